@@ -1,0 +1,144 @@
+"""The one parser of typed notation. Any text gives a value or a RulesError."""
+
+import re
+from functools import lru_cache
+
+from rules.d2 import AttributeTest, Target
+from rules.errors import RulesError
+from rules.plain import PlainRoll
+from rules.scores import HUMAN, SCALES, Score
+from rules.twodx import Ability, AbilityRoll
+
+Rating = Ability | Score
+Roll = AbilityRoll | AttributeTest | PlainRoll
+
+MAX_LENGTH = 200
+_LOOKALIKES = str.maketrans({"−": "-", "–": "-", "≥": ">=", "＋": "+"})
+
+
+def _pattern(text: str) -> re.Pattern[str]:
+    """A space in a pattern stands for an optional one."""
+    return re.compile(text.replace(" ", " ?"), re.ASCII | re.IGNORECASE)
+
+
+_DICE = _pattern(r"(\d*) d (\d+)")
+_TWO_DICE = _pattern(r"1? d (\d+) [+/,]? 1? d (\d+)")
+_SCORE = _pattern(r"(?P<rank>\d+)(?: \+ (?P<pip>h|\d+))?(?P<letter> [a-z])?")
+_MACROS = (
+    _pattern(r"(?P<rank>\d+) d 2(?P<letter> [a-z])?"),
+    _pattern(r"1 d 2 - 1(?: \+ (?P<rank>\d+) d 2)?(?P<letter> [a-z])?"),
+    _pattern(r"1 \+ (?P<rank>\d+) d 2(?P<letter> [a-z])?"),
+)
+_LOST_PLUS = re.compile(r"(\d+) ([h1])( ?[a-z])?", re.ASCII | re.IGNORECASE)
+_SIDES = _pattern(r"(.*?) (vs\.?|>=) (.*)")
+_ON = _pattern(r"(.*?) on ([a-z])")
+_TERM = _pattern(r" ([+-]) (?:(\d*) d (\d+)|(\d+))")
+
+
+def _tidy(text: str, example: str) -> str:
+    if len(text) > MAX_LENGTH:
+        raise RulesError(f"That is longer than {MAX_LENGTH} characters.")
+    text = " ".join(text.translate(_LOOKALIKES).split())
+    if not text:
+        raise RulesError(f"Type something, such as {example}.")
+    return text
+
+
+def parse_scale(text: str) -> str:
+    letter = text.strip().upper()
+    if len(letter) != 1 or letter not in SCALES:
+        raise RulesError("A scale is one letter from A to Z.")
+    return letter
+
+
+@lru_cache(maxsize=1024)
+def parse_ability(text: str) -> Ability:
+    text = _tidy(text, "d8+d10")
+    if pair := _TWO_DICE.fullmatch(text):
+        return Ability.of(int(pair[1]), int(pair[2]))
+    if same := _DICE.fullmatch(text):
+        if same[1] == "2":
+            return Ability.of(int(same[2]), int(same[2]))
+        raise RulesError(
+            f"An ability is exactly two dice, such as 2d8 or d8+d10. To add up plain dice, roll “sum {text}”."
+        )
+    raise RulesError(f"“{text}” is not an ability. Write two dice, such as 2d8 or d8+d10.")
+
+
+@lru_cache(maxsize=1024)
+def parse_score(text: str, scale: str = HUMAN) -> Score:
+    """`scale` is used when the text has no letter."""
+    return _score(_tidy(text, "3+h"), scale).playable()
+
+
+def _score(text: str, scale: str) -> Score:
+    for pips, macro in enumerate(_MACROS):
+        if found := macro.fullmatch(text):
+            return Score(int(found["rank"] or 0), pips, parse_scale(found["letter"] or scale))
+    if found := _SCORE.fullmatch(text):
+        rank, pip, letter = int(found["rank"]), (found["pip"] or "").lower(), found["letter"]
+        if pip not in ("", "h", "1"):
+            raise RulesError(f"The pips are +h and +1, so write {rank}+h, {rank}+1 or the next rank.")
+        if not pip and letter in ("h", "H", " h"):
+            raise RulesError(f"“{text}” could be misread: the first pip is {rank}+h, scale H is {rank} H.")
+        if not pip and letter in ("d", "D"):
+            raise RulesError(f"“{text}” could be misread: did you mean 2d8, or {rank} D for scale D?")
+        return Score(rank, ("", "h", "1").index(pip), parse_scale(letter or scale))
+    if lost := _LOST_PLUS.fullmatch(text):
+        raise RulesError(f"A pip needs its plus sign: {lost[1]}+{lost[2].lower()}. In an address, + is %2B.")
+    if text.startswith("-"):
+        raise RulesError("A score cannot go below 0.")
+    raise RulesError(f"“{text}” is not a score. Write a rank with any pip and scale, such as 3, 3+h or 6 C.")
+
+
+def parse_target(text: str, scale: str = HUMAN) -> Target:
+    score = _score(_tidy(text, "5"), scale)
+    if score.pips or _DICE.search(text):
+        raise RulesError(f"A target is a whole number with no pip or dice, such as {score.rank}.")
+    return Target(score.rank, score.scale)
+
+
+def parse_rating(text: str, scale: str = HUMAN) -> Rating:
+    """An ability or a score, whichever the notation says."""
+    text = _tidy(text, "d8+d10 or 3+h")
+    if any(int(sides) != 2 for _, sides in _DICE.findall(text)):
+        return parse_ability(text)
+    return parse_score(text, scale)
+
+
+@lru_cache(maxsize=4096)
+def parse_roll(text: str) -> Roll:
+    text = _tidy(text, "d8+d10 vs 3 or 3+h >= 5")
+    if text[:3].lower() == "sum":
+        return _plain(text[3:].strip())
+    on = None
+    if chosen := _ON.fullmatch(text):
+        text, on = chosen[1], chosen[2].upper()
+    sides = _SIDES.fullmatch(text)
+    left, sign, right = sides.groups() if sides else (text, "", "")
+    rating = parse_rating(left)
+    if isinstance(rating, Ability):
+        if on:
+            raise RulesError("Scales belong to d2. A 2dX roll has only a difficulty: d8+d10 vs 3.")
+        if sign == ">=" or not (right.isascii() and right.isdigit()):
+            raise RulesError(f"A 2dX roll needs a difficulty from 1 to 4, such as {rating} vs 2.")
+        return AbilityRoll(rating, int(right))
+    if not sign:
+        return AttributeTest(rating, None, on)
+    read = parse_target if sign == ">=" else parse_score
+    return AttributeTest(rating, read(right, rating.scale), on)
+
+
+def _plain(text: str) -> PlainRoll:
+    terms = f"+{text}"
+    if _TERM.sub("", terms):
+        raise RulesError("Write plain dice such as sum 3d6 or sum 1d20+3.")
+    groups, bonus = [], 0
+    for sign, count, sides, number in _TERM.findall(terms):
+        if number:
+            bonus += int(sign + number)
+        elif sign == "-":
+            raise RulesError("Plain dice can be added but not taken away.")
+        else:
+            groups.append((int(count or 1), int(sides)))
+    return PlainRoll(tuple(groups), bonus)
