@@ -41,7 +41,9 @@ def test_every_2dx_roll_follows_the_rule(ability, difficulty):
         assert judge(AbilityRoll(ability, difficulty), faces)["outcome"] == expected
 
 
-@pytest.mark.parametrize("typed", ["2+h vs 2+1", "0+h C vs 3+h B", "3+h >= 6", "6 B >= 1 C", "1 C >= 15 B on C"])
+@pytest.mark.parametrize(
+    "typed", ["2+h vs 2+1", "0+h C vs 3+h B", "3+h >= 6", "6 B >= 1 C", "1 C >= 15 B on C"]
+)
 def test_d2_odds_match_every_flip(typed):
     roll = parse_roll(typed)
     coins = sum(score.coins for score in roll.flipped)

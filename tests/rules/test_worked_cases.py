@@ -128,7 +128,14 @@ def test_real_dice(roll, typed, faces):
 
 @pytest.mark.parametrize(
     ("roll", "typed"),
-    [("d8+d10 vs 2", "9 4"), ("d8+d10 vs 2", "4"), ("3", "2"), ("3", "1 0 1"), ("3", "4 heads"), ("1 vs 1", "H")],
+    [
+        ("d8+d10 vs 2", "9 4"),
+        ("d8+d10 vs 2", "4"),
+        ("3", "2"),
+        ("3", "1 0 1"),
+        ("3", "4 heads"),
+        ("1 vs 1", "H"),
+    ],
 )
 def test_real_dice_that_cannot_be(roll, typed):
     with pytest.raises(RulesError):

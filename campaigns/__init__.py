@@ -1,0 +1,1 @@
+"""Campaigns, seats, invites, game sessions, notes and the log."""

@@ -1,0 +1,82 @@
+"""Write transactions, and plain SQL for the hot paths, where building a query costs ten times running it."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
+from functools import cache
+from typing import Any, TypeVar
+
+from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db.models import Model
+
+M = TypeVar("M", bound=Model)
+
+# SQLite's writers poll for the lock; queueing here instead halves the slowest waits.
+_sqlite_writer = threading.RLock()
+
+
+def is_sqlite() -> bool:
+    return connections[DEFAULT_DB_ALIAS].vendor == "sqlite"
+
+
+@contextmanager
+def atomic() -> Iterator[None]:
+    """Use this for every write transaction, so that locks are always taken in one order."""
+    with _sqlite_writer if is_sqlite() else nullcontext(), transaction.atomic():
+        yield
+
+
+def run(sql: str, *params: Any) -> list[tuple[Any, ...]]:
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.execute(sql, params)
+        return list(cursor.fetchall()) if cursor.description else []
+
+
+def places(values: Sequence[Any]) -> str:
+    return ", ".join(["%s"] * len(values))
+
+
+@cache
+def columns(model: type[Model], alias: str) -> str:
+    return ", ".join(f'{alias}."{field.column}"' for field in model._meta.concrete_fields)
+
+
+def build(model: type[M], row: tuple[Any, ...]) -> M:
+    """For models whose columns need no conversion: text, numbers and booleans."""
+    return model.from_db(DEFAULT_DB_ALIAS, (), row)
+
+
+def select(model: type[M], clause: str, *params: Any) -> list[M]:
+    """`clause` follows `FROM table t`."""
+    rows = run(f"SELECT {columns(model, 't')} FROM {model._meta.db_table} t {clause}", *params)
+    return [build(model, row) for row in rows]
+
+
+@cache
+def _insert(model: type[Model]) -> tuple[str, list[str]]:
+    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
+    names = ", ".join(f'"{field.column}"' for field in fields)
+    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({places(fields)})"
+    return sql, [field.attname for field in fields]
+
+
+def insert(row: Model) -> None:
+    sql, names = _insert(type(row))
+    row.pk = run(f"{sql} RETURNING id", *(getattr(row, name) for name in names))[0][0]
+    row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def insert_all(rows: Sequence[Model]) -> None:
+    """Leaves the instances without their primary keys."""
+    if rows:
+        sql, names = _insert(type(rows[0]))
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.executemany(sql, [[getattr(row, name) for name in names] for row in rows])
+
+
+def update(row: Model, **values: Any) -> None:
+    """Set these columns on the instance and in the database."""
+    for name, value in values.items():
+        setattr(row, name, value)
+    changes = ", ".join(f'"{name}" = %s' for name in values)
+    run(f"UPDATE {row._meta.db_table} SET {changes} WHERE id = %s", *values.values(), row.pk)

@@ -1,0 +1,36 @@
+class Refused(Exception):
+    """A request that changes nothing. The message is written for the person who made it."""
+
+    status = 422
+
+    def __init__(self, message: str, *, field: str = "") -> None:
+        super().__init__(message)
+        self.message = message
+        self.field = field
+
+    def as_json(self) -> dict[str, str]:
+        return {"detail": self.message, "field": self.field} if self.field else {"detail": self.message}
+
+
+class Forbidden(Refused):
+    status = 403
+
+
+class Conflict(Refused):
+    status = 409
+
+
+class Overtaken(Conflict):
+    """Someone else changed the same field first."""
+
+    def __init__(self, now: str) -> None:
+        shown = f"changed this to “{now}”" if now else "emptied this"
+        super().__init__(f"Someone else {shown} while you were editing.", field="value")
+        self.now = now
+
+    def as_json(self) -> dict[str, str]:
+        return super().as_json() | {"now": self.now}
+
+
+class TooMany(Refused):
+    status = 429

@@ -1,0 +1,21 @@
+"""What filters and search read, worked out from an entry alone."""
+
+from campaigns.log.format import Facts
+from campaigns.text import fold, name_key
+
+
+def columns(facts: Facts, words: Facts) -> dict[str, str]:
+    return {
+        "kind": facts["kind"],
+        "audience": facts["audience"],
+        "character": facts.get("character", ""),
+        "rating": name_key(facts.get("rating", "")),
+        "outcome": facts.get("outcome") or "",
+        "search": search_text(facts, words),
+    }
+
+
+def search_text(facts: Facts, words: Facts) -> str:
+    names = (facts.get(name) for name in ("character_name", "rating", "row_name"))
+    written = (text for name, text in words.items() if name != "salt")
+    return fold(" ".join(filter(None, (*names, *written))))

@@ -1,0 +1,58 @@
+"""The bytes of an entry and their hashes. docs/log.md specifies them."""
+
+import secrets
+from collections.abc import Mapping
+from hashlib import sha256
+from typing import Any, Literal, NamedTuple
+
+import orjson
+
+VERSION = 1
+NO_HASH = "0" * 64
+FINGERPRINT_DIGITS = 20
+
+# An audience is the table, the GMs, or a seat's key for that seat and the GMs.
+TABLE = "table"
+GMS = "gm"
+
+Facts = Mapping[str, Any]
+Part = Literal["header", "facts", "words"]
+_PREFIXES = {part: f"twofold/{VERSION}/{part}\n".encode() for part in ("header", "facts", "words")}
+
+
+class Parts(NamedTuple):
+    header: str
+    facts: str
+    words: str
+
+
+def digest(part: Part, text: str) -> str:
+    return sha256(_PREFIXES[part] + text.encode()).hexdigest()
+
+
+def compose(*, seq: int, at: str, seat: str | None, previous: str, facts: Facts, words: Facts) -> Parts:
+    """Every entry has words, if only their salt, so its header does not tell whether any were written."""
+    facts_text, words_text = _salted(facts), _salted(words)
+    header = {
+        "v": VERSION,
+        "seq": seq,
+        "at": at,
+        "seat": seat,
+        "open": facts["audience"] == TABLE,
+        "facts": digest("facts", facts_text),
+        "words": digest("words", words_text),
+        "prev": previous,
+    }
+    return Parts(_json(header), facts_text, words_text)
+
+
+def fingerprint(seq: int, head: str) -> str:
+    return f"{seq}:{head[:FINGERPRINT_DIGITS]}"
+
+
+def _salted(part: Facts) -> str:
+    return _json({**part, "salt": secrets.token_hex(32)})
+
+
+def _json(part: Facts) -> str:
+    return orjson.dumps(part, option=orjson.OPT_STRICT_INTEGER).decode()

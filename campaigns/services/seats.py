@@ -1,0 +1,60 @@
+from django.shortcuts import get_object_or_404
+
+from campaigns import db, text
+from campaigns.access import outranks
+from campaigns.errors import Conflict
+from campaigns.log.pen import Pen
+from campaigns.models import Role, Seat
+
+
+def _taken_seat(pen: Pen, key: str) -> Seat:
+    return get_object_or_404(pen.campaign.seats.exclude(user=None), key=key)
+
+
+def is_last_gm(seat: Seat) -> bool:
+    others = Seat.objects.filter(campaign_id=seat.campaign_id, role=Role.GM).exclude(user=None)
+    return seat.is_gm and not others.exclude(pk=seat.pk).exists()
+
+
+def _keep_a_gm(seat: Seat) -> None:
+    if is_last_gm(seat):
+        raise Conflict("A campaign needs a GM. Make someone else a GM first, or delete the campaign.")
+
+
+def change_role(pen: Pen, *, seat: str, role: str) -> None:
+    pen.require(Role.GM)
+    other, role = _taken_seat(pen, seat), text.one_of(role, Role.values, field="role")
+    if role == other.role:
+        return
+    _keep_a_gm(other)
+    pen.append("seat.role", {"seat": other.key, "before": other.role, "after": role})
+    if outranks(other.role, role):
+        # They may have kept a link that would give the old role back.
+        pen.campaign.invites.filter(role__in=[each for each in Role.values if outranks(each, role)]).delete()
+    db.update(other, role=role)
+
+
+def remove(pen: Pen, *, seat: str) -> None:
+    pen.require(Role.GM)
+    other = _taken_seat(pen, seat)
+    _keep_a_gm(other)
+    pen.append("seat.remove", {"seat": other.key})
+    # Any link that they have seen would let them straight back in.
+    pen.campaign.invites.filter(seat=None).delete()
+    vacate(other)
+
+
+def leave(pen: Pen) -> None:
+    _keep_a_gm(pen.seat)
+    pen.append("seat.leave", {"seat": pen.seat.key})
+    vacate(pen.seat)
+
+
+def vacate(seat: Seat) -> None:
+    db.update(seat, user_id=None, former_user_id=seat.user_id)
+
+
+def mark_seen(*, seat: Seat, seq: int) -> None:
+    if seat.seen < seq <= seat.campaign.seq:
+        with db.atomic():
+            db.update(seat, seen=seq)

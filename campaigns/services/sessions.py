@@ -1,0 +1,39 @@
+from django.shortcuts import get_object_or_404
+
+from campaigns import db, text
+from campaigns.errors import Conflict
+from campaigns.log.pen import Pen
+from campaigns.models import GameSession, Role
+from campaigns.text import Edit
+
+_LIMITS = {"title": text.NAME, "summary": text.PAGE}
+
+
+def start_session(pen: Pen, *, title: str = "") -> GameSession:
+    pen.require(Role.GM)
+    title = text.clean(title, field="title")
+    if pen.campaign.session:
+        raise Conflict(f"Session {pen.campaign.session} is still open. End it first.")
+    number = pen.campaign.game_sessions.count() + 1
+    entry = pen.append("session.start", {"session": number}, words={"title": title})
+    db.update(pen.campaign, session=number)
+    return pen.campaign.game_sessions.create(number=number, title=title, first=entry.seq)
+
+
+def end_session(pen: Pen) -> None:
+    pen.require(Role.GM)
+    if not pen.campaign.session:
+        raise Conflict("No game session is open.")
+    entry = pen.append("session.end", {"session": pen.campaign.session})
+    pen.campaign.game_sessions.filter(last=None).update(last=entry.seq)
+    db.update(pen.campaign, session=0)
+
+
+def edit_session(pen: Pen, *, number: int, edit: Edit) -> None:
+    pen.require(Role.GM)
+    session = get_object_or_404(pen.campaign.game_sessions, number=number)
+    field = text.one_of(edit.field, list(_LIMITS), field="field")
+    value = text.clean(edit.value, field=field, limit=_LIMITS[field])
+    if text.is_change(getattr(session, field), value, edit.was):
+        db.update(session, **{field: value})
+        pen.append("session.edit", {"session": number, "field": field}, words={field: value})

@@ -1,0 +1,27 @@
+"""Under a campaign's address."""
+
+from django.urls import path
+
+from campaigns.views import notes, people, sessions, settings
+
+urlpatterns = [
+    path("people/", people.page, name="people"),
+    path("people/<key:seat>/role", people.role, name="change_role"),
+    path("people/<key:seat>/remove", people.remove, name="remove_seat"),
+    path("leave", people.leave, name="leave"),
+    path("invites", people.invite, name="invite"),
+    path("invites/<key:invite>/revoke", people.revoke, name="revoke_invite"),
+    path("notes/", notes.page, name="notes"),
+    path("notes/add", notes.add, name="add_note"),
+    path("notes/<key:note>/", notes.page, name="note"),
+    path("notes/<key:note>/edit", notes.edit, name="edit_note"),
+    path("notes/<key:note>/remove", notes.remove, name="remove_note"),
+    path("sessions/", sessions.page, name="sessions"),
+    path("sessions/start", sessions.start, name="start_session"),
+    path("sessions/end", sessions.end, name="end_session"),
+    path("sessions/<seq:number>/edit", sessions.edit, name="edit_session"),
+    path("settings/", settings.page, name="settings"),
+    path("settings/edit", settings.edit, name="edit_setting"),
+    path("settings/archive", settings.archive, name="archive_campaign"),
+    path("settings/delete", settings.delete, name="delete_campaign"),
+]

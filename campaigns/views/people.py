@@ -1,0 +1,76 @@
+import segno
+from django.conf import settings
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+from markupsafe import Markup
+
+from campaigns import text
+from campaigns.access import live_invites, seat_in
+from campaigns.http import done, edit_in, go_to, perform, public_url
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from campaigns.services import invites, seats
+
+
+def _qr_code(url: str) -> Markup:
+    code = segno.make(url, micro=False, mask=2)
+    return Markup(code.svg_inline(omitsize=True, light="#fff", title="QR code of the invite link"))
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign)
+    links = []
+    if seat.is_gm:
+        for invite in live_invites().filter(campaign=seat.campaign).select_related("seat").order_by("-pk"):
+            url = public_url(request, reverse("join", args=[invite.code]))
+            links.append((invite, url, _qr_code(url)))
+    context = {
+        "seat": seat,
+        "seats": list(seat.campaign.seats.order_by("pk")),
+        "links": links,
+        "roles": [(role.value, role.label[0].upper() + role.label[1:]) for role in Role],
+        "this_computer_only": settings.THIS_COMPUTER_ONLY,
+    }
+    return render(request, "campaigns/people.html", context)
+
+
+@require_POST
+def invite(request: HttpRequest, campaign: str) -> HttpResponse:
+    def create(pen: Pen) -> None:
+        sent = request.POST
+        days = text.whole_number(
+            sent.get("days", str(invites.DAYS)), field="days", low=1, high=invites.MAX_DAYS
+        )
+        invites.create_invite(pen, role=sent.get("role", ""), days=days, seat=sent.get("seat", ""))
+
+    perform(request, campaign, create, Role.GM)
+    return done()
+
+
+@require_POST
+def revoke(request: HttpRequest, campaign: str, invite: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: invites.revoke_invite(pen, key=invite), Role.GM)
+    return done()
+
+
+@require_POST
+def role(request: HttpRequest, campaign: str, seat: str) -> HttpResponse:
+    perform(
+        request, campaign, lambda pen: seats.change_role(pen, seat=seat, role=edit_in(request).value), Role.GM
+    )
+    return done()
+
+
+@require_POST
+def remove(request: HttpRequest, campaign: str, seat: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: seats.remove(pen, seat=seat), Role.GM)
+    return done()
+
+
+@require_POST
+def leave(request: HttpRequest, campaign: str) -> HttpResponse:
+    perform(request, campaign, seats.leave, Role.SPECTATOR)
+    return go_to(request, "home")
