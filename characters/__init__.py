@@ -1,0 +1,1 @@
+"""Keeping and editing sheets."""

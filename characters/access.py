@@ -1,0 +1,52 @@
+"""A hidden NPC is a 404 to all but the GMs, exactly like one that does not exist."""
+
+from django.db.models import QuerySet
+from django.http import Http404
+
+from campaigns import db
+from campaigns.errors import Conflict, Forbidden
+from campaigns.log.visibility import sees
+from campaigns.models import Seat
+from characters.models import Character, Row
+
+
+def characters_for(seat: Seat) -> QuerySet[Character]:
+    characters = Character.objects.filter(campaign_id=seat.campaign_id).order_by("pk")
+    return characters if seat.is_gm else characters.filter(hidden=False)
+
+
+def character_for(seat: Seat, key: str) -> Character:
+    if key.isalnum():
+        for character in db.select(Character, "WHERE campaign_id = %s AND key = %s", seat.campaign_id, key):
+            if sees(seat, character.audience):
+                return character
+    raise Http404("There is no such character.")
+
+
+def controls(seat: Seat, character: Character) -> bool:
+    """Whether this seat edits and rolls for the character."""
+    return seat.is_gm or (character.seat_id == seat.pk and seat.role != "spectator")
+
+
+def may_play(seat: Seat, character: Character) -> bool:
+    return controls(seat, character) and not character.retired and not seat.campaign.archived
+
+
+def own_character(seat: Seat, key: str, *, even_retired: bool = False) -> Character:
+    character = character_for(seat, key)
+    if not controls(seat, character):
+        raise Forbidden(f"Only {character.name}’s player and the GMs can do that.")
+    if character.retired and not even_retired:
+        raise Conflict(f"{character.name} is retired. Bring them back first.")
+    return character
+
+
+def rows_of(character: Character) -> list[Row]:
+    return db.select(Row, "WHERE character_id = %s ORDER BY position", character.pk)
+
+
+def row_of(character: Character, key: str) -> Row:
+    if key.isalnum():
+        for row in db.select(Row, "WHERE character_id = %s AND key = %s", character.pk, key):
+            return row
+    raise Http404("That row is no longer on the sheet.")

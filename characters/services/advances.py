@@ -1,0 +1,77 @@
+"""Advances: awarded by a GM, and spent on die steps and pips where the campaign charges for them."""
+
+from collections.abc import Sequence
+
+from campaigns import db
+from campaigns.errors import Conflict, Forbidden, Refused
+from campaigns.log.pen import Pen
+from campaigns.models import Role, Seat
+from campaigns.text import counted
+from characters.access import own_character
+from characters.models import ABILITY, RATINGS, Character
+from characters.sheets import Line
+from rules.notation import parse_ability, parse_score
+from rules.scores import HUMAN, Score
+from rules.twodx import SIDES, UNTRAINED
+
+MAX_AWARD = 1000
+
+
+def pays(seat: Seat, character: Character) -> bool:
+    """A GM's edits are free, so that mistakes can be mended."""
+    return seat.campaign.charge_advances and character.ready and not seat.is_gm
+
+
+def price(before: Line | None, after: Line | None) -> int:
+    """One advance for each die step or pip gained. Lowering gives nothing back."""
+    lines = (before, after)
+    kind = next(line.kind for line in lines if line)
+    if kind not in RATINGS:
+        return 0
+    if before and after and before.name != after.name:
+        raise Forbidden("This sheet is marked ready, so only a GM can rename its ratings.")
+    if kind == ABILITY:
+        old, new = (parse_ability(line.value) if line else UNTRAINED for line in lines)
+        return sum(max(SIDES.index(b) - SIDES.index(a), 0) for a, b in zip(old.dice, new.dice, strict=True))
+    had, has = (parse_score(line.value) if line else Score(0, 0, HUMAN) for line in lines)
+    if after and has.scale != had.scale:
+        raise Forbidden("This sheet is marked ready, so only a GM can change a scale.")
+    return max(has.steps - had.steps, 0)
+
+
+def charge(pen: Pen, character: Character, before: Line | None, after: Line | None) -> dict[str, int]:
+    """Returns the facts to add to the change's entry."""
+    cost = price(before, after) if pays(pen.seat, character) else 0
+    if not cost:
+        return {}
+    if cost > character.advances:
+        has = f"{character.name} has {character.advances}"
+        raise Conflict(f"That costs {counted(cost, 'advance')}, and {has}.", field="value")
+    db.update(character, advances=character.advances - cost)
+    return {"spent": cost}
+
+
+def award(pen: Pen, *, characters: Sequence[str], count: int) -> None:
+    """A negative count takes advances back."""
+    pen.require(Role.GM)
+    if not characters:
+        raise Refused("Pick at least one character.", field="character")
+    if not count:
+        raise Refused("Award at least one advance, or take one back with -1.", field="count")
+    for key in dict.fromkeys(characters):
+        character = own_character(pen.seat, key)
+        before = character.advances
+        if before + count < 0:
+            raise Refused(f"{character.name} has only {counted(before, 'advance')}.", field="count")
+        db.update(character, advances=before + count)
+        facts = {**character.named, "before": before, "after": before + count}
+        pen.append("sheet.award", facts, audience=character.audience)
+
+
+def set_ready(pen: Pen, *, key: str, ready: bool) -> None:
+    character = own_character(pen.seat, key)
+    if not ready:
+        pen.require(Role.GM)
+    if ready != character.ready:
+        db.update(character, ready=ready)
+        pen.append("sheet.ready", {**character.named, "ready": ready}, audience=character.audience)

@@ -1,0 +1,62 @@
+"""The rows that a campaign's new characters start with."""
+
+from campaigns import text
+from campaigns.log.pen import Pen
+from campaigns.models import Campaign, Role
+from campaigns.text import Edit
+from characters.models import ABILITY, ATTRIBUTE, TRACKER, Template
+from characters.sheets import Line, check_lines
+from characters.shorthand import read_lines
+
+FIELDS = {"abilities": ABILITY, "attributes": ATTRIBUTE, "trackers": TRACKER}
+STARTERS = {
+    "Fantasy": {
+        "abilities": "Blades, Bows, Athletics, Stealth, Notice, Lore, Wilderness, Persuasion, Sorcery",
+        "attributes": "Might 3, Grace 3, Wits 3, Will 3",
+        "trackers": "Health 10/10, Silver 20",
+    },
+    "Modern": {
+        "abilities": "Brawling, Firearms, Driving, Stealth, Notice, Research, Computers, First aid, Charm",
+        "attributes": "Body 3, Reflexes 3, Mind 3, Nerve 3",
+        "trackers": "Health 10/10, Stress 0/6, Cash 200",
+    },
+    "Starships": {
+        "abilities": "Piloting, Gunnery, Engineering, Sensors, Command, Trade",
+        "attributes": "Crew 4 B, Hull 6 C, Guns 4 C, Shields 3 C, Drive 2 D",
+        "trackers": "Integrity 12/12, Fuel 8/8, Credits 500",
+    },
+}
+
+
+def template_of(campaign: Campaign) -> Template:
+    return Template.objects.filter(campaign=campaign).first() or Template(campaign=campaign)
+
+
+def lines_in(field: str, typed: str) -> tuple[Line, ...]:
+    with text.about(field):
+        return check_lines(read_lines(typed, FIELDS[field]))
+
+
+def starting_lines(campaign: Campaign) -> tuple[Line, ...]:
+    template = template_of(campaign)
+    used = {"abilities": campaign.has_abilities, "attributes": campaign.has_attributes, "trackers": True}
+    return tuple(
+        line for field in FIELDS if used[field] for line in lines_in(field, getattr(template, field))
+    )
+
+
+def edit_template(pen: Pen, *, edit: Edit) -> None:
+    pen.require(Role.GM)
+    field = text.one_of(edit.field, list(FIELDS), field="field")
+    value = text.clean(edit.value, field=field, limit=text.PAGE, label="The list")
+    lines_in(field, value)
+    template = template_of(pen.campaign)
+    if text.is_change(getattr(template, field), value, edit.was):
+        setattr(template, field, value)
+        template.save()
+        pen.append("template.edit", {"field": field}, words={"text": value})
+
+
+def use_starter(pen: Pen, *, name: str) -> None:
+    for field, typed in STARTERS[text.one_of(name, list(STARTERS), field="starter")].items():
+        edit_template(pen, edit=Edit(field, typed))

@@ -1,0 +1,99 @@
+"""A sheet as a checked value, apart from any campaign: what is pasted, imported, copied and exported."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from campaigns import text
+from campaigns.errors import Refused
+from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS, TRACKER, Character, Row
+from rules.notation import parse_ability, parse_score
+from rules.scores import HUMAN
+
+MAX_ROWS = 500  # Of each kind.
+MAX_TRACKER = 999_999_999
+STARTING = {ABILITY: "d8+d8", ATTRIBUTE: "3 B", TRACKER: "0", ITEM: ""}
+LIMITS = {"name": text.NAME, "concept": 200, "notes": text.PAGE, "gm_note": text.PAGE}
+
+
+class Line(NamedTuple):
+    """What a row holds. Make one with `clean_line`."""
+
+    kind: str
+    name: str
+    value: str
+    heading: str = ""
+    maximum: str = ""
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """Make one with `clean_sheet`."""
+
+    name: str
+    concept: str = ""
+    notes: str = ""
+    lines: tuple[Line, ...] = ()
+
+
+def clean_field(field: str, value: str) -> str:
+    label = "The note" if field == "gm_note" else ""
+    return text.clean(value, field=field, limit=LIMITS[field], required=field == "name", label=label)
+
+
+def _number(value: str, field: str) -> str:
+    return str(text.whole_number(value, field=field, low=-MAX_TRACKER, high=MAX_TRACKER))
+
+
+def clean_line(
+    kind: str, name: str, value: str = "", heading: str = "", maximum: str = "", *, scale: str = HUMAN
+) -> Line:
+    """An empty value gives the starting one. A tracker's value may carry its maximum, as in 7/9."""
+    text.one_of(kind, KINDS, field="kind")
+    name, heading = text.clean(name, field="name", required=True), text.clean(heading, field="heading")
+    value = value.strip() or STARTING[kind]
+    if kind == ITEM:
+        return Line(kind, name, text.clean(value, field="value", limit=text.LINE, label="The text"), heading)
+    if kind != TRACKER:
+        with text.about("value"):
+            rating = parse_ability(value) if kind == ABILITY else parse_score(value, scale)
+        return Line(kind, name, str(rating), heading)
+    if "/" in value:
+        value, maximum = value.split("/", 1)
+    value, maximum = _number(value, "value"), _number(maximum, "maximum") if maximum.strip() else ""
+    if maximum and int(value) > int(maximum):
+        raise Refused(f"{name} cannot be {value} when its maximum is {maximum}.", field="value")
+    return Line(kind, name, value, heading, maximum)
+
+
+def check_lines(lines: Iterable[Line]) -> tuple[Line, ...]:
+    lines = tuple(lines)
+    for kind in KINDS:
+        keys: set[str] = set()
+        for count, line in enumerate((line for line in lines if line.kind == kind), 1):
+            if count > MAX_ROWS:
+                raise Refused(f"A sheet holds at most {MAX_ROWS} {kind} rows.", field="name")
+            if kind != ITEM and text.name_key(line.name) in keys:
+                raise Refused(f"This sheet already has the {kind} “{line.name}”.", field="name")
+            keys.add(text.name_key(line.name))
+    return lines
+
+
+def clean_sheet(name: str, concept: str = "", notes: str = "", lines: Iterable[Line] = ()) -> Sheet:
+    return Sheet(
+        clean_field("name", name),
+        clean_field("concept", concept),
+        clean_field("notes", notes),
+        check_lines(lines),
+    )
+
+
+def line_of(row: Row) -> Line:
+    return Line(row.kind, row.name, row.value, row.heading, row.maximum)
+
+
+def sheet_of(character: Character) -> Sheet:
+    """Leaves out the GM's note."""
+    return Sheet(
+        character.name, character.concept, character.notes, tuple(map(line_of, character.rows.all()))
+    )

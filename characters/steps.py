@@ -1,0 +1,52 @@
+"""What each step of a rating would do to its odds, for the editor to show before it is taken."""
+
+from contextlib import suppress
+from functools import lru_cache
+from typing import NamedTuple
+
+from rules.d2 import AttributeTest
+from rules.errors import RulesError
+from rules.notation import Rating
+from rules.odds import chance, percent
+from rules.scores import HUMAN, SCALES, Score
+from rules.twodx import Ability, AbilityRoll
+
+
+class Step(NamedTuple):
+    label: str
+    spoken: str
+    value: str = ""  # Empty when the step cannot be taken.
+    chance: str = ""
+
+
+def standing(rating: Rating, difficulty: int, against: Rating | None = None) -> str:
+    """An ability's chance to succeed, or a score's chance to beat `against`, by default itself."""
+    if isinstance(rating, Ability):
+        return percent(chance(AbilityRoll(rating, difficulty).odds()))
+    return percent(chance(AttributeTest(rating, against if isinstance(against, Score) else rating).odds()))
+
+
+@lru_cache(maxsize=1024)
+def steps(rating: Rating, difficulty: int) -> tuple[Step, ...]:
+    found = []
+    for die in (0, 1) if isinstance(rating, Ability) else (0,):
+        for by, sign, verb in ((-1, "−", "Lower"), (1, "+", "Raise")):
+            if isinstance(rating, Ability):
+                step = Step(f"{sign} d{rating.dice[die]}", f"{verb} the {('smaller', 'larger')[die]} die")
+            else:
+                step = Step(f"{sign} pip", f"{verb} by a pip")
+            with suppress(RulesError):
+                after = rating.step(die, by) if isinstance(rating, Ability) else rating.step(by)
+                step = step._replace(value=str(after), chance=standing(after, difficulty, rating))
+            found.append(step)
+    return tuple(found)
+
+
+def other_scales(score: Score) -> list[str]:
+    """The score on its neighbouring scales and on the human one."""
+    place = SCALES.index(score.scale)
+    letters = sorted({*SCALES[max(place - 1, 0) : place + 2], HUMAN} - {score.scale})
+    return [
+        f"{score.on(letter)}{' (the rest is dropped)' if score.loses_on(letter) else ''}"
+        for letter in letters
+    ]

@@ -1,0 +1,30 @@
+"""Under a campaign's address."""
+
+from django.urls import include, path
+
+from characters.views import characters, editor, template
+
+sheet = [
+    path("edit/", editor.page, name="editor"),
+    path("rows", editor.add, name="add_row"),
+    path("rows/<key:row>/edit", editor.edit, name="edit_row"),
+    path("rows/<key:row>/adjust", editor.adjust, name="adjust_tracker"),
+    path("rows/<key:row>/move", editor.move, name="move_row"),
+    path("rows/<key:row>/remove", editor.remove, name="remove_row"),
+    path("heading", editor.heading, name="rename_heading"),
+    path("save", characters.edit, name="edit_character"),
+    path("duplicate", characters.duplicate, name="duplicate_character"),
+    path("copy", characters.copy, name="copy_character"),
+    path("portrait.webp", characters.portrait, name="portrait"),
+    path("portrait", characters.set_portrait, name="set_portrait"),
+]
+
+urlpatterns = [
+    path("characters/<key:character>/", include(sheet)),
+    path("characters/new/", characters.new, name="new_character"),
+    path("characters/npcs", characters.paste_npcs, name="paste_npcs"),
+    path("characters/award", characters.award, name="award"),
+    path("template/", template.page, name="template"),
+    path("template/edit", template.edit, name="edit_template"),
+    path("template/starter", template.starter, name="use_starter"),
+]

@@ -1,0 +1,97 @@
+"""Making a character, and what can be done to one as a whole."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns import text
+from campaigns.access import seat_in
+from campaigns.http import done, edit_in, go_to, perform
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from characters.access import character_for, own_character
+from characters.services import advances, characters, portraits
+
+
+def _edit_new(request: HttpRequest, pen: Pen) -> HttpResponse:
+    return go_to(request, "editor", pen.campaign.key, pen.entries[0].character)
+
+
+def new(request: HttpRequest, campaign: str) -> HttpResponse:
+    if request.method != "POST":
+        return render(request, "characters/new.html", {"seat": seat_in(request.user, campaign, Role.PLAYER)})
+    name, concept = request.POST.get("name", ""), request.POST.get("concept", "")
+    pen = perform(request, campaign, lambda pen: characters.create_character(pen, name=name, concept=concept))
+    return _edit_new(request, pen)
+
+
+@require_POST
+def paste_npcs(request: HttpRequest, campaign: str) -> HttpResponse:
+    typed = request.POST.get("npcs", "")
+    perform(request, campaign, lambda pen: characters.paste_npcs(pen, typed=typed), Role.GM)
+    return done()
+
+
+@require_POST
+def edit(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    def change(pen: Pen) -> None:
+        edit = edit_in(request)
+        on = edit.value == "on"
+        if edit.field == "shown":
+            characters.set_hidden(pen, key=character, hidden=not on)
+        elif edit.field == "seat":
+            characters.hand_over(pen, key=character, seat=edit.value)
+        elif edit.field == "retired":
+            characters.set_retired(pen, key=character, retired=on)
+        elif edit.field == "ready":
+            advances.set_ready(pen, key=character, ready=on)
+        else:
+            characters.edit_character(pen, key=character, edit=edit)
+
+    perform(request, campaign, change)
+    return done()
+
+
+@require_POST
+def duplicate(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    pen = perform(request, campaign, lambda pen: characters.duplicate_character(pen, key=character))
+    return done() if "stay" in request.POST else _edit_new(request, pen)
+
+
+@require_POST
+def copy(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    original = own_character(seat_in(request.user, campaign), character, even_retired=True)
+    to = text.clean(request.POST.get("to", ""), field="to", required=True, label="The campaign")
+    return _edit_new(
+        request, perform(request, to, lambda pen: characters.copy_character(pen, original=original))
+    )
+
+
+@require_POST
+def award(request: HttpRequest, campaign: str) -> HttpResponse:
+    def give(pen: Pen) -> None:
+        most = advances.MAX_AWARD
+        count = text.whole_number(request.POST.get("count", ""), field="count", low=-most, high=most)
+        advances.award(pen, characters=request.POST.getlist("character"), count=count)
+
+    perform(request, campaign, give, Role.GM)
+    return done()
+
+
+@require_safe
+def portrait(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    shown = character_for(seat_in(request.user, campaign), character)
+    if not shown.portrait_key:
+        raise Http404("This character has no portrait.")
+    headers = {"Cache-Control": "private, max-age=86400"}
+    return HttpResponse(bytes(shown.portrait.webp), content_type="image/webp", headers=headers)
+
+
+@require_POST
+def set_portrait(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    own_character(seat_in(request.user, campaign), character)
+    upload = request.FILES.get("portrait")
+    if upload or "remove" in request.POST:
+        webp = portraits.resize(upload, upload.size or 0) if upload else None
+        perform(request, campaign, lambda pen: portraits.set_portrait(pen, key=character, webp=webp))
+    return done()

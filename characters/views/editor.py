@@ -1,0 +1,100 @@
+"""The page where a sheet is edited, and its rows."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns import text
+from campaigns.access import seat_in
+from campaigns.http import done, edit_in, perform
+from campaigns.log.pen import Pen
+from campaigns.models import Role, Seat
+from characters.access import own_character, rows_of
+from characters.models import Character, Row
+from characters.services import advances, rows
+from characters.sheets import MAX_TRACKER, clean_line
+
+
+def _difficulty(request: HttpRequest) -> int:
+    chosen = request.POST.get("difficulty") or request.GET.get("difficulty", "2")
+    return text.whole_number(chosen, field="difficulty", low=1, high=4)
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign)
+    shown = own_character(seat, character, even_retired=True)
+    playing = Seat.objects.exclude(role=Role.SPECTATOR).exclude(user=None)
+    elsewhere = playing.filter(user_id=request.user.pk or 0, campaign__archived=False).exclude(pk=seat.pk)
+    # A sheet may belong to a seat that has since emptied.
+    players = playing.filter(campaign=seat.campaign) | Seat.objects.filter(pk=shown.seat_id or 0)
+    context = {
+        "seat": seat,
+        "character": shown,
+        "rows": rows_of(shown),
+        "difficulty": _difficulty(request),
+        "pays": advances.pays(seat, shown),
+        "players": list(players.order_by("pk").values_list("key", "name")) if seat.is_gm else [],
+        "elsewhere": elsewhere.order_by("campaign__name").values_list("campaign__key", "campaign__name"),
+    }
+    return render(request, "characters/editor.html", context)
+
+
+@require_POST
+def add(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    def create(pen: Pen) -> None:
+        own_character(pen.seat, character)
+        line = clean_line(*(request.POST.get(name, "") for name in ("kind", "name", "value", "heading")))
+        rows.add_row(pen, character=character, line=line)
+
+    perform(request, campaign, create)
+    return done()
+
+
+@require_POST
+def edit(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    """A step gets its row straight back, so that the next tap need not wait for the whole sheet."""
+    edited: list[tuple[Character, Row]] = []
+    difficulty = _difficulty(request)
+    pen = perform(
+        request,
+        campaign,
+        lambda pen: edited.append(rows.edit_row(pen, character=character, key=row, edit=edit_in(request))),
+    )
+    if not edited or request.headers.get("HX-Target") != f"row-{row}":
+        return done()
+    context = {"seat": pen.seat, "character": edited[0][0], "row": edited[0][1], "difficulty": difficulty}
+    return render(request, "characters/_stepped.html", context)
+
+
+@require_POST
+def adjust(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    def change(pen: Pen) -> None:
+        by = text.whole_number(request.POST.get("by", ""), field="by", low=-MAX_TRACKER, high=MAX_TRACKER)
+        rows.adjust_tracker(pen, character=character, key=row, by=by)
+
+    perform(request, campaign, change)
+    return done()
+
+
+@require_POST
+def move(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    up = request.POST.get("to") == "up"
+    perform(request, campaign, lambda pen: rows.move_row(pen, character=character, key=row, up=up))
+    return done()
+
+
+@require_POST
+def remove(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: rows.remove_row(pen, character=character, key=row))
+    return done()
+
+
+@require_POST
+def heading(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    def rename(pen: Pen) -> None:
+        edit = edit_in(request)
+        rows.rename_heading(pen, character=character, kind=edit.field, edit=edit)
+
+    perform(request, campaign, rename)
+    return done()

@@ -1,0 +1,28 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import seat_in
+from campaigns.http import done, edit_in, perform
+from campaigns.models import Role
+from characters.services import template
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign, Role.GM)
+    context = {"seat": seat, "template": template.template_of(seat.campaign), "starters": template.STARTERS}
+    return render(request, "characters/template.html", context)
+
+
+@require_POST
+def edit(request: HttpRequest, campaign: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: template.edit_template(pen, edit=edit_in(request)), Role.GM)
+    return done()
+
+
+@require_POST
+def starter(request: HttpRequest, campaign: str) -> HttpResponse:
+    name = request.POST.get("starter", "")
+    perform(request, campaign, lambda pen: template.use_starter(pen, name=name), Role.GM)
+    return done()
