@@ -1,0 +1,1 @@
+"""Playing: rolls, calls, contests, fumble marks, the feed, history and luck."""

@@ -1,0 +1,97 @@
+"""A result in words, so that a new player learns the rules by playing."""
+
+from typing import NamedTuple
+
+from campaigns.log.format import Facts
+from campaigns.text import counted
+from rules.d2 import AttributeTest, Target
+from rules.notation import parse_roll
+from rules.plain import PlainRoll
+from rules.scores import HUMAN, Score
+from rules.twodx import CRITICAL_FACE, AbilityRoll, read_face
+
+OUTCOME_NAMES = {
+    "critical": "Critical success",
+    "success": "Success",
+    "failure": "Failure",
+    "fumble": "Fumble",
+    "win": "Win",
+    "tie": "Tie",
+    "lose": "Loss",
+}
+
+
+class Die(NamedTuple):
+    sides: int
+    face: int
+    counts_as: str  # Critical, success, fumble, nothing, or plain.
+
+
+class Explained(NamedTuple):
+    headline: str
+    why: str
+    dice: tuple[Die, ...] = ()
+    coins: tuple[list[int], ...] = ()  # One list a side.
+
+
+def explain(facts: Facts) -> Explained:
+    """For the facts of a roll, a re-judging or a contest."""
+    roll = parse_roll(facts["roll"])
+    if isinstance(roll, AbilityRoll):
+        return _ability(roll, facts["faces"], facts["outcome"])
+    if isinstance(roll, PlainRoll):
+        dice = tuple(Die(sides, face, "plain") for sides, face in zip(roll.dice, facts["faces"], strict=True))
+        return Explained(f"Total {facts['total']}", f"Plain dice: {str(roll).removeprefix('sum ')}.", dice)
+    return _attribute(roll, facts)
+
+
+def _ability(roll: AbilityRoll, faces: list[int], outcome: str) -> Explained:
+    readings = [read_face(face, roll.difficulty) for face in faces]
+    why = {
+        "critical": "Takes no action, or half the time.",
+        "success": "A die shows 5 or more, and nothing cancels it.",
+        "failure": "The fumble cancels the success." if "fumble" in readings else "Neither die reached 5.",
+        "fumble": "Change something before trying again.",
+    }[outcome]
+    dice = tuple(
+        Die(sides, face, "critical" if outcome == "critical" and face >= CRITICAL_FACE else reading)
+        for sides, face, reading in zip(roll.ability.dice, faces, readings, strict=True)
+    )
+    return Explained(OUTCOME_NAMES[outcome], f"Difficulty {roll.difficulty}. {why}", dice)
+
+
+def _sum(score: Score, flipped: Score, side: Facts) -> str:
+    dropped = ", dropping the rest" if score.loses_on(flipped.scale) else ""
+    converted = f"{score} flipped as {flipped}{dropped}: " if flipped != score else ""
+    return f"{converted}{flipped.added} + {counted(sum(side['faces']), 'head')}"
+
+
+def _attribute(test: AttributeTest, facts: Facts) -> Explained:
+    sides = [facts, facts["opponent"]] if "opponent" in facts else [facts]
+    flipped, against = test.flipped, test.against
+    scales = {score.scale for score in flipped} | ({against.scale} if isinstance(against, Target) else set())
+
+    def on(number: int, scale: str) -> str:
+        return str(number) if scales == {HUMAN} else f"{number} {scale}"
+
+    totals = [on(side["total"], score.scale) for side, score in zip(sides, flipped, strict=True)]
+    why = ", against ".join(map(_sum, test.scores, flipped, sides)) + "."
+    if against is None:
+        headline = f"Total {totals[0]}"
+    elif isinstance(against, Target):
+        headline = f"{OUTCOME_NAMES[facts['outcome']]} with {totals[0]}"
+        verb = "Meets" if facts["outcome"] == "success" else "Falls short of"
+        why += f" {verb} the target of {on(against.number, against.scale)}."
+    else:
+        verb = {"win": "Wins", "tie": "Ties", "lose": "Loses"}[facts["outcome"]]
+        headline = f"{verb}, {totals[0]} to {totals[1]}"
+        margin = abs(test.margin(sides[0]["total"], sides[1]["total"]))
+        why += (
+            f" The higher total wins, here by {on(margin, min(scales))}." if margin else " Equal totals tie."
+        )
+        if "sides" in facts and margin:
+            winner = facts["sides"][facts["outcome"] == "lose"]["character_name"]
+            headline = f"{winner} wins, {' to '.join(totals[:: 1 if facts['outcome'] == 'win' else -1])}"
+    if len(scales) > 1:
+        why += " Each scale letter counts tenfold."
+    return Explained(headline, why, coins=tuple(side["faces"] for side in sides))

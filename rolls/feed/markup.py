@@ -1,0 +1,50 @@
+"""Entries as list items. An item reads the same for everyone who may see it, so it is rendered once."""
+
+from collections.abc import Iterable
+
+from django.urls import reverse
+from markupsafe import Markup
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.macros import macros
+from campaigns.models import Entry
+from campaigns.sentences import Names, name_of
+from rolls.feed import sentences
+from rolls.feed.explain import explain
+
+FEED_LENGTH = 25
+
+
+def touches(entry: Entry) -> str:
+    """The live regions that a page should refresh on seeing this entry."""
+    family, facts = entry.kind.split(".")[0], entry.facts
+    if entry.kind == "roll":
+        marked = entry.outcome == "fumble" or "after_fumble" in facts
+        return f"{f'sheet sheet:{entry.character}' * marked} {'call' * ('call' in facts)}".strip()
+    if family in ("void", "rejudge", "strike", "reveal"):
+        return "amend"
+    return f"sheet sheet:{entry.character}" if family == "sheet" else family
+
+
+def audience_name(entry: Entry, names: Names) -> str:
+    if entry.audience == TABLE:
+        return "Revealed" if entry.revealed else ""
+    return "GMs only" if entry.audience == GMS else f"{name_of(entry.audience, names)} and GMs"
+
+
+def item(entry: Entry, names: Names, table_url: str) -> Markup:
+    """`table_url` is the campaign's address. The caller has checked who may see the entry."""
+    feed = macros("rolls/_entries.html")
+    shared = (entry, f"{table_url}log/", touches(entry), audience_name(entry, names))
+    if entry.kind in sentences.ROLLS:
+        explained = explain(entry.facts)
+        said, who = sentences.roll_sentence(entry, names, explained), sentences.roller(entry, names)
+        return Markup(feed.roll(*shared, said, who, sentences.subject(entry.facts), explained))
+    return Markup(
+        (feed.order if entry.kind == "order" else feed.line)(*shared, sentences.sentence(entry, names))
+    )
+
+
+def items(entries: Iterable[Entry], names: Names, campaign: str) -> list[Markup]:
+    table_url = reverse("table", args=[campaign])
+    return [item(entry, names, table_url) for entry in entries]

@@ -1,0 +1,56 @@
+import orjson
+from django.db import models
+from django.db.models import Q
+
+from campaigns.models import Campaign, new_key
+from characters.models import Character
+from rolls.terms import Terms
+
+
+class Mark(models.Model):
+    """An open fumble. Only a roll that the whole table saw leaves one."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="marks")
+    row = models.CharField(max_length=12)  # Empty for an ability that is not on the sheet.
+    seq = models.IntegerField()
+    # The entry whose words name the task. It is read from there, so that a strike reaches it.
+    task_seq = models.IntegerField()
+
+
+class Call(models.Model):
+    """A GM's request for rolls. A contest is a call on two sides."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="calls", db_index=False)
+    key = models.CharField(max_length=12, default=new_key)
+    kind = models.CharField(max_length=9)  # Ability or attribute.
+    contest = models.BooleanField(default=False)
+    on = models.CharField(max_length=1, default="")  # The scale that the GM chose for a contest.
+    open = models.BooleanField(default=True)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="call_key")]
+        indexes = [models.Index(fields=["campaign"], condition=Q(open=True), name="open_calls")]
+
+
+class Ask(models.Model):
+    """One character's part in a call."""
+
+    call = models.ForeignKey(Call, models.CASCADE, related_name="asks", db_index=False)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="asks")
+    rating = models.TextField()
+    # A contest fixes both scores when it starts, since each decides how the other converts.
+    score = models.TextField(default="")
+    terms_text = models.TextField()
+    seen_by = models.CharField(max_length=5)
+    # The entry that asked, and its audience.
+    seq = models.IntegerField()
+    audience = models.CharField(max_length=12)
+    answer = models.IntegerField(null=True)
+
+    class Meta:
+        ordering = ["pk"]
+        constraints = [models.UniqueConstraint(fields=["call", "character"], name="asked_once")]
+
+    @property
+    def terms(self) -> Terms:
+        return Terms(**orjson.loads(self.terms_text))

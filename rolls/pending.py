@@ -1,0 +1,101 @@
+"""The calls that are waiting, as one seat may see them."""
+
+from dataclasses import dataclass, field
+
+from django.db.models import Q, QuerySet
+
+from campaigns import db
+from campaigns.errors import Refused
+from campaigns.log.visibility import sees, visible
+from campaigns.models import Seat
+from characters.access import may_play
+from characters.models import Row
+from rolls.models import Ask, Call
+from rolls.services.calls import row_for
+from rules.d2 import AttributeTest
+from rules.notation import parse_score
+from rules.odds import chance, percent
+from rules.scores import Score
+
+
+@dataclass
+class Waiting:
+    ask: Ask
+    may_answer: bool
+    is_own: bool
+    preview: str = ""
+
+
+@dataclass
+class Pending:
+    call: Call
+    title: str
+    task: str
+    terms: list[str]
+    waiting: list[Waiting] = field(default_factory=list)
+
+    @property
+    def is_own(self) -> bool:
+        return any(waiting.is_own for waiting in self.waiting)
+
+
+def waiting_for(seats: list[Seat]) -> QuerySet[Ask]:
+    """The asks that these seats' own characters have yet to answer."""
+    told = Q(audience="table") | Q(audience__in=[seat.key for seat in seats])
+    own = Ask.objects.filter(told, character__seat__in=[seat for seat in seats if seat.plays])
+    return own.filter(answer=None, call__open=True, character__retired=False)
+
+
+def _preview(ask: Ask, call: Call, rows: list[Row], rivals: list[Ask]) -> str:
+    try:
+        rating = row_for(ask, call.kind, rows).rating
+        roll = ask.terms.roll_for(rating)
+    except Refused as refusal:
+        return refusal.message
+    rolled = ask.terms.adjusted(rating)
+    if rivals and isinstance(rolled, Score):
+        roll = AttributeTest(rolled, rivals[0].terms.with_pips(parse_score(rivals[0].score)), call.on or None)
+    if not (odds := roll.odds()):
+        return str(rolled)
+    return f"{rolled} · {percent(chance(odds))} to {'win' if 'win' in odds else 'succeed'}"
+
+
+def pending_calls(seat: Seat) -> list[Pending]:
+    calls = db.select(Call, 'WHERE campaign_id = %s AND "open" ORDER BY id', seat.campaign_id)
+    if not calls:
+        return []
+    asks = [
+        ask
+        for ask in Ask.objects.filter(call__in=calls).select_related("character")
+        if sees(seat, ask.audience) and sees(seat, ask.character.audience)
+    ]
+    told = {entry.seq: entry for entry in visible(seat).filter(seq__in={ask.seq for ask in asks})}
+    answerable = [ask for ask in asks if ask.answer is None and may_play(seat, ask.character)]
+    rows = list(
+        Row.objects.filter(
+            character__in={ask.character_id for ask in answerable}, kind__in={c.kind for c in calls}
+        )
+    )
+    found = []
+    for call in calls:
+        seen = [ask for ask in asks if ask.call_id == call.pk]
+        if all(ask.answer is not None for ask in seen):
+            continue
+        entry = told[seen[0].seq]
+        pending = Pending(call, _title(call, seen), entry.words.get("task", ""), entry.facts["terms"])
+        for ask in (ask for ask in seen if ask.answer is None):
+            may_answer = ask in answerable
+            waiting = Waiting(ask, may_answer, may_answer and ask.character.seat_id == seat.pk)
+            if may_answer:
+                own_rows = [row for row in rows if row.character_id == ask.character_id]
+                rivals = [other for other in seen if other != ask] if call.contest else []
+                waiting.preview = _preview(ask, call, own_rows, rivals)
+            pending.waiting.append(waiting)
+        found.append(pending)
+    return found
+
+
+def _title(call: Call, asks: list[Ask]) -> str:
+    if not call.contest:
+        return f"The GM calls for {asks[0].rating}"
+    return "Contest: " + " against ".join(f"{ask.character.name}’s {ask.rating}" for ask in asks)

@@ -1,0 +1,39 @@
+"""The exact odds of a roll before it is made, ready to show."""
+
+from fractions import Fraction
+from typing import NamedTuple
+
+from rules.d2 import AttributeTest, Target
+from rules.notation import Roll
+from rules.odds import chance, percent
+from rules.plain import PlainRoll
+
+
+class Preview(NamedTuple):
+    odds: dict[str, Fraction]
+    figure: str  # The chance, or the range of a roll with no outcome.
+    spoken: str
+    reading: str
+
+
+def _reading(roll: Roll) -> str:
+    if isinstance(roll, PlainRoll):
+        return f"Plain dice: {str(roll).removeprefix('sum ')}"
+    if not isinstance(roll, AttributeTest):
+        return f"2dX: {roll.ability} at difficulty {roll.difficulty}"
+    against = f" {'at target' if isinstance(roll.against, Target) else 'against'} {roll.against}"
+    converted = "" if roll.flipped == roll.scores else f", flipped as {' and '.join(map(str, roll.flipped))}"
+    dropped = any(score.loses_on(roll.on) for score in roll.scores) if roll.on else False
+    return f"d2: {roll.score}{against if roll.against else ''}{converted}{', dropping the rest' * dropped}"
+
+
+def preview(roll: Roll) -> Preview:
+    if odds := roll.odds():
+        figure = percent(chance(odds))
+        return Preview(odds, figure, f"{figure} to {'win' if 'win' in odds else 'succeed'}", _reading(roll))
+    if isinstance(roll, PlainRoll):
+        low, high = len(roll.dice) + roll.bonus, sum(roll.dice) + roll.bonus
+    else:
+        assert isinstance(roll, AttributeTest)
+        low, high = roll.flipped[0].added, roll.flipped[0].added + roll.flipped[0].coins
+    return Preview({}, f"{low}–{high}" if low < high else str(low), f"totals {low} to {high}", _reading(roll))

@@ -1,0 +1,83 @@
+"""The terms of a roll: everything chosen besides the rating itself."""
+
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from campaigns import text
+from rules.d2 import AttributeTest, Target
+from rules.notation import Rating, parse_scale, parse_score, parse_target
+from rules.scores import HUMAN, MAX_RANK, Score
+from rules.twodx import SIDES, Ability, AbilityRoll
+
+MODES = ("none", "target", "against")
+SEEN_BY = {"table": "Everyone sees", "gm": "Roller and GMs", "blind": "Blind: GMs only"}
+_RANGES = {"difficulty": (1, 4), "small": (-3, 3), "large": (-3, 3), "pips": (-99, 99)}
+
+
+class Terms(NamedTuple):
+    difficulty: int = 2
+    mode: str = "none"
+    # As typed, and read only for an attribute, so that a slip here does not stop a 2dX roll.
+    against: str = ""
+    scale: str = HUMAN
+    on: str = ""
+    # For this roll only: steps of the smaller and the larger die, and pips.
+    small: int = 0
+    large: int = 0
+    pips: int = 0
+
+    @classmethod
+    def sent(cls, data: Mapping[str, Any]) -> "Terms":
+        given: dict[str, Any] = {name: str(data[name]) for name in cls._fields if data.get(name)}
+        for name, (low, high) in _RANGES.items():
+            if name in given:
+                given[name] = text.whole_number(given[name], field=name, low=low, high=high)
+        for name in ("scale", "on"):
+            if name in given:
+                with text.about(name):
+                    given[name] = parse_scale(given[name])
+        text.one_of(given.get("mode", "none"), MODES, field="mode")
+        given["against"] = text.clean(given.get("against", ""), field="against")
+        return cls(**given)
+
+    def chosen(self) -> dict[str, Any]:
+        """The terms that differ from the defaults."""
+        return {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
+
+    def with_pips(self, score: Score) -> Score:
+        return score.step(max(-score.steps, min(self.pips, Score(MAX_RANK, 2).steps - score.steps)))
+
+    def adjusted(self, rating: Rating) -> Rating:
+        """Stops at each end of the range, since one adjustment may serve a whole party."""
+        if isinstance(rating, Score):
+            return self.with_pips(rating)
+        places = (SIDES.index(rating.small) + self.small, SIDES.index(rating.large) + self.large)
+        return Ability.of(*(SIDES[max(0, min(place, len(SIDES) - 1))] for place in places))
+
+    def opposition(self) -> Score | Target | None:
+        if self.mode == "none":
+            return None
+        with text.about("against"):
+            return (parse_target if self.mode == "target" else parse_score)(self.against, self.scale)
+
+    def roll_for(self, rating: Rating) -> AbilityRoll | AttributeTest:
+        rating = self.adjusted(rating)
+        if isinstance(rating, Ability):
+            return AbilityRoll(rating, self.difficulty)
+        opposition = self.opposition()
+        with text.about("on"):
+            return AttributeTest(rating, opposition, self.on or None)
+
+    def describe(self, kind: str) -> list[str]:
+        if kind == "ability":
+            steps = [
+                f"{die} die {by:+}" for die, by in (("smaller", self.small), ("larger", self.large)) if by
+            ]
+            return [f"difficulty {self.difficulty}", *steps]
+        opposition = self.opposition()
+        parts = (
+            f"{self.mode} {opposition}" if opposition else "",
+            f"{self.pips:+} pip{'s' * (abs(self.pips) > 1)}" if self.pips else "",
+            f"on scale {self.on}" if self.on else "",
+        )
+        return [part for part in parts if part]

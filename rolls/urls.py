@@ -1,0 +1,32 @@
+"""Under a campaign's address."""
+
+from django.urls import include, path
+
+from rolls.views import calls, entry, party, rolling, table
+
+urlpatterns = [
+    path("roll", rolling.row, name="roll"),
+    path("", table.page, name="table"),
+    path("characters/<key:character>/", table.page, name="sheet"),
+    path("roll/typed", rolling.typed, name="roll_typed"),
+    path("roll/read", rolling.read, name="read_roll"),
+    path("feed/<seq:before>", table.earlier, name="earlier"),
+    path("say", table.say, name="say"),
+    path("seen", table.seen, name="seen"),
+    path("waiting", table.waiting, name="waiting"),
+    path("party/", party.page, name="party"),
+    path("characters/<key:character>/marks/<seq:seq>/clear", rolling.clear_mark, name="clear_mark"),
+    path("calls/new/", calls.page, name="new_call"),
+    path("calls/create", calls.create, name="create_call"),
+    path("calls/contest", calls.contest, name="start_contest"),
+    path("calls/<key:call>/answer/<key:character>", calls.answer, name="answer_call"),
+    path("calls/<key:call>/answer", calls.answer_all, name="answer_all"),
+    path("calls/<key:call>/cancel", calls.cancel, name="cancel_call"),
+    path("log/<seq:seq>/", entry.page, name="entry"),
+    path("log/<seq:seq>/void", entry.void, name="void"),
+    path("log/<seq:seq>/rejudge", entry.rejudge, name="rejudge"),
+    path("log/<seq:seq>/reveal", entry.reveal, name="reveal"),
+    path("log/<seq:seq>/strike", entry.strike, name="strike"),
+    path("", include("rolls.history.urls")),
+    path("", include("rolls.luck.urls")),
+]

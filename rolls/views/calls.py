@@ -1,0 +1,99 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import seat_in
+from campaigns.http import done, go, perform
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from characters.access import characters_for
+from characters.models import RATINGS, Row
+from rolls.models import Call
+from rolls.services import calls
+from rolls.terms import Terms
+from rolls.views.rolling import attempt_in, roll_and_show
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign, Role.GM)
+    cast = characters_for(seat).filter(retired=False)
+    known = Row.objects.filter(character__in=cast, kind__in=RATINGS).order_by("name")
+    context = {
+        "seat": seat,
+        "cast": sorted(
+            cast.only("key", "name", "seat", "hidden"), key=lambda character: not character.seat_id
+        ),
+        "ratings": list(known.values_list("kind", "name").distinct()),
+        "terms": Terms(),
+    }
+    return render(request, "rolls/new_call.html", context)
+
+
+def _roll_now_if_asked(request: HttpRequest, pen: Pen, call: Call) -> None:
+    if "now" in request.POST:
+        calls.answer_all(pen, call=call.key)
+
+
+def _to_the_feed(request: HttpRequest, campaign: str) -> HttpResponse:
+    return go(request, reverse("table", args=[campaign]) + "#rolls")
+
+
+@require_POST
+def create(request: HttpRequest, campaign: str) -> HttpResponse:
+    def call(pen: Pen) -> None:
+        sent = request.POST
+        kind = sent.get("kind", "")
+        made = calls.call_for(
+            pen,
+            characters=sent.getlist("character"),
+            kind=kind,
+            rating=sent.get("rating", ""),
+            terms=Terms.sent(sent),
+            attempt=attempt_in(sent),
+        )
+        _roll_now_if_asked(request, pen, made)
+
+    perform(request, campaign, call, Role.GM)
+    return _to_the_feed(request, campaign)
+
+
+@require_POST
+def contest(request: HttpRequest, campaign: str) -> HttpResponse:
+    sent = request.POST
+
+    def side(n: int) -> calls.Side:
+        rating = sent.get(f"rating_{n}") or sent.get("rating_1", "")
+        return calls.Side(
+            sent.get(f"character_{n}", ""), rating, Terms.sent({"pips": sent.get(f"pips_{n}")}).pips
+        )
+
+    def start(pen: Pen) -> None:
+        made = calls.start_contest(
+            pen, sides=(side(1), side(2)), on=sent.get("on", ""), attempt=attempt_in(sent)
+        )
+        _roll_now_if_asked(request, pen, made)
+
+    perform(request, campaign, start, Role.GM)
+    return _to_the_feed(request, campaign)
+
+
+@require_POST
+def answer(request: HttpRequest, campaign: str, call: str, character: str) -> HttpResponse:
+    faces = request.POST.get("faces", "")
+    return roll_and_show(
+        request, campaign, lambda pen: calls.answer_call(pen, call=call, character=character, faces=faces)
+    )
+
+
+@require_POST
+def answer_all(request: HttpRequest, campaign: str, call: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: calls.answer_all(pen, call=call), Role.GM)
+    return done()
+
+
+@require_POST
+def cancel(request: HttpRequest, campaign: str, call: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: calls.cancel_call(pen, call=call), Role.GM)
+    return done()

@@ -1,0 +1,70 @@
+"""An entry's own page, where mistakes are put right."""
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import names, seat_in
+from campaigns.http import done, perform
+from campaigns.log import format
+from campaigns.log.amend import AMENDMENTS, may_strike
+from campaigns.log.visibility import entry_for, visible
+from campaigns.models import Role
+from rolls.feed.markup import items
+from rolls.feed.sentences import ROLLS
+from rolls.previews import preview
+from rolls.services import mistakes
+from rules.notation import parse_roll
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+    seat = seat_in(request.user, campaign)
+    entry, known = entry_for(seat, seq), names(seat.campaign_id)
+    facts = entry.facts
+    about = [
+        *(getattr(entry, column) for column in AMENDMENTS.values()),
+        *(facts.get(name) for name in ("target", "call", "after_fumble", "fumble", "asked_in")),
+        *(part["seq"] for part in facts.get("sides", facts.get("order", ()))),
+    ]
+    related = visible(seat).filter(seq__in=[n for n in about if isinstance(n, int)]).order_by("-seq")
+    context = {
+        "seat": seat,
+        "entry": entry,
+        "made_by": known.get(entry.seat),
+        "item": items([entry], known, campaign)[0],
+        "related": items(related, known, campaign),
+        "preview": preview(parse_roll(facts["roll"])) if entry.kind in ROLLS else None,
+        "fingerprint": format.fingerprint(entry.seq, format.digest("header", entry.header)),
+        "may_void": seat.runs and mistakes.stands(entry),
+        "may_rejudge": seat.runs and mistakes.may_rejudge(entry),
+        "may_reveal": seat.runs and mistakes.may_reveal(entry),
+        "may_strike": may_strike(seat, entry) and bool(entry.words),
+    }
+    return render(request, "rolls/entry.html", context)
+
+
+@require_POST
+def void(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+    reason = request.POST.get("reason", "")
+    perform(request, campaign, lambda pen: mistakes.void_roll(pen, seq=seq, reason=reason), Role.GM)
+    return done()
+
+
+@require_POST
+def rejudge(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+    meant = request.POST.get("meant", "")
+    perform(request, campaign, lambda pen: mistakes.rejudge_roll(pen, seq=seq, meant=meant), Role.GM)
+    return done()
+
+
+@require_POST
+def reveal(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+    perform(request, campaign, lambda pen: mistakes.reveal_roll(pen, seq=seq), Role.GM)
+    return done()
+
+
+@require_POST
+def strike(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+    perform(request, campaign, lambda pen: mistakes.strike_words(pen, seq=seq), Role.SPECTATOR)
+    return done()
