@@ -1,0 +1,65 @@
+import socket
+import threading
+import time
+
+import pytest
+import uvicorn
+
+from campaigns.log import wake
+from campaigns.models import Campaign
+from tests.cast import Table
+from twofold.serving.app import App
+
+
+@pytest.fixture
+def table(db):
+    return Table()
+
+
+@pytest.fixture
+def load_dice(monkeypatch):
+    """`load_dice(8, 2)` fixes the next rolls' faces; for coins, give the heads as bits: `coins=[0b011]`."""
+
+    def load(*faces, coins=()):
+        draws = [face - 1 for face in faces] + list(coins)
+        monkeypatch.setattr("rolls.services.rolling.secrets.randbelow", lambda _: draws.pop(0))
+
+    return load
+
+
+@pytest.fixture
+def real_db(transactional_db):
+    """A database that really commits, for threads and servers."""
+    yield
+    Campaign.objects.update(deleting=True)  # Or the log's triggers would refuse the flush.
+
+
+class Site:
+    """The real server, in a thread on loopback."""
+
+    def __init__(self):
+        self.port = 0
+        self.start()
+        self.url = f"http://127.0.0.1:{self.port}"
+
+    def start(self):
+        listening = socket.create_server(("127.0.0.1", self.port))
+        self.port, self.app = listening.getsockname()[1], App()
+        config = uvicorn.Config(self.app, lifespan="off", log_config=None, timeout_graceful_shutdown=0.1)
+        self.server = uvicorn.Server(config)
+        self.thread = threading.Thread(target=self.server.run, args=([listening],), daemon=True)
+        self.thread.start()
+        while not self.server.started:
+            time.sleep(0.01)
+
+    def stop(self):
+        self.server.should_exit = True
+        self.thread.join()
+        wake.subscribers.remove(self.app.hub.wake)
+
+
+@pytest.fixture
+def site(real_db):
+    running = Site()
+    yield running
+    running.stop()

@@ -1,0 +1,27 @@
+"""The site's own settings, on throwaway data."""
+
+import atexit
+import os
+import shutil
+import tempfile
+
+os.environ["TWOFOLD_DATA_DIR"] = _data = tempfile.mkdtemp(prefix="twofold-test-")
+atexit.register(shutil.rmtree, _data, ignore_errors=True)
+for _name in ("TWOFOLD_URL", "TWOFOLD_SIGNUP", "TWOFOLD_ROLLS_PER_MINUTE", "DATABASE_URL"):
+    os.environ.pop(_name, None)
+# A name of its own, so that tests never reach a host's real database by accident.
+if _url := os.environ.get("TEST_DATABASE_URL"):
+    os.environ["DATABASE_URL"] = _url
+
+from twofold.settings import *  # noqa: E402, F403
+from twofold.settings import ALLOWED_HOSTS, DATA_DIR, DATABASES  # noqa: E402
+
+if not _url:
+    # A file, because threads race on it as they would in a real site.
+    DATABASES["default"]["TEST"] = {"NAME": DATA_DIR / "test.sqlite3"}
+ALLOWED_HOSTS = [*ALLOWED_HOSTS, "table.test"]
+PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+STORAGES = {"staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"}}
+STATIC_ROOT = DATA_DIR
+WHITENOISE_USE_FINDERS = True
+WHITENOISE_AUTOREFRESH = True

@@ -1,0 +1,1 @@
+"""The site: settings, addresses, the server, accounts and everything that spans campaigns."""

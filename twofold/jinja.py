@@ -1,0 +1,47 @@
+"""What every template can call."""
+
+from functools import cache, lru_cache
+from typing import Any
+
+from django.conf import settings
+from django.templatetags.static import static
+from django.urls import get_script_prefix, reverse
+from jinja2 import Environment, StrictUndefined
+
+from campaigns import text
+from campaigns.markdown import markdown
+from characters import access, steps
+from rolls import rows, terms
+from rolls.feed.explain import OUTCOME_NAMES
+from rules import odds, scores
+
+
+@lru_cache(maxsize=4096)
+def _reverse(prefix: str, name: str, args: tuple[object, ...]) -> str:
+    return reverse(name, args=args)
+
+
+def url(name: str, *args: object) -> str:
+    return _reverse(get_script_prefix(), name, args)
+
+
+def environment(**options: Any) -> Environment:
+    options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
+    env = Environment(**options)
+    env.globals.update(
+        url=url,
+        static=cache(static),
+        settings=settings,
+        controls=access.controls,
+        may_play=access.may_play,
+        steps=steps.steps,
+        standing=steps.standing,
+        other_scales=steps.other_scales,
+        rating_cell=rows.rating_cell,
+        on_human_scale=rows.on_human_scale,
+        SCALES=scores.SCALES,
+        SEEN_BY=terms.SEEN_BY,
+        OUTCOME_NAMES=OUTCOME_NAMES,
+    )
+    env.filters.update(markdown=markdown, percent=odds.percent, counted=text.counted, listed=text.listed)
+    return env

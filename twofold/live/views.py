@@ -1,0 +1,60 @@
+"""Opening a stream. Django checks the request like any other, then hands it to the server."""
+
+from collections.abc import Callable
+
+from django.db import connection
+from django.http import HttpRequest, HttpResponse
+from django.utils import timezone
+from django.views.decorators.http import require_GET
+
+from campaigns import db, text
+from campaigns.access import seat_in
+from campaigns.errors import Conflict
+from campaigns.log.amend import AMENDMENTS
+from campaigns.log.format import TABLE
+from campaigns.log.visibility import MAX_SEQ
+from campaigns.models import Entry, Seat
+from campaigns.sentences import Names
+from rolls.feed.markup import items
+from twofold.live.listeners import Listener, Render
+
+_SIGNED_IN = (
+    "SELECT 1 FROM django_session s, accounts_user u "
+    "WHERE s.session_key = %s AND s.expire_date > %s AND u.id = %s AND u.password = %s"
+)
+
+
+def open_stream(
+    request: HttpRequest, seat: Seat, render: Render, signed_in: Callable[[], bool]
+) -> HttpResponse:
+    """With no cursor, the stream starts from now."""
+    after = request.headers.get("Last-Event-ID") or request.GET.get("after", str(seat.campaign.seq))
+    cursor = text.whole_number(after, field="after", low=0, high=MAX_SEQ)
+    if cursor > seat.campaign.seq:
+        raise Conflict(f"The log has no entry {cursor}. The site may have been restored from a backup.")
+    request.META.get("asgi.scope", {})["twofold.listener"] = Listener(seat, cursor, render, signed_in)
+    return HttpResponse(content_type="text/event-stream")
+
+
+def as_markup(entry: Entry, names: Names, campaign: str) -> str:
+    """An amendment brings its target, redrawn, if everyone who gets the one may see the other."""
+    entries = [entry]
+    if entry.kind in AMENDMENTS:
+        targets = Entry.objects.filter(campaign_id=entry.campaign_id, seq=entry.facts["target"])
+        entries += targets.filter(audience__in=(TABLE, entry.audience))
+    return "".join(items(entries, names, campaign))
+
+
+@require_GET
+def page_stream(request: HttpRequest, campaign: str) -> HttpResponse:
+    session, user, password = (
+        request.session.session_key,
+        request.user.pk,
+        getattr(request.user, "password", ""),
+    )
+
+    def signed_in() -> bool:
+        now = connection.ops.adapt_datetimefield_value(timezone.now())
+        return bool(db.run(_SIGNED_IN, session, now, user, password))
+
+    return open_stream(request, seat_in(request.user, campaign), as_markup, signed_in)

@@ -1,0 +1,137 @@
+"""The sample campaign, made by really playing three game sessions."""
+
+import random
+
+from campaigns import db
+from campaigns.access import Person
+from campaigns.log.pen import Pen
+from campaigns.models import Campaign, Role
+from campaigns.services import campaigns, notes, sessions
+from campaigns.text import Edit
+from characters.access import rows_of
+from characters.models import ABILITY, ATTRIBUTE, ITEM, Character
+from characters.services import advances, characters, rows, template
+from characters.sheets import clean_line, clean_sheet
+from characters.shorthand import read_lines
+from rolls.services import calls, marks, rolling
+from rolls.services.rolling import Attempt
+from rolls.terms import Terms
+from rules.notation import parse_score
+
+CREW = (
+    (
+        "Wren Ashdown",
+        "Smuggler",
+        "Stealth d8+d10, Sailing d10+d12, Blades d8+d12, Lockpicking 2d10, Etiquette d6+d8, "
+        "Might 3+h, Wits 2+1, Health 7/9, Silver 34/99",
+    ),
+    (
+        "Odo Brack",
+        "Retired customs officer",
+        "Notice d10+d12, Etiquette 2d10, Blades 2d8, Stealth 2d6, Might 3, Wits 4, Health 8/8",
+    ),
+    (
+        "Zoë Núñez",
+        "Marsh pilot",
+        "Sailing 2d12, Notice d8+d10, Stealth d8+d12, Bows d8+d10, Might 2+1, Wits 3+h, Health 6/6",
+    ),
+)
+OTHERS = (
+    "The Heron: Sailing 2d10, Hull 6 C, Guns 2+h C, Timbers 12/12\n"
+    "Deckhand: Blades d8+d10, Might 3, Wits 2, Health 5/5\n"
+    "Revenue cutter: Sailing d8+d10, Hull 7 C, Guns 3 C"
+)
+EVENINGS = (
+    ("Low Tide", "The crew took on forty casks of something that ticks."),
+    (
+        "Lanterns in the Reeds",
+        "A false light nearly had the *Heron* on the mud. Odo knew the voice behind it.",
+    ),
+    ("The Customs House", ""),
+)
+TASKS = {
+    "Stealth": ("slip past the customs boat", "cross the yard unseen"),
+    "Sailing": ("thread the channel by night", "outrun the squall"),
+    "Blades": ("hold the gangplank",),
+    "Lockpicking": ("the vault door", "the harbour master’s desk"),
+    "Etiquette": ("dine with the magistrate",),
+    "Notice": ("read the false light", "spot the tail"),
+    "Bows": ("put out the signal lamp",),
+    "Might": ("haul the cask aboard",),
+    "Wits": ("talk down the toll",),
+}
+ROLLS_AN_EVENING = 24
+
+
+def play_sample(*, user: Person) -> Campaign:
+    with db.atomic():
+        about = "Smugglers on a drowned coast. A sample: roll, edit and delete as you like."
+        gm = Pen(campaigns.create_campaign(user=user, name="The Salt Marches", description=about))
+        crew = _gather_crew(gm)
+        heron, deckhand, _ = characters.paste_npcs(gm, typed=OTHERS)
+        for shown in (heron, deckhand):
+            characters.set_hidden(gm, key=shown.key, hidden=False)
+        for number, (title, summary) in enumerate(EVENINGS, 1):
+            sessions.start_session(gm, title=title)
+            _play_evening(gm, crew, deckhand)
+            if summary:
+                _wrap_up(gm, crew, number, summary)
+        keys = [character.key for _, character in crew[:2]]
+        calls.call_for(gm, characters=keys, kind=ABILITY, rating="Notice", terms=Terms(3), attempt=Attempt())
+    return gm.campaign
+
+
+def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
+    """The first character is the GM's own; the others sit in empty seats that friends can take."""
+    template.use_starter(gm, name="Fantasy")
+    tides = (
+        "High water comes an hour later each night.\n\n- **Gull Gap** dries out\n- **The Narrows** never do"
+    )
+    notes.add_note(gm, title="Tides of the Marches", body=tides, audience="table")
+    notes.add_note(gm, title="Who lit the lantern", body="Odo’s old sergeant, for a price.", audience="gm")
+    crew: list[tuple[Pen, Character]] = []
+    for name, concept, typed in CREW:
+        pen = gm
+        if crew:
+            pen = Pen(gm.campaign.seats.create(name=f"{name.split()[0]}’s player", role=Role.PLAYER.value))
+            pen.append("seat.join", {"seat": pen.seat.key, "role": pen.seat.role, "old_seat": False})
+        lines = list(read_lines(typed))
+        lines.append(clean_line(ITEM, "Oilskin coat", "Keeps the powder dry.", "Gear"))
+        crew.append(
+            (pen, characters.add_characters(pen, sheets=[clean_sheet(name, concept, lines=lines)])[0])
+        )
+    return crew
+
+
+def _play_evening(gm: Pen, crew: list[tuple[Pen, Character]], deckhand: Character) -> None:
+    everyone = [character.key for _, character in crew]
+    order = calls.call_for(
+        gm, characters=everyone, kind=ATTRIBUTE, rating="Wits", terms=Terms(), attempt=Attempt()
+    )
+    calls.answer_all(gm, call=order.key)
+    for turn in range(ROLLS_AN_EVENING):
+        if turn == ROLLS_AN_EVENING // 2:
+            sides = (calls.Side(everyone[1], "Might"), calls.Side(deckhand.key, "Might"))
+            contest = calls.start_contest(gm, sides=sides, attempt=Attempt("arm wrestling for the toll"))
+            calls.answer_all(gm, call=contest.key)
+        pen, character = crew[turn % len(crew)]
+        row = random.choice([row for row in rows_of(character) if row.name in TASKS])
+        terms = Terms(random.choice((1, 2, 2, 3)), "target", str(random.randint(4, 6)))
+        attempt = Attempt(random.choice(TASKS[row.name]), "gm" if turn == 7 else "table")
+        try:
+            rolling.roll_rating(pen, character, row, terms, attempt)
+        except marks.NothingChanged:
+            rolling.roll_rating(
+                pen, character, row, terms, attempt._replace(changed=random.choice(marks.CHANGES))
+            )
+
+
+def _wrap_up(gm: Pen, crew: list[tuple[Pen, Character]], number: int, summary: str) -> None:
+    advances.award(gm, characters=[character.key for _, character in crew], count=1)
+    pen, character = crew[number]
+    might = next(row for row in rows_of(character) if row.name == "Might")
+    raised = Edit("value", str(parse_score(might.value).step(1)))
+    rows.edit_row(pen, character=character.key, key=might.key, edit=raised)
+    notes.say(pen, line="Same time next week?")
+    sessions.edit_session(gm, number=number, edit=Edit("summary", summary))
+    sessions.end_session(gm)

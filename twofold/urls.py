@@ -1,0 +1,34 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from campaigns.views.create import new_campaign
+from twofold.live.views import page_stream
+from twofold.views import health, home, join, manifest
+
+in_campaign: list[URLPattern | URLResolver] = [
+    path("", include("rolls.urls")),
+    path("", include("characters.urls")),
+    path("", include("characters.files.urls")),
+    path("", include("campaigns.urls")),
+    path("", include("twofold.discord.urls")),
+    path("live", page_stream, name="live"),
+]
+
+urlpatterns = [
+    path("c/<key:campaign>/", include(in_campaign)),
+    path("api/", include("twofold.api.urls")),
+    path("", home.page, name="home"),
+    path("campaigns/new/", new_campaign, name="new_campaign"),
+    path("campaigns/sample", home.sample, name="sample"),
+    path("start/", join.start, name="start"),
+    path("join/<slug:code>/", join.page, name="join"),
+    path("manifest.json", manifest.manifest, name="manifest"),
+    path("healthz", health.check, name="healthz"),
+    path("", include("rolls.odds.urls")),
+    path("", include("twofold.accounts.urls")),
+    path("", include("twofold.archives.urls")),
+]
+
+handler400 = "twofold.views.errors.bad_request"
+handler403 = "twofold.views.errors.forbidden"
+handler404 = "twofold.views.errors.not_found"
+handler500 = "twofold.views.errors.server_error"
