@@ -1,0 +1,94 @@
+"""The real command line in a process of its own, for tests that signal it or need several."""
+
+import os
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import httpx
+
+ROOT = Path(__file__).resolve().parent.parent
+MANAGE = (sys.executable, str(ROOT / "manage.py"))
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listening:
+        return listening.getsockname()[1]
+
+
+def environment(data, env=None):
+    """As a host would have it: none of the test run's own settings."""
+    ours = ("TWOFOLD_", "DJANGO_", "DATABASE_URL", "PYTHONUNBUFFERED")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return {**kept, "TWOFOLD_DATA_DIR": str(data), **(env or {})}
+
+
+def manage(data, *args, env=None):
+    """Run a command to its end."""
+    command = [*MANAGE, *map(str, args)]
+    return subprocess.run(command, env=environment(data, env), capture_output=True, text=True, timeout=120)
+
+
+class Served:
+    """`with Served(data, "--workers", 2, env={...}) as server:` serves on loopback until the block ends.
+
+    After `kill()` or `terminate()`, `start()` serves the same data on the same port again.
+    """
+
+    def __init__(self, data, *args, env=None, command=(*MANAGE, "serve"), cwd=None):
+        self.port = free_port()
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._command = [*command, "--port", str(self.port), *map(str, args)]
+        self._env, self._cwd = environment(data, env), cwd
+        self._log = tempfile.NamedTemporaryFile("a")  # noqa: SIM115
+        self.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *error):
+        try:
+            self.terminate()
+        finally:
+            self.kill()
+            self._log.close()
+
+    @property
+    def output(self):
+        """Everything printed so far, on either stream."""
+        return Path(self._log.name).read_text()
+
+    def start(self):
+        self.process = subprocess.Popen(
+            self._command,
+            env=self._env,
+            cwd=self._cwd,
+            stdin=subprocess.DEVNULL,
+            stdout=self._log,
+            stderr=self._log,
+            start_new_session=True,
+        )
+        deadline = time.monotonic() + 120
+        with httpx.Client(trust_env=False) as client:
+            while self.process.poll() is None and time.monotonic() < deadline:
+                with suppress(httpx.TransportError):
+                    if client.get(f"{self.url}/healthz").status_code == 200:
+                        return
+                time.sleep(0.05)
+        self.kill()
+        raise AssertionError(f"The server did not start:\n{self.output}")
+
+    def kill(self):
+        """SIGKILL, to its workers too."""
+        if self.process.poll() is None:
+            os.killpg(self.process.pid, 9)
+        self.process.wait()
+
+    def terminate(self, timeout=20):
+        """SIGTERM. Returns the exit status."""
+        self.process.terminate()
+        return self.process.wait(timeout)
