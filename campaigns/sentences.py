@@ -33,6 +33,7 @@ SENTENCES: dict[str, Sentence] = {
     "campaign.create": lambda f, n: "started the campaign",
     "campaign.edit": _setting,
     "campaign.archive": lambda f, n: f"{'archived' if f['archived'] else 'reopened'} the campaign",
+    "campaign.discord": lambda f, n: f"{'began' if f['connected'] else 'stopped'} posting rolls to Discord",
     "campaign.import": lambda f, n: (
         f"imported this campaign from a file. Entries up to #{f['entries']} were made elsewhere"
     ),
@@ -42,6 +43,7 @@ SENTENCES: dict[str, Sentence] = {
     ),
     "seat.role": lambda f, n: f"made {name_of(f['seat'], n)} a {Role(f['after']).label}",
     "seat.remove": lambda f, n: f"removed {name_of(f['seat'], n)} from the campaign",
+    "seat.rename": lambda f, n: "changed their name",
     "seat.leave": lambda f, n: "left the campaign",
     "invite.create": lambda f, n: f"made an invite link for {Role(f['role']).label}s",
     "invite.revoke": lambda f, n: f"revoked an invite link for {Role(f['role']).label}s",

@@ -11,7 +11,15 @@ from campaigns.log.wake import wake
 from campaigns.models import Campaign, Entry, Seat
 
 # Archiving must not trap anyone, or their words, in a campaign.
-_WHILE_ARCHIVED = ("campaign.archive", "campaign.import", "campaign.restore", "seat.", "invite.", "strike")
+_WHILE_ARCHIVED = (
+    "campaign.archive",
+    "campaign.import",
+    "campaign.restore",
+    "campaign.discord",
+    "seat.",
+    "invite.",
+    "strike",
+)
 
 
 def now() -> str:
