@@ -1,0 +1,27 @@
+"""Keeping text as text in a CSV file that a spreadsheet will open."""
+
+import re
+
+_FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+"
+# Numbers, dates and times. Excel also takes `3 A`, a score on scale A, for three in the morning.
+_CONVERTED = re.compile(
+    rf"(?=\D*+\d)(?:[\d\s.,:/%$€£()-]|{_MONTH}|(?<=\d)(?:e\+?|t)(?=[\d-]))++(?:[ap]m?)?|true|false",
+    re.IGNORECASE,
+)
+
+
+def _at_risk(text: str) -> bool:
+    # Text that already looks guarded is guarded again, or it would not come back the same.
+    text = text.lstrip("'")
+    return bool(_FORMULA.match(text) or _CONVERTED.fullmatch(text))
+
+
+def text_cell(text: str) -> str:
+    """Puts an apostrophe before what would be run as a formula or turned into a number or date."""
+    return f"'{text}" if _at_risk(text) else text
+
+
+def cell_text(cell: str) -> str:
+    """The inverse of `text_cell`."""
+    return cell[1:] if cell.startswith("'") and _at_risk(cell) else cell
