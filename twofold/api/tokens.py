@@ -1,0 +1,60 @@
+"""Making, recognising and revoking API tokens."""
+
+import secrets
+from hashlib import sha256
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from campaigns import db, text
+from campaigns.access import Person
+from campaigns.errors import Refused
+from campaigns.log.wake import wake
+from campaigns.models import Seat
+from twofold.api.models import Token
+
+MAX_TOKENS = 100
+_BEARER = "SELECT u.id, u.name FROM api_token t JOIN accounts_user u ON u.id = t.user_id WHERE t.digest = %s"
+
+
+class Bearer(NamedTuple):
+    """The person whose token a request carries."""
+
+    pk: int
+    name: str
+    digest: str
+
+    def get_username(self) -> str:
+        return self.name
+
+    def still_good(self) -> bool:
+        return bool(db.run(_BEARER, self.digest))
+
+
+def _digest(secret: str) -> str:
+    # 256 random bits cannot be guessed, so a password's slow hash would add nothing.
+    return sha256(secret.encode()).hexdigest()
+
+
+def bearer_of(secret: str) -> Bearer | None:
+    digest = _digest(secret)
+    return next((Bearer(pk, name, digest) for pk, name in db.run(_BEARER, digest)), None)
+
+
+def create_token(*, user: Person, name: str) -> str:
+    """Returns the secret, which cannot be read again."""
+    name, secret = text.clean(name, field="label", required=True), f"twofold_{secrets.token_hex(32)}"
+    with db.atomic():
+        if Token.objects.filter(user_id=user.pk).count() >= MAX_TOKENS:
+            raise Refused(f"An account holds at most {MAX_TOKENS} tokens. Revoke one first.", field="label")
+        Token.objects.create(user_id=user.pk, name=name, digest=_digest(secret))
+    return secret
+
+
+def revoke_tokens(tokens: QuerySet[Token]) -> None:
+    """Their open streams end too, because a woken stream checks its token."""
+    with db.atomic():
+        seats = Seat.objects.filter(user__in=tokens.values("user"))
+        for campaign_id in seats.values_list("campaign_id", flat=True):
+            wake(campaign_id)
+        tokens.delete()
