@@ -1,7 +1,9 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
 
-# Placeholders that reserve these names.
-urlpatterns: list[URLPattern] = [
-    path("discord/", RedirectView.as_view(url="/"), name="discord"),
+from twofold.discord import views
+
+urlpatterns = [
+    path("discord/", views.page, name="discord"),
+    path("discord/connect", views.connect, name="connect_discord"),
+    path("discord/disconnect", views.disconnect, name="disconnect_discord"),
 ]
