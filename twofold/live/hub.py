@@ -2,88 +2,149 @@
 
 import asyncio
 import logging
-from collections import defaultdict
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 
 from django.db import connection
 
-from twofold.live.listeners import Listener, event, read
+from twofold import outages
+from twofold.live import caps
+from twofold.live.listeners import Listener, Reply, event, read
 
 HEARTBEAT_SECONDS = 20
+RETRY_SECONDS = 1
 PING = event("ping", "")
+# With no `end` event, a client reconnects from its own cursor.
+HANG_UP = Reply(b"", 0, last=True)
 
 logger = logging.getLogger(__name__)
 
 
-def _read(campaign_id: int, listeners: list[Listener]) -> list[tuple[bytes, bool]]:
+def _read(campaign_id: int, listeners: list[Listener]) -> list[Reply] | None:
+    """None while the database is out."""
     try:
+        outages.drop_lost_connection()
         return read(campaign_id, listeners)
-    except Exception:
-        # Ending the streams is safe: each client reconnects from its own cursor.
-        logger.exception("Could not read for open streams.")
+    except Exception as error:
         connection.close()
-        for listener in listeners:
-            listener.ended = True
-        return [(b"", False)] * len(listeners)
+        if outages.explain(error):
+            return None
+        logger.exception("Could not read for open streams.")
+        return [HANG_UP] * len(listeners)
+
+
+class Room:
+    """One campaign's listeners. Only the event loop touches it."""
+
+    def __init__(self, campaign_id: int, threads: ThreadPoolExecutor) -> None:
+        self.listeners: set[Listener] = set()
+        self._campaign_id, self._threads, self._loop = campaign_id, threads, asyncio.get_running_loop()
+        self._stirred = asyncio.Event()
+        self._unpinged: set[Listener] = set()
+        self._reader = asyncio.create_task(self._keep_reading())
+        self._heart = self._loop.call_later(HEARTBEAT_SECONDS, self._beat)
+
+    def next_reply(self, listener: Listener) -> "asyncio.Future[Reply]":
+        listener.waiting = self._loop.create_future()
+        if listener.stale:
+            self._stirred.set()
+        return listener.waiting
+
+    def mark_stale(self) -> None:
+        for listener in self.listeners:
+            listener.stale = True
+        self._stirred.set()
+
+    def close(self) -> None:
+        self._reader.cancel()
+        self._heart.cancel()
+        for listener in self.listeners:
+            _answer(listener, HANG_UP)
+
+    def _beat(self) -> None:
+        """Also catches what no wake-up announces, such as a sign-in running out."""
+        self._heart = self._loop.call_later(HEARTBEAT_SECONDS, self._beat)
+        self._unpinged = set(self.listeners)
+        self.mark_stale()
+
+    async def _keep_reading(self) -> None:
+        while await self._stirred.wait():
+            self._stirred.clear()
+            # A listener still sending its last chunk is passed over, so a slow phone holds up nobody.
+            if due := [each for each in self.listeners if each.stale and each.waiting]:
+                await self._read_for(due)
+
+    async def _read_for(self, due: list[Listener]) -> None:
+        for listener in due:
+            listener.stale = False  # Before the read, so that a commit during it is not missed.
+        replies = await self._loop.run_in_executor(self._threads, _read, self._campaign_id, due)
+        if replies is None:
+            await asyncio.sleep(RETRY_SECONDS)
+            self.mark_stale()
+            return
+        for listener, reply in zip(due, replies, strict=True):
+            listener.cursor = reply.cursor
+            listener.stale |= reply.more
+            if listener in self._unpinged:
+                self._unpinged.remove(listener)
+                reply = reply._replace(chunk=PING + reply.chunk)
+            _answer(listener, reply)
+
+
+def _answer(listener: Listener, reply: Reply) -> None:
+    # It is already done, by being cancelled, if the client has just left.
+    if listener.waiting and not listener.waiting.done():
+        listener.waiting.set_result(reply)
+    listener.waiting = None
 
 
 class Hub:
     def __init__(self) -> None:
-        self.listeners: dict[int, set[Listener]] = defaultdict(set)
-        self._reading: dict[int, asyncio.Task[None]] = {}
+        self.rooms: dict[int, Room] = {}
         self._threads = ThreadPoolExecutor(2, "streams")
         self._loop: asyncio.AbstractEventLoop | None = None
+        self._closed = False
 
     def wake(self, campaign_id: int) -> None:
-        """Safe to call from any thread."""
-        if self._loop and campaign_id in self.listeners:
-            self._loop.call_soon_threadsafe(self._mark_stale, campaign_id)
+        """Safe to call from any thread. A room opened later starts by reading, so it misses nothing."""
+        if room := self.rooms.get(campaign_id):
+            self._soon(room.mark_stale)
+
+    def close(self) -> None:
+        """End every stream, so that the server can stop. Safe from any thread or a signal handler."""
+        self._closed = True
+        self._soon(self._close_rooms)
 
     async def stream(self, listener: Listener) -> AsyncIterator[bytes]:
-        self._loop, campaign_id = asyncio.get_running_loop(), listener.seat.campaign_id
-        self.listeners[campaign_id].add(listener)
+        self._loop, seat = asyncio.get_running_loop(), listener.seat
+        # Requests that arrive together can all pass `open_stream`'s check of the caps.
+        if self._closed or caps.refusal(seat.user_id):
+            return
+        if seat.campaign_id not in self.rooms:
+            self.rooms[seat.campaign_id] = Room(seat.campaign_id, self._threads)
+        room = self.rooms[seat.campaign_id]
+        room.listeners.add(listener)
         try:
-            yield b"retry: 1000\n" + PING
-            while True:
-                listener.waiting = waiting = self._loop.create_future()
-                self._read_soon(campaign_id)
-                while not (await asyncio.wait([waiting], timeout=HEARTBEAT_SECONDS))[0]:
-                    yield PING
-                    listener.stale = True  # Catches a sign-in that ran out with no wake-up.
-                    self._read_soon(campaign_id)
-                if chunk := waiting.result():
-                    yield chunk
-                if listener.ended:
-                    return
+            with caps.counted(seat.user_id):
+                yield b"retry: 1000\n" + PING
+                while not self._closed:
+                    reply = await room.next_reply(listener)
+                    if reply.chunk:
+                        yield reply.chunk
+                    if reply.last:
+                        return
+                    del reply  # Or an idle stream would keep its last batch in memory.
         finally:
-            self.listeners[campaign_id].discard(listener)
-            if not self.listeners[campaign_id]:
-                del self.listeners[campaign_id]
+            room.listeners.remove(listener)
+            if not room.listeners:
+                self.rooms.pop(seat.campaign_id).close()
 
-    def _mark_stale(self, campaign_id: int) -> None:
-        for listener in self.listeners.get(campaign_id, ()):
-            listener.stale = True
-        self._read_soon(campaign_id)
+    def _soon(self, action: Callable[[], None]) -> None:
+        if self._loop:
+            with suppress(RuntimeError):  # The loop has closed, and its streams with it.
+                self._loop.call_soon_threadsafe(action)
 
-    def _read_soon(self, campaign_id: int) -> None:
-        if campaign_id not in self._reading:
-            self._reading[campaign_id] = asyncio.create_task(self._catch_up(campaign_id))
-
-    async def _catch_up(self, campaign_id: int) -> None:
-        """A listener still sending its last chunk is passed over, so a slow phone holds up nobody."""
-        try:
-            while due := [
-                each for each in self.listeners.get(campaign_id, ()) if each.stale and each.waiting
-            ]:
-                futures = [each.waiting for each in due if each.waiting]
-                for listener in due:
-                    listener.stale, listener.waiting = False, None
-                replies = await asyncio.get_running_loop().run_in_executor(
-                    self._threads, _read, campaign_id, due
-                )
-                for listener, future, (chunk, more) in zip(due, futures, replies, strict=True):
-                    listener.stale |= more
-                    future.set_result(chunk)
-        finally:
-            del self._reading[campaign_id]
+    def _close_rooms(self) -> None:
+        for room in self.rooms.values():
+            room.close()

@@ -3,11 +3,13 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from campaigns import db
 from campaigns.log.visibility import sees
 from campaigns.models import Entry, Seat
 from campaigns.sentences import Names
+from twofold.live.sign_ins import SignedIn, still_good
 
 BATCH = 100
 
@@ -15,55 +17,69 @@ BATCH = 100
 Render = Callable[[Entry, Names, str], str]
 
 
-@dataclass(eq=False)
+class Reply(NamedTuple):
+    """What to send a listener, and where that leaves it."""
+
+    chunk: bytes
+    cursor: int
+    more: bool = False
+    last: bool = False
+
+
+@dataclass(eq=False, slots=True)
 class Listener:
     seat: Seat
     cursor: int
     render: Render
     # Whether the sign-in or token that opened the stream is still good.
-    signed_in: Callable[[], bool]
+    signed_in: SignedIn
+    # Whether the log or the listener's access may have changed since it was last read for.
     stale: bool = True
-    ended: bool = False
-    waiting: "asyncio.Future[bytes] | None" = field(default=None, repr=False)
+    waiting: "asyncio.Future[Reply] | None" = field(default=None, repr=False)
 
 
 def event(name: str, data: str) -> bytes:
     return f"event: {name}\ndata: {data}\n\n".encode()
 
 
-def _why_ended(listener: Listener, now: Seat | None) -> str:
-    if not listener.signed_in():
+def _why_ended(listener: Listener, signed_in: bool, holders: dict[int, tuple[int | None, str]]) -> str:
+    if not signed_in:
         return "signed-out"
-    if now is None or now.user_id != listener.seat.user_id:
+    user_id, role = holders.get(listener.seat.pk, (None, ""))
+    if user_id != listener.seat.user_id:
         return "removed"
-    return "role" if now.role != listener.seat.role else ""
+    return "role" if role != listener.seat.role else ""
 
 
-def read(campaign_id: int, listeners: list[Listener]) -> list[tuple[bytes, bool]]:
-    """For each listener, what to send and whether more is waiting. Moves their cursors."""
+def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
+    """It changes no listener, so a read that fails can be tried again."""
     query = "WHERE campaign_id = %s AND seq > %s ORDER BY seq LIMIT %s"
     batches = {
         cursor: db.select(Entry, query, campaign_id, cursor, BATCH)
         for cursor in {listener.cursor for listener in listeners}
     }
     # Access is read after the entries, so nobody gets one written after they lost it.
-    seats = {seat.pk: seat for seat in db.select(Seat, "WHERE campaign_id = %s", campaign_id)}
-    names = {seat.key: seat.name for seat in seats.values()}
-    rendered: dict[tuple[Render, int], bytes] = {}
-    replies = []
-    for listener in listeners:
-        if reason := _why_ended(listener, seats.get(listener.seat.pk)):
-            listener.ended = True
-            replies.append((event("end", reason), False))
-            continue
-        batch, chunks = batches[listener.cursor], []
-        for entry in batch:
-            if sees(listener.seat, entry.audience):
-                if (key := (listener.render, entry.seq)) not in rendered:
-                    data = listener.render(entry, names, listener.seat.campaign.key)
-                    lines = data.replace("\r", "").replace("\n", "\ndata: ")
-                    rendered[key] = f"id: {entry.seq}\ndata: {lines}\n\n".encode()
-                chunks.append(rendered[key])
-            listener.cursor = entry.seq
-        replies.append((b"".join(chunks), len(batch) == BATCH))
-    return replies
+    seats = db.run(
+        "SELECT id, user_id, role, key, name FROM campaigns_seat WHERE campaign_id = %s", campaign_id
+    )
+    holders = {pk: (user_id, role) for pk, user_id, role, _, _ in seats}
+    names = {key: name for *_, key, name in seats}
+    good = still_good({listener.signed_in for listener in listeners})
+    rendered: dict[tuple[Render, int, str], bytes] = {}
+
+    def message(listener: Listener, entry: Entry) -> bytes:
+        # With the audience, because an entry may be revealed between two batches.
+        if (key := (listener.render, entry.seq, entry.audience)) not in rendered:
+            data = listener.render(entry, names, listener.seat.campaign.key)
+            lines = data.replace("\r", "").replace("\n", "\ndata: ")
+            rendered[key] = f"id: {entry.seq}\ndata: {lines}\n\n".encode()
+        return rendered[key]
+
+    def reply(listener: Listener) -> Reply:
+        if reason := _why_ended(listener, listener.signed_in in good, holders):
+            return Reply(event("end", reason), listener.cursor, last=True)
+        batch = batches[listener.cursor]
+        chunk = b"".join(message(listener, entry) for entry in batch if sees(listener.seat, entry.audience))
+        return Reply(chunk, batch[-1].seq if batch else listener.cursor, more=len(batch) == BATCH)
+
+    return [reply(listener) for listener in listeners]

@@ -2,12 +2,10 @@
 
 from collections.abc import Callable
 
-from django.db import connection
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
 from django.views.decorators.http import require_GET
 
-from campaigns import db, text
+from campaigns import text
 from campaigns.access import seat_in
 from campaigns.errors import Conflict
 from campaigns.log.amend import AMENDMENTS
@@ -16,12 +14,9 @@ from campaigns.log.visibility import MAX_SEQ
 from campaigns.models import Entry, Seat
 from campaigns.sentences import Names
 from rolls.feed.markup import items
+from twofold.live import caps
 from twofold.live.listeners import Listener, Render
-
-_SIGNED_IN = (
-    "SELECT 1 FROM django_session s, accounts_user u "
-    "WHERE s.session_key = %s AND s.expire_date > %s AND u.id = %s AND u.password = %s"
-)
+from twofold.live.sign_ins import SignIn
 
 
 def open_stream(
@@ -32,6 +27,8 @@ def open_stream(
     cursor = text.whole_number(after, field="after", low=0, high=MAX_SEQ)
     if cursor > seat.campaign.seq:
         raise Conflict(f"The log has no entry {cursor}. The site may have been restored from a backup.")
+    if refusal := caps.refusal(seat.user_id):
+        raise refusal
     request.META.get("asgi.scope", {})["twofold.listener"] = Listener(seat, cursor, render, signed_in)
     return HttpResponse(content_type="text/event-stream")
 
@@ -47,14 +44,6 @@ def as_markup(entry: Entry, names: Names, campaign: str) -> str:
 
 @require_GET
 def page_stream(request: HttpRequest, campaign: str) -> HttpResponse:
-    session, user, password = (
-        request.session.session_key,
-        request.user.pk,
-        getattr(request.user, "password", ""),
-    )
-
-    def signed_in() -> bool:
-        now = connection.ops.adapt_datetimefield_value(timezone.now())
-        return bool(db.run(_SIGNED_IN, session, now, user, password))
-
-    return open_stream(request, seat_in(request.user, campaign), as_markup, signed_in)
+    seat = seat_in(request.user, campaign)
+    sign_in = SignIn(request.session.session_key, seat.user_id, getattr(request.user, "password", ""))
+    return open_stream(request, seat, as_markup, sign_in)

@@ -1,0 +1,51 @@
+"""Hearing other processes' commits, through PostgreSQL's LISTEN."""
+
+import logging
+import threading
+
+from django.db import Error, connection
+
+from campaigns import db
+from campaigns.log import wake
+
+RETRY_SECONDS = 0.5
+# A database that vanished without closing the connection is only noticed by asking it something.
+PROBE_SECONDS = 30
+
+logger = logging.getLogger(__name__)
+
+
+def start() -> None:
+    """Call once in each serving process. An SQLite site has only one, so there is nothing to hear."""
+    if not db.is_sqlite():
+        threading.Thread(target=listen, args=[threading.Event()], name="notify", daemon=True).start()
+
+
+def listen(stop: threading.Event) -> None:
+    """Takes over this thread's database connection."""
+    heard = True
+    while not stop.is_set():
+        try:
+            db.run(f"LISTEN {wake.CHANNEL}")
+            heard = True
+            # Nothing is replayed, so any campaign may have changed while nobody listened.
+            for (campaign_id,) in db.run("SELECT id FROM campaigns_campaign"):
+                wake.tell(campaign_id)
+            while not stop.is_set():
+                _pass_on()
+                db.run("SELECT 1")
+        except Error as error:
+            if heard:
+                logger.error("Lost the database; live updates will resume with it. %s", error)
+            heard = False
+        finally:
+            connection.close()
+        stop.wait(RETRY_SECONDS)
+
+
+def _pass_on() -> None:
+    with connection.wrap_database_errors:
+        for notice in connection.connection.notifies(timeout=PROBE_SECONDS):
+            campaign_id, _, sender = notice.payload.partition(" ")
+            if sender != wake.THIS_PROCESS and campaign_id.isdecimal():
+                wake.tell(int(campaign_id))
