@@ -1,0 +1,110 @@
+"""A backup is one SQLite file. Portraits live in the database, so it holds the whole site."""
+
+import os
+import shutil
+import sqlite3
+import tempfile
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from datetime import UTC, datetime
+from pathlib import Path
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.db import connection
+
+UNFINISHED = ".unfinished"
+PAGES_A_STEP = 500
+RESTARTS = 3
+# Left free by a backup, so that taking one never stops play.
+SPARE_BYTES = 16 * 2**20
+
+
+def database() -> Path:
+    return Path(connection.settings_dict["NAME"])
+
+
+def folder() -> Path:
+    """Where the site keeps the backups that it takes by itself."""
+    path: Path = settings.DATA_DIR / "backups"
+    path.mkdir(mode=0o700, exist_ok=True)
+    return path
+
+
+def stamp() -> str:
+    return datetime.now(UTC).strftime("%Y-%m-%d-%H%M%S-%f")[:-3]
+
+
+def opened(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
+    """Never creates the file. Only `rw` can roll back a write that a crash cut short."""
+    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=20))
+
+
+@contextmanager
+def explained(failure: str) -> Iterator[None]:
+    """Turns trouble with a file into one line for the host."""
+    try:
+        yield
+    except (OSError, sqlite3.Error) as error:
+        raise CommandError(f"{failure}: {getattr(error, 'strerror', None) or error}.") from error
+
+
+@contextmanager
+def replacing(target: Path) -> Iterator[Path]:
+    """A private draft, which takes the target's name only once it is whole and on disk."""
+    handle, name = tempfile.mkstemp(UNFINISHED, f".{target.name[:40]}.", target.parent)
+    os.close(handle)
+    draft = Path(name)
+    try:
+        yield draft
+        with draft.open("r+b") as file:
+            os.fsync(file.fileno())
+        draft.replace(target)
+        _sync_folder(target.parent)
+    finally:
+        draft.unlink(missing_ok=True)
+        journal_of(draft).unlink(missing_ok=True)
+
+
+def journal_of(path: Path) -> Path:
+    return path.with_name(f"{path.name}-journal")
+
+
+def _sync_folder(path: Path) -> None:
+    if os.name == "posix":  # Windows cannot open a folder.
+        handle = os.open(path, os.O_RDONLY)
+        try:
+            os.fsync(handle)
+        finally:
+            os.close(handle)
+
+
+def back_up(target: Path) -> None:
+    with explained(f"Could not write the backup {target}"):
+        if shutil.disk_usage(target.parent).free < database().stat().st_size + SPARE_BYTES:
+            raise CommandError(f"There is not enough free space in {target.parent} for a backup.")
+        with replacing(target) as draft, opened(database()) as source, opened(draft) as copy:
+            # `replacing` syncs the copy afterwards, when the source is no longer held.
+            copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+            try:
+                source.backup(copy, pages=PAGES_A_STEP, progress=_Patience(), sleep=0.01)
+            except _TooBusy:
+                source.backup(copy, sleep=0.01)
+
+
+class _TooBusy(Exception):
+    pass
+
+
+class _Patience:
+    """Copying in steps lets rolls through, but each restarts it. In the end they must wait for one go."""
+
+    def __init__(self) -> None:
+        self.copied, self.restarts = 0, 0
+
+    def __call__(self, status: int, remaining: int, total: int) -> None:
+        if status == sqlite3.SQLITE_OK:
+            self.restarts += total - remaining <= self.copied
+            self.copied = total - remaining
+            if self.restarts > RESTARTS:
+                raise _TooBusy

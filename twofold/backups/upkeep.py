@@ -1,0 +1,63 @@
+"""What `serve` does by itself to keep a site's data safe."""
+
+import logging
+import threading
+import time
+from datetime import UTC, datetime
+
+from django.core.management import CommandError
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from campaigns import db
+from twofold.backups import files, versions
+from twofold.backups.lock import serving
+
+__all__ = ["back_up_daily", "before_migrating", "serving", "start_daily"]
+
+KEPT = {"daily": 5, "before-upgrade": 3}
+CHECK_SECONDS = 60 * 60
+
+logger = logging.getLogger(__name__)
+
+
+def before_migrating() -> None:
+    """Refuses newer data, and backs up an SQLite site that is about to change shape."""
+    applied = MigrationRecorder(connection).applied_migrations()
+    if applied and versions.is_older(applied, what="This site’s database") and db.is_sqlite():
+        _back_up("before-upgrade", files.stamp())
+
+
+def start_daily() -> None:
+    """Call once, after migrating. PostgreSQL hosts use pg_dump instead."""
+    if db.is_sqlite():
+        threading.Thread(target=_keep_backing_up, name="backups", daemon=True).start()
+
+
+def back_up_daily() -> None:
+    today = datetime.now(UTC).date().isoformat()
+    if newest := max(files.folder().glob("daily-*.sqlite3"), default=None):
+        # A site that nobody plays on must not push out its older backups with copies of the last.
+        unchanged = files.database().stat().st_mtime < newest.stat().st_mtime - CHECK_SECONDS
+        if unchanged or today in newest.name:
+            return
+    _back_up("daily", today)
+
+
+def _keep_backing_up() -> None:
+    while True:
+        try:
+            back_up_daily()
+        except (CommandError, OSError) as error:
+            logger.error("The daily backup failed, and will be tried again in an hour. %s", error)
+        time.sleep(CHECK_SECONDS)
+
+
+def _back_up(kind: str, when: str) -> None:
+    with files.explained("Could not use the backups folder"):
+        folder = files.folder()
+        for left_by_a_crash in folder.glob(f".{kind}-*{files.UNFINISHED}"):
+            left_by_a_crash.unlink()
+        files.back_up(folder / f"{kind}-{when}.sqlite3")
+        for old in sorted(folder.glob(f"{kind}-*.sqlite3"))[: -KEPT[kind]]:
+            old.unlink()
