@@ -34,9 +34,9 @@ PLAYERS = {
     "Bo": "Ivo Marsh",
 }
 ABILITY_NAMES = (
-    "Stealth Sailing Blades Lockpicking Etiquette Notice Bows Athletics Lore Riding Swimming Medicine Haggling "
-    "Forgery Climbing Tracking Cooking Gunnery Disguise Brawling Navigation Carpentry Gambling Singing Law "
-    "Languages Weather Tactics Alchemy Command"
+    "Stealth Sailing Blades Lockpicking Etiquette Notice Bows Athletics Lore Riding Swimming Medicine "
+    "Haggling Forgery Climbing Tracking Cooking Gunnery Disguise Brawling Navigation Carpentry Gambling "
+    "Singing Law Languages Weather Tactics Alchemy Command"
 )
 ATTRIBUTE_NAMES = "Might Wits Grace Will Luck Vigour Presence Speed Hull Guns"
 VERBS = ("slip past", "search", "climb", "bluff", "outrun", "mend", "read", "storm", "bargain with", "follow")

@@ -9,7 +9,7 @@ from rules.errors import RulesError
 from rules.notation import Rating
 from rules.odds import chance, percent
 from rules.scores import HUMAN, SCALES, Score
-from rules.twodx import Ability, AbilityRoll
+from rules.twodx import SIDES, Ability, AbilityRoll
 
 
 class Step(NamedTuple):
@@ -32,7 +32,9 @@ def steps(rating: Rating, difficulty: int) -> tuple[Step, ...]:
     for die in (0, 1) if isinstance(rating, Ability) else (0,):
         for by, sign, verb in ((-1, "−", "Lower"), (1, "+", "Raise")):
             if isinstance(rating, Ability):
-                step = Step(f"{sign} d{rating.dice[die]}", f"{verb} the {('smaller', 'larger')[die]} die")
+                sides = rating.dice[die]
+                label = f"d{sides}→{sides + 2 * by}" if sides + 2 * by in SIDES else f"d{sides}"
+                step = Step(label, f"{verb} the {('smaller', 'larger')[die]} die")
             else:
                 step = Step(f"{sign} pip", f"{verb} by a pip")
             with suppress(RulesError):
