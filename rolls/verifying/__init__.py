@@ -1,1 +1,0 @@
-"""The Verify page, and the log's download as JSON Lines."""

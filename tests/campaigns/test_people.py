@@ -1,0 +1,84 @@
+from datetime import timedelta
+
+import pytest
+from django.http import Http404
+from django.utils import timezone
+
+from campaigns.services.invites import accept_invite, create_invite
+from tests.factories import UserFactory
+
+
+def test_one_link_admits_many_in_its_role(table):
+    code = table.gm.do(create_invite, role="spectator").code
+    assert [accept_invite(user=UserFactory(), code=code).role for _ in range(2)] == ["spectator"] * 2
+    assert table.last.kind == "seat.join"
+
+
+def test_a_link_does_not_change_a_members_role(table):
+    assert (
+        accept_invite(user=table.player.user, code=table.gm.do(create_invite, role="gm").code).role
+        == "player"
+    )
+
+
+def test_expired_and_revoked_links_admit_nobody(table):
+    expired, revoked = (table.gm.do(create_invite, role="player") for _ in range(2))
+    expired.expires = timezone.now() - timedelta(seconds=1)
+    expired.save()
+    table.gm.post("revoke_invite", revoked)
+    for invite in (expired, revoked):
+        with pytest.raises(Http404):
+            accept_invite(user=table.outsider.user, code=invite.code)
+
+
+def test_only_gms_see_links(table):
+    code = table.gm.do(create_invite, role="gm").code
+    assert code in table.gm.get("people").text
+    assert code not in table.player.get("people").text + table.last.facts_text
+
+
+def test_links_use_the_public_address_or_say_that_there_is_none(table, settings):
+    code = table.gm.do(create_invite, role="player").code
+    assert "Only this computer" in table.gm.get("people").text
+    settings.PUBLIC_ORIGIN, settings.THIS_COMPUTER_ONLY = "http://table.test:8000", False
+    page = table.gm.get("people").text
+    assert f"http://table.test:8000/join/{code}/" in page
+    assert "Only this computer" not in page
+
+
+def test_a_removed_player_cannot_come_back_by_an_old_link(table):
+    old, seat = table.gm.do(create_invite, role="player").code, table.player.seat
+    table.gm.post("remove_seat", seat)
+    assert table.player.get("table").status_code == 404
+    with pytest.raises(Http404):
+        accept_invite(user=table.player.user, code=old)
+    assert accept_invite(user=table.player.user, code=table.gm.do(create_invite, role="player").code) == seat
+
+
+def test_a_demoted_gm_cannot_use_a_gm_link_they_kept(table):
+    table.gm.post("change_role", table.player.seat, value="gm")
+    table.player.do(create_invite, role="gm")
+    table.gm.post("change_role", table.player.seat, value="player")
+    assert not table.campaign.invites.exists()
+
+
+def test_the_last_gm_cannot_go(table):
+    seat = table.gm.seat
+    tries = (
+        table.gm.post("leave"),
+        table.gm.post("remove_seat", seat),
+        table.gm.post("change_role", seat, value="player"),
+    )
+    assert [reply.status_code for reply in tries] == [409] * 3
+    table.gm.post("change_role", table.player.seat, value="gm")
+    assert table.gm.post("leave").headers["HX-Redirect"] == "/"
+    assert table.gm.get("table").status_code == 404
+
+
+def test_a_link_to_an_empty_seat_works_once(table):
+    seat = table.player.seat
+    table.player.post("leave")
+    code = table.gm.do(create_invite, role="player", seat=seat.key).code
+    assert accept_invite(user=table.outsider.user, code=code).characters.get() == table.wren
+    with pytest.raises(Http404):
+        accept_invite(user=UserFactory(), code=code)

@@ -1,0 +1,113 @@
+import pytest
+
+from rolls.pending import pending_calls
+
+
+def call(table, *characters, **sent):
+    keys = [character.key for character in characters]
+    sent = {"kind": "ability", "rating": "Notice", "audience": "table", **sent}
+    reply = table.gm.post("create_call", character=keys, **sent)
+    return table.campaign.calls.last() if reply.status_code == 200 else reply
+
+
+def contest(table, first, second, **sent):
+    sent = {"rating_1": "Might", "audience": "table", **sent}
+    assert (
+        table.gm.post("start_contest", character_1=first.key, character_2=second.key, **sent).status_code
+        == 200
+    )
+    return table.campaign.calls.last()
+
+
+def waiting(member):
+    return [each.ask.character.name for pending in pending_calls(member.seat) for each in pending.waiting]
+
+
+def test_each_player_answers_once_on_the_gms_terms(table):
+    asked = call(table, table.wren, table.odo, difficulty=3, large=0, small=1)
+    assert "d8+d10 · 43% to succeed" in table.player.get("table").text
+    assert "The GM calls for Notice" in table.player.client.get("/").text
+    table.player.post("answer_call", asked, table.wren, difficulty=1, audience="gm")
+    assert (table.last.facts["roll"], table.last.audience) == ("d8+d10 vs 3", "table")
+    assert table.player.post("answer_call", asked, table.wren).status_code == 409
+    assert table.player.post("answer_call", asked, table.odo).status_code == 403
+    assert waiting(table.gm) == ["Odo"]
+    assert [each.get("waiting").json()["calls"] for each in (table.player, table.other)] == [0, 1]
+
+
+def test_a_gm_rolls_for_someone_absent_as_they_would_have(table):
+    table.gm.post("answer_call", call(table, table.odo, audience="gm"), table.odo)
+    assert (table.last.seat, table.last.audience) == (table.gm.seat.key, table.other.seat.key)
+    assert waiting(table.gm) == []
+
+
+def test_a_cancelled_call_cannot_be_answered(table):
+    asked = call(table, table.wren)
+    table.gm.post("cancel_call", asked)
+    assert "cancelled" in table.player.post("answer_call", asked, table.wren).json()["detail"]
+
+
+def test_a_hidden_call_tells_each_player_only_their_own_part(table):
+    call(table, table.wren, table.odo, audience="blind", task="the ambush")
+    assert [waiting(each) for each in (table.player, table.spectator)] == [["Wren"], []]
+    table.gm.post("strike", table.last.seq)
+    assert not table.campaign.entries.filter(words_text__contains="ambush").exists()
+
+
+def test_a_missing_attribute_is_refused_by_name(table):
+    reply = call(table, table.wren, table.odo, kind="attribute", rating="Guns")
+    assert "Wren has no attribute called Guns" in reply.json()["detail"]
+    assert not table.campaign.calls.exists()
+
+
+def test_one_attribute_for_several_gives_an_order_across_scales(table, load_dice):
+    ship = table.gm.make("Heron: Might 0+1 C")
+    load_dice(coins=[0b1, 0b1, 0])
+    call(table, table.wren, table.odo, ship, kind="attribute", rating="might", now="yes")
+    order = [(side["place"], side["character_name"], side["total"]) for side in table.last.facts["order"]]
+    assert order == [(1, "Heron", 6), (2, "Wren", 4), (2, "Odo", 4)]
+
+
+def test_the_tables_order_neither_lists_nor_waits_for_a_hidden_npc(table):
+    npc = table.npc()
+    asked = call(table, table.wren, table.odo, npc, kind="attribute", rating="Might")
+    table.player.post("answer_call", asked, table.wren)
+    table.other.post("answer_call", asked, table.odo)
+    assert (table.last.audience, len(table.last.facts["order"]), waiting(table.player)) == ("table", 2, [])
+    table.gm.post("answer_all", asked)
+    assert (table.last.audience, len(table.last.facts["order"])) == ("gm", 3)
+
+
+def test_a_contest_shows_both_sides_the_conversion_and_the_margin(table, load_dice):
+    asked = contest(table, table.wren, table.odo, rating_2="Guns", pips_1=1)
+    assert "3+1 B · 0% to win" in table.player.get("table").text
+    load_dice(coins=[0b111, 0b11])
+    table.player.post("answer_call", asked, table.wren)
+    table.other.post("answer_call", asked, table.odo)
+    page = table.spectator.get("entry", table.last.seq).text
+    for shown in ("Odo wins, 62 to 7", "6 C flipped as 60 B", "by 55"):
+        assert shown in page
+
+
+def test_a_contest_keeps_the_scores_it_started_with(table):
+    asked = contest(table, table.wren, table.odo)
+    table.player.post("edit_row", table.wren, table.wren.rows.get(name="Might"), field="value", value="99")
+    table.gm.post("answer_all", asked)
+    assert table.last.facts["roll"] == "3+h B vs 3 B"
+
+
+def test_a_gm_may_choose_a_contests_scale(table):
+    contest(table, table.odo, table.gm.make("Troop: Guns 70"), rating_1="Guns", on="C", now="yes")
+    assert (table.last.facts["roll"], table.last.facts["opponent"]["flipped"]) == ("6 C vs 70 B on C", "7 C")
+
+
+@pytest.mark.parametrize(("rating", "own_side"), [("Might", "table"), ("Guns", "gm")])
+def test_against_a_hidden_npc_no_odds_scale_or_result_shows_until_revealed(table, rating, own_side):
+    asked = contest(table, table.odo, table.npc(), rating_1=rating, rating_2="Might")
+    [pending] = pending_calls(table.other.seat)
+    assert pending.waiting[0].preview == table.odo.rows.get(name=rating).value
+    table.gm.post("answer_all", asked)
+    assert [each.audience for each in table.campaign.entries.order_by("-seq")[:3]] == ["gm", "gm", own_side]
+    result = table.last.seq
+    table.gm.post("reveal", result)
+    assert all(table.other.get("entry", result - back).status_code == 200 for back in range(3))

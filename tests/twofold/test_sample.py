@@ -1,0 +1,12 @@
+from campaigns.models import Campaign
+
+
+def test_the_sample_is_a_played_campaign_with_a_call_waiting(table):
+    newcomer = table.outsider.client
+    page = newcomer.get(newcomer.post("/campaigns/sample").url).text
+    campaign = Campaign.objects.get(seats__user=table.outsider.user)
+    assert "Roll Notice" in page
+    assert campaign.game_sessions.count() == 3
+    assert {"roll", "contest", "order", "sheet.edit", "say"} <= {
+        entry.kind for entry in campaign.entries.all()
+    }
