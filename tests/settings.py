@@ -5,10 +5,11 @@ import os
 import shutil
 import tempfile
 
+for _name in [*os.environ]:
+    if _name.startswith(("TWOFOLD_", "DATABASE_URL")):
+        del os.environ[_name]
 os.environ["TWOFOLD_DATA_DIR"] = _data = tempfile.mkdtemp(prefix="twofold-test-")
 atexit.register(shutil.rmtree, _data, ignore_errors=True)
-for _name in ("TWOFOLD_URL", "TWOFOLD_SIGNUP", "TWOFOLD_ROLLS_PER_MINUTE", "DATABASE_URL"):
-    os.environ.pop(_name, None)
 # A name of its own, so that tests never reach a host's real database by accident.
 if _url := os.environ.get("TEST_DATABASE_URL"):
     os.environ["DATABASE_URL"] = _url

@@ -1,9 +1,88 @@
+"""The `twofold` command. Whatever it does not do itself goes to Django."""
+
 import os
 import sys
+import tempfile
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
 
-from django.core.management import execute_from_command_line
+HELP = """\
+Twofold: character sheets, dice and a checkable history for the 2dX and d2 rule sets.
+
+usage: twofold COMMAND [options]
+
+  serve [--lan]         Serve the site. --lan lets phones on this network in.
+  demo                  Serve a sample campaign on throwaway data.
+  runserver             Serve, and start again when the code changes.
+  adduser NAME          Make an account, and print a link for choosing its password.
+  reset-password NAME   Print a link for choosing a new password.
+  token NAME            Print a new API token for that account.
+  verify FILE           Recheck a downloaded log. Needs no database.
+  backup FILE           Save the whole site, also while it is being served.
+  restore FILE          Put a backup in place of the site.
+  move                  Copy an SQLite site to PostgreSQL.
+
+twofold COMMAND --help explains one, and twofold help lists Django's commands too.
+
+Settings, from the environment:
+  TWOFOLD_DATA_DIR           Where the database and the secret key are kept.
+  TWOFOLD_URL                The public address, such as https://example.org/rpg/.
+  TWOFOLD_SIGNUP             open or invite.
+  TWOFOLD_ROLLS_PER_MINUTE   The limit for each seat, or 0 for none.
+  TWOFOLD_PROXIES            Proxies on other machines whose X-Forwarded-For is trusted.
+  DATABASE_URL               PostgreSQL in place of SQLite.
+"""
+# These work on a site that has never been served.
+_NEED_TABLES = ("adduser", "reset_password", "token")
 
 
 def main() -> None:
+    arguments = ["reset_password" if each == "reset-password" else each for each in sys.argv[1:2]]
+    arguments += sys.argv[2:]
+    if arguments in ([], ["-h"], ["--help"]):
+        sys.stdout.write(HELP)
+        return
+    if arguments[0] == "verify":
+        sys.exit(import_module("campaigns.log.verify_file").main(arguments[1:]))
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "twofold.settings")
-    execute_from_command_line(["twofold", *sys.argv[1:]])
+    os.umask(0o077)  # The database and its backups hold every secret of every table.
+    with ExitStack() as stack:
+        if arguments[0] == "demo":
+            folder = tempfile.TemporaryDirectory(prefix="twofold-demo-", ignore_cleanup_errors=True)
+            os.environ.update(TWOFOLD_DATA_DIR=stack.enter_context(folder), DATABASE_URL="")
+        with plain_errors():
+            _run_django(arguments)
+
+
+def _run_django(arguments: list[str]) -> None:
+    # Imported late, so that `verify` and `--help` neither load Django nor make a data folder.
+    from django.conf import settings
+    from django.core.management import execute_from_command_line
+
+    settings.INSTALLED_APPS  # noqa: B018 - Django would put off reporting a bad setting, then mislead.
+    if arguments[0] in _NEED_TABLES and not {"-h", "--help"} & {*arguments}:
+        import_module("django").setup()
+        import_module("twofold.serving.startup").migrate()
+    execute_from_command_line(["twofold", *arguments])
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    """What a host can mend gets a sentence and exit status 1, not a traceback."""
+    from django.core.exceptions import ImproperlyConfigured
+    from django.core.management import CommandError
+    from django.db import DatabaseError
+
+    from campaigns.errors import Refused
+
+    try:
+        yield
+    except (CommandError, ImproperlyConfigured, Refused, DatabaseError) as error:
+        if "--traceback" in sys.argv:
+            raise
+        said = str(error)
+        if isinstance(error, DatabaseError):
+            said = f"The database cannot be used: {said.partition(chr(10))[0].rstrip('.')}."
+        print(said, file=sys.stderr, flush=True)
+        sys.exit(1)

@@ -1,35 +1,29 @@
 """Django's settings, worked out from the environment that docs/hosting.md describes."""
 
-import os
-import secrets
 from pathlib import Path
-from urllib.parse import urlsplit
 
-import dj_database_url
-import platformdirs
+from twofold.serving import environment
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-DATA_DIR = Path(os.environ.get("TWOFOLD_DATA_DIR") or platformdirs.user_data_dir("twofold")).resolve()
-DATA_DIR.mkdir(mode=0o700, parents=True, exist_ok=True)
-_key_file = DATA_DIR / "secret-key"
-if not _key_file.exists():
-    _key_file.touch(mode=0o600)
-    _key_file.write_text(secrets.token_urlsafe(50))
-SECRET_KEY = _key_file.read_text()
-
 DEBUG = False
-_url = urlsplit(os.environ.get("TWOFOLD_URL", ""))
-PUBLIC_ORIGIN = f"{_url.scheme}://{_url.netloc}" if _url.netloc else ""
+PUBLIC_ORIGIN, _host, _prefix = environment.public_address()
+FORCE_SCRIPT_NAME = _prefix or None
+# `serve` widens these three when it listens beyond loopback: see serving/reach.py.
 THIS_COMPUTER_ONLY = not PUBLIC_ORIGIN
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_url.hostname])]
-OPEN_SIGNUP = os.environ.get("TWOFOLD_SIGNUP", "open" if THIS_COMPUTER_ONLY else "invite") == "open"
-ROLLS_PER_MINUTE = int(os.environ.get("TWOFOLD_ROLLS_PER_MINUTE", "600"))
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_host])]
+OPEN_SIGNUP = environment.open_signup(default=THIS_COMPUTER_ONLY)
+TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if PUBLIC_ORIGIN else "")
+ROLLS_PER_MINUTE = environment.rolls_per_minute()
+_postgresql = environment.postgresql()
 
-if os.environ.get("DATABASE_URL"):
-    DATABASES = {"default": dict(dj_database_url.config(conn_max_age=None))}
+DATA_DIR = environment.data_folder()
+SECRET_KEY = environment.secret_key(DATA_DIR)
+
+if _postgresql:
+    DATABASES = {"default": _postgresql}
 else:
     DATABASES = {
         "default": {
@@ -76,6 +70,7 @@ MIDDLEWARE = [
     "twofold.middleware.Refusals",
     "twofold.middleware.Headers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
+    "twofold.serving.gate.gate",
 ]
 ROOT_URLCONF = "twofold.urls"
 TEMPLATES = [
@@ -86,31 +81,56 @@ TEMPLATES = [
     }
 ]
 
-STATIC_URL = "static/"
+# serving/bodies.py sets the real caps. An import's preview sends its file back as a form field.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 16_000_000
+
+STATIC_URL = f"{_prefix}/static/"
 STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
-STORAGES = {"staticfiles": {"BACKEND": "whitenoise.storage.CompressedManifestStaticFilesStorage"}}
+STATICFILES_FINDERS = [
+    "django.contrib.staticfiles.finders.FileSystemFinder",
+    "twofold.serving.assets.HtmxFinder",
+]
+STORAGES = {"staticfiles": {"BACKEND": "twofold.serving.assets.MinifiedStorage"}}
 
 AUTH_USER_MODEL = "accounts.User"
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+AUTHENTICATION_BACKENDS = ["twofold.accounts.backend.Backend"]
+SESSION_ENGINE = "twofold.accounts.sessions"
 LOGIN_URL = "sign_in"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 # Cookies ignore ports, so Django's usual names would clash with any other site on this host.
 SESSION_COOKIE_NAME = "twofold_session"
 CSRF_COOKIE_NAME = "twofold_csrf"
 CSRF_FAILURE_VIEW = "twofold.views.errors.stale_page"
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = _prefix or "/"
+# A proxy need not pass on the Host header for forms to work.
+CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
+
+_https = PUBLIC_ORIGIN.startswith("https:")
+SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https
+SECURE_SSL_HOST = PUBLIC_ORIGIN.removeprefix("https://") if _https else None
+SECURE_HSTS_SECONDS = 30 * 24 * 60 * 60 if _https else 0
 # Browsers log an error for this header over plain HTTP.
-SECURE_CROSS_ORIGIN_OPENER_POLICY = None
+SECURE_CROSS_ORIGIN_OPENER_POLICY = "same-origin" if _https else None
+# HSTS for subdomains, and preloading, bind other sites: the domain's owner decides those at the proxy.
+SILENCED_SYSTEM_CHECKS = ["security.W005", "security.W021"]
 
 TIME_ZONE = "UTC"
 USE_I18N = False
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "handlers": {"stderr": {"class": "logging.StreamHandler"}},
-    "root": {"handlers": ["stderr"], "level": "ERROR"},
-    "loggers": {"django.request": {"level": "ERROR"}},
+    "formatters": {"scrubbed": {"()": "twofold.serving.logs.Scrubbed"}},
+    "filters": {"unknown_host": {"()": "twofold.serving.logs.UnknownHost"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "scrubbed"}},
+    "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "django": {"handlers": [], "level": "WARNING"},
+        "django.request": {"level": "ERROR"},
+        "django.security.DisallowedHost": {"filters": ["unknown_host"]},
+    },
 }

@@ -1,73 +1,165 @@
-"""The ASGI application: Django on a pool of threads, with streams held open beside it."""
+"""The ASGI application: Django on a pool of threads, with streams and downloads sent from beside it."""
 
 import asyncio
 import re
 import threading
-from collections.abc import Iterator
-from typing import Any
+from collections.abc import Awaitable, Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import aclosing, contextmanager, suppress
+from contextvars import copy_context
+from typing import Any, NamedTuple
+from urllib.parse import quote_from_bytes
 
-from a2wsgi import WSGIMiddleware
-from django.core.wsgi import get_wsgi_application
-from starlette.responses import StreamingResponse
-from starlette.types import Message, Receive, Scope, Send
+from a2wsgi.wsgi import build_environ
+from django.conf import settings
+from django.core.handlers.wsgi import WSGIHandler
 
+from campaigns.errors import Refused
 from campaigns.log import wake
 from twofold.live.hub import Hub
+from twofold.live.listeners import Listener
+from twofold.serving.bodies import Body, Receive
 
-_STREAM = re.compile(r"/(live|events)$")
-# Long replies get threads of their own, so that they cannot starve rolls.
-_LONG = re.compile(r"\.(jsonl|csv|zip)$|/import/?$")
-_STREAM_HEADERS = {"Cache-Control": "no-store", "X-Accel-Buffering": "no"}
+Scope = dict[str, Any]
+Environ = dict[str, Any]
+Message = dict[str, Any]
+Send = Callable[[Message], Awaitable[None]]
+
+STALLED_SECONDS = 60
+# Long work gets threads of its own, so that it cannot starve rolls.
+_LONG = re.compile(r"\.(jsonl|csv|zip)$|/data\.json$|/import/?$|/verify")
+_ASCII = bytes(range(128))
+_STREAM_HEADERS = [
+    (b"content-type", b"text/event-stream; charset=utf-8"),
+    (b"cache-control", b"no-store"),
+    (b"x-accel-buffering", b"no"),
+]
+
+
+class Reply(NamedTuple):
+    status: int
+    headers: list[tuple[bytes, bytes]]
+    body: bytes = b""
+    # In place of the body: a streaming response, yet to be read and closed.
+    download: Any = None
+
+
+def _start(status: int, headers: list[tuple[bytes, bytes]]) -> Message:
+    return {"type": "http.response.start", "status": status, "headers": headers}
+
+
+def _part(body: bytes, *, more: bool = False) -> Message:
+    return {"type": "http.response.body", "body": body, "more_body": more}
+
+
+@contextmanager
+def _when_gone(receive: Receive, then: Callable[[], object]) -> Iterator[None]:
+    async def watch() -> None:
+        while (await receive())["type"] != "http.disconnect":
+            pass
+        then()
+
+    watcher = asyncio.create_task(watch())
+    try:
+        yield
+    finally:
+        watcher.cancel()
 
 
 class App:
     def __init__(self) -> None:
-        self.django = get_wsgi_application()
-        self.quick: Any = WSGIMiddleware(self.django, workers=8)  # type: ignore[arg-type]
-        self.long: Any = WSGIMiddleware(self._until_gone, workers=4)
+        self.django: Any = WSGIHandler()
+        self.quick = ThreadPoolExecutor(8, "quick")
+        self.long = ThreadPoolExecutor(4, "long")
+        # Downloads take turns by the chunk, so a roll competes with one of them however many there are.
+        self.downloads = ThreadPoolExecutor(1, "downloads")
         self.hub = Hub()
         wake.subscribers.append(self.hub.wake)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if _STREAM.search(scope["path"]):
-            await self._stream(scope, receive, send)
-        elif _LONG.search(scope["path"]) and scope["method"] == "GET":
-            await self._download(scope, receive, send)
-        else:
-            await self.quick(scope, receive, send)
-
-    async def _stream(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def unless_handed_over(message: Message) -> None:
-            if "twofold.listener" not in scope:
-                await send(message)
-
-        await self.quick(scope, receive, unless_handed_over)
+        await self._request(scope, receive, send)
         if listener := scope.get("twofold.listener"):
-            events = self.hub.stream(listener)
-            await StreamingResponse(events, media_type="text/event-stream", headers=_STREAM_HEADERS)(
-                scope, receive, send
-            )
+            await self._stream(listener, receive, send)
 
-    async def _download(self, scope: Scope, receive: Receive, send: Send) -> None:
-        scope["twofold.gone"] = gone = threading.Event()
-
-        async def watch() -> None:
-            while (await receive())["type"] != "http.disconnect":
-                pass
-            gone.set()
-
-        watcher = asyncio.create_task(watch())
+    async def _request(self, scope: Scope, receive: Receive, send: Send) -> None:
+        body = Body()
         try:
-            await self.long(scope, receive, send)
-        finally:
-            watcher.cancel()
-
-    def _until_gone(self, environ: Any, start_response: Any) -> Iterator[bytes]:
-        response: Any = self.django(environ, start_response)
-        try:
-            for chunk in response:
-                if environ["asgi.scope"]["twofold.gone"].is_set():
+            environ = _environ(scope, body)
+            if "CONTENT_LENGTH" in environ or "HTTP_TRANSFER_ENCODING" in environ:
+                try:
+                    await body.fill(environ["PATH_INFO"], int(environ.get("CONTENT_LENGTH", 0)), receive)
+                    environ["CONTENT_LENGTH"] = str(body.size)
+                except Refused as refusal:
+                    environ.update({"CONTENT_LENGTH": "0", "twofold.refusal": refusal})
+                except ConnectionError:
                     return
-                yield chunk
+            if _LONG.search(environ["PATH_INFO"]) and "twofold.refusal" not in environ:
+                await self._long(environ, receive, send)
+                return
+            reply = await asyncio.get_running_loop().run_in_executor(self.quick, self._answer, environ)
+            if "twofold.listener" not in scope:
+                await send(_start(reply.status, reply.headers))
+                await send(_part(reply.body))
+        finally:
+            body.release()
+
+    def _answer(self, environ: Environ) -> Reply:
+        """On a thread. The reply goes back in one piece, as each hop to the event loop costs time."""
+        gone, headers = environ.get("twofold.gone"), []
+        if gone and gone.is_set():
+            return Reply(503, [])
+        response = self.django(environ, lambda status, given: headers.extend(given))
+        encoded = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+        if gone and response.streaming and environ["REQUEST_METHOD"] != "HEAD":
+            return Reply(response.status_code, [*encoded, (b"x-accel-buffering", b"no")], download=response)
+        try:
+            body = b"" if environ["REQUEST_METHOD"] == "HEAD" else b"".join(response)
+            return Reply(response.status_code, encoded, body)
         finally:
             response.close()
+
+    async def _long(self, environ: Environ, receive: Receive, send: Send) -> None:
+        environ["twofold.gone"] = gone = threading.Event()
+        # One context throughout, because Django keeps the path prefix and time zone in it.
+        run, context = asyncio.get_running_loop().run_in_executor, copy_context()
+        with _when_gone(receive, gone.set):
+            reply: Reply = await run(self.long, context.run, self._answer, environ)
+            await send(_start(reply.status, reply.headers))
+            if reply.download is None:
+                await send(_part(reply.body))
+                return
+            chunks = iter(reply.download)
+            try:
+                while not gone.is_set():
+                    chunk = await run(self.downloads, context.run, next, chunks, None)
+                    async with asyncio.timeout(STALLED_SECONDS):
+                        await send(_part(chunk or b"", more=chunk is not None))
+                    if chunk is None:
+                        return
+            except TimeoutError:
+                pass  # The server closes a reply left unfinished, so the client knows that it is cut short.
+            finally:
+                self.downloads.submit(context.run, reply.download.close)
+
+    async def _stream(self, listener: Listener, receive: Receive, send: Send) -> None:
+        await send(_start(200, _STREAM_HEADERS))
+        events: Any = self.hub.stream(listener)
+        with suppress(TimeoutError):
+            async with aclosing(events), asyncio.timeout(None) as deadline:
+                with _when_gone(receive, lambda: deadline.reschedule(0)):
+                    async for chunk in events:
+                        await send(_part(chunk, more=True))
+                await send(_part(b""))
+
+
+def _environ(scope: Scope, body: Body) -> Environ:
+    if not scope["query_string"].isascii():
+        scope["query_string"] = quote_from_bytes(scope["query_string"], _ASCII).encode()
+    # A proxy may or may not have taken the prefix off.
+    if (prefix := settings.FORCE_SCRIPT_NAME) and f"{scope['path']}/".startswith(f"{prefix}/"):
+        scope["root_path"] = prefix
+    environ: Environ = build_environ(scope, body)  # type: ignore[arg-type, assignment]
+    # Nor need it say that it was reached over HTTPS, when that is the site's address.
+    if settings.SECURE_SSL_REDIRECT and environ.get("HTTP_X_FORWARDED_PROTO") != "http":
+        environ["wsgi.url_scheme"] = "https"
+    return environ

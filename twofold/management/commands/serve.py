@@ -1,21 +1,86 @@
+import signal
+import threading
 from argparse import ArgumentParser
+from contextlib import suppress
+from io import StringIO
 from typing import Any
 
-import uvicorn
-from django.core.management import BaseCommand, call_command
+import segno
+from django.conf import settings
+from django.core.management import BaseCommand, CommandError
+from django.db import connection
+from django.urls import get_script_prefix
 
-from twofold.serving.app import App
+from campaigns import db
+from twofold.accounts.links import first_account_path
+from twofold.backups import upkeep
+from twofold.serving import server, startup
+from twofold.serving.reach import Reach, reach_of
 
 
 class Command(BaseCommand):
-    def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", default="127.0.0.1")
-        parser.add_argument("--port", type=int, default=8000)
+    help = "Prepare the data folder and the database, print the site's address and serve it."
+    requires_system_checks = []
+    suppressed_base_arguments = {
+        *("--version", "--verbosity", "--settings", "--pythonpath", "--traceback"),
+        *("--no-color", "--force-color"),
+    }
 
-    def handle(self, *, host: str, port: int, **options: Any) -> None:
-        call_command("migrate", verbosity=0)
-        call_command("collectstatic", interactive=False, verbosity=0)
-        self.stdout.write(f"Twofold is at http://{host}:{port}/")
-        uvicorn.run(
-            App(), host=host, port=port, lifespan="off", log_level="warning", timeout_graceful_shutdown=1
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+        parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: 8000)")
+        parser.add_argument("--lan", action="store_true", help="let phones on this network in")
+        parser.add_argument(
+            "--workers", type=int, default=1, metavar="N", help="processes to run, on PostgreSQL (default: 1)"
         )
+
+    def handle(self, *, host: str | None, port: int, lan: bool, workers: int, **options: Any) -> None:
+        if workers < 1:
+            raise CommandError("--workers must be 1 or more.")
+        if workers > 1 and db.is_sqlite():
+            raise CommandError("SQLite is served by one process: leave out --workers, or set DATABASE_URL.")
+        if threading.current_thread() is threading.main_thread():
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind, as for Ctrl+C.
+        host = host or ("0.0.0.0" if lan else "127.0.0.1")
+        # The port comes first, so that a second copy stops before it touches the data.
+        with suppress(KeyboardInterrupt), server.listen(host, port) as listening:
+            reach = reach_of(host, *listening.getsockname()[:2])
+            if lan and reach.loopback:
+                raise CommandError(f"Phones cannot reach {host}: leave out --host when using --lan.")
+            if lan and not reach.addresses:
+                raise CommandError("This computer is on no network: join one, or leave out --lan.")
+            reach.apply()
+            startup.prepare_folder()
+            with upkeep.serving():
+                startup.migrate()
+                startup.tidy()
+                self.announce(reach)
+                connection.close()
+                upkeep.start_daily()
+                server.run(listening, reach, workers)
+
+    def announce(self, reach: Reach) -> None:
+        home, here = get_script_prefix(), reach.origin(reach.here)
+        public = settings.PUBLIC_ORIGIN or here
+        if reach.addresses and public == reach.origin(reach.addresses[0]):
+            segno.make_qr(public + home).terminal(code := StringIO(), compact=True, border=2)
+            lines = [
+                f"Twofold is at {here}{home}",
+                f"Phones on this network: {public}{home}",
+                code.getvalue(),
+            ]
+            lines += [
+                f"If they cannot open it, try {reach.origin(each)}{home}" for each in reach.addresses[1:]
+            ]
+        elif public != here:
+            lines = [f"Twofold is at {public}{home} and listens on port {reach.port}."]
+        else:
+            lines = [f"Twofold is at {here}{home}", "Only this computer can open it. For phones, see --lan."]
+        self.stdout.write("\n".join([*lines, *self.first_steps(public), "Press Ctrl+C to stop."]))
+        self.stdout.flush()
+
+    def first_steps(self, origin: str) -> list[str]:
+        lines = [f"Its data is in {settings.DATA_DIR}"]
+        if not settings.OPEN_SIGNUP and (path := first_account_path()):
+            lines.append(f"Make the first account with this link, which works once: {origin}{path}")
+        return lines

@@ -1,0 +1,46 @@
+import os
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management import CommandError
+from django.utils import autoreload
+
+from twofold.cli import plain_errors
+from twofold.management.commands import serve
+
+
+def _watch_assets(sender: autoreload.BaseReloader, **arguments: Any) -> None:
+    for folder in ("templates", "static"):
+        sender.watch_dir(Path(settings.ASSETS, folder), "**/*.*")
+
+
+class Command(serve.Command):
+    help = "Serve, and start again whenever code, a template or a static file changes."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        super().add_arguments(parser)
+        parser.add_argument("address", nargs="?", default="", help="PORT or HOST:PORT, as Django takes it")
+        parser.add_argument("--noreload", action="store_true", help="do not watch for changes")
+
+    def handle(self, **options: Any) -> None:  # type: ignore[override]
+        if options["address"]:
+            host, _, port = options["address"].rpartition(":")
+            if not port.isdecimal():
+                raise CommandError("The address must be a port, such as 8080, or HOST:PORT.")
+            options.update(host=host, port=int(port))
+        if options["noreload"]:
+            super().handle(**options)
+        elif options["workers"] != 1:
+            raise CommandError("runserver runs one process: use serve for --workers.")
+        else:
+            autoreload.autoreload_started.connect(_watch_assets)
+            autoreload.run_with_reloader(self._serve, options)
+
+    def _serve(self, options: dict[str, Any]) -> None:
+        try:
+            with plain_errors():
+                super().handle(**options)
+        except SystemExit:
+            os._exit(1)  # This is not the main thread, which would go on watching files.

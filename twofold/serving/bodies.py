@@ -1,0 +1,97 @@
+"""A request's body is read whole before Django sees it.
+
+A slow upload then holds no thread, and a form cut off midway, which could turn a blind roll into an open
+one, goes nowhere.
+"""
+
+import asyncio
+import logging
+import re
+from collections.abc import Awaitable, Callable
+from tempfile import SpooledTemporaryFile
+from typing import Any, NamedTuple
+
+from campaigns.errors import Refused
+from characters.services import portraits
+
+Receive = Callable[[], Awaitable[dict[str, Any]]]
+
+SILENT_SECONDS = 30
+# A file comes with its form's other fields and boundaries.
+_WRAPPING = 20_000
+
+logger = logging.getLogger(__name__)
+
+
+class Cap(NamedTuple):
+    what: str
+    size: int
+
+
+FORM = Cap("A request", 1_000_000)
+ARCHIVE = Cap("A campaign archive", 1_000_000_000)
+_UPLOADS = (
+    (re.compile(r"^/campaigns/import/$"), ARCHIVE),
+    (re.compile(r"/portrait$"), Cap("A portrait", portraits.MAX_BYTES)),
+    (re.compile(r"/characters/import/$|^/api/.*/characters$"), Cap("A character file", 5_000_000)),
+)
+# Bodies arrive before anyone is asked to sign in, so strangers must not be able to fill the disk with them.
+ROOM = 2 * ARCHIVE.size
+
+
+class TooLarge(Refused):
+    status = 413
+
+
+class TooSlow(Refused):
+    status = 408
+
+
+class NoRoom(Refused):
+    status = 503
+
+
+class Body(SpooledTemporaryFile[bytes]):
+    # Bytes in all open bodies. Only the event loop changes it.
+    held = 0
+
+    def __init__(self) -> None:
+        super().__init__(FORM.size // 4)
+        self.size = 0
+
+    async def fill(self, path: str, declared: int, receive: Receive) -> None:
+        """Raises ConnectionError if the client leaves first."""
+        cap = next((cap for pattern, cap in _UPLOADS if pattern.search(path)), FORM)
+        self._check(cap, declared)
+        more = True
+        while more:
+            try:
+                async with asyncio.timeout(SILENT_SECONDS):
+                    message = await receive()
+            except TimeoutError:
+                raise TooSlow("The request stopped arriving, so nothing was saved. Try again.") from None
+            if message["type"] == "http.disconnect":
+                raise ConnectionAbortedError
+            self._keep(cap, message["body"])
+            more = message["more_body"]
+        self.seek(0)
+
+    def release(self) -> None:
+        Body.held -= self.size
+        self.close()
+
+    def _check(self, cap: Cap, size: int) -> None:
+        if size > cap.size + _WRAPPING:
+            raise TooLarge(f"{cap.what} can be up to {cap.size // 1_000_000:,} MB. Nothing was saved.")
+
+    def _keep(self, cap: Cap, chunk: bytes) -> None:
+        self.size += len(chunk)
+        Body.held += len(chunk)
+        self._check(cap, self.size)
+        if self.size > FORM.size and Body.held > ROOM:
+            raise NoRoom("The server is busy with other uploads. Try again in a few minutes.")
+        try:
+            self.write(chunk)
+        except OSError as error:
+            logger.error("Could not keep an upload in the temporary folder: %s", error)
+            raise NoRoom("The server has no room for this upload. Tell whoever runs the site.") from None

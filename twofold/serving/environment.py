@@ -1,0 +1,128 @@
+"""Reading a host's settings. A bad one is refused in a sentence that says what to write instead."""
+
+import os
+import re
+import secrets
+import tempfile
+from contextlib import suppress
+from importlib.util import find_spec
+from ipaddress import ip_network
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import dj_database_url
+import platformdirs
+from django.core.exceptions import ImproperlyConfigured
+
+_URL = re.compile(
+    r"(?P<scheme>https?)://(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}))?"
+    r"(?P<prefix>(/[a-z0-9_~-][a-z0-9._~-]*)*)/?",
+    re.IGNORECASE,
+)
+
+
+class Address(NamedTuple):
+    origin: str = ""
+    host: str = ""
+    prefix: str = ""
+
+
+def _given(name: str) -> str:
+    return os.environ.get(name, "").strip()
+
+
+def public_address() -> Address:
+    """Written as a browser writes an Origin header, so that the two compare equal."""
+    if not (given := _given("TWOFOLD_URL")):
+        return Address()
+    with suppress(UnicodeError):
+        if (url := _URL.fullmatch(given)) and int(url["port"] or 0) < 2**16:
+            scheme, host = url["scheme"].lower(), url["host"].lower().encode("idna").decode()
+            usual = url["port"] in (None, "443" if scheme == "https" else "80")
+            origin = f"{scheme}://{host}" + ("" if usual else f":{url['port']}")
+            return Address(origin, host, url["prefix"])
+    raise ImproperlyConfigured(
+        "TWOFOLD_URL must be an address such as https://dice.example.org/ or https://example.org/rpg/."
+    )
+
+
+def open_signup(*, default: bool) -> bool:
+    if (given := _given("TWOFOLD_SIGNUP")).lower() not in ("", "open", "invite"):
+        raise ImproperlyConfigured(f"TWOFOLD_SIGNUP must be open or invite, not {given!r}.")
+    return given.lower() == "open" if given else default
+
+
+def rolls_per_minute() -> int:
+    if not re.fullmatch("[0-9]{1,9}", given := _given("TWOFOLD_ROLLS_PER_MINUTE") or "600"):
+        raise ImproperlyConfigured(
+            f"TWOFOLD_ROLLS_PER_MINUTE must be a whole number, or 0 for no limit, not {given!r}."
+        )
+    return int(given)
+
+
+def trusted_proxies(*, default: str) -> list[str]:
+    given = _given("TWOFOLD_PROXIES") or default
+    try:
+        return [str(ip_network(each, strict=False)) for each in given.replace(",", " ").split()]
+    except ValueError:
+        raise ImproperlyConfigured(
+            f"TWOFOLD_PROXIES must list addresses or networks such as 172.17.0.1,10.0.0.0/24, not {given!r}."
+        ) from None
+
+
+def postgresql() -> dict[str, Any] | None:
+    if not (given := _given("DATABASE_URL")):
+        return None
+    try:
+        database = dict(dj_database_url.parse(given, conn_max_age=None))
+    except ValueError:
+        database = {}
+    if database.get("ENGINE") != "django.db.backends.postgresql" or not database["NAME"]:
+        # It is not repeated, since it may hold a password.
+        raise ImproperlyConfigured(
+            "DATABASE_URL must look like postgres://user:password@host/name, or be unset to use SQLite."
+        )
+    if not find_spec("psycopg"):
+        raise ImproperlyConfigured('DATABASE_URL needs a driver: run pip install "psycopg[binary]".')
+    # Or requests would wait for minutes on a database that has vanished.
+    database.setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
+    return database
+
+
+def data_folder() -> Path:
+    return Path(_given("TWOFOLD_DATA_DIR") or platformdirs.user_data_dir("twofold")).expanduser().resolve()
+
+
+def unwritable(folder: Path, error: OSError) -> ImproperlyConfigured:
+    return ImproperlyConfigured(
+        f"Cannot write to the data folder {folder} ({error.strerror}): mend that, "
+        "or set TWOFOLD_DATA_DIR to another folder."
+    )
+
+
+def secret_key(folder: Path) -> str:
+    """Makes the folder and the key on first use."""
+    file = folder / "secret-key"
+    try:
+        if not file.exists():
+            _make_key(file)
+        key = file.read_text("latin-1").strip()
+    except OSError as error:
+        raise unwritable(folder, error) from None
+    if not key:
+        raise ImproperlyConfigured(f"{file} is empty: delete it to get a new key, which signs everyone out.")
+    return key
+
+
+def _make_key(file: Path) -> None:
+    folder = file.parent
+    folder.mkdir(mode=0o700, parents=True, exist_ok=True)
+    if not any(folder.iterdir()):  # A folder with other things in it is not ours to close.
+        with suppress(PermissionError):
+            folder.chmod(0o700)
+    with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
+        draft.write(secrets.token_urlsafe(50))
+        draft.flush()
+        os.fsync(draft.fileno())
+        # The key appears whole or not at all, and of two racing processes the first wins.
+        file.hardlink_to(draft.name)

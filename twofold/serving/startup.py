@@ -1,0 +1,48 @@
+"""What is done before the first request."""
+
+import tempfile
+import threading
+
+from django.conf import settings
+from django.contrib.sessions.backends.db import SessionStore
+from django.core.management import call_command
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+
+from campaigns import db
+from campaigns.models import Campaign
+from campaigns.services.campaigns import purge
+from twofold.backups import upkeep
+from twofold.serving import assets, environment
+
+
+def prepare_folder() -> None:
+    try:
+        tempfile.TemporaryFile(dir=settings.DATA_DIR).close()
+        assets.collect()
+    except OSError as error:
+        raise environment.unwritable(settings.DATA_DIR, error) from None
+
+
+def migrate() -> None:
+    upkeep.before_migrating()
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0)
+
+
+def tidy() -> None:
+    """Clear expired sign-ins, and finish deletions that a stop interrupted."""
+    with db.atomic():
+        SessionStore.clear_expired()
+    # Listed now and purged beside the first requests, since a long log takes minutes.
+    if condemned := list(Campaign.objects.filter(deleting=True)):
+        threading.Thread(target=_purge, args=(condemned,), daemon=True).start()
+
+
+def _purge(condemned: list[Campaign]) -> None:
+    try:
+        for campaign in condemned:
+            purge(campaign)
+    finally:
+        connection.close()
