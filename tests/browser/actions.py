@@ -1,0 +1,53 @@
+"""What a person does at the table."""
+
+from playwright.sync_api import expect
+
+
+def row(page, name):
+    return page.locator("button.row", has_text=name)
+
+
+def button(page, name):
+    return page.get_by_role("button", name=name, exact=True)
+
+
+def link(page, name):
+    return page.get_by_role("link", name=name, exact=True).locator("visible=true").first
+
+
+def cards(page):
+    return page.locator("#feed > .card")
+
+
+def newest(page):
+    return page.locator("#feed > [data-seq]").first
+
+
+def risen(page):
+    return page.locator("#result > li")
+
+
+def tap(page, name):
+    """Waits out the moment in which a second tap would count as the same one."""
+    with page.expect_response(lambda reply: reply.url.endswith("/roll")):
+        row(page, name).click()
+    page.wait_for_timeout(500)
+
+
+def add_row(page, kind, name, value=""):
+    form = page.locator(f"#add-{kind}")
+    form.locator("[name=name]").fill(name)
+    form.locator("[name=value]").fill(value)
+    form.get_by_role("button").click()
+    expect(page.get_by_label(f"Name of {name}")).to_be_visible()
+
+
+def save(field, text):
+    with field.page.expect_response(lambda reply: reply.request.method == "POST"):
+        field.fill(text)
+        field.blur()
+
+
+def more(page, name):
+    page.locator(".menu summary").click()
+    link(page, name).click()

@@ -1,0 +1,87 @@
+import pytest
+from django.contrib.sessions.models import Session
+from playwright.sync_api import expect
+
+from tests.browser.actions import button, cards, row
+
+
+@pytest.fixture
+def pia(visit, table):
+    return visit(table.player, table.player.url("table"))
+
+
+def rolls(table):
+    return list(table.campaign.entries.filter(kind="roll").order_by("-seq").values_list("seq", flat=True))
+
+
+def shown(page):
+    return [int(card.get_attribute("data-seq")) for card in cards(page).all()]
+
+
+def test_a_double_tap_is_one_roll_and_two_rows_are_two(pia, table):
+    row(pia, "Stealth").dblclick()
+    row(pia, "Sailing").click()
+    expect(cards(pia)).to_have_count(2)
+    pia.wait_for_timeout(300)
+    assert len(rolls(table)) == 2
+
+
+def test_retrying_after_a_lost_reply_does_not_roll_again(pia, table):
+    def lose_the_reply(route):
+        sent = dict(pair.split("=") for pair in route.request.post_data.replace("%3A", ":").split("&"))
+        table.player.post("roll", **sent)
+        route.abort()
+
+    pia.route("**/roll", lose_the_reply, times=1)
+    row(pia, "Stealth").click()
+    expect(pia.locator("#alert")).to_contain_text("did not answer")
+    button(pia, "Try again").click()
+    expect(pia.locator("#alert")).to_be_hidden()
+    assert shown(pia) == rolls(table) == [table.last.seq]
+
+
+def test_a_restarted_server_leaves_no_gap_and_no_repeat(pia, table, site):
+    table.other.type("3")
+    expect(cards(pia)).to_have_count(1)
+    site.stop()
+    expect(pia.locator("#link")).to_have_text("Offline")
+    for _ in range(3):
+        table.other.type("3")
+    table.gm.post("edit_character", table.wren, field="concept", value="Changed meanwhile")
+    site.start()
+    expect(cards(pia)).to_have_count(4)
+    expect(pia.locator("#sheet")).to_contain_text("Changed meanwhile")
+    assert shown(pia) == rolls(table)
+
+
+def test_a_sleeping_tab_drops_its_stream_asks_for_calls_and_catches_up(visit, table):
+    page = visit(table.player, "/")
+    page.clock.install()
+    page.goto(table.player.url("table"))
+    sleep = """hidden => {
+        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+        document.dispatchEvent(new Event("visibilitychange"));
+    }"""
+    page.evaluate(sleep, True)
+    table.other.type("3")
+    table.gm.post("create_call", character=[table.wren.key], kind="ability", rating="Notice", audience="table")
+    page.clock.fast_forward(61_000)
+    expect(page).to_have_title("(Your roll) Wren · The Salt Marches")
+    expect(cards(page)).to_have_count(0)
+    page.evaluate(sleep, False)
+    expect(cards(page)).to_have_count(1)
+    expect(button(page, "Roll Notice")).to_be_visible()
+
+
+def test_a_lost_sign_in_says_so_and_keeps_the_task(pia, table):
+    pia.get_by_label("Task").first.fill("the vault door")
+    Session.objects.all().delete()
+    row(pia, "Stealth").click()
+    expect(pia.locator("#alert")).to_contain_text("You are signed out")
+    expect(pia.get_by_label("Task").first).to_have_value("the vault door")
+    assert rolls(table) == []
+
+
+def test_a_removed_players_page_closes(pia, table):
+    table.gm.post("remove_seat", table.player.seat)
+    expect(pia.get_by_role("heading", name="Not found")).to_be_visible()

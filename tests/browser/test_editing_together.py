@@ -1,0 +1,75 @@
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.actions import button, link, save
+
+
+@pytest.fixture
+def editors(visit, table):
+    return [visit(member, member.url("editor", table.wren)) for member in (table.player, table.gm)]
+
+
+def notes(page):
+    return page.get_by_label("Notes", exact=True).and_(page.locator("textarea"))
+
+
+def test_a_live_update_keeps_the_focus_and_what_is_typed(editors):
+    pia, gm = editors
+    pia.get_by_label("New ability", exact=True).fill("Half a tho")
+    notes(pia).fill("She owes")
+    save(gm.get_by_label("Might", exact=True), "5 c")
+    expect(pia.get_by_label("Might", exact=True)).to_have_value("5 C")
+    pia.keyboard.type(" money")
+    expect(notes(pia)).to_have_value("She owes money")
+    expect(pia.get_by_label("New ability", exact=True)).to_have_value("Half a tho")
+    notes(pia).blur()
+    expect(notes(gm)).to_have_value("She owes money")
+
+
+@pytest.mark.parametrize(("choice", "kept"), [("Keep mine", "Poet"), ("Take theirs", "Spy")])
+def test_on_the_same_field_the_second_sees_both_and_chooses(editors, table, choice, kept):
+    pia, gm = editors
+    pia.get_by_label("Concept", exact=True).fill("Poet")
+    save(gm.get_by_label("Concept", exact=True), "Spy")
+    pia.get_by_label("Concept", exact=True).blur()
+    expect(pia.locator("field-error")).to_contain_text("changed this to “Spy”")
+    expect(pia.get_by_label("Concept", exact=True)).to_have_value("Poet")
+    button(pia, choice).click()
+    expect(pia.locator("field-error")).to_have_count(0)
+    for page in editors:
+        expect(page.get_by_label("Concept", exact=True)).to_have_value(kept)
+
+
+def test_an_error_sits_beside_its_field_through_live_updates(editors):
+    pia, gm = editors
+    save(pia.get_by_label("Might", exact=True), "3h")
+    save(gm.get_by_label("Concept", exact=True), "Spy")
+    expect(pia.get_by_label("Concept", exact=True)).to_have_value("Spy")
+    expect(pia.locator(".edit-row field-error")).to_contain_text("the first pip is 3+h")
+    expect(pia.get_by_label("Might", exact=True)).to_have_value("3h")
+
+
+def test_leaving_straight_from_a_field_saves_it(editors):
+    pia, _ = editors
+    notes(pia).fill("The **last** words")
+    link(pia, "Done").click()
+    expect(pia.locator("#sheet strong")).to_have_text("last")
+
+
+def test_quick_steps_all_count_and_keep_the_focus(editors):
+    pia, _ = editors
+    step = pia.get_by_role("button", name="Raise by a pip")
+    for value in ("3+1 B", "4 B", "4+h B"):
+        step.press("Enter")
+        expect(pia.get_by_label("Might", exact=True)).to_have_value(value)
+    expect(step).to_be_focused()
+
+
+def test_a_run_of_edits_folds_into_one_line(visit, table):
+    page = visit(table.other, table.other.url("table"))
+    for _ in range(3):
+        table.player.post("adjust_tracker", table.wren, table.wren.rows.get(name="Health"), by=-1)
+    expect(page.locator("#feed .edit")).to_have_count(3)
+    expect(page.locator("#feed .edit:visible")).to_have_count(1)
+    button(page, "and more edits").click()
+    expect(page.locator("#feed .edit:visible")).to_have_count(3)

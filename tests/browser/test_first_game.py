@@ -1,0 +1,74 @@
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect
+
+from campaigns.models import Campaign
+from tests.browser.actions import add_row, button, cards, link, newest, risen, row, tap
+from tests.factories import PASSWORD
+
+
+def introduce(page, name):
+    page.locator("[name=username]").fill(name)
+    page.locator("[name=password]").fill(PASSWORD)
+
+
+def join(visit, invite, name, character, **options):
+    page = visit(None, invite, **options)
+    introduce(page, name)
+    page.get_by_label("Character’s name").fill(character)
+    page.keyboard.press("Enter")
+    return page
+
+
+def test_a_gm_sends_a_link_and_two_friends_play(visit, load_dice):
+    gm = visit()
+    link(gm, "Start a campaign").click()
+    introduce(gm, "Mara")
+    gm.keyboard.press("Enter")
+    gm.wait_for_url("**/campaigns/new/")
+    gm.get_by_label("Name").fill("The Salt Marches")
+    button(gm, "Start the campaign").click()
+    invite = urlsplit(gm.locator("code.link").inner_text()).path
+    link(gm, "Go to the table").click()
+
+    pia = join(visit, invite, "Pia", "Wren O’Dwyer 🗝", phone=True)
+    add_row(pia, "ability", "Stealth")
+    pia.get_by_role("button", name="Raise the larger die of Stealth").click()
+    expect(pia.get_by_label("Stealth", exact=True)).to_have_value("d8+d10")
+    link(pia, "Done").click()
+    otto = join(visit, invite, "Otto", "李明")
+    add_row(otto, "attribute", "Might", "3+h")
+    link(otto, "Done").click()
+
+    pia.get_by_role("radio", name="3").check()
+    expect(row(pia, "Stealth")).to_contain_text("43%")
+    pia.get_by_label("Task").first.fill("slip past the boat")
+    load_dice(4, 9, coins=[0b1101])
+    tap(pia, "Stealth")
+    expect(risen(pia)).to_be_in_viewport()
+    expect(pia.get_by_label("Task").first).to_have_value("")
+    for card in (risen(pia), newest(gm), newest(otto)):
+        expect(card).to_contain_text("Critical success")
+        expect(card).to_contain_text("slip past the boat")
+
+    otto.get_by_role("radio", name="Target").check()
+    expect(row(otto, "Might")).to_contain_text("69%")
+    tap(otto, "Might")
+    expect(pia.locator("#strip")).to_contain_text("李明 rolled Might: Success with 6")
+    for page in (gm, pia, otto):
+        expect(cards(page)).to_have_count(2)
+
+    link(gm, "History").click()
+    expect(gm.locator("main .card")).to_have_count(2)
+    assert Campaign.objects.get().entries.filter(kind="roll").count() == 2
+
+
+def test_someone_alone_goes_from_the_home_page_to_a_roll(visit):
+    page = visit(phone=True)
+    link(page, "Make a character").click()
+    introduce(page, "Sol")
+    page.get_by_label("Character’s name").fill("Wren")
+    page.keyboard.press("Enter")
+    link(page, "Done").click()
+    tap(page, "Anything else")
+    expect(risen(page)).to_contain_text("Difficulty 2")

@@ -1,0 +1,189 @@
+from io import BytesIO
+
+from PIL import Image
+from playwright.sync_api import expect
+
+from tests.browser.actions import add_row, button, cards, link, more, newest, risen, row, save, tap
+
+
+def prepare(gm, table):
+    more(gm, "Settings")
+    for switch in ("Allow real dice", "Charge advances"):
+        with gm.expect_response("**/settings/edit"):
+            gm.get_by_label(switch).check()
+    link(gm, "Sheet template").click()
+    button(gm, "Use starships").click()
+    expect(gm.get_by_label("Attributes")).to_have_value("Crew 4 B, Hull 6 C, Guns 4 C, Shields 3 C, Drive 2 D")
+    link(gm, "Notes").click()
+    gm.get_by_label("Title").fill("Tides")
+    gm.get_by_label("Text").fill("The **Gap** dries out.")
+    gm.get_by_label("Who can read it").select_option("Everyone")
+    button(gm, "Add the note").click()
+    expect(gm.locator("#note strong")).to_have_text("Gap")
+    more(gm, "People and invites")
+    with gm.expect_response("**/role"):
+        gm.get_by_label("Role of Sam").select_option("Player")
+    more(gm, "Game sessions")
+    gm.get_by_label("Title (optional)").fill("The Customs House")
+    button(gm, "Start session 1").click()
+    expect(gm.locator("#session")).to_contain_text("Session 1")
+    link(gm, "Party").click()
+    gm.locator("#npcs summary").click()
+    gm.get_by_label("One NPC a line").fill("Deckhand: Blades d8+d10, Might 3")
+    button(gm, "Add NPCs").click()
+    button(gm, "Duplicate").click()
+    expect(link(gm, "Deckhand 2")).to_be_visible()
+
+
+def make_a_ship(sam):
+    link(sam, "Make a character").click()
+    sam.get_by_label("Name").fill("The Heron")
+    button(sam, "Make the sheet").click()
+    add_row(sam, "item", "Grapnel", "Hooks a rail")
+    Image.new("RGB", (500, 400), "teal").save(picture := BytesIO(), "PNG")
+    sam.get_by_label("Portrait").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": picture.getvalue()})
+    expect(sam.locator("img.avatar")).to_be_visible()
+    link(sam, "Done").click()
+    expect(row(sam, "Hull")).to_contain_text("60 on human scale")
+    expect(sam.get_by_text("Hooks a rail")).to_be_visible()
+
+
+def open_newest(gm):
+    cards(gm).first.locator(".when").click()
+
+
+def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
+    gm = visit(table.gm, table.gm.url("table"))
+    pia = visit(table.player, table.player.url("table"), phone=True)
+    otto = visit(table.other, table.other.url("table"))
+    prepare(gm, table)
+    sam = visit(table.spectator, table.spectator.url("table"))
+    make_a_ship(sam)
+
+    # The GM rolls from the party screen, and a hidden NPC's roll reaches nobody else.
+    load_dice(5, 5)
+    gm.locator("article", has_text="Deckhand").first.locator("button.row", has_text="Blades").click()
+    expect(risen(gm)).to_contain_text("GMs only")
+
+    # A call: one player answers, the GM rolls for another and cancels the rest.
+    link(gm, "Call or contest").click()
+    gm.get_by_label("Ability or attribute").fill("Notice")
+    gm.locator("#call-form").get_by_role("radio", name="3").check()
+    button(gm, "Send the call").click()
+    expect(pia).to_have_title("(Your roll) Wren · The Salt Marches")
+    load_dice(8, 4, 6, 6)
+    button(pia, "Roll Notice").click()
+    expect(risen(pia)).to_contain_text("Critical success")
+    button(gm, "Roll for Odo").click()
+    expect(gm.locator(".call")).to_contain_text("Waiting for The Heron")
+    button(gm, "Cancel the call").click()
+    expect(sam.locator(".call")).to_have_count(0)
+
+    # A contest across scales, then an order.
+    link(gm, "Call for a roll").click()
+    contest = gm.locator("#contest-form")
+    contest.get_by_label("Against").select_option("The Heron")
+    contest.locator("[name=rating_1]").fill("Might")
+    contest.locator("[name=rating_2]").fill("Guns")
+    button(gm, "Start the contest").click()
+    load_dice(coins=[0b11, 0b1])
+    button(pia, "Roll Might").click()
+    expect(risen(pia)).to_contain_text("Total 5")
+    button(sam, "Roll Guns").click()
+    expect(newest(otto)).to_contain_text("The Heron wins, 41 to 5")
+    link(gm, "Call for a roll").click()
+    gm.get_by_role("checkbox", name="The Heron").uncheck()
+    gm.get_by_role("radio", name="Attribute (d2)").check()
+    gm.get_by_label("Ability or attribute").fill("Might")
+    load_dice(coins=[0b0, 0b111])
+    button(gm, "Roll now for everyone").first.click()
+    expect(newest(sam).locator(".order li").first).to_contain_text("Odo")
+
+    # A fumble, and what changed.
+    load_dice(1, 2, 7, 7)
+    for _ in range(2):
+        pia.keyboard.press("Escape")
+        pia.get_by_label("Task").first.fill("the vault door")
+        tap(pia, "Stealth")
+        expect(row(pia, "Stealth")).to_contain_text("Fumbled: the vault door")
+    button(pia, "Got help").click()
+    expect(newest(gm)).to_contain_text("What changed: Got help")
+    expect(row(pia, "Stealth")).not_to_contain_text("Fumbled")
+    expect(pia.get_by_label("Task").first).to_have_value("")
+
+    # A blind roll, revealed, re-judged and voided.
+    otto.locator("#roller-audience").select_option("Blind: GMs only")
+    otto.get_by_label("Task").first.fill("read the lantern")
+    load_dice(3, 4)
+    tap(otto, "Notice")
+    expect(risen(otto)).to_contain_text("Rolled blind")
+    expect(newest(gm)).to_contain_text("read the lantern")
+    expect(otto.locator("#feed")).not_to_contain_text("read the lantern")
+    open_newest(gm)
+    button(gm, "Reveal to everyone").click()
+    expect(cards(otto).first).to_contain_text("read the lantern")
+    button(gm, "Strike the words").click()
+    expect(cards(otto).first).not_to_contain_text("read the lantern")
+    gm.get_by_label("The difficulty that was meant").fill("4")
+    button(gm, "Re-judge the same faces").click()
+    expect(cards(otto).first).to_contain_text("Fumble")
+    link(gm, "Table").click()
+    open_newest(gm)
+    gm.get_by_label("Reason").fill("Not his watch")
+    button(gm, "Void this roll").click()
+    expect(cards(otto).first).to_contain_text("Voided")
+
+    # For this roll only, with real dice; then plain dice and a line of text.
+    otto.locator("#roller-audience").select_option("Everyone sees")
+    otto.locator("#extras summary").click()
+    otto.get_by_label("Larger die").select_option("+1")
+    expect(row(otto, "Notice")).to_contain_text("63%")
+    otto.locator("#extras [name=faces]").fill("2 12")
+    tap(otto, "Notice")
+    expect(newest(sam)).to_contain_text("Entered by hand")
+    expect(newest(sam)).to_contain_text("the sheet has d10+d10")
+    expect(row(otto, "Notice")).to_contain_text("60%")
+    load_dice(17)
+    sam.get_by_label("Type a roll").fill("sum d20+3")
+    expect(sam.locator("#reading")).to_contain_text("totals 4 to 23")
+    sam.keyboard.press("Enter")
+    expect(newest(otto)).to_contain_text("Total 20")
+    sam.get_by_label("Say something").fill("All aboard")
+    sam.keyboard.press("Enter")
+    expect(newest(otto)).to_contain_text("All aboard")
+
+    # Trackers from two people, advances, and a prepared sheet handed over.
+    link(gm, "Party").click()
+    pia.keyboard.press("Escape")
+    for page in (pia, gm, pia):
+        button(page, "Health down").click()
+    expect(pia.get_by_label("Health", exact=True)).to_have_value("4")
+    gm.locator("#awards summary").click()
+    button(gm, "Award").click()
+    expect(pia.locator("#sheet")).to_contain_text("1 advance to spend")
+    link(pia, "Edit").click()
+    pia.get_by_label("Ready to play").click()
+    expect(pia.get_by_text("1 advance to spend")).to_be_visible()
+    pia.get_by_role("button", name="Raise by a pip").click()
+    expect(pia.get_by_text("0 advances to spend")).to_be_visible()
+    pia.get_by_role("button", name="Raise by a pip").click()
+    expect(pia.locator("#alert")).to_contain_text("That costs 1 advance")
+    link(gm, "Edit Deckhand 2").click()
+    save(gm.get_by_label("Note for GMs only"), "An informer")
+    gm.get_by_label("Played by").select_option("Otto")
+    link(otto, "Deckhand 2").click()
+    expect(row(otto, "Blades")).to_be_visible()
+    expect(otto.locator("main")).not_to_contain_text("An informer")
+    gm.get_by_label("Retired").click()
+    expect(otto.locator("#sheet .badge")).to_have_text("Retired")
+
+    # The evening ends, and in time so does the campaign.
+    more(gm, "Game sessions")
+    button(gm, "End the session").click()
+    expect(newest(sam)).to_contain_text("ended session 1")
+    more(gm, "Settings")
+    button(gm, "Archive the campaign").click()
+    expect(sam.locator("button.row")).to_have_count(0)
+    gm.get_by_label("Type the campaign’s name").fill("The Salt Marches")
+    button(gm, "Delete for good").click()
+    expect(sam.get_by_role("heading", name="Not found")).to_be_visible()
