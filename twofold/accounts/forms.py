@@ -1,31 +1,40 @@
 from django import forms
-from django.contrib.auth.hashers import make_password
-from django.contrib.auth.password_validation import validate_password
 
-from campaigns import text
 from campaigns.errors import Refused
 from twofold.accounts.models import User
+from twofold.accounts.passwords import hash_new
+from twofold.accounts.services import create_account
 
 
-class SignUpForm(forms.Form):
-    username = forms.CharField(
-        label="Your name", max_length=40, widget=forms.TextInput({"autocomplete": "username"})
-    )
+def _name_field() -> forms.CharField:
+    attributes = {"autocomplete": "username", "spellcheck": "false", "autofocus": True}
+    return forms.CharField(label="Your name", widget=forms.TextInput(attributes))
+
+
+class SignInForm(forms.Form):
+    username = _name_field()
+    password = forms.CharField(strip=False, widget=forms.PasswordInput({"autocomplete": "current-password"}))
+
+
+class NewPasswordForm(forms.Form):
+    """Cleans the password to its hash, so that the slow part is over before a transaction begins."""
+
     password = forms.CharField(
         strip=False,
-        validators=[validate_password],
         help_text="At least 8 characters.",
-        widget=forms.PasswordInput({"autocomplete": "new-password"}, render_value=True),
+        widget=forms.PasswordInput({"autocomplete": "new-password", "minlength": 8}),
     )
 
     def clean_password(self) -> str:
-        """Hashed here, because hashing is slow and `save` runs inside a write transaction."""
-        return make_password(self.cleaned_data["password"])
+        try:
+            return hash_new(self.cleaned_data["password"], field="password")
+        except Refused as refusal:
+            raise forms.ValidationError(refusal.message) from refusal
+
+
+class SignUpForm(NewPasswordForm):
+    username = _name_field()
+    field_order = ["username", "password"]
 
     def save(self) -> User:
-        name = text.clean(self.cleaned_data["username"], field="username", required=True)
-        if User.objects.filter(name_key=text.name_key(name)).exists():
-            raise Refused("That name is taken.", field="username")
-        return User.objects.create(
-            name=name, name_key=text.name_key(name), password=self.cleaned_data["password"]
-        )
+        return create_account(name=self.cleaned_data["username"], hashed=self.cleaned_data["password"])

@@ -20,10 +20,11 @@ from campaigns.services.campaigns import create_campaign
 from campaigns.services.invites import accept_invite
 from characters.services.characters import create_character
 from twofold.accounts.forms import SignUpForm
+from twofold.accounts.views.signing import posted
 
 
 def _form(request: HttpRequest, *, character: bool, required: bool) -> forms.Form:
-    data = request.POST if request.method == "POST" else None
+    data = posted(request)
     form = forms.Form(data) if request.user.is_authenticated else SignUpForm(data)
     if character:
         hint = "" if required else "Leave it empty to look around first."

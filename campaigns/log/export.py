@@ -1,0 +1,63 @@
+"""Reading a long log without making anyone wait: short batches, with a turn for others between them."""
+
+import time
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.core.exceptions import EmptyResultSet
+from django.db.models import Max, QuerySet
+
+from campaigns import db
+from campaigns.log.verify.lines import write_line
+from campaigns.log.visibility import audiences
+from campaigns.models import Entry, Seat
+
+BATCH = 200
+Row = tuple[Any, ...]
+_CHAIN = ("header", "facts_text", "words_text", "audience", "revealed", "struck")
+
+
+def batches(
+    entries: QuerySet[Entry], columns: Sequence[str], *, first: int = 1, last: int
+) -> Iterator[list[Row]]:
+    """Rows of `(seq, *columns)`, oldest first, from one campaign's entries.
+
+    A batch is a short range of seqs, so it is quick however few entries match, and it may be empty. Bound the
+    seqs with `first` and `last`, not with a filter, which SQLite might scan in place of the batch's range.
+    """
+    try:
+        chosen, params = entries.order_by().values_list("seq", *columns).query.sql_with_params()
+    except EmptyResultSet:
+        return
+    sql = f"SELECT * FROM ({chosen}) chosen WHERE seq BETWEEN %s AND %s ORDER BY seq"
+    for start in range(first, last + 1, BATCH):
+        # Queueing with SQLite's writers parks every long reader while a roll commits. Otherwise each would
+        # poll for the other's lock, and the roll would share the GIL with them all.
+        with db.atomic():
+            rows = db.run(sql, *params, start, min(start + BATCH - 1, last))
+        yield rows
+        time.sleep(0)  # Hands over the GIL.
+
+
+def chain(seat: Seat, more: Sequence[str] = (), *, first: int = 1) -> Iterator[list[Row]]:
+    """Every entry as this seat may see it: `(seq, header, facts, words, audience, revealed, struck, *more)`.
+
+    A sealed entry keeps its seq and header, and has None for the rest. The chain ends at the newest entry
+    that the seat knew of, or at any later strike or reveal whose effect it has shown.
+    """
+    entries, mine = Entry.objects.filter(campaign_id=seat.campaign_id), audiences(seat)
+    columns = (*_CHAIN, *more)
+    sealed = (None,) * (len(columns) - 1)
+    wanted = seat.campaign.seq
+    while first <= (last := min(wanted, entries.aggregate(newest=Max("seq"))["newest"] or 0)):
+        for rows in batches(entries, columns, first=first, last=last):
+            if mine is not None:
+                rows = [row if row[4] in mine else row[:2] + sealed for row in rows]
+            wanted = max([wanted, *(max(row[5] or 0, row[6] or 0) for row in rows if row[5] or row[6])])
+            yield rows
+        first = last + 1
+
+
+def as_lines(rows: list[Row]) -> bytes:
+    """A batch of `chain` as JSON Lines."""
+    return b"".join([write_line(row[1], row[2], row[3]) for row in rows])

@@ -1,0 +1,108 @@
+"""Checking facts against the rules, and against the earlier entries that they report."""
+
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from campaigns.log.format import Facts
+from rules.errors import RulesError
+from rules.notation import parse_roll
+from rules.results import FIELDS, faces_of, judge
+from rules.scores import SCALES
+from rules.twodx import AbilityRoll
+
+# The facts of an earlier entry, or None if it is sealed.
+Earlier = Callable[[Any], Facts | None]
+
+JUDGED = frozenset(("roll", "rejudge", "contest"))
+_OF_THE_ROLLER = ("character", "character_name", "rating", "by_hand")
+_OF_A_SIDE = (*_OF_THE_ROLLER, "flipped", "total")
+
+# Results that have been judged right. A long log repeats the same few thousand.
+_right: set[bytes] = set()
+_MOST_KEPT, _LONGEST_KEPT = 30_000, 200
+
+
+class Wrong(Exception):
+    """The message continues "Entry #n …"."""
+
+
+def check_result(facts: Facts) -> None:
+    get = facts.get
+    faces, flipped, opponent = facts["faces"], get("flipped"), get("opponent")
+    if flipped:  # The order of coins changes nothing.
+        faces = sorted(faces)
+        if opponent:
+            opponent = {**opponent, "faces": sorted(opponent["faces"])}
+    # As JSON, because Python takes true and 1.0 for 1.
+    claim = orjson.dumps((facts["roll"], faces, facts["outcome"], flipped, get("total"), opponent))
+    if claim not in _right:
+        _judge(facts)
+        if len(_right) >= _MOST_KEPT:
+            _right.clear()
+        if len(claim) <= _LONGEST_KEPT:
+            _right.add(claim)
+
+
+def _judge(facts: Facts) -> None:
+    try:
+        result = judge(parse_roll(facts["roll"]), [int(face) for face in faces_of(dict(facts))])
+    except RulesError as error:
+        raise Wrong(f"holds a roll that the rules do not allow: {str(error).rstrip('.')}") from None
+    for name in FIELDS:
+        if _exact(facts.get(name)) != _exact(result.get(name)):
+            raise Wrong(f"does not follow from its faces: by the rules, its “{name}” is wrong")
+
+
+def _exact(value: object) -> bytes:
+    return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
+
+
+def _same(one: Facts, other: Facts, names: tuple[str, ...]) -> bool:
+    return all(one.get(name) == other.get(name) for name in names)
+
+
+def _dice(facts: Facts) -> object:
+    roll = parse_roll(facts["roll"])
+    return roll.ability if isinstance(roll, AbilityRoll) else facts.get("flipped")
+
+
+def check_rejudging(facts: Facts, earlier: Earlier) -> None:
+    first = earlier(facts["target"])
+    if first is not None and not (
+        first["kind"] in ("roll", "rejudge")
+        and _same(facts, first, ("faces", "total", "opponent", *_OF_THE_ROLLER))
+        and _dice(facts) == _dice(first)
+    ):
+        raise Wrong(f"re-judges #{facts['target']}, but does not have that roll’s dice, faces and roller")
+
+
+def _roll_of(side: Facts, earlier: Earlier) -> Facts | None:
+    roll = earlier(side["seq"])
+    if roll is not None and not (roll["kind"] == "roll" and _same(side, roll, _OF_A_SIDE)):
+        raise Wrong(f"reports #{side['seq']} differently from how it was rolled")
+    return roll
+
+
+def check_contest(facts: Facts, earlier: Earlier) -> None:
+    sides = facts["sides"]
+    for side, judged in zip(sides, (facts, facts["opponent"]), strict=True):
+        roll = _roll_of(side, earlier)
+        if not _same(side, judged, ("flipped", "total")) or (roll and roll["faces"] != judged["faces"]):
+            raise Wrong(f"judges other coins than those of #{side['seq']}")
+    if ("by_hand" in facts) != any("by_hand" in side for side in sides):
+        raise Wrong("differs from its sides on whether coins were entered by hand")
+
+
+def check_order(facts: Facts, earlier: Earlier) -> None:
+    above, place = None, 0
+    for position, side in enumerate(facts["order"], 1):
+        _roll_of(side, earlier)
+        worth = (
+            side["total"] * 10 ** SCALES.index(side["flipped"][-1]) if type(side["total"]) is int else None
+        )
+        place = place if worth == above else position
+        if worth is None or side["place"] != place or (above is not None and worth > above):
+            raise Wrong("puts its totals in the wrong order")
+        above = worth

@@ -1,0 +1,103 @@
+"""Verifying a log where it is stored, with the columns that pages filter and draw it by."""
+
+from collections.abc import Iterator
+
+from campaigns import db
+from campaigns.log.amend import AMENDMENTS
+from campaigns.log.columns import columns
+from campaigns.log.export import Row, chain
+from campaigns.log.format import TABLE, Facts
+from campaigns.log.verify.chain import Verifier
+from campaigns.log.verify.fingerprints import Fingerprint
+from campaigns.log.verify.report import Unsound
+from campaigns.log.visibility import sees
+from campaigns.models import Seat
+
+_FILTERS = ("kind", "character", "rating", "outcome", "search")
+_MORE = ("voided", "rejudged", "at", "seat", *_FILTERS)
+_ONE = "SELECT audience, {} FROM campaigns_entry WHERE campaign_id = %s AND seq = %s"
+# One statement, so that an entry appended meanwhile cannot look like a stray.
+_STRAY = (
+    "SELECT e.seq FROM campaigns_entry e WHERE e.campaign_id = %s "
+    "AND e.seq > (SELECT seq FROM campaigns_campaign WHERE id = %s) "
+    "UNION ALL SELECT seq FROM campaigns_entry WHERE campaign_id = %s AND seq < 1 LIMIT 1"
+)
+
+
+class StoredLog:
+    """It reads only what the seat may see, so no result depends on what a sealed entry holds."""
+
+    def __init__(self, seat: Seat, kept: Fingerprint | None = None) -> None:
+        self.seat = seat
+        self.verifier = Verifier(lambda seq: self._stored(seq, "facts_text")[1], kept)
+        # What the amendment columns claim about entries still to come: (column, target) to seq.
+        self._claims: dict[tuple[str, int], int] = {}
+
+    def verify(self) -> Iterator[int]:
+        """Yields how far it has come, and raises `Unsound` at the first bad entry."""
+        campaign, check, report = self.seat.campaign, self.verifier.check, self.verifier.report
+        newest = campaign.seq
+        for rows in chain(self.seat, _MORE):
+            for row in rows:
+                parts = check(row[1], row[2], row[3])
+                if row[0] != report.seq:
+                    raise Unsound(report.seq, f"is filed as #{row[0]}")
+                if parts:
+                    self._check_columns(row, *parts)
+                if row[0] == newest and (report.head, report.at) != (campaign.head, campaign.at):
+                    raise Unsound(newest, "is not the entry that the campaign records as its newest")
+            yield report.seq
+        if report.seq < newest:
+            raise Unsound(report.seq + 1, f"is missing: the campaign’s log should run to #{newest}")
+        for (seq,) in db.run(_STRAY, *[campaign.pk] * 3):
+            raise Unsound(seq, "is stored outside the chain that the campaign records")
+        self.verifier.finish()
+        for (column, target), seq in self._claims.items():
+            # A void or a re-judging made since this began lies past the end of what was read.
+            if seq <= report.seq or not self._amends(seq, column, target):
+                raise Unsound(target, f"is marked as {column} by #{seq}, which did no such thing")
+
+    def _stored(self, seq: int, column: str) -> Row:
+        """An entry's audience and one more column, as they are now; both None if it is sealed or absent."""
+        found = db.run(_ONE.format(column), self.seat.campaign_id, seq)
+        return found[0] if found and sees(self.seat, found[0][0]) else (None, None)
+
+    def _amends(self, seq: int, column: str, target: int) -> bool:
+        later = self.seat.campaign.entries.filter(seq=seq).first()
+        return later is not None and (AMENDMENTS.get(later.kind), later.facts.get("target")) == (
+            column,
+            target,
+        )
+
+    def _check_columns(self, row: Row, facts: Facts, words: Facts) -> None:
+        seq, _, _, words_text, audience, revealed, struck, voided, rejudged = row[:9]
+        try:
+            due = columns(facts, words)
+        except (TypeError, AttributeError):
+            raise Unsound(seq, "has names or words that are not text") from None
+        expected = (
+            self.verifier.report.at,
+            self.verifier.seat,
+            *(due["kind"], due["character"], due["rating"], due["outcome"], due["search"]),
+        )
+        if row[9:] != expected:
+            name = next(name for name, a, b in zip(_MORE[2:], row[9:], expected, strict=True) if a != b)
+            raise Unsound(seq, f"is filed wrongly: its “{name}” column does not match what was logged")
+        if audience != (TABLE if revealed else due["audience"]):
+            raise Unsound(seq, "is shown to another audience than the one that was logged")
+        if not (voided is rejudged is revealed is struck is None):
+            if struck and words_text is not None:
+                raise Unsound(seq, "is marked as struck, but still has its words")
+            marks = {"voided": voided, "rejudged": rejudged, "revealed": revealed, "struck": struck}
+            self._claims |= {(column, seq): by for column, by in marks.items() if by is not None}
+        if facts["kind"] in AMENDMENTS:
+            self._check_amended(seq, AMENDMENTS[facts["kind"]], facts["target"])
+
+    def _check_amended(self, seq: int, column: str, target: int) -> None:
+        claimed = self._claims.pop((column, target), None)
+        if claimed is None:  # It is sealed, or was read before this entry was made.
+            audience, claimed = self._stored(target, column)
+            if audience is None and column != "revealed":
+                return
+        if claimed != seq:
+            raise Unsound(target, f"was {column} by #{seq}, but is not marked so")

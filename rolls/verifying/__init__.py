@@ -1,0 +1,1 @@
+"""The Verify page, and the log's download as JSON Lines."""

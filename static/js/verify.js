@@ -1,0 +1,46 @@
+// Follows a verification: lines of progress, then the result.
+(() => {
+  const [form, refusal, progress, result] = ["verify", "refusal", "progress", "result"].map((id) => document.getElementById(id));
+  const button = form.querySelector("button"), field = form.elements.fingerprint;
+
+  async function follow(reply) {
+    const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+      const lines = (rest + chunk.value).split("\n");
+      rest = lines.pop();
+      for (const news of lines.map((line) => JSON.parse(line))) {
+        if (news.html) return news.html;
+        Object.assign(progress.firstElementChild, { max: news.of, value: news.done });
+        progress.lastElementChild.textContent = `${news.done.toLocaleString()} of ${news.of.toLocaleString()}`;
+        progress.hidden = false;
+      }
+    }
+    throw new Error("cut off");
+  }
+
+  function refuse({ detail, field: name }) {
+    refusal.textContent = detail;
+    refusal.hidden = !detail;
+    field.setAttribute("aria-invalid", name === field.name);
+  }
+
+  form.addEventListener("submit", async (event) => {
+    event.preventDefault();
+    if (button.ariaDisabled) return;
+    button.ariaDisabled = "true";
+    result.replaceChildren();
+    refuse({ detail: "" });
+    try {
+      const query = new URLSearchParams({ fingerprint: field.value });
+      const reply = await fetch(`${form.dataset.run}?${query}`, { headers: { "HX-Request": "true" } });
+      if (reply.ok) {
+        result.innerHTML = await follow(reply);
+        result.scrollIntoView({ block: "nearest" });
+      } else refuse(await reply.json());
+    } catch {
+      refuse({ detail: "The connection was lost before the check finished. Try again." });
+    }
+    button.ariaDisabled = null;
+    progress.hidden = true;
+  });
+})();

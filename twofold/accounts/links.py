@@ -1,0 +1,58 @@
+"""One-time links, which stand in for e-mail: the host passes them on."""
+
+from datetime import timedelta
+from hashlib import sha256
+
+from django.conf import settings
+from django.http import Http404
+from django.urls import reverse
+from django.utils import timezone
+
+from campaigns import db
+from campaigns.models import new_code
+from twofold.accounts.models import Link, Purpose, User
+
+LINK_DAYS = 3
+_LOCAL_ORIGIN = "http://127.0.0.1:8000"
+_GONE = "This link has been used, has expired or is mistyped. Ask whoever runs this site for a new one."
+
+
+def first_account_path() -> str | None:
+    return None if User.objects.exists() else _new_path(Purpose.FIRST_ACCOUNT, None)
+
+
+def sign_in_path(user: User) -> str:
+    return _new_path(Purpose.SIGN_IN, user)
+
+
+def password_url(user: User) -> str:
+    return (settings.PUBLIC_ORIGIN or _LOCAL_ORIGIN) + _new_path(Purpose.PASSWORD, user)
+
+
+def _digest(code: str) -> str:
+    return sha256(code.encode()).hexdigest()
+
+
+def _new_path(purpose: Purpose, user: User | None) -> str:
+    """It replaces any earlier link for the same thing."""
+    code, now = new_code(), timezone.now()
+    with db.atomic():
+        (Link.objects.filter(expires__lte=now) | Link.objects.filter(purpose=purpose, user=user)).delete()
+        Link.objects.create(
+            digest=_digest(code), purpose=purpose, user=user, expires=now + timedelta(days=LINK_DAYS)
+        )
+    return reverse("link", args=[code])
+
+
+def link_with(code: str) -> Link:
+    live = Link.objects.filter(digest=_digest(code), expires__gt=timezone.now())
+    link = live.select_related("user").first()
+    if link is None or (link.purpose == Purpose.FIRST_ACCOUNT and User.objects.exists()):
+        raise Http404(_GONE)
+    return link
+
+
+def use_up(link: Link) -> None:
+    """Call it inside `db.atomic`. Of two requests that race, one deletes the row and the other is refused."""
+    if not Link.objects.filter(pk=link.pk).delete()[0]:
+        raise Http404(_GONE)

@@ -1,0 +1,66 @@
+"""Making an account, and changing its name or password."""
+
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from django.db import IntegrityError
+
+from campaigns import db, text
+from campaigns.errors import Refused
+from campaigns.log.append import lock
+from campaigns.log.pen import Pen
+from campaigns.log.wake import wake
+from campaigns.models import Seat
+from twofold.accounts.models import User
+
+MAX_NAME = 40
+
+
+@contextmanager
+def _claiming(typed: str) -> Iterator[dict[str, str]]:
+    """The columns for a name. Their unique index settles a race for it."""
+    name = text.clean(typed, field="username", limit=MAX_NAME, required=True, label="The name")
+    if not any(unicodedata.category(letter)[0] in "LNPS" for letter in name):
+        raise Refused("The name needs a letter, digit or symbol that people can see.", field="username")
+    try:
+        with db.atomic():
+            yield {"name": name, "name_key": text.name_key(name)}
+    except IntegrityError:
+        raise Refused(f"Someone here is already called “{name}”.", field="username") from None
+
+
+def create_account(*, name: str, hashed: str) -> User:
+    with _claiming(name) as columns:
+        return User.objects.create(**columns, password=hashed)
+
+
+def pen_for(seat: Seat) -> Pen:
+    """The seat as it stands under its campaign's lock, even if it is empty. Call it inside `db.atomic`."""
+    return Pen(lock(seat.campaign_id).seats.get(pk=seat.pk))
+
+
+def rename(*, user: User, name: str) -> None:
+    """Seats they have left keep the old name, or renaming would be a way to write to those tables."""
+    with db.atomic():
+        with _claiming(name) as columns:
+            User.objects.filter(pk=user.pk).update(**columns)
+        for seat in user.seats.exclude(name=columns["name"]).order_by("campaign_id"):
+            pen = pen_for(seat)
+            if pen.seat.user_id == user.pk:
+                db.update(pen.seat, name=columns["name"])
+                pen.append("seat.rename", {"seat": seat.key})
+
+
+def set_password(*, user: User, hashed: str) -> None:
+    """Every sign-in is tied to the password, so this ends them all."""
+    with db.atomic():
+        db.update(user, password=hashed)
+        user.links.all().delete()
+        recheck_streams(user)
+
+
+def recheck_streams(user: User) -> None:
+    """Ends at once any stream of theirs whose sign-in has ended."""
+    for campaign_id in user.seats.values_list("campaign_id", flat=True):
+        wake(campaign_id)

@@ -1,0 +1,36 @@
+"""Following a one-time link. Only a POST uses it up, because chat apps fetch links to preview them."""
+
+from django import forms
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from campaigns import db
+from campaigns.http import refusals_on
+from twofold.accounts.forms import NewPasswordForm, SignUpForm
+from twofold.accounts.links import link_with, use_up
+from twofold.accounts.models import Purpose
+from twofold.accounts.services import set_password
+from twofold.accounts.views.signing import enter, posted
+
+_FORMS: dict[str, type[forms.Form]] = {
+    Purpose.FIRST_ACCOUNT: SignUpForm,
+    Purpose.PASSWORD: NewPasswordForm,
+    Purpose.SIGN_IN: forms.Form,
+}
+
+
+@login_not_required
+def page(request: HttpRequest, code: str) -> HttpResponse:
+    link = link_with(code)
+    form = _FORMS[link.purpose](posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            with db.atomic():
+                use_up(link)
+                user = form.save() if isinstance(form, SignUpForm) else link.user
+                assert user
+                if link.purpose == Purpose.PASSWORD:
+                    set_password(user=user, hashed=form.cleaned_data["password"])
+            return enter(request, user)
+    return render(request, "accounts/link.html", {"link": link, "form": form})

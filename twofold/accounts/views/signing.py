@@ -1,0 +1,70 @@
+"""Signing in, up and out."""
+
+from django.conf import settings
+from django.contrib.auth import authenticate, login, logout
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.urls import reverse
+from django.utils.http import url_has_allowed_host_and_scheme
+
+from campaigns.errors import Forbidden
+from campaigns.http import go, go_to, refusals_on
+from twofold.accounts.forms import SignInForm, SignUpForm
+from twofold.accounts.models import User
+from twofold.accounts.services import recheck_streams
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    return request.POST if request.method == "POST" else None
+
+
+def next_path(request: HttpRequest) -> str:
+    """Where to go once signed in: a page of this site, never another's."""
+    path = request.POST.get("next") or request.GET.get("next", "")
+    ours = path.startswith("/") and path.isprintable() and url_has_allowed_host_and_scheme(path, None)
+    # Django refuses to redirect to a very long address, and escaping can lengthen one.
+    return path if ours and len(path.encode()) <= 600 else reverse("home")
+
+
+def enter(request: HttpRequest, user: User) -> HttpResponse:
+    before = request.user
+    login(request, user)
+    if isinstance(before, User):
+        recheck_streams(before)
+    return go(request, next_path(request))
+
+
+@login_not_required
+def sign_in(request: HttpRequest) -> HttpResponse:
+    form = SignInForm(posted(request))
+    if request.user.is_authenticated and not form.is_bound:
+        return go(request, next_path(request))
+    if form.is_valid():
+        if isinstance(user := authenticate(request, **form.cleaned_data), User):
+            return enter(request, user)
+        form.add_error("password", "That name and password do not match.")
+    return render(request, "accounts/sign_in.html", {"form": form, "next": next_path(request)})
+
+
+@login_not_required
+def sign_up(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return go(request, next_path(request))
+    if not settings.OPEN_SIGNUP:
+        raise Forbidden("Accounts on this site are by invite. Ask your GM for a link.")
+    form = SignUpForm(posted(request))
+    if form.is_valid():
+        with refusals_on(form):
+            return enter(request, form.save())
+    return render(request, "accounts/sign_up.html", {"form": form, "next": next_path(request)})
+
+
+@login_not_required
+def sign_out(request: HttpRequest) -> HttpResponse:
+    if isinstance(user := request.user, User):
+        if request.method != "POST":
+            return render(request, "accounts/sign_out.html")
+        logout(request)
+        recheck_streams(user)
+    return go_to(request, "home")

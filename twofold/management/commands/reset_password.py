@@ -1,0 +1,19 @@
+from typing import Any
+
+from django.core.management.base import BaseCommand, CommandError, CommandParser
+
+from twofold.accounts.links import password_url
+from twofold.accounts.models import User
+
+
+class Command(BaseCommand):
+    help = "Print a one-time link for choosing a new password. The old one works until the link is used."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("name")
+
+    def handle(self, *args: Any, name: str, **options: Any) -> None:
+        user = User.objects.named(name).first()
+        if user is None:
+            raise CommandError(f"Nobody here is called “{name}”. To make the account, use adduser.")
+        self.stdout.write(password_url(user))
