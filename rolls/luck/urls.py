@@ -1,7 +1,5 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
 
-# Placeholders that reserve these names.
-urlpatterns: list[URLPattern] = [
-    path("luck/", RedirectView.as_view(url="/"), name="luck"),
-]
+from rolls.luck import views
+
+urlpatterns = [path("luck/", views.page, name="luck")]

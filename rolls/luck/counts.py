@@ -1,0 +1,158 @@
+"""What a roll adds to the totals. All of it is whole numbers, so a roll can be taken out again exactly."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import lru_cache
+from math import ceil
+from operator import add, sub
+from typing import Any, NamedTuple, TypeVar
+
+import orjson
+
+from campaigns.log.format import Facts
+from rules.d2 import AttributeTest
+from rules.notation import parse_roll
+from rules.odds import GOOD_OUTCOMES, chance
+from rules.results import faces_of
+from rules.twodx import OUTCOMES, AbilityRoll
+
+K = TypeVar("K")
+Vector = Sequence[int]
+
+UNIT = 2**24  # A chance of 1.
+MAX_STRETCHES = 160
+EVERYONE = ""
+COINS = "coins"
+# The columns that each die is counted in. A d100 goes by tens.
+DICE = {4: 4, 6: 6, 8: 8, 10: 10, 12: 12, 20: 20, 100: 10}
+FAMILIES = {"ability": OUTCOMES, "target": ("success", "failure"), "opposed": ("win", "tie", "lose")}
+_OTHER_SIDE = {"win": "lose", "tie": "tie", "lose": "win"}
+
+
+class Share(NamedTuple):
+    """One roll's part in the totals of one character, or of everyone."""
+
+    seq: int
+    parts: list[tuple[str, str, Vector]]  # A section of `Counts`, a key in it, and what to add there.
+    success: Vector | None = None
+
+
+def _pour(into: dict[K, Vector], key: K, vector: Vector, sign: int = 1) -> None:
+    total = list(map(add if sign > 0 else sub, into.get(key) or [0] * len(vector), vector))
+    if any(total):
+        into[key] = total
+    else:
+        into.pop(key, None)
+
+
+@dataclass
+class Counts:
+    """A *trial* is four numbers: tries, hits, and the hits' mean and variance in UNITs.
+
+    | Section    | Key                              | Holds                            |
+    | rolls      | empty                            | how many                         |
+    | faces      | a die's sides, or COINS          | a count for each face            |
+    | outcomes   | one of FAMILIES                  | a trial for each of its outcomes |
+    | ratings    | difficulty (0 for d2), then name | the trial of succeeding          |
+    | characters | a character's key                | the trial of succeeding          |
+
+    `stretches` has the trial of succeeding by `seq >> shift`, and grows coarser instead of longer.
+    """
+
+    sections: dict[str, dict[str, Vector]] = field(default_factory=dict)
+    stretches: dict[int, Vector] = field(default_factory=dict)
+    shift: int = 0
+
+    def __getitem__(self, section: str) -> dict[str, Vector]:
+        return self.sections.setdefault(section, {})
+
+    @property
+    def rolls(self) -> int:
+        return sum(self["rolls"].get("", ()))
+
+    @classmethod
+    def loads(cls, text: str) -> "Counts":
+        sections, stretches, shift = orjson.loads(text)
+        return cls(sections, dict(stretches), shift)
+
+    def dumps(self) -> str:
+        self.coarsen()
+        return orjson.dumps([self.sections, list(self.stretches.items()), self.shift]).decode()
+
+    def count(self, share: Share, sign: int = 1) -> None:
+        for section, key, vector in share.parts:
+            _pour(self[section], key, vector, sign)
+        if share.success:
+            _pour(self.stretches, share.seq >> self.shift, share.success, sign)
+
+    def merge(self, other: "Counts") -> None:
+        for name, section in other.sections.items():
+            mine = self[name]
+            for key, vector in section.items():
+                mine[key] = list(map(add, mine[key], vector)) if key in mine else vector
+        self.coarsen(other.shift)
+        for key, vector in other.stretches.items():
+            _pour(self.stretches, key >> self.shift - other.shift, vector)
+
+    def coarsen(self, shift: int = 0) -> None:
+        """To at least this shift, and on until there are few enough stretches."""
+        by = max(shift - self.shift, 0)
+        while len({key >> by for key in self.stretches}) > MAX_STRETCHES:
+            by += 1
+        if by:
+            fine, self.stretches, self.shift = self.stretches, {}, self.shift + by
+            for key, vector in fine.items():
+                _pour(self.stretches, key >> by, vector)
+
+
+def _trial(hit: bool, odds: Fraction) -> Vector:
+    # The variance is rounded up, so that no uncertain roll is taken for a certain one.
+    return 1, int(hit), round(odds * UNIT), ceil(odds * (1 - odds) * UNIT)
+
+
+@lru_cache(maxsize=4096)
+def _judged(notation: str, outcome: str, other_side: bool) -> tuple[str, int, Vector, Vector]:
+    """A roll's family, its difficulty, the trials of its outcomes, and the trial of succeeding."""
+    roll = parse_roll(notation)
+    odds = roll.odds()
+    if other_side:
+        odds, outcome = {_OTHER_SIDE[name]: share for name, share in odds.items()}, _OTHER_SIDE[outcome]
+    family = next(name for name, outcomes in FAMILIES.items() if set(outcomes) == set(odds))
+    trials = [number for name in FAMILIES[family] for number in _trial(name == outcome, odds[name])]
+    difficulty = roll.difficulty if isinstance(roll, AbilityRoll) else 0
+    return family, difficulty, trials, _trial(outcome in GOOD_OUTCOMES, chance(odds))
+
+
+def _faces(facts: Facts) -> Iterator[tuple[str, str, Vector]]:
+    roll, faces = parse_roll(facts["roll"]), faces_of(facts)
+    if isinstance(roll, AttributeTest):
+        yield "faces", COINS, (faces.count(0), faces.count(1))
+        return
+    for sides, face in zip(
+        roll.ability.dice if isinstance(roll, AbilityRoll) else roll.dice, faces, strict=True
+    ):
+        if columns := DICE.get(sides):
+            shown = [0] * columns
+            shown[(face - 1) * columns // sides] = 1
+            yield "faces", str(sides), shown
+
+
+def _share(facts: Facts, seq: int, side: Mapping[str, Any], other_side: bool) -> Share:
+    # A contest repeats the coins of its sides' own entries, which have no outcome.
+    parts = [] if facts["kind"] == "contest" else [("rolls", "", (1,)), *_faces(facts)]
+    if not facts["outcome"]:
+        return Share(seq, parts)
+    family, difficulty, trials, success = _judged(facts["roll"], facts["outcome"], other_side)
+    parts += [("outcomes", family, trials), ("ratings", f"{difficulty}{side.get('rating', '')}", success)]
+    return Share(seq, parts, success)
+
+
+def shares(facts: Facts, seq: int) -> list[tuple[str, Share]]:
+    """By character. EVERYONE counts a contest once, from its first side."""
+    sides = facts["sides"] if facts["kind"] == "contest" else [facts]
+    each = [(side.get("character", ""), _share(facts, seq, side, n > 0)) for n, side in enumerate(sides)]
+    named = [(character, share) for character, share in each if character]
+    by_character = [("characters", character, share.success) for character, share in named if share.success]
+    first = each[0][1]
+    return [(EVERYONE, Share(seq, [*first.parts, *by_character], first.success)), *named]

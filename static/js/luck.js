@@ -1,0 +1,25 @@
+// The Luck page: its two choices, its progress while counting, and following new rolls at a calm pace.
+(() => {
+  const CALM_MS = 4000;
+  let resting = false, stale = false;
+
+  function follow() {
+    stale = resting;
+    if (resting) return;
+    resting = true;
+    twofold.refresh();
+    setTimeout(() => { resting = false; if (stale) follow(); }, CALM_MS);
+  }
+  document.addEventListener("twofold:entry", ({ detail }) => detail.entry.matches(".card") && follow());
+
+  document.addEventListener("change", ({ target }) => {
+    if (target.form?.id !== "scope") return;
+    const chosen = [...new FormData(target.form)].filter(([, value]) => value);
+    history.replaceState(null, "", location.pathname + (chosen.length ? `?${new URLSearchParams(chosen)}` : ""));
+    twofold.refresh();
+  });
+
+  const keepCounting = () => document.getElementById("counting") && twofold.refresh();
+  document.addEventListener("twofold:drawn", keepCounting);
+  keepCounting();
+})();
