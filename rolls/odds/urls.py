@@ -1,7 +1,5 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
 
-# Placeholders that reserve these names.
-urlpatterns: list[URLPattern] = [
-    path("odds/", RedirectView.as_view(url="/"), name="odds"),
-]
+from rolls.odds import views
+
+urlpatterns = [path("odds/", views.page, name="odds")]
