@@ -1,0 +1,1 @@
+"""Moving a campaign between servers, as one zip file."""

@@ -1,8 +1,8 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
 
-# Placeholders that reserve these names.
-urlpatterns: list[URLPattern] = [
-    path("c/<key:campaign>/campaign.zip", RedirectView.as_view(url="/"), name="export_campaign"),
-    path("campaigns/import/", RedirectView.as_view(url="/"), name="import_campaign"),
+from twofold.archives import views
+
+urlpatterns = [
+    path("c/<key:campaign>/campaign.zip", views.export_campaign, name="export_campaign"),
+    path("campaigns/import/", views.import_campaign, name="import_campaign"),
 ]

@@ -23,7 +23,7 @@ _VERSION = re.compile(r'{"v":([0-9]{1,9}),')
 _AMENDING = ("void", "reveal", "strike")
 _ABOUT_OTHERS = frozenset(("rejudge", "contest", "order", *_AMENDING, *BREAKS))
 # What reading JSON of the wrong shape raises.
-_MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError)
+MISSHAPEN = (LookupError, TypeError, ValueError, AttributeError)
 
 
 class Verifier:
@@ -92,7 +92,7 @@ class Verifier:
                 self._check_against_others(kind, facts)
         except Wrong as wrong:
             raise Unsound(seq, str(wrong)) from None
-        except _MISSHAPEN:
+        except MISSHAPEN:
             raise Unsound(seq, "has facts or words that are not in the log’s format") from None
         if kind == "roll" and "by_hand" in facts:
             report.by_hand += 1

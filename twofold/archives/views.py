@@ -1,0 +1,51 @@
+from django import forms
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_http_methods, require_safe
+
+from campaigns.access import seat_in
+from campaigns.errors import Refused
+from campaigns.http import go_to
+from campaigns.models import Role
+from rolls.verifying.download import download
+from twofold.archives import layout
+from twofold.archives.writing import archive
+
+
+class ImportForm(forms.Form):
+    archive = forms.FileField(
+        label="The campaign’s zip file",
+        help_text=f"Up to {layout.MAX_BYTES // 1_000_000} MB. A GM downloads it from the campaign’s Settings.",
+        widget=forms.FileInput({"accept": ".zip,application/zip"}),
+        error_messages={"required": "Choose the zip file that the other server gave you."},
+    )
+    seat = forms.ChoiceField(
+        label="Your seat",
+        choices=[("old", "I downloaded it: take my old seat"), ("new", "Someone else did: make me a new GM")],
+        required=False,
+    )
+
+
+@require_safe
+def export_campaign(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
+    seat = seat_in(request.user, campaign, Role.GM)
+    return download(archive(request.user, campaign), "application/zip", seat.campaign, ".zip")
+
+
+@require_http_methods(["GET", "HEAD", "POST"])
+def import_campaign(request: HttpRequest) -> HttpResponse:
+    form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
+    if form.is_valid():
+        # Here, because it loads pydantic and Pillow, which an idle server need not hold.
+        from twofold.archives import importing
+
+        given = form.cleaned_data
+        try:
+            seat = importing.import_campaign(
+                user=request.user, file=given["archive"].file, old_seat=given["seat"] != "new"
+            )
+            return go_to(request, "people", seat.campaign.key)
+        except Refused as refusal:
+            form.add_error("archive", f"Nothing was imported. {refusal.message}")
+    context = {"form": form, "most": layout.MAX_BYTES}
+    return render(request, "archives/import.html", context, status=422 if form.errors else 200)
