@@ -6,15 +6,16 @@ from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
+from django.conf import settings
 from django.db import connection
+from django.urls import set_script_prefix
 
 from twofold import outages
 from twofold.live import caps
-from twofold.live.listeners import Listener, Reply, event, read
+from twofold.live.listeners import Listener, Reply, read
 
 HEARTBEAT_SECONDS = 20
 RETRY_SECONDS = 1
-PING = event("ping", "")
 # With no `end` event, a client reconnects from its own cursor.
 HANG_UP = Reply(b"", 0, last=True)
 
@@ -88,7 +89,7 @@ class Room:
             listener.stale |= reply.more
             if listener in self._unpinged:
                 self._unpinged.remove(listener)
-                reply = reply._replace(chunk=PING + reply.chunk)
+                reply = reply._replace(chunk=listener.notice("ping") + reply.chunk)
             _answer(listener, reply)
 
 
@@ -102,7 +103,10 @@ def _answer(listener: Listener, reply: Reply) -> None:
 class Hub:
     def __init__(self) -> None:
         self.rooms: dict[int, Room] = {}
-        self._threads = ThreadPoolExecutor(2, "streams")
+        # Django keeps the site's path prefix for each thread, and entries are drawn with links.
+        self._threads = ThreadPoolExecutor(
+            2, "streams", set_script_prefix, (settings.FORCE_SCRIPT_NAME or "/",)
+        )
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closed = False
 
@@ -127,7 +131,7 @@ class Hub:
         room.listeners.add(listener)
         try:
             with caps.counted(seat.user_id):
-                yield b"retry: 1000\n" + PING
+                yield b"retry: 1000\n" + listener.notice("ping")
                 while not self._closed:
                     reply = await room.next_reply(listener)
                     if reply.chunk:

@@ -33,13 +33,16 @@ class Listener:
     render: Render
     # Whether the sign-in or token that opened the stream is still good.
     signed_in: SignedIn
+    # For scripts, which may take every event's data for an entry.
+    bare: bool = False
     # Whether the log or the listener's access may have changed since it was last read for.
     stale: bool = True
     waiting: "asyncio.Future[Reply] | None" = field(default=None, repr=False)
 
-
-def event(name: str, data: str) -> bytes:
-    return f"event: {name}\ndata: {data}\n\n".encode()
+    def notice(self, name: str, data: str = "") -> bytes:
+        """Anything that is not an entry: a named event for a page, a comment for a script."""
+        lines = f": {name} {data}".rstrip() if self.bare else f"event: {name}\ndata: {data}"
+        return f"{lines}\n\n".encode()
 
 
 def _why_ended(listener: Listener, signed_in: bool, holders: dict[int, tuple[int | None, str]]) -> str:
@@ -77,7 +80,7 @@ def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
 
     def reply(listener: Listener) -> Reply:
         if reason := _why_ended(listener, listener.signed_in in good, holders):
-            return Reply(event("end", reason), listener.cursor, last=True)
+            return Reply(listener.notice("end", reason), listener.cursor, last=True)
         batch = batches[listener.cursor]
         chunk = b"".join(message(listener, entry) for entry in batch if sees(listener.seat, entry.audience))
         return Reply(chunk, batch[-1].seq if batch else listener.cursor, more=len(batch) == BATCH)

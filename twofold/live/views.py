@@ -20,16 +20,16 @@ from twofold.live.sign_ins import SignIn
 
 
 def open_stream(
-    request: HttpRequest, seat: Seat, render: Render, signed_in: Callable[[], bool]
+    request: HttpRequest, seat: Seat, render: Render, signed_in: Callable[[], bool], *, bare: bool = False
 ) -> HttpResponse:
-    """With no cursor, the stream starts from now."""
+    """With no cursor, the stream starts from now. A `bare` stream's only events are entries."""
     after = request.headers.get("Last-Event-ID") or request.GET.get("after", str(seat.campaign.seq))
     cursor = text.whole_number(after, field="after", low=0, high=MAX_SEQ)
     if cursor > seat.campaign.seq:
         raise Conflict(f"The log has no entry {cursor}. The site may have been restored from a backup.")
     if refusal := caps.refusal(seat.user_id):
         raise refusal
-    request.META.get("asgi.scope", {})["twofold.listener"] = Listener(seat, cursor, render, signed_in)
+    request.META.get("asgi.scope", {})["twofold.listener"] = Listener(seat, cursor, render, signed_in, bare)
     return HttpResponse(content_type="text/event-stream")
 
 
