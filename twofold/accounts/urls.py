@@ -1,12 +1,16 @@
 from django.urls import path
-from django.views.generic import RedirectView
 
-from twofold.accounts.views import link, signing
+from twofold.accounts.views import account, link, signing
 
 urlpatterns = [
     path("sign-in/", signing.sign_in, name="sign_in"),
     path("sign-up/", signing.sign_up, name="sign_up"),
     path("sign-out/", signing.sign_out, name="sign_out"),
     path("link/<slug:code>/", link.page, name="link"),
-    path("account/", RedirectView.as_view(url="/"), name="account"),
+    path("account/", account.page, name="account"),
+    path("account/name", account.change_name, name="change_name"),
+    path("account/password", account.change_password, name="change_password"),
+    path("account/data.json", account.download, name="download_account"),
+    path("account/delete", account.delete, name="delete_account"),
+    path("goodbye/", account.deleted, name="account_deleted"),
 ]

@@ -12,6 +12,7 @@ from twofold.accounts.links import link_with, use_up
 from twofold.accounts.models import Purpose
 from twofold.accounts.services import set_password
 from twofold.accounts.views.signing import enter, posted
+from twofold.api.tokens import revoke_tokens
 
 _FORMS: dict[str, type[forms.Form]] = {
     Purpose.FIRST_ACCOUNT: SignUpForm,
@@ -32,5 +33,7 @@ def page(request: HttpRequest, code: str) -> HttpResponse:
                 assert user
                 if link.purpose == Purpose.PASSWORD:
                     set_password(user=user, hashed=form.cleaned_data["password"])
+                    # A reset is also how someone takes back a stolen account.
+                    revoke_tokens(user.tokens.all())
             return enter(request, user)
     return render(request, "accounts/link.html", {"link": link, "form": form})

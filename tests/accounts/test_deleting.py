@@ -1,0 +1,112 @@
+import pytest
+from django.contrib.auth import get_user
+
+from campaigns.models import Campaign
+from campaigns.services.campaigns import set_archived
+from campaigns.services.notes import say
+from campaigns.services.seats import change_role, leave
+from campaigns.text import Edit
+from characters.models import Character, Portrait, Row
+from characters.services.characters import edit_character
+from characters.services.portraits import set_portrait
+from characters.services.rows import add_row
+from characters.sheets import clean_line
+from tests.factories import PASSWORD, GMSeatFactory
+from twofold.accounts import deleting
+from twofold.accounts.models import User
+
+
+def delete(member, **data):
+    return member.client.post(
+        "/account/delete", {"password": PASSWORD, **data}, headers={"HX-Request": "true"}
+    )
+
+
+def write_everywhere(table):
+    pia, wren = table.player, table.wren.key
+    pia.do(say, line="canary said")
+    for seen_by in ("table", "gm", "blind"):
+        pia.roll(table.wren, "Might", task="canary task", seen_by=seen_by)
+    for field in ("concept", "notes"):
+        pia.do(edit_character, key=wren, edit=Edit(field, "canary text"))
+    pia.do(add_row, character=wren, line=clean_line("item", "Rope", "canary rope"))
+    pia.do(set_portrait, key=wren, webp=b"canary")
+    table.other.do(say, line="Otto stays")
+
+
+def stored(table):
+    rows = (table.campaign.entries, table.campaign.seats, Character.objects, Row.objects)
+    return repr([list(each.values()) for each in rows])
+
+
+def test_it_frees_the_seat_and_drops_the_name_but_keeps_the_words(table):
+    write_everywhere(table)
+    seat = table.player.seat
+    assert delete(table.player)["HX-Redirect"] == "/goodbye/"
+    seat.refresh_from_db()
+    assert (seat.user, seat.former_user, seat.name) == (None, None, "Former member 2")
+    assert not User.objects.named("Pia").exists() and not get_user(table.player.client).is_authenticated
+    assert "Pia" not in stored(table) and "canary said" in table.gm.get("table").text
+    assert table.last.kind == "seat.leave"
+
+
+@pytest.mark.parametrize("state", ["seated", "left", "archived"])
+def test_striking_leaves_none_of_their_words(table, state, monkeypatch):
+    monkeypatch.setattr(deleting, "STRIKE_BATCH", 2)
+    monkeypatch.setattr("twofold.accounts.written.READ_BATCH", 3)
+    write_everywhere(table)
+    if state == "left":
+        table.player.do(leave)
+    if state == "archived":
+        table.gm.do(set_archived, archived=True)
+    delete(table.player, strike="on")
+    left = stored(table)
+    assert "canary" not in left and "Pia" not in left and "Otto stays" in left
+    assert not Portrait.objects.exists() and table.wren.rows.count() == 5
+    assert "Former member 2" in table.gm.get("table").text
+
+
+def test_words_written_during_the_long_part_are_struck_too(table, monkeypatch):
+    strike = deleting._strike
+    monkeypatch.setattr(
+        deleting, "_strike", lambda seat: (strike(seat), table.player.do(say, line="canary"))[0]
+    )
+    delete(table.player, strike="on")
+    assert "canary" not in stored(table) and table.campaign.entries.filter(kind="say").exists()
+
+
+def test_strikes_do_not_tell_which_hidden_rolls_had_words(table):
+    rolls = [table.player.roll(table.wren, "Might", task=task, seen_by="gm") for task in ("", "a task")]
+    delete(table.player, strike="on")
+    struck = [entry.facts["target"] for entry in table.campaign.entries.filter(kind="strike").order_by("seq")]
+    assert struck == [roll.seq for roll in rolls]
+
+
+def test_a_wrong_password_changes_nothing(table):
+    before = stored(table)
+    assert delete(table.player, password="wrong", strike="on").json()["field"] == "password"
+    assert stored(table) == before
+
+
+def test_the_last_gm_must_name_the_next(table):
+    table.gm.do(say, line="canary")
+    field, before = f"heir-{table.key}", stored(table)
+    assert field in table.gm.client.get("/account/").text
+    for heir in ("", table.gm.seat.key, "\0"):
+        assert delete(table.gm, strike="on", **{field: heir}).json()["field"] == field
+    assert stored(table) == before
+    delete(table.gm, **{field: table.other.seat.key})
+    assert table.other.seat.is_gm and not User.objects.named("Mara").exists()
+
+
+def test_one_of_two_gms_just_goes(table):
+    table.gm.do(change_role, seat=table.other.seat.key, role="gm")
+    delete(table.gm)
+    assert not User.objects.named("Mara").exists() and not table.player.seat.is_gm
+
+
+def test_a_campaign_with_nobody_else_goes_with_them(table):
+    GMSeatFactory(user=table.player.user, name="Her own")
+    assert "Her own" in table.player.client.get("/account/").text
+    delete(table.player, strike="on")
+    assert Campaign.objects.get().key == table.key

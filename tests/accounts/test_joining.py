@@ -1,0 +1,82 @@
+import pytest
+from django.contrib.auth import get_user
+from django.utils import timezone
+
+from campaigns.models import Campaign, Invite
+from campaigns.services.invites import create_invite, revoke_invite
+from campaigns.services.seats import leave
+from characters.models import Character
+from tests.factories import PASSWORD
+from twofold.accounts.models import User
+
+NEWCOMER = {"username": "Nia", "password": PASSWORD}
+
+
+def link(table, role="player", **more):
+    return f"/join/{table.gm.do(create_invite, role=role, **more).code}/"
+
+
+def test_one_form_leads_from_a_link_to_a_character(client, table, settings):
+    settings.OPEN_SIGNUP = False
+    path = link(table)
+    assert "The Salt Marches" in client.get(path).text
+    reply = client.post(path, {**NEWCOMER, "character": "Tam"})
+    tam = Character.objects.get(name="Tam")
+    assert (tam.seat.user, tam.seat.role, tam.seat.name) == (get_user(client), "player", "Nia")
+    assert reply.url == table.gm.url("editor", tam)
+    assert client.get(path).url == table.gm.url("table")
+
+
+def test_someone_signed_in_can_look_around_first(table):
+    xan, path = table.outsider, link(table)
+    assert 'name="password"' not in xan.client.get(path).text
+    assert xan.client.post(path).url == xan.url("table")
+    assert not xan.seat.characters.exists()
+
+
+@pytest.mark.parametrize("wrong", [{"character": "Ta\x07m"}, {"username": "pia"}, {"password": "short"}])
+def test_a_refusal_keeps_the_names_and_makes_nothing(client, table, wrong):
+    path, sent = link(table), {**NEWCOMER, "character": "Tam", **wrong}
+    seq, page = table.campaign.seq, client.post(path, sent).text
+    assert f'id="id_{next(iter(wrong))}_error"' in page
+    assert sent["character"] in page and sent["username"] in page and PASSWORD not in page
+    assert (User.objects.count(), table.campaign.seq) == (5, seq)
+
+
+def test_a_spectator_gets_no_character(client, table):
+    assert client.post(link(table, "spectator"), {**NEWCOMER, "character": "Tam"}).url == table.gm.url(
+        "table"
+    )
+    assert get_user(client).seats.get().role == "spectator"
+    assert not Character.objects.filter(name="Tam").exists()
+
+
+def test_a_link_to_an_old_seat_hands_over_its_characters_once(client, table):
+    seat = table.player.seat
+    table.player.do(leave)
+    path = link(table, seat=seat.key)
+    assert 'name="character"' not in client.get(path).text
+    client.post(path, NEWCOMER)
+    assert get_user(client).seats.get().characters.get() == table.wren
+    assert table.outsider.client.post(path).status_code == 404
+
+
+@pytest.mark.parametrize("revoked", [True, False])
+def test_a_dead_link_says_what_to_do(client, table, revoked):
+    path = link(table)
+    if revoked:
+        table.gm.do(revoke_invite, key=Invite.objects.get().key)
+    else:
+        Invite.objects.update(expires=timezone.now())
+    reply = client.post(path, NEWCOMER)
+    assert reply.status_code == 404 and "Ask the GM for a new link" in reply.text
+    assert not User.objects.named("Nia").exists()
+
+
+def test_a_character_alone_gets_a_personal_campaign(client, db):
+    assert 'id="id_character_error"' in client.post("/start/", NEWCOMER).text
+    reply = client.post("/start/", {**NEWCOMER, "character": "T" * 80}, follow=True)
+    seat = Character.objects.get().seat
+    assert reply.status_code == 200 and (seat.user, seat.role) == (get_user(client), "gm")
+    client.post("/start/", {"character": "Odo"})
+    assert Campaign.objects.latest("pk").name == "Odo’s table"

@@ -1,0 +1,107 @@
+"""Deleting an account. Its seats stay, empty and nameless, because entries name them."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from django.db.models import Q, QuerySet
+
+from campaigns import db
+from campaigns.errors import Conflict
+from campaigns.log.pen import Pen
+from campaigns.models import Campaign, Role, Seat
+from campaigns.services.campaigns import condemn, purge
+from campaigns.services.seats import change_role, is_last_gm, leave
+from twofold.accounts.models import User
+from twofold.accounts.services import pen_for
+from twofold.accounts.written import empty_sheets, entries_of, needs_striking, strike_all
+
+STRIKE_BATCH = 50
+
+
+class Charge(NamedTuple):
+    """A campaign whose only GM is this person. With nobody else in it, it is deleted with them."""
+
+    campaign: Campaign
+    others: list[Seat]
+
+
+def charges_of(user: User) -> list[Charge]:
+    run = Campaign.objects.filter(seats__user=user, seats__role=Role.GM).order_by("pk")
+    charges = {campaign.pk: Charge(campaign, []) for campaign in run}
+    for seat in (
+        Seat.objects.filter(campaign__in=charges, user__isnull=False).exclude(user=user).order_by("pk")
+    ):
+        charges[seat.campaign_id].others.append(seat)
+    return [charge for charge in charges.values() if not any(seat.is_gm for seat in charge.others)]
+
+
+def _heir(charge: Charge, heirs: Mapping[str, str]) -> str:
+    """Never chosen for them, because a GM sees every hidden roll, note and NPC."""
+    heir = heirs.get(charge.campaign.key, "")
+    if heir not in (seat.key for seat in charge.others):
+        raise Conflict(
+            f"You are the only GM of “{charge.campaign.name}”. Choose its next GM, or delete it first.",
+            field=f"heir-{charge.campaign.key}",
+        )
+    return heir
+
+
+def _seats(user: User) -> QuerySet[Seat]:
+    """In the order in which their campaigns' locks are taken."""
+    theirs = Seat.objects.filter(Q(user=user) | Q(former_user=user), campaign__deleting=False)
+    return theirs.order_by("campaign_id")
+
+
+def delete_account(*, user: User, strike: bool, heirs: Mapping[str, str]) -> None:
+    """`heirs` gives the key of the next GM's seat, by campaign key.
+
+    The long work comes first, in batches, so that after an interruption the account is there to try again.
+    """
+    alone = set()
+    for charge in charges_of(user):
+        if charge.others:
+            _heir(charge, heirs)
+        else:
+            alone.add(charge.campaign.pk)
+    struck_to = {seat.pk: _strike(seat) for seat in _seats(user).exclude(campaign__in=alone) if strike}
+    doomed = []
+    with db.atomic():
+        for seat in _seats(user):
+            pen = pen_for(seat)
+            if user.pk not in (pen.seat.user_id, pen.seat.former_user_id):
+                continue  # Someone has just taken this empty seat.
+            others = list(pen.campaign.seats.exclude(user=None).exclude(pk=seat.pk))
+            if pen.seat.user_id and not others:
+                condemn(pen.campaign)
+                doomed.append(pen.campaign)
+                continue
+            if strike:
+                for batch in entries_of(seat, after=struck_to.get(seat.pk, 0)):
+                    strike_all(pen, list(filter(needs_striking, batch)))
+                empty_sheets(pen)
+            if pen.seat.user_id and is_last_gm(pen.seat):
+                change_role(pen, seat=_heir(Charge(pen.campaign, others), heirs), role=Role.GM.value)
+            _give_up(pen)
+        User.objects.filter(pk=user.pk).delete()
+    for campaign in doomed:
+        purge(campaign)
+
+
+def _strike(seat: Seat) -> int:
+    """Returns the seq up to which the seat has no words left."""
+    reached = 0
+    for batch in entries_of(seat):
+        due, reached = list(filter(needs_striking, batch)), batch[-1].seq
+        for start in range(0, len(due), STRIKE_BATCH):
+            with db.atomic():
+                strike_all(pen_for(seat), due[start : start + STRIKE_BATCH])
+    return reached
+
+
+def _give_up(pen: Pen) -> None:
+    # Numbered, so that history still tells two such people apart.
+    db.update(pen.seat, name=f"Former member {pen.campaign.seats.filter(pk__lte=pen.seat.pk).count()}")
+    if pen.seat.user_id:
+        leave(pen)
+    else:
+        pen.append("seat.rename", {"seat": pen.seat.key})

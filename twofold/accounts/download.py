@@ -1,0 +1,67 @@
+"""Everything that the site keeps about one person, as JSON that is sent while it is read."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import orjson
+from django.http import Http404
+
+from campaigns.access import seat_in
+from campaigns.log.amend import AMENDMENTS
+from campaigns.log.append import now
+from campaigns.log.visibility import sees
+from campaigns.models import Entry, Seat
+from characters.files.document import as_document
+from characters.sheets import sheet_of
+from twofold.accounts.models import User
+from twofold.accounts.written import entries_of
+
+FORMAT = "twofold.account/1"
+
+
+def account_json(user: User) -> Iterator[bytes]:
+    left = Seat.objects.filter(former_user=user, campaign__deleting=False).order_by("pk")
+    about = {
+        "format": FORMAT,
+        "downloaded": now(),
+        "account": {"name": user.name, "tokens": list(user.tokens.values("name", "created"))},
+        # They may no longer read those campaigns, nor even learn their present names.
+        "former_seats": [
+            {"campaign": seat.campaign.key, "name": seat.name} for seat in left.select_related()
+        ],
+    }
+    yield _unclosed(about) + b',"seats":['
+    for place, seat in enumerate(user.seats.select_related("campaign").order_by("pk")):
+        campaign = {"id": seat.campaign.key, "name": seat.campaign.name}
+        yield b"," * bool(place) + _unclosed({"campaign": campaign, "name": seat.name, "role": seat.role})
+        characters = ([as_document(sheet_of(each))] for each in seat.characters.order_by("pk"))
+        yield from _listed("characters", characters)
+        yield from _listed("entries", _entries(user, seat))
+        yield b"}"
+    yield b"]}\n"
+
+
+def _unclosed(values: dict[str, Any]) -> bytes:
+    return orjson.dumps(values)[:-1]
+
+
+def _listed(key: str, batches: Iterable[list[Any]]) -> Iterator[bytes]:
+    yield f',"{key}":['.encode()
+    for place, batch in enumerate(filter(None, batches)):
+        yield b"," * bool(place) + orjson.dumps(batch)[1:-1]
+    yield b"]"
+
+
+def _entries(user: User, seat: Seat) -> Iterator[list[dict[str, Any]]]:
+    for batch in entries_of(seat):
+        try:
+            reader = seat_in(user, seat.campaign.key)  # A role can be lost during a long download.
+        except Http404:
+            return
+        yield [_entry(entry) for entry in batch if sees(reader, entry.audience)]
+
+
+def _entry(entry: Entry) -> dict[str, Any]:
+    facts = {name: value for name, value in entry.facts.items() if name != "salt"}
+    amended = {name: seq for name in AMENDMENTS.values() if (seq := getattr(entry, name))}
+    return {"seq": entry.seq, "at": entry.at, "facts": facts, "words": entry.words, **amended}

@@ -1,0 +1,70 @@
+"""The account page, and what its forms do."""
+
+from typing import cast
+
+from django.contrib.auth import logout, update_session_auth_hash
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_GET, require_POST, require_safe
+
+from campaigns.http import go, go_to
+from twofold.accounts import passwords, services
+from twofold.accounts.deleting import charges_of, delete_account
+from twofold.accounts.download import account_json
+from twofold.accounts.models import User
+
+
+def _user(request: HttpRequest) -> User:
+    return cast(User, request.user)
+
+
+def _saved(request: HttpRequest, what: str) -> HttpResponse:
+    return go(request, f"{reverse('account')}?saved={what}")
+
+
+@require_safe
+def page(request: HttpRequest) -> HttpResponse:
+    context = {"charges": charges_of(_user(request)), "saved": request.GET.get("saved")}
+    return render(request, "accounts/account.html", context)
+
+
+@require_POST
+def change_name(request: HttpRequest) -> HttpResponse:
+    services.rename(user=_user(request), name=request.POST.get("username", ""))
+    return _saved(request, "name")
+
+
+@require_POST
+def change_password(request: HttpRequest) -> HttpResponse:
+    user = _user(request)
+    passwords.confirm(user, request.POST.get("password", ""))
+    hashed = passwords.hash_new(request.POST.get("new_password", ""), field="new_password")
+    services.set_password(user=user, hashed=hashed)
+    update_session_auth_hash(request, user)
+    return _saved(request, "password")
+
+
+@require_GET
+def download(request: HttpRequest) -> StreamingHttpResponse:
+    headers = {"Content-Disposition": 'attachment; filename="twofold-account.json"'}
+    return StreamingHttpResponse(account_json(_user(request)), "application/json", headers=headers)
+
+
+@require_POST
+def delete(request: HttpRequest) -> HttpResponse:
+    user, sent = _user(request), request.POST
+    passwords.confirm(user, sent.get("password", ""))
+    heirs = {name.removeprefix("heir-"): sent.get(name, "") for name in sent if name.startswith("heir-")}
+    delete_account(user=user, strike=sent.get("strike") == "on", heirs=heirs)
+    logout(request)
+    return go_to(request, "account_deleted")
+
+
+@login_not_required
+@require_safe
+def deleted(request: HttpRequest) -> HttpResponse:
+    if request.user.is_authenticated:
+        return go_to(request, "account")
+    return render(request, "accounts/deleted.html")

@@ -1,0 +1,118 @@
+"""Counting against rates. A count lasts its rate's minutes from its first use, then starts again."""
+
+import math
+import threading
+import time
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.utils.crypto import salted_hmac
+
+from campaigns import db, text
+from campaigns.errors import TooMany
+from twofold.limits.rates import Rate
+
+FLUSH_EVERY = 100
+MAX_TALLIES = 5000
+
+_ADD = (
+    "INSERT INTO limits_count (key, used, until) VALUES (%s, %s, %s) "
+    "ON CONFLICT (key) DO UPDATE SET used = limits_count.used + excluded.used RETURNING used, until"
+)
+# Each write clears a few old rows, passing over any that another transaction holds.
+_PRUNE = "DELETE FROM limits_count WHERE key IN (SELECT key FROM limits_count WHERE until <= %s LIMIT 100 {})"
+
+
+def clock() -> int:
+    return int(time.time())
+
+
+class Meter(NamedTuple):
+    """A rate, and the person, address or name that it counts."""
+
+    rate: Rate
+    subject: str
+
+    @property
+    def key(self) -> str:
+        return salted_hmac("limit", ascii((self.rate.what, self.subject)), algorithm="sha256").hexdigest()[
+            :32
+        ]
+
+
+class Over(TooMany):
+    def __init__(self, rate: Rate, until: int) -> None:
+        self.seconds = max(1, until - clock())
+        wait = text.counted(math.ceil(self.seconds / 60), "minute")
+        super().__init__(
+            f"Too many {rate.what}: the limit is {rate.most:,} in {rate.minutes} minutes. "
+            f"Try again in {wait}."
+        )
+
+
+def check(meters: Sequence[Meter]) -> None:
+    """Only reads, so that a flood of refusals holds up nobody's roll."""
+    spent = "SELECT until FROM limits_count WHERE key = %s AND until > %s AND used >= %s"
+    for meter in meters:
+        for (until,) in db.run(spent, meter.key, clock(), meter.rate.most):
+            raise Over(meter.rate, until)
+
+
+def add(meter: Meter, uses: int = 1) -> tuple[int, int]:
+    """Returns the count and its end."""
+    now = clock()
+    with db.atomic():
+        db.run(_PRUNE.format("" if db.is_sqlite() else "FOR UPDATE SKIP LOCKED"), now)
+        db.run("DELETE FROM limits_count WHERE key = %s AND until <= %s", meter.key, now)
+        [(used, until)] = db.run(_ADD, meter.key, uses, now + meter.rate.minutes * 60)
+    return used, until
+
+
+def take(meters: Sequence[Meter]) -> None:
+    """Use one of each, or none. Counting before the work means that requests sent at once cannot slip by."""
+    check(meters)
+    with db.atomic():
+        for meter in meters:
+            used, until = add(meter)
+            if used > meter.rate.most:
+                raise Over(meter.rate, until)
+
+
+def give_back(meters: Sequence[Meter]) -> None:
+    with db.atomic():
+        for meter in meters:
+            db.run("UPDATE limits_count SET used = used - 1 WHERE key = %s AND used > 0", meter.key)
+
+
+@dataclass
+class _Tally:
+    until: int
+    stored: int = 0
+    unsaved: int = 0
+
+
+class Tallies:
+    """For reads, which must not each cost a durable write: counts in memory, and stores them in batches.
+
+    Each process can therefore let one batch more through than the rate allows.
+    """
+
+    def __init__(self) -> None:
+        self._tallies: dict[Meter, _Tally] = {}
+        self._lock = threading.Lock()
+
+    def take(self, meter: Meter) -> None:
+        with self._lock:
+            tally, now = self._tallies.get(meter), clock()
+            if tally is None or tally.until <= now:
+                if len(self._tallies) >= MAX_TALLIES:
+                    del self._tallies[next(iter(self._tallies))]
+                tally = self._tallies[meter] = _Tally(now + meter.rate.minutes * 60)
+            if tally.stored + tally.unsaved >= meter.rate.most:
+                raise Over(meter.rate, tally.until)
+            tally.unsaved = (tally.unsaved + 1) % FLUSH_EVERY
+            if tally.unsaved:
+                return
+            tally.stored += FLUSH_EVERY
+        tally.stored, tally.until = add(meter, FLUSH_EVERY)
