@@ -90,6 +90,14 @@ def back_up(target: Path) -> None:
                 source.backup(copy, pages=PAGES_A_STEP, progress=_Patience(), sleep=0.01)
             except _TooBusy:
                 source.backup(copy, sleep=0.01)
+            _forget_ways_in(copy)
+
+
+def _forget_ways_in(copy: sqlite3.Connection) -> None:
+    """Their keys would let a backup's reader into the live site, and restoring drops them anyway."""
+    tables = "SELECT name FROM sqlite_master WHERE name IN ('django_session', 'campaigns_invite')"
+    for (table,) in copy.execute(tables).fetchall():
+        copy.executescript(f"PRAGMA secure_delete=1; DELETE FROM {table}")
 
 
 class _TooBusy(Exception):

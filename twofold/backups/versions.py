@@ -9,7 +9,10 @@ from django.db.migrations.loader import MigrationLoader
 Applied = Collection[tuple[str, str]]
 
 
-def applied_to(file: sqlite3.Connection) -> Applied:
+def applied_to(file: sqlite3.Connection, *, what: str) -> Applied:
+    """Refuses any other program's database."""
+    if not file.execute("SELECT 1 FROM sqlite_master WHERE name = 'campaigns_entry'").fetchall():
+        raise CommandError(f"{what} does not hold a Twofold site.")
     return set(file.execute("SELECT app, name FROM django_migrations"))
 
 

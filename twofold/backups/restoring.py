@@ -1,0 +1,108 @@
+"""Restoring prepares a copy of the backup in full, and only then swaps it in."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from django.contrib.sessions.models import Session
+from django.core.management import CommandError, call_command
+from django.db import DatabaseError, connection
+
+from campaigns import db
+from campaigns.log.append import append
+from campaigns.log.verify.report import Unsound
+from campaigns.log.verify_stored import StoredLog
+from campaigns.models import Campaign, Invite, Role, Seat
+from twofold.accounts.models import Link
+from twofold.api.models import Token
+from twofold.backups import files, lock, versions
+
+# Any of these may have been revoked or used since the backup was taken.
+WAYS_IN = (Session, Token, Link, Invite)
+SIGNED_OUT = "Everyone is signed out. API tokens, invites and one-time links need making again."
+
+
+def restore(backup: Path, *, check_logs: bool = True) -> Path | None:
+    """Returns where the data that it replaced is kept, if there was any."""
+    if not backup.is_file():
+        raise CommandError(f"There is no file {backup}.")
+    database = files.database()
+    with files.explained(f"Could not restore {backup}"), lock.alone():
+        if database.exists() and backup.samefile(database):
+            raise CommandError(f"{backup} is the site’s own database, not a backup of it.")
+        with files.replacing(database) as draft:
+            shutil.copyfile(backup, draft)
+            if files.journal_of(backup).exists():  # Kept from a site that crashed in mid-write.
+                shutil.copyfile(files.journal_of(backup), files.journal_of(draft))
+            _check(draft, str(backup))
+            with _connected_to(draft):
+                call_command("migrate", verbosity=0)
+                if check_logs:
+                    _check_logs(str(backup))
+                mark_restored()
+            kept = _keep(database)
+    return kept
+
+
+def _check(draft: Path, name: str) -> None:
+    with files.explained(f"{name} is damaged or is not a backup"), files.opened(draft) as file:
+        versions.is_older(versions.applied_to(file, what=name), what=name)
+        if file.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+            raise CommandError(f"{name} is damaged, so nothing was restored. Try an earlier backup.")
+
+
+def verify_log(campaign: Campaign) -> None:
+    """All of it, as a GM sees it. Raises `Unsound`."""
+    for _ in StoredLog(Seat(campaign=campaign, role=Role.GM.value)).verify():
+        pass
+
+
+def _check_logs(name: str) -> None:
+    for campaign in Campaign.objects.filter(deleting=False):
+        try:
+            verify_log(campaign)
+        except Unsound as fault:
+            raise CommandError(
+                f"The log of “{campaign.name}” in {name} is not sound, so nothing was restored. {fault} "
+                "Try an earlier backup, or add --unverified to restore this one anyway."
+            ) from fault
+
+
+@contextmanager
+def _connected_to(path: Path) -> Iterator[None]:
+    connection.close()
+    name, connection.settings_dict["NAME"] = connection.settings_dict["NAME"], path
+    try:
+        yield
+    except DatabaseError as error:
+        raise CommandError(f"Nothing was restored: {error}.") from error
+    finally:
+        connection.close()
+        connection.settings_dict["NAME"] = name
+
+
+def mark_restored() -> None:
+    with db.atomic():
+        for model in WAYS_IN:
+            model._default_manager.all().delete()
+        for campaign in Campaign.objects.filter(deleting=False).select_for_update(no_key=True):
+            append(campaign, None, "campaign.restore")
+
+
+def _keep(database: Path) -> Path | None:
+    """Byte for byte, because the database being replaced may be too damaged to open."""
+    journal, kept = files.journal_of(database), None
+    if database.exists():
+        kept = files.folder() / f"replaced-{files.stamp()}.sqlite3"
+        _copy(database, kept)
+        if journal.exists() and journal.stat().st_size:
+            _copy(journal, files.journal_of(kept))
+    # SQLite would play a crashed write's journal into the restored file.
+    journal.unlink(missing_ok=True)
+    return kept
+
+
+def _copy(source: Path, target: Path) -> None:
+    with files.replacing(target) as draft:
+        shutil.copyfile(source, draft)

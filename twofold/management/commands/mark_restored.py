@@ -1,0 +1,18 @@
+from typing import Any
+
+from django.core.management import BaseCommand, call_command
+
+from twofold.backups import lock, upkeep
+from twofold.backups.restoring import SIGNED_OUT, mark_restored
+
+
+class Command(BaseCommand):
+    help = "After pg_restore: sign everyone out, and say in each log that a backup was restored."
+    requires_system_checks = []
+
+    def handle(self, **options: Any) -> None:
+        with lock.alone():
+            upkeep.before_migrating()
+            call_command("migrate", verbosity=0)
+            mark_restored()
+        self.stdout.write(f"Each log now says that a backup was restored.\n{SIGNED_OUT}")

@@ -1,0 +1,25 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from django.core.management import BaseCommand, CommandError
+
+from campaigns import db
+from twofold.backups.restoring import SIGNED_OUT, restore
+
+
+class Command(BaseCommand):
+    help = "Replace an SQLite site with a backup, keeping the data that it replaces. Stop the server first."
+    requires_system_checks = []
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, help="a file that `twofold backup` or the server wrote")
+        parser.add_argument("--unverified", action="store_true", help="restore even if a log fails its check")
+
+    def handle(self, *, file: Path, unverified: bool, **options: Any) -> None:
+        if not db.is_sqlite():
+            raise CommandError("This site is on PostgreSQL, so restore it with pg_restore.")
+        kept = restore(file, check_logs=not unverified)
+        self.stdout.write(f"Restored {file}.\n{SIGNED_OUT}")
+        if kept:
+            self.stdout.write(f"The data that it replaced is in {kept}.")
