@@ -1,6 +1,7 @@
 import socket
 import threading
 import time
+from types import SimpleNamespace
 
 import pytest
 import uvicorn
@@ -22,7 +23,9 @@ def load_dice(monkeypatch):
 
     def load(*faces, coins=()):
         draws = [face - 1 for face in faces] + list(coins)
-        monkeypatch.setattr("rolls.services.rolling.secrets.randbelow", lambda _: draws.pop(0))
+        monkeypatch.setattr(
+            "rolls.services.rolling.secrets", SimpleNamespace(randbelow=lambda _: draws.pop(0))
+        )
 
     return load
 

@@ -13,7 +13,9 @@ def prepare(gm, table):
             gm.get_by_label(switch).check()
     link(gm, "Sheet template").click()
     button(gm, "Use starships").click()
-    expect(gm.get_by_label("Attributes")).to_have_value("Crew 4 B, Hull 6 C, Guns 4 C, Shields 3 C, Drive 2 D")
+    expect(gm.get_by_label("Attributes")).to_have_value(
+        "Crew 4 B, Hull 6 C, Guns 4 C, Shields 3 C, Drive 2 D"
+    )
     link(gm, "Notes").click()
     gm.get_by_label("Title").fill("Tides")
     gm.get_by_label("Text").fill("The **Gap** dries out.")
@@ -41,7 +43,9 @@ def make_a_ship(sam):
     button(sam, "Make the sheet").click()
     add_row(sam, "item", "Grapnel", "Hooks a rail")
     Image.new("RGB", (500, 400), "teal").save(picture := BytesIO(), "PNG")
-    sam.get_by_label("Portrait").set_input_files({"name": "a.png", "mimeType": "image/png", "buffer": picture.getvalue()})
+    sam.get_by_label("Portrait").set_input_files(
+        {"name": "a.png", "mimeType": "image/png", "buffer": picture.getvalue()}
+    )
     expect(sam.locator("img.avatar")).to_be_visible()
     link(sam, "Done").click()
     expect(row(sam, "Hull")).to_contain_text("60 on human scale")

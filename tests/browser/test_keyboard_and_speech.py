@@ -29,12 +29,17 @@ def test_each_result_is_announced_once_as_a_sentence(visit, table, load_dice):
     row(page, "Stealth").click()
     expect(cards(page)).to_have_count(1)
     table.other.roll(table.odo, "Might")
-    said = ["Wren rolled Stealth: Critical success (d8+d10 vs 2; 4 and 9).", "Odo rolled Might: Total 3 (3 B)."]
+    said = [
+        "Wren rolled Stealth: Critical success (d8+d10 vs 2; 4 and 9).",
+        "Odo rolled Might: Total 3 (3 B).",
+    ]
     expect(page.locator("#announcer p")).to_have_text(said)
 
 
 def test_answering_a_call_leaves_the_focus_on_the_sheet(visit, table):
-    table.gm.post("create_call", character=[table.wren.key], kind="ability", rating="Notice", audience="table")
+    table.gm.post(
+        "create_call", character=[table.wren.key], kind="ability", rating="Notice", audience="table"
+    )
     page = visit(table.player, table.player.url("table"))
     button(page, "Roll Notice").press("Enter")
     expect(page.locator(".call")).to_have_count(0)
@@ -48,4 +53,6 @@ def test_a_roll_copies_as_text_with_its_link_over_plain_http(visit, table, load_
     assert page.evaluate("navigator.clipboard") is None
     button(page, "Copy").click()
     page.get_by_label("Say something").press("Control+V")
-    expect(page.get_by_label("Say something")).to_have_value(f"Odo rolled Might: Total 3 (3 B). {page.url}log/{seq}/")
+    expect(page.get_by_label("Say something")).to_have_value(
+        f"Odo rolled Might: Total 3 (3 B). {page.url}log/{seq}/"
+    )
