@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from campaigns.models import Campaign, new_key
 from characters.models import Character
+from rolls.luck import models as _luck  # noqa: F401 - Django finds an app's models only through this module.
 from rolls.terms import Terms
 
 

@@ -1,16 +1,19 @@
 from functools import cache
+from typing import Any
 from zoneinfo import available_timezones
+
+from django.db.models import ManyToOneRel, QuerySet
 
 from campaigns import db, text
 from campaigns.access import Person
 from campaigns.errors import Refused
 from campaigns.log.pen import Pen, writing
 from campaigns.log.wake import wake
-from campaigns.models import Campaign, Role, Rules, Seat
+from campaigns.models import Campaign, Receipt, Role, Rules, Seat
 from campaigns.text import Edit
 
 SWITCHES = ("real_dice", "fumble_marks", "charge_advances")
-_DELETE_BATCH = 2000
+_DELETE_BATCH = 500
 
 
 @cache
@@ -83,10 +86,17 @@ def condemn(campaign: Campaign) -> None:
     wake(campaign.pk)
 
 
+def _delete_in_batches(rows: QuerySet[Any]) -> None:
+    while batch := list(rows.order_by().values_list("pk", flat=True)[:_DELETE_BATCH]):
+        with db.atomic():
+            rows.model._base_manager.filter(pk__in=batch).delete()
+
+
 def purge(campaign: Campaign) -> None:
     """In batches, so that a long log does not hold up other tables' rolls."""
-    while batch := list(campaign.entries.values_list("pk", flat=True)[:_DELETE_BATCH]):
-        with db.atomic():
-            campaign.entries.filter(pk__in=batch).delete()
+    _delete_in_batches(Receipt.objects.filter(seat__campaign=campaign))
+    for relation in Campaign._meta.get_fields(include_hidden=True):
+        if isinstance(relation, ManyToOneRel):
+            _delete_in_batches(relation.field.model._base_manager.filter(**{relation.field.name: campaign}))
     with db.atomic():
         campaign.delete()
