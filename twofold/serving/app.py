@@ -29,11 +29,8 @@ STALLED_SECONDS = 60
 # Long work gets threads of its own, so that it cannot starve rolls.
 _LONG = re.compile(r"\.(jsonl|csv|zip)$|/data\.json$|/import/?$|/verify")
 _ASCII = bytes(range(128))
-_STREAM_HEADERS = [
-    (b"content-type", b"text/event-stream; charset=utf-8"),
-    (b"cache-control", b"no-store"),
-    (b"x-accel-buffering", b"no"),
-]
+# Asks nginx to pass each piece on as it comes.
+_UNBUFFERED = (b"x-accel-buffering", b"no")
 
 
 class Reply(NamedTuple):
@@ -77,11 +74,18 @@ class App:
         wake.subscribers.append(self.hub.wake)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        await self._request(scope, receive, send)
+        if (reply := await self._request(scope, receive, send)) is None:
+            return
         if listener := scope.get("twofold.listener"):
+            headers = [header for header in reply.headers if header[0] != b"content-length"]
+            await send(_start(200, [*headers, _UNBUFFERED]))
             await self._stream(listener, receive, send)
+        else:
+            await send(_start(reply.status, reply.headers))
+            await send(_part(reply.body))
 
-    async def _request(self, scope: Scope, receive: Receive, send: Send) -> None:
+    async def _request(self, scope: Scope, receive: Receive, send: Send) -> Reply | None:
+        """Returns what is left to send."""
         body = Body()
         try:
             environ = _environ(scope, body)
@@ -92,14 +96,10 @@ class App:
                 except Refused as refusal:
                     environ.update({"CONTENT_LENGTH": "0", "twofold.refusal": refusal})
                 except ConnectionError:
-                    return
+                    return None
             if _LONG.search(environ["PATH_INFO"]) and "twofold.refusal" not in environ:
-                await self._long(environ, receive, send)
-                return
-            reply = await asyncio.get_running_loop().run_in_executor(self.quick, self._answer, environ)
-            if "twofold.listener" not in scope:
-                await send(_start(reply.status, reply.headers))
-                await send(_part(reply.body))
+                return await self._long(environ, receive, send)
+            return await asyncio.get_running_loop().run_in_executor(self.quick, self._answer, environ)
         finally:
             body.release()
 
@@ -109,40 +109,39 @@ class App:
         if gone and gone.is_set():
             return Reply(503, [])
         response = self.django(environ, lambda status, given: headers.extend(given))
-        encoded = [(name.encode("latin-1"), value.strip().encode("latin-1")) for name, value in headers]
+        encoded = [(name.lower().encode(), value.strip().encode("latin-1")) for name, value in headers]
         if gone and response.streaming and environ["REQUEST_METHOD"] != "HEAD":
-            return Reply(response.status_code, [*encoded, (b"x-accel-buffering", b"no")], download=response)
+            return Reply(response.status_code, encoded, download=response)
         try:
             body = b"" if environ["REQUEST_METHOD"] == "HEAD" else b"".join(response)
             return Reply(response.status_code, encoded, body)
         finally:
             response.close()
 
-    async def _long(self, environ: Environ, receive: Receive, send: Send) -> None:
+    async def _long(self, environ: Environ, receive: Receive, send: Send) -> Reply | None:
         environ["twofold.gone"] = gone = threading.Event()
         # One context throughout, because Django keeps the path prefix and time zone in it.
         run, context = asyncio.get_running_loop().run_in_executor, copy_context()
         with _when_gone(receive, gone.set):
             reply: Reply = await run(self.long, context.run, self._answer, environ)
-            await send(_start(reply.status, reply.headers))
             if reply.download is None:
-                await send(_part(reply.body))
-                return
+                return reply
             chunks = iter(reply.download)
             try:
+                await send(_start(reply.status, reply.headers))
                 while not gone.is_set():
                     chunk = await run(self.downloads, context.run, next, chunks, None)
                     async with asyncio.timeout(STALLED_SECONDS):
                         await send(_part(chunk or b"", more=chunk is not None))
                     if chunk is None:
-                        return
+                        break
             except TimeoutError:
                 pass  # The server closes a reply left unfinished, so the client knows that it is cut short.
             finally:
                 self.downloads.submit(context.run, reply.download.close)
+        return None
 
     async def _stream(self, listener: Listener, receive: Receive, send: Send) -> None:
-        await send(_start(200, _STREAM_HEADERS))
         events: Any = self.hub.stream(listener)
         with suppress(TimeoutError):
             async with aclosing(events), asyncio.timeout(None) as deadline:
@@ -158,7 +157,7 @@ def _environ(scope: Scope, body: Body) -> Environ:
     # A proxy may or may not have taken the prefix off.
     if (prefix := settings.FORCE_SCRIPT_NAME) and f"{scope['path']}/".startswith(f"{prefix}/"):
         scope["root_path"] = prefix
-    environ: Environ = build_environ(scope, body)  # type: ignore[arg-type, assignment]
+    environ: Environ = build_environ(scope, body.file)  # type: ignore[arg-type, assignment]
     # Nor need it say that it was reached over HTTPS, when that is the site's address.
     if settings.SECURE_SSL_REDIRECT and environ.get("HTTP_X_FORWARDED_PROTO") != "http":
         environ["wsgi.url_scheme"] = "https"

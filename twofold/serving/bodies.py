@@ -8,11 +8,13 @@ import asyncio
 import logging
 import re
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from campaigns.errors import Refused
 from characters.services import portraits
+from twofold.archives import layout
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 
@@ -27,9 +29,13 @@ class Cap(NamedTuple):
     what: str
     size: int
 
+    def check(self, size: int) -> None:
+        if size > self.size + _WRAPPING:
+            raise TooLarge(f"{self.what} can be up to {self.size // 1_000_000:,} MB. Nothing was saved.")
+
 
 FORM = Cap("A request", 1_000_000)
-ARCHIVE = Cap("A campaign archive", 1_000_000_000)
+ARCHIVE = Cap("A campaign archive", layout.MAX_BYTES)
 _UPLOADS = (
     (re.compile(r"^/campaigns/import/$"), ARCHIVE),
     (re.compile(r"/portrait$"), Cap("A portrait", portraits.MAX_BYTES)),
@@ -51,18 +57,18 @@ class NoRoom(Refused):
     status = 503
 
 
-class Body(SpooledTemporaryFile[bytes]):
+class Body:
     # Bytes in all open bodies. Only the event loop changes it.
     held = 0
 
     def __init__(self) -> None:
-        super().__init__(FORM.size // 4)
+        self.file = SpooledTemporaryFile(FORM.size // 4)  # noqa: SIM115
         self.size = 0
 
     async def fill(self, path: str, declared: int, receive: Receive) -> None:
         """Raises ConnectionError if the client leaves first."""
         cap = next((cap for pattern, cap in _UPLOADS if pattern.search(path)), FORM)
-        self._check(cap, declared)
+        cap.check(declared)
         more = True
         while more:
             try:
@@ -74,24 +80,21 @@ class Body(SpooledTemporaryFile[bytes]):
                 raise ConnectionAbortedError
             self._keep(cap, message["body"])
             more = message["more_body"]
-        self.seek(0)
+        self.file.seek(0)
 
     def release(self) -> None:
         Body.held -= self.size
-        self.close()
-
-    def _check(self, cap: Cap, size: int) -> None:
-        if size > cap.size + _WRAPPING:
-            raise TooLarge(f"{cap.what} can be up to {cap.size // 1_000_000:,} MB. Nothing was saved.")
+        with suppress(OSError):  # On a full disk, closing tries the failed write again.
+            self.file.close()
 
     def _keep(self, cap: Cap, chunk: bytes) -> None:
         self.size += len(chunk)
         Body.held += len(chunk)
-        self._check(cap, self.size)
+        cap.check(self.size)
         if self.size > FORM.size and Body.held > ROOM:
             raise NoRoom("The server is busy with other uploads. Try again in a few minutes.")
         try:
-            self.write(chunk)
+            self.file.write(chunk)
         except OSError as error:
             logger.error("Could not keep an upload in the temporary folder: %s", error)
             raise NoRoom("The server has no room for this upload. Tell whoever runs the site.") from None
