@@ -33,11 +33,11 @@ def test_a_kind_is_exact_or_a_family(table):
 
 def test_a_game_session_holds_its_own_entries(table):
     first = table.gm.do(start_session).first
-    table.player.type("2d8")
+    table.player.type("2d8 vs 2")
     table.gm.do(end_session)
-    table.player.type("2d8")
+    table.player.type("2d8 vs 2")
     second = table.gm.do(start_session).first
-    table.player.type("2d8")
+    table.player.type("2d8 vs 2")
     assert found(table.player, session=1) == [first + 2, first + 1, first]
     assert found(table.player, session=2) == [second + 1, second]
     with pytest.raises(Refused, match="no session 3"):
