@@ -2,15 +2,18 @@
 
 One inverted index (FTS5 or GIN, made by a migration) holds each entry's terms: its window of the log, its
 audience, its columns, and every run of up to three bytes in its `search`. Runs of bytes find any part of a
-word in any script. The index only proposes entries, and `condition` judges them, so both databases agree.
+word in any script. The index only proposes entries, and `_condition` judges them, so both databases agree.
 """
 
 import time
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from django.db.models import BooleanField, QuerySet
+from django.db.models.expressions import RawSQL
+
 from campaigns import db
-from campaigns.log.visibility import audiences
+from campaigns.log.visibility import audiences, visible
 from campaigns.models import Entry, Seat
 
 # This many entries are read without the index. It covers those that SQLite has yet to index, under 256.
@@ -37,7 +40,7 @@ class Wanted(NamedTuple):
     words: tuple[str, ...] = ()
 
 
-def condition(seat: Seat, wanted: Wanted) -> tuple[str, list[str]]:
+def _condition(seat: Seat, wanted: Wanted) -> tuple[str, list[str]]:
     """SQL that judges one entry, leaving its campaign and seq to the caller."""
     columns = {**wanted.columns, **({"audience": mine} if (mine := audiences(seat)) else {})}
     # Joined to '' so that neither database leaves the caller's seqs for a column's own index.
@@ -47,9 +50,14 @@ def condition(seat: Seat, wanted: Wanted) -> tuple[str, list[str]]:
     return " AND ".join(tests) or "TRUE", [*params, *wanted.words]
 
 
+def matching(seat: Seat, wanted: Wanted) -> QuerySet[Entry]:
+    """For reading through in batches. It uses no index, and leaves `first` and `last` to the caller."""
+    return visible(seat).filter(RawSQL(*_condition(seat, wanted), output_field=BooleanField()))
+
+
 def newest(seat: Seat, wanted: Wanted, limit: int) -> list[Entry]:
     """The newest wanted entries that this seat may see."""
-    tests, params = condition(seat, wanted)
+    tests, params = _condition(seat, wanted)
     found: list[Entry] = []
 
     def judge(seqs: str, *values: int) -> None:

@@ -1,8 +1,11 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import include, path
 
-# Placeholders that reserve these names.
-urlpatterns: list[URLPattern] = [
-    path("history/", RedirectView.as_view(url="/"), name="history"),
-    path("sessions/<seq:number>/recap/", RedirectView.as_view(url="/"), name="recap"),
+from rolls.history import views
+
+urlpatterns = [
+    path("history/", views.page, name="history"),
+    path("history/more", views.more, name="history_more"),
+    path("log.csv", views.log_csv, name="log_csv"),
+    path("sessions/<seq:number>/recap/", views.recap, name="recap"),
+    path("", include("rolls.verifying.urls")),
 ]

@@ -1,0 +1,143 @@
+"""A game session's recap. It is the same for every reader, made only of what the whole table may see."""
+
+from contextlib import suppress
+from datetime import date, datetime
+from typing import NamedTuple
+from zoneinfo import ZoneInfo
+
+from campaigns import db
+from campaigns.access import names
+from campaigns.log.format import TABLE
+from campaigns.models import Campaign, Entry, GameSession
+from campaigns.sentences import Names, name_of
+from campaigns.text import counted, listed
+from rolls.feed.explain import Explained, explain
+from rolls.feed.sentences import roller, subject
+from rolls.history.tally import Chance, Change, Tally, tally
+from rules.errors import RulesError
+from rules.notation import parse_ability, parse_score
+from rules.odds import percent
+from rules.scores import SCALES
+
+_PLAYERS = 20
+_CHARACTERS = 4
+_ADVANCES = 12
+
+
+class Player(NamedTuple):
+    seat: str
+    name: str
+    characters: str
+    rolls: int
+
+
+class Moment(NamedTuple):
+    seq: int
+    who: str
+    subject: str
+    notation: str
+    task: str
+    outcome: str
+    result: Explained
+    by_hand: bool
+    odds: str = ""
+
+
+class Extremes(NamedTuple):
+    title: str
+    outcome: str
+    total: int
+    first: list[Moment]
+
+
+class Recap(NamedTuple):
+    session: GameSession
+    day: date
+    rolls: int
+    by_hand: int
+    players: list[Player]
+    extremes: list[Extremes]
+    unlikely: list[Moment]
+    advancement: list[str]
+
+
+def recap_of(campaign: Campaign, session: GameSession) -> Recap:
+    counts, known = tally(campaign, session.first, session.last or campaign.seq), names(campaign.pk)
+    seqs = [session.first, *(seq for each in counts.extremes.values() for seq in each)]
+    seqs += [seq for _, seq in counts.unlikely]
+    entries = _open_entries(campaign, seqs)
+    # A roll that answers a call, or that was re-judged, has its task in another entry.
+    entries |= _open_entries(campaign, [_task_seq(entry) for entry in entries.values() if "faces" in entry.facts])
+
+    def moment(seq: int, chance: Chance | None = None) -> Moment:
+        entry, tasked = entries[seq], entries.get(_task_seq(entries[seq]))
+        facts, task = entry.facts, entry.words.get("task") or (tasked.words.get("task", "") if tasked else "")
+        return Moment(
+            *(seq, roller(entry, known), subject(facts), facts["roll"], task, entry.outcome, explain(facts)),
+            by_hand="by_hand" in facts,
+            odds=_odds(chance) if chance else "",
+        )
+
+    return Recap(
+        session=session,
+        day=datetime.fromisoformat(entries[session.first].at).astimezone(ZoneInfo(campaign.time_zone)).date(),
+        rolls=counts.rolls.total(),
+        by_hand=counts.by_hand,
+        players=_players(counts, known),
+        extremes=[
+            Extremes(title, outcome, counts.outcomes[outcome], list(map(moment, counts.extremes[outcome])))
+            for title, outcome in (("Criticals", "critical"), ("Fumbles", "fumble"))
+        ],
+        unlikely=[moment(seq, chance) for chance, seq in counts.unlikely],
+        advancement=_at_most(_ADVANCES, list(filter(None, map(_advance, counts.changes.values())))),
+    )
+
+
+def _open_entries(campaign: Campaign, seqs: list[int]) -> dict[int, Entry]:
+    clause = f"WHERE campaign_id = %s AND audience = %s AND seq IN ({db.places([0, *seqs])})"
+    return {entry.seq: entry for entry in db.select(Entry, clause, campaign.pk, TABLE, 0, *seqs)}
+
+
+def _task_seq(entry: Entry) -> int:
+    return int(entry.facts.get("call") or entry.facts.get("first") or entry.seq)
+
+
+def _at_most(most: int, things: list[str]) -> list[str]:
+    return things if len(things) <= most else [*things[: most - 1], f"{len(things) - most + 1:,} more"]
+
+
+def _players(counts: Tally, known: Names) -> list[Player]:
+    def played(seat: str) -> str:
+        return listed(_at_most(_CHARACTERS, [name for (by, _), name in counts.characters.items() if by == seat]))
+
+    busiest = counts.rolls.most_common(_PLAYERS)
+    return [Player(seat, name_of(seat, known), played(seat), rolls) for seat, rolls in busiest]
+
+
+def _odds(chance: Chance) -> str:
+    exact = chance.exact
+    if exact.denominator < 10**6:
+        odds = f"{exact.numerator:,} in {exact.denominator:,} ({percent(exact)})"
+    else:
+        odds = percent(exact) if exact * 10**9 > 1 else "under 1 in a billion"
+    return f"{odds} for this total {chance.of}" if chance.of else odds
+
+
+def _height(value: str) -> int:
+    """For comparing two values of one rating."""
+    with suppress(RulesError):
+        return parse_ability(value).steps
+    score = parse_score(value)
+    return int(score.steps * 10 ** SCALES.index(score.scale))
+
+
+def _advance(change: Change) -> str:
+    """Empty unless the game session left the character better off."""
+    who, rating, before, after, awarded = change
+    if awarded > 0:
+        return f"{who} earned {counted(awarded, 'advance')}"
+    if after and not before:
+        return f"{who} gained {rating} {after}"
+    if after and _height(after) > _height(before):
+        return f"{who} raised {rating} from {before} to {after}"
+    return ""
