@@ -1,0 +1,24 @@
+from twofold.api import shapes
+
+
+def test_a_campaign_is_started_joined_and_listed(table, api):
+    gm, guest = api(table.gm), api(table.outsider)
+    made = gm.read(gm.post("campaigns", name="Deep Water", rules="d2"), shapes.Address)
+    assert made["url"] == f"http://testserver/c/{made['id']}/"
+    invite = gm.read(gm.post(f"campaigns/{made['id']}/invites", role="spectator"), shapes.Invite)
+    assert invite["url"] == f"http://testserver/join/{invite['code']}/"
+    for _ in range(2):
+        assert guest.send(f"invites/{invite['code']}/accept", b"").json() == {"id": made["id"]}
+    [listed] = guest.read(guest.get("campaigns"), shapes.Campaigns)["campaigns"]
+    assert listed.items() >= {**made, "name": "Deep Water", "rules": "d2", "role": "spectator"}.items()
+
+
+def test_only_a_gm_invites(table, api, refused):
+    assert refused(api(table.player).post("~/invites", role="gm"), 403) == "Only a GM can do that."
+    assert "'gm', 'player' or 'spectator'" in refused(api(table.gm).post("~/invites", role="king"), 422)
+
+
+def test_a_campaign_needs_a_name_and_a_real_time_zone(table, api, refused):
+    gm = api(table.gm)
+    assert "cannot be empty" in refused(gm.post("campaigns", name=" "), 422)
+    assert "not a time zone" in refused(gm.post("campaigns", name="A", time_zone="Mars"), 422)
