@@ -52,6 +52,11 @@ class Trial:
         return "above" if self.ahead > self.reach else "below" if -self.ahead > self.reach else "within"
 
     @property
+    def shares(self) -> tuple[float, float]:
+        """Of all the tries: what happened, and what was expected."""
+        return self.hits / self.tries, self.expected / self.tries
+
+    @property
     def enough(self) -> bool:
         return self.variance >= ENOUGH_VARIANCE
 

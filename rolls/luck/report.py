@@ -92,8 +92,9 @@ class Report:
         success = self.success
         if not success.tries:
             return "No roll here had a difficulty, a target or an opponent, so there is no luck to measure."
+        judged = " with an outcome" * (success.tries != self.rolls)
         happened = (
-            f"{success.hits:,} of {counted(success.tries, 'roll')} succeeded, "
+            f"{success.hits:,} of {counted(success.tries, 'roll')}{judged} succeeded, "
             f"where the odds predicted {success.expected:,.1f}."
         )
         if self.success_is_odd:

@@ -5,6 +5,7 @@ cursor in one short transaction, unless another reader has moved it meanwhile.
 """
 
 import time
+from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -19,8 +20,9 @@ from rolls.feed.sentences import ROLLS
 from rolls.luck.counts import EVERYONE, Counts, Share, shares
 
 BATCH = 1000
-# Exact odds at the highest ranks are slow enough to end a step early.
+# A step ends early when exact odds at high ranks slow it, or a large cast would lengthen its transaction.
 STEP_SECONDS = 0.2
+STEP_TOTALS = 300
 _AMENDING = ("void", "rejudge", "reveal")
 
 
@@ -90,7 +92,7 @@ def _step(campaign_id: int, cursor: int, end: int) -> None:
             for character, share in shares(move.facts, move.seq):
                 for session in sessions:
                     changes[Scope(session, character, move.audience, by_hand)].append((share, move.sign))
-        if time.monotonic() > deadline:
+        if time.monotonic() > deadline or len(changes) > STEP_TOTALS:
             end = seq
             break
     _store(campaign_id, cursor, end, _changed(campaign_id, changes))
@@ -136,12 +138,18 @@ def _sessions(campaign_id: int, seqs: list[int]) -> Callable[[int], int]:
     """Gives the game session of any of these seqs, or 0."""
     rows = db.run(
         'SELECT "first", "last", number FROM campaigns_gamesession '
-        'WHERE campaign_id = %s AND "first" <= %s AND ("last" IS NULL OR "last" >= %s) ORDER BY number DESC',
+        'WHERE campaign_id = %s AND "first" <= %s AND ("last" IS NULL OR "last" >= %s) ORDER BY number',
         campaign_id,
         max(seqs, default=0),
         min(seqs, default=0),
     )
-    return lambda seq: next((number for first, last, number in rows if first <= seq <= (last or seq)), 0)
+    firsts = [row[0] for row in rows]
+
+    def session_at(seq: int) -> int:
+        begun = bisect_right(firsts, seq)
+        return int(rows[begun - 1][2]) if begun and seq <= (rows[begun - 1][1] or seq) else 0
+
+    return session_at
 
 
 def _changed(campaign_id: int, changes: Changes) -> dict[Scope, str]:

@@ -1,4 +1,4 @@
-"""What the Odds page shows of d2: a test's totals, the effect of grouping coins, and a score on other scales."""
+"""What the Odds page shows of d2: a test's totals, grouping coins, and a score on other scales."""
 
 from dataclasses import replace
 from fractions import Fraction

@@ -14,8 +14,10 @@
 
   document.addEventListener("change", ({ target }) => {
     if (target.form?.id !== "scope") return;
-    const chosen = [...new FormData(target.form)].filter(([, value]) => value);
-    history.replaceState(null, "", location.pathname + (chosen.length ? `?${new URLSearchParams(chosen)}` : ""));
+    const url = new URL(location);
+    if (target.value) url.searchParams.set(target.name, target.value);
+    else url.searchParams.delete(target.name);
+    history.replaceState(null, "", url);
     twofold.refresh();
   });
 

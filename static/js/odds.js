@@ -28,7 +28,7 @@
       const spoken = next.querySelector("[data-spoken]");
       if (spoken) document.getElementById("announcer").textContent = spoken.textContent;
     }
-    for (const field of form.querySelectorAll("[aria-invalid]")) {
+    for (const field of form.querySelectorAll("input[aria-describedby]")) {
       field.setAttribute("aria-invalid", fresh.getElementById(field.id).getAttribute("aria-invalid"));
     }
   }
