@@ -1,7 +1,7 @@
 """Whether the sign-ins that opened streams are still good."""
 
 from collections.abc import Callable, Collection
-from typing import NamedTuple
+from dataclasses import dataclass
 
 from django.db import connection
 from django.utils import timezone
@@ -11,7 +11,8 @@ from campaigns import db
 SignedIn = Callable[[], bool]
 
 
-class SignIn(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class SignIn:
     """A browser's. It lasts until its session ends or the password changes."""
 
     session: str | None
