@@ -1,6 +1,7 @@
 import pytest
 from django.contrib.auth import get_user
 
+from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Campaign
 from campaigns.services.campaigns import set_archived
 from campaigns.services.notes import say
@@ -39,6 +40,11 @@ def stored(table):
     return repr([list(each.values()) for each in rows])
 
 
+def assert_sound(reader):
+    log = StoredLog(reader.seat)
+    assert list(log.verify())[-1] == reader.seat.campaign.seq
+
+
 def test_it_frees_the_seat_and_drops_the_name_but_keeps_the_words(table):
     write_everywhere(table)
     seat = table.player.seat
@@ -48,6 +54,7 @@ def test_it_frees_the_seat_and_drops_the_name_but_keeps_the_words(table):
     assert not User.objects.named("Pia").exists() and not get_user(table.player.client).is_authenticated
     assert "Pia" not in stored(table) and "canary said" in table.gm.get("table").text
     assert table.last.kind == "seat.leave"
+    assert_sound(table.gm)
 
 
 @pytest.mark.parametrize("state", ["seated", "left", "archived"])
@@ -64,6 +71,8 @@ def test_striking_leaves_none_of_their_words(table, state, monkeypatch):
     assert "canary" not in left and "Pia" not in left and "Otto stays" in left
     assert not Portrait.objects.exists() and table.wren.rows.count() == 5
     assert "Former member 2" in table.gm.get("table").text
+    assert_sound(table.gm)
+    assert_sound(table.other)
 
 
 def test_words_written_during_the_long_part_are_struck_too(table, monkeypatch):

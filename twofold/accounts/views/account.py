@@ -10,6 +10,7 @@ from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from campaigns.http import go, go_to
+from rolls.verifying.download import streamed
 from twofold.accounts import passwords, services
 from twofold.accounts.deleting import charges_of, delete_account
 from twofold.accounts.download import account_json
@@ -48,8 +49,9 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def download(request: HttpRequest) -> StreamingHttpResponse:
-    headers = {"Content-Disposition": 'attachment; filename="twofold-account.json"'}
-    return StreamingHttpResponse(account_json(_user(request)), "application/json", headers=headers)
+    response = streamed(account_json(_user(request)), "application/json")
+    response["Content-Disposition"] = 'attachment; filename="twofold-account.json"'
+    return response
 
 
 @require_POST
