@@ -4,9 +4,10 @@ import re
 
 _FORMULA = re.compile(r"[\t\r\n]|\s*[-=+@－＝＋＠]")
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}+"
-# Numbers, dates and times. Excel also takes `3 A`, a score on scale A, for three in the morning.
+# Numbers, dates, times, truth values and errors. Excel takes `3 A`, a score on scale A, for 3:00 AM.
 _CONVERTED = re.compile(
-    rf"(?=\D*+\d)(?:[\d\s.,:/%$€£()-]|{_MONTH}|(?<=\d)(?:e\+?|t)(?=[\d-]))++(?:[ap]m?)?|true|false",
+    rf"(?=\D*+\d)(?:[\d\s.,:/%$€£()-]|{_MONTH}|(?<=\d)(?:e\+?|t)(?=[\d-]))++(?:[ap]m?)?|true|false"
+    r"|#(?:n/a|[a-z/0]+[!?])",
     re.IGNORECASE,
 )
 

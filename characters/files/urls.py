@@ -1,10 +1,10 @@
-from django.urls import URLPattern, path
-from django.views.generic import RedirectView
+from django.urls import path
 
-# Placeholders that reserve these names.
-urlpatterns: list[URLPattern] = [
-    path("characters/import/", RedirectView.as_view(url="/"), name="import_characters"),
-    path("party.csv", RedirectView.as_view(url="/"), name="export_party"),
-    path("characters/<key:character>/export.json", RedirectView.as_view(url="/"), name="export_character"),
-    path("characters/<key:character>/print/", RedirectView.as_view(url="/"), name="print_character"),
+from characters.files import views
+
+urlpatterns = [
+    path("characters/import/", views.import_characters, name="import_characters"),
+    path("party.csv", views.export_party, name="export_party"),
+    path("characters/<key:character>/export.json", views.export_character, name="export_character"),
+    path("characters/<key:character>/print/", views.print_character, name="print_character"),
 ]

@@ -1,0 +1,108 @@
+"""Cells in rows, and finding them in CSV, TSV or cells pasted from a spreadsheet."""
+
+import csv
+import io
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from itertools import islice
+
+from campaigns.errors import Refused
+from characters.files.headers import NAME, field_named
+from characters.files.preview import MAX_BYTES, MAX_SHEETS, TooLarge, check_count
+
+MAX_COLUMNS = 16_384  # A spreadsheet's own limit.
+MAX_CELLS = 2_000_000  # Empty ones included.
+TITLE_ROWS = 50
+NO_HEADER = (
+    f"None of the first {TITLE_ROWS} rows has a cell that says Name. "
+    "Put a header row above the characters, such as Name, Concept, Stealth, Might."
+)
+
+Cells = dict[int, str]
+
+
+@dataclass
+class Grid:
+    """Only cells that hold something, by row and column, counted from 1."""
+
+    rows: dict[int, Cells] = field(default_factory=dict)
+    uncalculated: set[tuple[int, int]] = field(default_factory=set)
+    turned: bool = False
+
+    @classmethod
+    def of(cls, rows: Iterable[Sequence[str]]) -> "Grid":
+        grid, cells, size = cls(), 0, 0
+        for number, row in enumerate(rows, 1):
+            cells, size = cells + len(row) + 1, size + sum(map(len, row))
+            if cells > MAX_CELLS or size > MAX_BYTES or len(row) > MAX_COLUMNS:
+                raise TooLarge(
+                    f"A table holds at most {MAX_COLUMNS:,} columns, {MAX_CELLS:,} cells and "
+                    f"{MAX_BYTES >> 20} MB of text. Copy just the characters to a new one."
+                )
+            if filled := {place: cell.strip() for place, cell in enumerate(row, 1) if cell.strip()}:
+                grid.rows[number] = filled
+                # With room for titles, and for the rows of a table that runs across.
+                check_count(len(grid.rows) - MAX_SHEETS - TITLE_ROWS)
+        return grid
+
+    def header(self) -> int:
+        """The number of the first row that names a Name column and, if the table has any, another. Or 0."""
+        top = list(islice(self.rows.items(), TITLE_ROWS))
+        fewest = min(2, max((len(cells) for _, cells in top), default=0))
+        named = (n for n, cells in top if len(cells) >= fewest and NAME in map(field_named, cells.values()))
+        return next(named, 0)
+
+    def turn(self, start: int) -> "Grid":
+        """Rows for columns, from the row `start` down."""
+        rows: dict[int, Cells] = {}
+        for number, cells in self.rows.items():
+            for place, cell in cells.items() if number >= start else ():
+                rows.setdefault(place, {})[number] = cell
+        return Grid(dict(sorted(rows.items())), {(b, a) for a, b in self.uncalculated}, turned=True)
+
+    def row_name(self, number: int) -> str:
+        return f"Column {_letters(number)}" if self.turned else f"Row {number}"
+
+    def column_name(self, place: int) -> str:
+        return f"Row {place}" if self.turned else f"Column {_letters(place)}"
+
+
+def _letters(place: int) -> str:
+    before, last = divmod(place - 1, 26)
+    return (_letters(before) if before else "") + chr(ord("A") + last)
+
+
+def _split(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    return csv.reader(
+        io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
+    )
+
+
+def _header_width(text: str, delimiter: str) -> int:
+    with suppress(csv.Error):
+        rows = filter(any, _split(text, delimiter, strict=False))
+        top = Grid.of(row[:MAX_COLUMNS] for row in islice(rows, TITLE_ROWS))
+        if (header := top.header()) and (len(top.rows[header]) > 1 or header == 1):
+            return len(top.rows[header])
+    return 0
+
+
+def _rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    number = 1
+    try:
+        for row in _split(text, delimiter, strict=True):
+            yield row
+            number += 1
+    except csv.Error as error:
+        raise Refused(
+            f"Row {number} has a quotation mark that is not closed at the end of its cell, "
+            f"or a cell that is far too long ({error})."
+        ) from error
+
+
+def grid_in(text: str) -> Grid | None:
+    """The table in this text, if it has a header row. That row shows what separates the cells."""
+    widths = {delimiter: _header_width(text[:500_000], delimiter) for delimiter in "\t;,|"}
+    delimiter = max(widths, key=widths.__getitem__)
+    return Grid.of(_rows(text, delimiter)) if widths[delimiter] else None

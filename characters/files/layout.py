@@ -1,0 +1,34 @@
+"""A sheet arranged for drawing, in the import's preview or on paper."""
+
+from functools import cache
+from typing import NamedTuple
+
+from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS
+from characters.sheets import Line, Sheet
+from characters.steps import standing
+from rules.notation import Rating, parse_ability, parse_score
+from rules.twodx import DIFFICULTIES, Ability
+
+
+class Drawn(NamedTuple):
+    line: Line
+    rating: Rating | None
+
+
+def _drawn(line: Line) -> Drawn:
+    if line.kind == ABILITY:
+        return Drawn(line, parse_ability(line.value))
+    return Drawn(line, parse_score(line.value) if line.kind == ATTRIBUTE else None)
+
+
+def by_kind(sheet: Sheet) -> dict[str, list[Drawn]]:
+    """Each list's items come together, as on the table page."""
+    rows = {kind: [_drawn(line) for line in sheet.lines if line.kind == kind] for kind in KINDS}
+    lists = [row.line.heading for row in rows[ITEM]]
+    rows[ITEM].sort(key=lambda row: lists.index(row.line.heading))
+    return rows
+
+
+@cache
+def chances(ability: Ability) -> list[str]:
+    return [standing(ability, difficulty) for difficulty in DIFFICULTIES]

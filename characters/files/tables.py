@@ -1,0 +1,147 @@
+"""Sheets from a table with one character a row."""
+
+import re
+from collections import defaultdict
+
+from campaigns.errors import Refused
+from campaigns.spreadsheet import cell_text
+from campaigns.text import listed, name_key
+from characters.files.columns import SKIP, UNDECIDED, Column, column_for
+from characters.files.grids import NO_HEADER, Cells, Grid
+from characters.files.headers import CONCEPT, NAME, NOTES, ORDER, field_named
+from characters.files.preview import Preview, check_count, quoted
+from characters.models import ITEM
+from characters.sheets import Line, clean_field, clean_sheet
+
+_LAYOUTS = {"rows": "One character a row", "columns": "One character a column"}
+_ERROR = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!)")
+_RULE = re.compile(r":?-{3,}:?")  # Under the header of a Markdown table.
+
+
+def _upright(grid: Grid, preview: Preview) -> tuple[Grid, int]:
+    """The grid with its characters in rows, and the number of its header row."""
+    if not (top := grid.header()):
+        raise Refused(NO_HEADER)
+    for number, cells in grid.rows.items():
+        if number < top:
+            preview.remarks.append(f"Row {number} is above the header and left out: {_sample(cells)}.")
+    named = {field_named(cell): place for place, cell in reversed(grid.rows[top].items())}
+    first = named[NAME]
+    below = {field_named(cells.get(first, "")) for number, cells in grid.rows.items() if number > top}
+    across = bool({CONCEPT, NOTES} & below) and not {CONCEPT, NOTES} & set(named)
+    guess, doubtful = "columns" if across else "rows", across or len(grid.rows[top]) == 2
+    if preview.ask("layout", "The table has", _LAYOUTS, guess, doubtful=doubtful) == "rows":
+        return grid, top
+    return grid.turn(top), first
+
+
+def _sample(cells: Cells) -> str:
+    return quoted(", ".join(cells.values()))
+
+
+def _body(grid: Grid, top: int, preview: Preview) -> dict[int, Cells]:
+    body = {}
+    for number, cells in grid.rows.items():
+        if cells == grid.rows[top]:
+            if number != top:
+                preview.remarks.append(f"{grid.row_name(number)} repeats the header and is left out.")
+        elif number < top:
+            if grid.turned:
+                preview.remarks.append(f"{grid.row_name(number)} is left out: {_sample(cells)}.")
+        elif not all(map(_RULE.fullmatch, cells.values())):
+            body[number] = cells
+    check_count(len(body))
+    if not body:
+        raise Refused("There are no characters under the header.")
+    return body
+
+
+def _columns(grid: Grid, top: int, body: dict[int, Cells], preview: Preview) -> dict[int, Column]:
+    values: dict[int, dict[str, None]] = defaultdict(dict)
+    for cells in body.values():
+        for place, cell in cells.items():
+            values[place][cell_text(cell)] = None
+    columns, empty = {}, []
+    for place in sorted({*values, *grid.rows[top]}):
+        title, where = cell_text(grid.rows[top].get(place, "")), grid.column_name(place)
+        with preview.at(f"The header of {where.lower()[0]}{where[1:]}"):
+            _check_calculated(grid, top, place)
+        if place in values or field_named(title) == NAME:
+            columns[place] = column_for(where.replace(" ", "-"), where, title, list(values[place]), preview)
+        elif not field_named(title):
+            empty.append(quoted(title))
+    if empty:
+        preview.remarks.append(f"Nobody has a value for {listed(empty)}.")
+    if not any(column.meaning == NAME for column in columns.values()):
+        raise Refused("Say below which column holds the name.")
+    return columns
+
+
+def _check_calculated(grid: Grid, number: int, place: int) -> None:
+    if (number, place) in grid.uncalculated:
+        raise Refused("This formula has no saved result. Open the file in a spreadsheet and save it again.")
+    if _ERROR.fullmatch(grid.rows[number].get(place, "")):
+        raise Refused("This is a spreadsheet’s error, not a value.")
+
+
+class _Draft:
+    """One character, as its cells are read."""
+
+    def __init__(self) -> None:
+        self.fields: dict[str, str] = {}
+        self.notes: list[str] = []
+        self.lines: list[Line] = []
+        self.filled_by: dict[object, Column] = {}
+
+    def _claim(self, part: object, what: str, column: Column) -> None:
+        if (first := self.filled_by.setdefault(part, column)) is not column:
+            raise Refused(f"{first.label} already gives {what}. Rename one, or say below to leave it out.")
+
+    def take(self, column: Column, cell: str) -> None:
+        if column.meaning in (NAME, CONCEPT, ORDER):
+            self._claim(column.meaning, f"the {column.meaning}", column)
+            self.fields[column.meaning] = (
+                cell if column.meaning == ORDER else clean_field(column.meaning, cell)
+            )
+        elif column.meaning == NOTES:
+            title = column.header.name
+            note = clean_field(NOTES, cell)
+            self.notes.append(f"{title}: {note}" if title and field_named(title) != NOTES else note)
+        else:
+            for line in column.lines(cell):
+                if line.kind != ITEM:
+                    self._claim((line.kind, name_key(line.name)), f"this {line.kind}", column)
+                self.lines.append(line)
+
+    def reorder(self) -> bool:
+        """Whether the row order, if there is one, still fits the rows."""
+        if places := self.fields.get(ORDER, "").split():
+            lines = {str(place): line for place, line in enumerate(self.lines, 1)}
+            if sorted(places) != sorted(lines):
+                return False
+            self.lines = [lines[place] for place in places]
+        return True
+
+
+def read_table(grid: Grid, preview: Preview) -> None:
+    grid, top = _upright(grid, preview)
+    body = _body(grid, top, preview)
+    columns = _columns(grid, top, body, preview)
+    used = {place: column for place, column in columns.items() if column.meaning not in (SKIP, UNDECIDED)}
+    for number, cells in body.items():
+        draft, row, problems = _Draft(), grid.row_name(number), len(preview.problems)
+        for place, cell in cells.items():
+            if column := used.get(place):
+                try:
+                    _check_calculated(grid, number, place)
+                    draft.take(column, cell_text(cell))
+                except Refused as refusal:
+                    where = column.label[0].lower() + column.label[1:]
+                    preview.object(f"{row}, {where}, {quoted(cell)}: {refusal.message}")
+        if len(preview.problems) > problems or not used.keys() & cells:
+            continue
+        if not draft.reorder():
+            preview.remarks.append(f"{row} no longer fits its row order, so its rows follow the columns.")
+        with preview.at(f"{row}, {_sample(cells)}"):
+            name, concept = draft.fields.get(NAME, ""), draft.fields.get(CONCEPT, "")
+            preview.add(clean_sheet(name, concept, "\n\n".join(draft.notes), draft.lines))

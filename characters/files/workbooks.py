@@ -1,0 +1,116 @@
+"""Finding the table of characters in an xlsx file."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from datetime import datetime
+from itertools import islice
+from typing import Any
+
+from campaigns.errors import Refused
+from campaigns.text import listed
+from characters.files.grids import NO_HEADER, Grid
+from characters.files.preview import Preview, TooLarge, quoted
+
+MAX_UNPACKED = 10 * 1024 * 1024
+MAX_WORKSHEETS = 100
+_HEADER_WITHIN = 200  # Rows and columns.
+
+
+def _check_parts(data: bytes, preview: Preview) -> None:
+    with zipfile.ZipFile(io.BytesIO(data)) as archive:
+        # zipfile reads no more than a part declares, so the declared sizes can be trusted.
+        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
+            raise TooLarge(
+                f"This workbook unpacks to more than {MAX_UNPACKED >> 20} MB. "
+                "Save just the characters’ worksheet, as xlsx or CSV."
+            )
+        names = archive.namelist()
+        if "xl/workbook.xml" not in names:
+            raise Refused("This is not an xlsx workbook. Save it from the spreadsheet as xlsx or CSV.")
+        if archive.read("xl/workbook.xml").count(b"sheetId") > MAX_WORKSHEETS:
+            raise TooLarge(f"A workbook holds at most {MAX_WORKSHEETS} worksheets.")
+        if any(name.startswith(("xl/comments", "xl/threadedComments", "xl/media/")) for name in names):
+            preview.remarks.append("The workbook’s comments and pictures are left out.")
+        if any(b"mergeCell " in archive.read(name) for name in names if name.startswith("xl/worksheets/")):
+            preview.remarks.append("A merged cell counts only for its first row and column.")
+
+
+def _open(data: bytes, *, formulas: bool) -> Any:
+    from openpyxl import load_workbook  # Here, to keep it out of an idle server's memory.
+
+    return load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas, keep_links=False)
+
+
+def _cells(worksheet: Any) -> Iterator[tuple[Any, ...]]:
+    worksheet.reset_dimensions()  # Some programs write the wrong size, which would cut rows off.
+    yield from worksheet.iter_rows()
+
+
+def _text(value: object) -> str:
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value))
+    if isinstance(value, datetime):
+        return str(value).removesuffix(" 00:00:00")
+    return "" if value is None else str(value)
+
+
+def _has_header(worksheet: Any) -> bool:
+    top = islice(_cells(worksheet), _HEADER_WITHIN)
+    return bool(Grid.of([_text(cell.value) for cell in row[:_HEADER_WITHIN]] for row in top).header())
+
+
+def _choose(worksheets: list[Any], preview: Preview) -> str:
+    shown_first = sorted(worksheets, key=lambda worksheet: worksheet.sheet_state != "visible")
+    title: str | None = next((worksheet.title for worksheet in shown_first if _has_header(worksheet)), None)
+    if title is None:
+        raise Refused(NO_HEADER)
+    if len(worksheets) > 1:
+        titles = {worksheet.title: worksheet.title for worksheet in worksheets}
+        title = preview.ask("worksheet", "Worksheet", titles, title, "One is imported at a time.")
+        others = listed([quoted(other) for other in titles if other != title])
+        preview.remarks.append(f"Only the worksheet {quoted(title)} is read, not {others}.")
+    return title
+
+
+def _read(data: bytes, preview: Preview) -> Grid:
+    book = _open(data, formulas=True)
+    title = _choose(book.worksheets, preview)
+    formulas: set[tuple[int, int]] = set()
+    uncalculated: set[tuple[int, int]] = set()
+
+    def as_written(cell: Any) -> str:
+        if cell.data_type == "f":
+            formulas.add((cell.row, cell.column))
+            return ""
+        return _text(cell.value)
+
+    def as_calculated(cell: Any) -> str:
+        # A formula that gave empty text has the type "str".
+        if (
+            cell.data_type == "n"
+            and cell.value is None
+            and (getattr(cell, "row", 0), getattr(cell, "column", 0)) in formulas
+        ):
+            uncalculated.add((cell.row, cell.column))
+            return "=…"
+        return _text(cell.value)
+
+    grid = Grid.of(list(map(as_written, row)) for row in _cells(book[title]))
+    if formulas:  # openpyxl gives a formula or its result, never both.
+        grid = Grid.of(list(map(as_calculated, row)) for row in _cells(_open(data, formulas=False)[title]))
+        grid.uncalculated = uncalculated
+    return grid
+
+
+def grid_in_workbook(data: bytes, preview: Preview) -> Grid:
+    # It warns of formatting that it would not save again, and nothing is saved here.
+    warnings.filterwarnings("ignore", module="openpyxl")
+    try:
+        _check_parts(data, preview)
+        return _read(data, preview)
+    except Refused:
+        raise
+    except Exception as error:  # A damaged part can raise nearly anything from zipfile, zlib or openpyxl.
+        raise Refused("This workbook is damaged. Open it in a spreadsheet and save it again.") from error

@@ -1,0 +1,47 @@
+import re
+
+from playwright.sync_api import expect
+
+from characters.models import Character
+from characters.services.characters import add_characters
+from characters.sheets import clean_line, clean_sheet
+from tests.cast import Table
+
+
+def test_importing_through_the_preview(visit):
+    table = Table()
+    page = visit(table.gm, table.gm.url("import_characters"), phone=True)
+    typed = "Name\tBlades\tLuck\nZoë\td4+d8\t3\nRat\t2d6\t1"
+    page.get_by_label("Or paste").fill(typed)
+    page.get_by_role("button", name="Show the preview").click()
+    expect(page.locator(".problems")).to_contain_text("Row 2, column B (“Blades”), “d4+d8”")
+    expect(page.get_by_label("Or paste")).to_have_value(typed)
+
+    mended = typed.replace("d4", "d10").replace("\t", ";").encode("cp1252")
+    page.get_by_label("Choose a file").set_input_files(
+        {"name": "foes.csv", "mimeType": "text/csv", "buffer": mended}
+    )
+    expect(page.get_by_role("img", name="3 B")).to_be_visible()
+    page.get_by_label("Hidden NPCs").check()
+    page.get_by_label("Luck").select_option("tracker")
+    expect(page.get_by_role("heading", name="Trackers")).to_have_count(2)
+    page.get_by_role("button", name="Import 2 characters").dblclick()
+    expect(page).to_have_url(re.compile("/party/$"))
+    zoe = Character.objects.get(name="Zoë", hidden=True)
+    assert list(zoe.rows.values_list("kind", "value")) == [("ability", "d8+d10"), ("tracker", "3")]
+
+
+def test_an_ordinary_sheet_prints_on_one_page(visit):
+    table = Table()
+    counts = {"ability": 30, "attribute": 10, "tracker": 4, "item": 8}
+    lines = [
+        clean_line(kind, f"Something {n}", heading=f"Heading {n // 10}")
+        for kind, count in counts.items()
+        for n in range(count)
+    ]
+    [wren] = table.gm.do(
+        add_characters, sheets=[clean_sheet("Wren", "Smuggler", "Owes a debt. " * 30, lines)]
+    )
+    page = visit(table.gm, table.gm.url("print_character", wren))
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1

@@ -1,0 +1,102 @@
+import csv
+import io
+from contextlib import suppress
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from campaigns.errors import Refused
+from characters.files.document import as_document, from_document
+from characters.files.party import as_csv
+from characters.files.reading import understand
+from characters.models import Character
+from characters.services.characters import add_characters
+from characters.sheets import check_lines, clean_line, clean_sheet, sheet_of
+
+AWKWARD = st.sampled_from(
+    [
+        *("Might", "might", "Name", "Notes", "Row order", "GM", "X (list)", "Y (tracker: Z)", "a: b\\"),
+        *("=1+1", "'=x", "7/9", "3 A", "#REF!", "-", "---", "n/a", 'Zoë, "Z"; 山', "{", "a|b|c"),
+    ]
+)
+OPTIONAL = st.just("") | AWKWARD
+VALUES = {
+    "ability": st.sampled_from(["2d8", "d6+d12"]),
+    "attribute": st.sampled_from(["3", "3 A", "0+1 P", "2 E", "4 H", "2 D"]),
+    "tracker": st.sampled_from(["0", "-4", "7/9", "-2/-1"]),
+    "item": OPTIONAL,
+}
+LINES = st.one_of(
+    st.builds(clean_line, st.just(kind), AWKWARD, value, OPTIONAL) for kind, value in VALUES.items()
+)
+
+
+@st.composite
+def sheets(draw):
+    sheet = clean_sheet(draw(AWKWARD), draw(OPTIONAL), "\n".join(draw(st.lists(OPTIONAL, max_size=3))))
+    for line in draw(st.lists(LINES, max_size=8)):
+        with suppress(Refused):
+            sheet = replace(sheet, lines=check_lines([*sheet.lines, line]))
+    return sheet
+
+
+@settings(derandomize=True, database=None, deadline=None, max_examples=60)
+@given(st.lists(sheets(), min_size=1, max_size=3))
+def test_any_party_imports_again_the_same(party):
+    documents = list(map(as_document, party))
+    assert [as_document(from_document(document)) for document in documents] == documents
+    preview = understand(b"".join(as_csv(party)), "party.csv")
+    assert preview.problems == []
+    assert list(map(as_document, preview.sheets)) == documents
+
+
+def test_a_spreadsheet_finds_no_formula_or_date(table):
+    lines = [clean_line("attribute", "@Size", "3 A"), clean_line("tracker", "Debt", "-4")]
+    table.player.do(add_characters, sheets=[clean_sheet("=Zoë()", "1-2", "- a list", lines)])
+    data = table.player.get("export_party").getvalue()
+    assert data.startswith(b"\xef\xbb\xbf")
+    wren, _, zoe = csv.DictReader(io.StringIO(data.decode("utf-8-sig")))
+    assert (wren["Stealth"], wren["Health (tracker)"]) == ("d8+d10", "7 of 9")
+    assert [cell for cell in zoe.values() if cell] == ["'=Zoë()", "'1-2", "'3 A", "-4", "'- a list"]
+    assert zoe["'@Size"]
+
+
+def test_the_party_is_those_in_play_whom_the_reader_may_see(table):
+    npc = table.npc()
+    Character.objects.filter(pk=table.odo.pk).update(retired=True)
+    for member, expected in ((table.spectator, [table.wren]), (table.gm, [table.wren, npc])):
+        data = member.get("export_party").getvalue()
+        assert understand(data).sheets == list(map(sheet_of, expected))
+        assert (b"Blades" in data) == (member is table.gm)
+    assert table.outsider.get("export_party").status_code == 404
+
+
+@pytest.mark.parametrize("page", ["export_character", "print_character"])
+def test_secrets_stay_out(table, page):
+    npc = table.npc()
+    Character.objects.update(gm_note="A traitor", notes="Tall")
+    assert table.player.get(page, npc).status_code == table.outsider.get(page, table.wren).status_code == 404
+    shown = table.gm.get(page, npc).text
+    assert "Tall" in shown and "traitor" not in shown
+
+
+@pytest.mark.parametrize(
+    ("name", "header"),
+    [
+        ('../"Red"; Jack\\', 'filename="Red Jack.json"'),
+        ("Zoë", "filename*=utf-8''Zo%C3%AB.json"),
+        ("🎲", 'filename="character.json"'),
+    ],
+)
+def test_any_name_makes_a_safe_filename(table, name, header):
+    Character.objects.update(name=name)
+    assert table.gm.get("export_character", table.wren)["Content-Disposition"] == f"attachment; {header}"
+
+
+def test_the_printed_sheet_has_odds_at_each_difficulty(table):
+    page = table.spectator.get("print_character", table.wren).text
+    stealth = page[page.index("Stealth") : page.index("Sailing")]
+    assert stealth.count("%") == 4 and "55%" in stealth
+    assert "3–7" in page and "<b>7</b> / 9" in page

@@ -1,0 +1,189 @@
+import io
+import zipfile
+from datetime import date
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+from characters.files.reading import understand
+from characters.sheets import Line
+
+PARTY = (Path(__file__).parent / "party.csv").read_text(encoding="utf-8")
+CLEAN = understand(PARTY.encode()).sheets
+SEMICOLONS = PARTY.replace(",", ";").replace('"Pilot; retired"', "Pilot, retired")
+
+
+def read(text, **answers):
+    return understand(
+        text.encode(), "party.csv", {key.replace("_", "-"): value for key, value in answers.items()}
+    )
+
+
+def workbook(**worksheets):
+    book, out = openpyxl.Workbook(), io.BytesIO()
+    book.remove(book.active)
+    for title, rows in worksheets.items():
+        worksheet = book.create_sheet(title)
+        for row in rows:
+            worksheet.append(row)
+    book.save(out)
+    return out.getvalue()
+
+
+def rewritten(data, old, new):
+    out = io.BytesIO()
+    with (
+        zipfile.ZipFile(io.BytesIO(data)) as before,
+        zipfile.ZipFile(out, "w", zipfile.ZIP_DEFLATED) as after,
+    ):
+        for name in before.namelist():
+            after.writestr(name, before.read(name).replace(old, new))
+    return out.getvalue()
+
+
+def test_the_sample_party():
+    wren, zoe, heron = CLEAN
+    assert (zoe.name, zoe.concept) == ("Zoë Núñez", "Pilot, retired")
+    assert [line.value for line in wren.lines] == ["d8+d10", "d10+d12", "d6+d8", "3+h B"]
+    assert heron.lines == (Line("ability", "Sailing", "d10+d10"), Line("attribute", "Hull", "6 C"))
+
+
+@pytest.mark.parametrize(
+    "data",
+    [
+        *(PARTY.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")),
+        SEMICOLONS.encode(),
+        f"sep=;\n{SEMICOLONS}".encode(),
+        SEMICOLONS.replace(";", "\t").encode("utf-16"),
+        PARTY.replace("\n", "\r\n").encode(),
+        PARTY.replace("\n", "\r").encode(),
+        PARTY.replace("\n", "\n\n,,,\n").encode(),
+        f"The Salt Marches, season 2\n\n{PARTY}".encode(),
+        PARTY.replace("Name,Concept", " NAME , concept").replace("d8", "D8").encode(),
+        PARTY.replace(",,6 C", ",-,6c,,").encode(),
+        PARTY.replace("Núñez", "Nu\u0301n\u0303ez").encode(),
+    ],
+    ids=lambda data: str(len(data)),
+)
+def test_as_people_save_it(data):
+    preview = understand(data)
+    assert (preview.problems, preview.sheets) == ([], CLEAN)
+
+
+@pytest.mark.parametrize(("name", "alphabet"), [("Łucja", "cp1250"), ("Иван", "cp1251"), ("山田", "cp932")])
+def test_another_alphabet_is_asked_about(name, alphabet):
+    data = f"Name,Might\n{name},3+h\n".encode(alphabet)
+    assert understand(data).questions["alphabet"].doubtful
+    assert understand(data, answers={"alphabet": alphabet}).sheets[0].name == name
+
+
+@pytest.mark.parametrize("name", ["Zoë", "★☆🎲🎲", "Þórr Ægir", "山田Иванé", "½×÷§"])
+def test_utf_8_is_never_taken_for_anything_else(name):
+    assert read(f"Name,Might\n{name},3+h").sheets[0].name == name
+
+
+def test_a_bare_number_is_guessed_and_can_be_changed():
+    text = "Name,Might,Silver\nWren,3,12.0\nOdo,2+h,0"
+    assert [line.kind for line in read(text).sheets[0].lines] == ["attribute", "tracker"]
+    wren, odo = read(text, Column_B="tracker", Column_C="attribute").sheets
+    assert wren.lines == (Line("tracker", "Might", "3"), Line("attribute", "Silver", "12 B"))
+    assert odo.lines[0].kind == "attribute"
+    assert understand(text.encode(), has_attributes=False).sheets[0].lines[1].kind == "tracker"
+
+
+def test_a_text_column_can_be_anything():
+    text = 'Name,Class,Gear\nWren,Rogue,"Rope (50 ft, silk), lamp"'
+    [wren] = read(text).sheets
+    assert (wren.notes, [line.name for line in wren.lines]) == (
+        "Class: Rogue",
+        ["Rope (50 ft, silk)", "lamp"],
+    )
+    preview = read(text, Column_B="concept", Column_C="skip")
+    assert (preview.sheets[0].concept, preview.sheets[0].lines) == ("Rogue", ())
+    assert "Column C (“Gear”) is left out." in preview.remarks
+
+
+def test_one_character_a_column():
+    [wren, _] = read("Name,Wren,Odo\nConcept,Smuggler,\nStealth,2d10,2d6").sheets
+    assert (wren.concept, wren.lines) == ("Smuggler", (Line("ability", "Stealth", "d10+d10"),))
+    assert read("Name,Wren\nMight,3+h", layout="columns").sheets[0].name == "Wren"
+
+
+@pytest.mark.parametrize(
+    ("text", "says"),
+    [
+        ("Title\n\nName,Stealth\nA,2d8\nB,d4+d8", "Row 5, column B (“Stealth”), “d4+d8”: An ability’s dice"),
+        ("Name,Might\nA,3h", "could be misread"),
+        ("Name,Might\nA,3\nB,strong", "“strong” is not a score"),
+        ("Name,Health\nA,09-Jul", "is a date"),
+        ("Name,Health\nA,7/9/2026", "is a date"),
+        ("Name,Health\nA,09. Jul", "is a date"),
+        ("Name,Size\nA,3:00 AM", "date or time"),
+        ("Name;Silver\nA;1.200", "no decimals or separators"),
+        ("Name,Concept\nA,#REF!", "spreadsheet’s error"),
+        ("Name,Concept\nA,Pilot, retired", "Column C holds “retired” but has no header"),
+        ("Name,GM notes\nA,A traitor", "looks private"),
+        ("Name,Might,might\nA,3,4", "column C (“might”), “4”: Column B (“Might”) already gives"),
+        ("Name,Name\nA,B", "already gives the name"),
+        ("Name,Might\n,3", "Row 2, “3”: The name cannot be empty"),
+        ("Name,Might\nA\x07,3", "control character"),
+        ("Name,Might\nA\0,3", "not text"),
+        ('Name,Concept\nA,"Pilot\nB,Cook', "Row 2 has a quotation mark"),
+        ("Wren,d8+d10", "a cell that says Name"),
+        ("Name,Might\n", "no characters"),
+        ("", "nothing to read"),
+        ("%PDF-1.7", "A PDF"),
+        ("PK\x03\x04 and no more", "damaged"),
+        pytest.param("Name,Might\n" + "A,3\n" * 1001, "at most 1,000 characters", id="characters"),
+        pytest.param("x" * (5 * 2**20 + 1), "at most 5 MB", id="bytes"),
+        pytest.param(
+            "Name" + "".join(f",A{n}" for n in range(501)) + "\nA" + ",2d8" * 501, "at most 500", id="rows"
+        ),
+    ],
+)
+def test_a_problem_names_its_place_and_cause(text, says):
+    assert says in read(text).problems[0]
+
+
+def test_what_is_left_out_is_named():
+    preview = read("Our crew\nName,Might,Luck\nA,3\nName,Might,Luck\nA,2\nSaved on Monday")
+    for said in (
+        "“Our crew”",
+        "Row 4 repeats",
+        "“Luck”",
+        "rows for “Saved on Monday”",
+        "“A” is here 2 times",
+    ):
+        assert said in " ".join(preview.remarks)
+
+
+def test_a_workbook_is_read_a_worksheet_at_a_time():
+    data = workbook(
+        About=[["Hello"]], Crew=[[], [None, "Name", "Might"], [None, 47, 3.0]], Foes=[["Name"], ["Rat"]]
+    )
+    preview = understand(data)
+    assert [(sheet.name, sheet.lines[0].value) for sheet in preview.sheets] == [("47", "3 B")]
+    assert "not “About” and “Foes”" in preview.remarks[0]
+    assert understand(data, answers={"worksheet": "Foes"}).sheets[0].name == "Rat"
+
+
+def test_a_workbooks_dates_and_formulas():
+    data = workbook(Crew=[["Name", "Health", "Might"], ["A", date(2026, 7, 9)], ["B", None, "=1+2"]])
+    dated, formula = understand(data).problems
+    assert dated.startswith("Row 2, column B (“Health”), “2026-07-09”: This is a date")
+    assert formula.startswith("Row 3, column C (“Might”)") and "no saved result" in formula
+    calculated = rewritten(rewritten(data, b"</f><v />", b"</f><v>3</v>"), b"</f><v></v>", b"</f><v>3</v>")
+    assert understand(calculated, answers={"Column-B": "skip"}).sheets[1].lines[0].value == "3 B"
+
+
+def test_a_workbook_that_understates_its_size_loses_nothing():
+    data = rewritten(workbook(Crew=[["Name", "Might"], ["A", 1], ["B", 2]]), b'ref="A1:B3"', b'ref="A1:A1"')
+    assert [len(sheet.lines) for sheet in understand(data).sheets] == [1, 1]
+
+
+def test_a_workbook_that_swells_is_refused():
+    small = workbook(Crew=[["Name", "Notes"], *[["A", "long"]] * 130])
+    assert "unpacks to more" in understand(rewritten(small, b"<sheetData>", b" " * 2**24)).problems[0]
+    wide = rewritten(small, b'<c r="B', b'<c r="XFD')
+    assert "2,000,000 cells" in understand(wide).problems[0]
