@@ -1,0 +1,56 @@
+PYTHON ?= python3
+# More for the command itself: make run ARGS="--port 8080", make test ARGS="-k rules".
+ARGS ?=
+
+RUN := .venv-run
+DEV := .venv
+PHONES := $(if $(filter-out 0,$(LAN)),--lan)
+LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+
+.PHONY: help run demo test lint bench screenshots lock
+
+help:
+	@echo "make run          serve the site; add LAN=1 to let phones in"
+	@echo "make demo         serve a sample campaign on throwaway data"
+	@echo "make test         run the tests"
+	@echo "make lint         check style, types, imports, templates and migrations"
+	@echo "make bench        run the benchmarks"
+	@echo "make screenshots  redraw the manual's pictures"
+	@echo "make lock         update requirements/ from pyproject.toml (needs uv)"
+
+run: $(RUN)/ready
+	@exec $(RUN)/bin/python manage.py serve $(PHONES) $(ARGS)
+
+demo: $(RUN)/ready
+	@exec $(RUN)/bin/python manage.py demo $(PHONES) $(ARGS)
+
+test: $(DEV)/ready
+	$(DEV)/bin/python -m pytest $(ARGS)
+
+lint: $(DEV)/ready
+	$(DEV)/bin/ruff check .
+	$(DEV)/bin/ruff format --check .
+	$(DEV)/bin/mypy
+	$(DEV)/bin/lint-imports
+	$(DEV)/bin/djlint templates --lint
+	DJANGO_SETTINGS_MODULE=tests.settings $(DEV)/bin/python manage.py makemigrations --check --dry-run
+
+bench: $(DEV)/ready
+	$(DEV)/bin/python -m bench $(ARGS)
+
+screenshots: $(DEV)/ready
+	$(DEV)/bin/python -m tests.browser.screenshots $(ARGS)
+
+# The site runs on the very versions that it is tested with.
+lock:
+	$(LOCK) --extra postgres --group dev --output-file requirements/dev.txt $(ARGS)
+	$(LOCK) --constraint requirements/dev.txt --output-file requirements/run.txt
+
+$(RUN)/ready: requirements/run.txt
+$(DEV)/ready: requirements/dev.txt
+$(RUN)/ready $(DEV)/ready:
+	@$(PYTHON) -c 'import sys; sys.version_info < (3, 11) and sys.exit("Twofold needs Python 3.11 or newer. Name one, as in: make run PYTHON=python3.12")'
+	@echo "Installing packages into $(@D). This happens once."
+	@$(PYTHON) -m venv $(@D)
+	@$(@D)/bin/python -m pip install --quiet --disable-pip-version-check --requirement $^
+	@touch $@
