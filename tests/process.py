@@ -39,8 +39,8 @@ class Served:
     After `kill()` or `terminate()`, `start()` serves the same data on the same port again.
     """
 
-    def __init__(self, data, *args, env=None, command=(*MANAGE, "serve"), cwd=None):
-        self.port = free_port()
+    def __init__(self, data, *args, env=None, command=(*MANAGE, "serve"), cwd=None, port=None):
+        self.port = port or free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         self._command = [*command, "--port", str(self.port), *map(str, args)]
         self._env, self._cwd = environment(data, env), cwd

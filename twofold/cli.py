@@ -22,6 +22,7 @@ usage: twofold COMMAND [options]
   backup FILE           Save the whole site, also while it is being served.
   restore FILE          Put a backup in place of the site.
   move                  Copy an SQLite site to PostgreSQL.
+  mark_restored         After pg_restore: sign everyone out and note it in each log.
 
 twofold COMMAND --help explains one, and twofold help lists Django's commands too.
 

@@ -74,15 +74,16 @@ class App:
         wake.subscribers.append(self.hub.wake)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if (reply := await self._request(scope, receive, send)) is None:
-            return
-        if listener := scope.get("twofold.listener"):
-            headers = [header for header in reply.headers if header[0] != b"content-length"]
-            await send(_start(200, [*headers, _UNBUFFERED]))
-            await self._stream(listener, receive, send)
-        else:
-            await send(_start(reply.status, reply.headers))
-            await send(_part(reply.body))
+        with suppress(asyncio.CancelledError):  # The server is stopping, which needs no traceback.
+            if (reply := await self._request(scope, receive, send)) is None:
+                return
+            if listener := scope.get("twofold.listener"):
+                headers = [header for header in reply.headers if header[0] != b"content-length"]
+                await send(_start(200, [*headers, _UNBUFFERED]))
+                await self._stream(listener, receive, send)
+            else:
+                await send(_start(reply.status, reply.headers))
+                await send(_part(reply.body))
 
     async def _request(self, scope: Scope, receive: Receive, send: Send) -> Reply | None:
         """Returns what is left to send."""

@@ -23,7 +23,9 @@ from uvicorn.supervisors import Multiprocess
 
 from twofold.serving.reach import Reach
 
-# A request still running after this long is cut off, and its transaction rolls back.
+# Once told to stop: how long requests have to finish, and when the process ends whatever its threads are
+# doing. An open transaction then rolls back.
+_GRACE_SECONDS = 0.7
 _STOP_SECONDS = 1.2
 
 
@@ -59,7 +61,7 @@ def run(listening: socket.socket, reach: Reach, workers: int) -> None:
         proxy_headers=bool(settings.TRUSTED_PROXIES),
         forwarded_allow_ips=settings.TRUSTED_PROXIES,
         timeout_keep_alive=75,  # Longer than the usual pause between rolls, and than a proxy's own.
-        timeout_graceful_shutdown=1,
+        timeout_graceful_shutdown=_GRACE_SECONDS,  # type: ignore[arg-type]
     )
     _allow_many_streams()
     if workers > 1:

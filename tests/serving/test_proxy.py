@@ -1,0 +1,137 @@
+"""Behind a real nginx, over HTTPS, with only TWOFOLD_URL set."""
+
+import os
+import re
+import shutil
+import ssl
+import subprocess
+import sys
+import time
+from contextlib import contextmanager, suppress
+
+import httpx
+import pytest
+
+from tests.process import ROOT, Served, free_port
+from tests.serving.host import find, post, roll, start_campaign
+
+NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+CONFIG = """
+daemon off; master_process off; pid nginx.pid; error_log stderr;
+events {}
+http {
+    access_log off;
+    client_body_temp_path t1; proxy_temp_path t2; fastcgi_temp_path t3; uwsgi_temp_path t4; scgi_temp_path t5;
+    server {
+        listen 127.0.0.1:%d ssl;
+        ssl_certificate cert.pem;
+        ssl_certificate_key key.pem;
+        %s
+    }
+}
+"""
+CERTIFICATE = (
+    "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem "
+    "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
+)
+MANUAL = re.search(r"location /rpg/ \{.*?\}", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)[0]
+# The site has no page that shows a visitor's address, so this one makes the health check tell it.
+TELLING = """
+import django, os, twofold.cli
+os.environ["DJANGO_SETTINGS_MODULE"] = "twofold.settings"
+django.setup()
+from django.contrib.auth.decorators import login_not_required
+from twofold.views import health
+health.check = login_not_required(lambda request: health.HttpResponse(request.META["REMOTE_ADDR"]))
+twofold.cli.main()
+"""
+
+
+@contextmanager
+def nginx(folder, port, location, prefix):
+    if not (NGINX and shutil.which("openssl")):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Proxy tests need nginx and openssl.")
+    subprocess.run(CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
+    (folder / "nginx.conf").write_text(CONFIG % (port, location))
+    process = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
+    trusted = ssl.create_default_context(cafile=folder / "cert.pem")
+    try:
+        with httpx.Client(
+            base_url=f"https://localhost:{port}{prefix}", verify=trusted, trust_env=False
+        ) as client:
+            for _ in range(200):
+                with suppress(httpx.ConnectError):
+                    client.get("healthz")
+                    break
+                time.sleep(0.05)
+            yield client
+    finally:
+        process.terminate()
+        process.wait()
+
+
+@pytest.mark.parametrize(
+    ("prefix", "location"),
+    [
+        pytest.param("/rpg/", MANUAL, id="as in the manual"),
+        pytest.param("/rpg/", "location /rpg/ { proxy_pass http://127.0.0.1:8000/; }", id="path taken off"),
+        pytest.param("/", "location / { proxy_pass http://127.0.0.1:8000; }", id="no headers"),
+    ],
+)
+def test_a_game_through_nginx(tmp_path, prefix, location):
+    public = f"https://localhost:{(port := free_port())}{prefix}"
+    with (
+        Served(tmp_path / "data", env={"TWOFOLD_URL": public}) as server,
+        nginx(tmp_path, port, location.replace(":8000", f":{server.port}"), prefix) as client,
+    ):
+        assert client.get("campaigns/new").headers["Location"] == f"{prefix}campaigns/new/"
+        assert client.get("campaigns/new/").headers["Location"].startswith(f"{prefix}sign-in/?next={prefix}")
+        link = find(r"https://\S+/link/\S+", server.output)
+        assert link.startswith(public)
+        people = start_campaign(client, sign_up=link)
+        invite = find(rf"{public}join/[\w-]+/", people.text)
+        assert "max-age" in people.headers["Strict-Transport-Security"]
+
+        cookies = {c.name: (c.path, c.secure, c.has_nonstandard_attr("HttpOnly")) for c in client.cookies.jar}
+        path = prefix.rstrip("/") or "/"
+        assert cookies.pop("twofold_csrf") == (path, True, False)
+        assert set(cookies.values()) == {(path, True, True)}
+
+        with client.stream("GET", people.url.join("../live")) as stream:
+            roll(client, people)
+            pushed = next(line for line in stream.iter_lines() if 'href="' in line)
+        table = client.get(people.url.join("..")).text
+        for address in {*re.findall(r'(?:href|src|hx-post)="(/[^"]*)"', pushed + table)}:
+            assert address.startswith(prefix)
+            if "/static/" in address:
+                assert client.get(people.url.join(address)).status_code == 200
+        assert client.get(people.url.join("../log.jsonl")).text.count("\n") >= 3
+
+        headers = {"X-CSRFToken": client.cookies["twofold_csrf"], "Origin": "https://elsewhere.test"}
+        assert client.post(invite, headers=headers).status_code == 403
+        assert post(client, invite).status_code == 200
+        assert "/join/[hidden]/" in server.output
+        assert invite.split("/")[-2] not in server.output
+
+
+def test_plain_http_through_a_proxy_is_sent_to_https(tmp_path):
+    with Served(tmp_path, env={"TWOFOLD_URL": "https://dice.test/rpg/"}) as server:
+        response = httpx.get(
+            f"{server.url}/rpg/odds/", headers={"X-Forwarded-Proto": "http"}, trust_env=False
+        )
+    assert response.headers["Location"] == "https://dice.test/rpg/odds/"
+
+
+@pytest.mark.parametrize(
+    ("env", "seen"),
+    [
+        ({}, "127.0.0.1"),
+        ({"TWOFOLD_URL": "https://dice.test"}, "192.0.2.2"),
+        ({"TWOFOLD_URL": "https://dice.test", "TWOFOLD_PROXIES": "127.0.0.9"}, "127.0.0.1"),
+    ],
+)
+def test_only_a_trusted_proxy_may_name_the_client(tmp_path, env, seen):
+    with Served(tmp_path, env=env, command=(sys.executable, "-c", TELLING, "serve"), cwd=ROOT) as server:
+        # The proxy adds the last address; any before it are the client's own claim.
+        headers = {"X-Forwarded-For": "192.0.2.1, 192.0.2.2"}
+        assert httpx.get(f"{server.url}/healthz", headers=headers, trust_env=False).text == seen

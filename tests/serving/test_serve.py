@@ -1,0 +1,118 @@
+import shutil
+import sqlite3
+import subprocess
+import sys
+import time
+import zipfile
+from contextlib import ExitStack, closing
+
+import httpx
+import pytest
+
+from tests.process import MANAGE, ROOT, Served, manage
+from tests.serving.host import find, roll, start_campaign
+
+
+def client_of(server, **options):
+    return httpx.Client(base_url=server.url, trust_env=False, timeout=20, **options)
+
+
+def until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.05)
+
+
+def test_a_laptop_site_from_its_first_start_to_a_stop_with_streams_open(tmp_path):
+    with Served(tmp_path) as server, client_of(server) as client, ExitStack() as stack:
+        assert f"Twofold is at {server.url}/" in server.output
+        assert "/link/" not in server.output
+        people = start_campaign(client)
+        live = people.url.join("../live")
+        streams = [stack.enter_context(client.stream("GET", live)).iter_lines() for _ in range(3)]
+        roll(client, people)
+        assert all(any(line.startswith("id: ") for line in lines) for lines in streams)
+        assert "Stop it" in manage(tmp_path, "restore", next(tmp_path.glob("backups/daily-*"))).stderr
+        said = server.output
+        assert server.terminate() == 0
+        for lines in streams:
+            list(lines)  # This raises if the stream was cut off and not ended.
+        assert server.output == said
+
+
+def test_a_second_start_keeps_static_files_and_tidies_up(tmp_path):
+    with Served(tmp_path) as server, client_of(server) as client:
+        start_campaign(client)
+        server.kill()
+        collected = (tmp_path / "static/staticfiles.json").stat().st_mtime_ns
+        with closing(sqlite3.connect(tmp_path / "twofold.sqlite3", isolation_level=None)) as database:
+            database.execute("UPDATE campaigns_campaign SET deleting = 1")
+            database.execute("UPDATE django_session SET expire_date = '2001-01-01'")
+            server.start()
+            assert database.execute("SELECT * FROM django_session").fetchall() == []
+            until(lambda: not database.execute("SELECT * FROM campaigns_campaign").fetchall())
+        assert (tmp_path / "static/staticfiles.json").stat().st_mtime_ns == collected
+
+
+def test_an_unknown_host_name_is_refused_with_advice_in_the_log(tmp_path):
+    with Served(tmp_path) as server, client_of(server) as client:
+        assert client.get("/", headers={"Host": "dice.test"}).status_code == 400
+        assert "'dice.test'. If that is this site's address, set TWOFOLD_URL" in server.output
+        assert "Traceback" not in server.output
+
+
+def test_the_demo_leaves_nothing_behind_and_never_touches_a_real_site(tmp_path):
+    (temporary := tmp_path / "tmp").mkdir()
+    env = {"TMPDIR": str(temporary), "DATABASE_URL": "never read"}
+    with Served(tmp_path / "real", command=(*MANAGE, "demo"), env=env) as server:
+        assert find(r"http\S+/link/\S+", server.output).startswith(server.url)
+        assert list(temporary.glob("*/twofold.sqlite3"))
+    assert [*tmp_path.rglob("*")] == [temporary]
+
+
+@pytest.fixture(scope="module")
+def wheel(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("wheel")
+    build = [sys.executable, "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+    subprocess.run(build, cwd=ROOT, check=True, capture_output=True)
+    with zipfile.ZipFile(next(folder.glob("*.whl"))) as archive:
+        archive.extractall(folder / "installed")
+    return folder / "installed"
+
+
+def installed(folder, data, command):
+    entry = f"import twofold.cli as cli; assert cli.__file__.startswith({str(folder)!r}); cli.main()"
+    return Served(
+        data, command=(sys.executable, "-c", entry, command), env={"PYTHONPATH": str(folder)}, cwd="/"
+    )
+
+
+def stylesheet(client):
+    return client.get(find(r"/static/css/base\.\w+\.css", client.get("/").text))
+
+
+def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_path):
+    with installed(wheel, tmp_path, "serve") as server, client_of(server) as client:
+        assert "Salt" in start_campaign(client).text
+        css = stylesheet(client)
+    assert css.headers["Content-Encoding"] == "gzip"
+    assert "immutable" in css.headers["Cache-Control"]
+    assert 1000 < len(css.text) < len((ROOT / "static/css/base.css").read_text())
+    assert {file.name[:10] for file in (tmp_path / "static/django_htmx").rglob("*")} == {"htmx-2.min"}
+
+
+def test_runserver_serves_a_changed_file(wheel, tmp_path):
+    copy = shutil.copytree(wheel, tmp_path / "copy")
+    shutil.copy(ROOT / "manage.py", copy)
+    command = (sys.executable, str(copy / "manage.py"), "runserver")
+    with Served(tmp_path / "data", command=command) as server, client_of(server) as client:
+
+        def edit_again():
+            # The watcher only notices changes made after its own first look.
+            with (copy / "twofold/static/css/base.css").open("a") as css:
+                css.write(".edited { color: red }")
+            return server.output.count("Twofold is at") == 2
+
+        until(edit_again)
+        assert ".edited{color:red}" in stylesheet(client).text
