@@ -37,12 +37,7 @@ def verify_file(path: Path, kept: Fingerprint | None = None) -> tuple[Report, Fi
     return verifier.finish(), verifier.finding
 
 
-def add_arguments(parser: ArgumentParser) -> None:
-    parser.add_argument("file", type=Path, help="a log downloaded as JSON Lines")
-    parser.add_argument("--fingerprint", metavar="F", help="one you kept, which the log must still contain")
-
-
-def run(file: Path, fingerprint: str | None) -> int:
+def _run(file: Path, fingerprint: str | None) -> int:
     try:
         report, finding = verify_file(file, None if fingerprint is None else read_fingerprint(fingerprint))
     except Unsound as fault:
@@ -71,6 +66,7 @@ def _fail(message: str) -> int:
 def main(argv: Sequence[str]) -> int:
     """`argv` is what follows `twofold verify`."""
     parser = ArgumentParser(prog="twofold verify", description="Recheck a downloaded log, with no database.")
-    add_arguments(parser)
+    parser.add_argument("file", type=Path, help="a log downloaded as JSON Lines")
+    parser.add_argument("--fingerprint", metavar="F", help="one you kept, which the log must still contain")
     given = parser.parse_args(argv)
-    return run(given.file, given.fingerprint)
+    return _run(given.file, given.fingerprint)

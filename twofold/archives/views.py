@@ -15,7 +15,7 @@ from twofold.archives.writing import archive
 class ImportForm(forms.Form):
     archive = forms.FileField(
         label="The campaign’s zip file",
-        help_text=f"Up to {layout.MAX_BYTES // 1_000_000} MB. A GM downloads it from the campaign’s Settings.",
+        help_text=f"Up to {layout.MAX_BYTES // 1_000_000} MB. A GM downloads it in the campaign’s Settings.",
         widget=forms.FileInput({"accept": ".zip,application/zip"}),
         error_messages={"required": "Choose the zip file that the other server gave you."},
     )

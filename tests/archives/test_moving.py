@@ -1,0 +1,138 @@
+import json
+
+import pytest
+
+from campaigns.log import export
+from campaigns.models import Campaign, Entry, Invite
+from campaigns.services import campaigns, invites, notes
+from campaigns.text import Edit
+from characters.services import characters, rows
+from rolls.feed.sentences import KINDS
+from rolls.services import calls, marks, mistakes
+from tests.archives.zips import exported, imported, pack, unpack
+from tests.cast import Member
+from tests.verify.playing import fingerprint_of, parse
+from twofold.archives import entries
+from twofold.archives.writing import archive
+
+COLUMNS = [field.name for field in Entry._meta.concrete_fields if field.name not in ("id", "campaign")]
+
+
+def stored(campaign, last):
+    return list(campaign.entries.filter(seq__lte=last).order_by("seq").values(*COLUMNS))
+
+
+def verified(member, **query):
+    return parse(member.get("verify_run", **query).getvalue())[-1]
+
+
+@pytest.mark.parametrize("batch", [3, 200])
+def test_everything_arrives(table, seqs, batch, monkeypatch):
+    monkeypatch.setattr(entries, "BATCH", batch)
+    old, data = table.campaign, exported(table.gm)
+    new = imported(table.gm, data)
+    assert stored(new.seat.campaign, old.seq) == stored(old, old.seq)
+    before, after = unpack(data), unpack(exported(new))
+    assert before.keys() == after.keys() and f"portraits/{table.wren.key}.webp" in after
+    for name in ("seats", "sheets", "notes", "sessions", "marks", "calls"):
+        assert before[f"{name}.jsonl"] == after[f"{name}.jsonl"] != b""
+    unchanged = {"fingerprint": ""}
+    assert json.loads(before["campaign.json"]) | unchanged == json.loads(after["campaign.json"]) | unchanged
+    assert new.seat.campaign.session == 2
+
+
+def test_these_tests_move_nearly_every_kind_of_entry(table, seqs):
+    others = {"campaign.import", "campaign.restore", "campaign.discord", "seat.rename"}
+    assert set(KINDS) - set(table.campaign.entries.values_list("kind", flat=True)) <= others
+
+
+def test_the_import_is_on_record_and_old_fingerprints_hold(table, seqs):
+    old, new = table.campaign, imported(table.gm, exported(table.gm))
+    record = new.seat.campaign.entries.get(seq=old.seq + 1)
+    assert (record.kind, record.audience, record.facts["entries"]) == ("campaign.import", "table", old.seq)
+    found = verified(new, fingerprint=fingerprint_of(old))
+    assert found["sound"] and f"At #{record.seq}" in found["html"] and "imported from a file" in found["html"]
+    assert verified(imported(new, exported(new)))["html"].count("imported from a file") == 2
+
+
+def test_players_take_their_old_seats_and_play_on(table, seqs):
+    gm = imported(table.gm, exported(table.gm))
+    assert gm.seat.key == table.gm.seat.key
+    assert gm.get("people").text.count("Make a link to this seat") == 4
+    player = Member(table.other.user, gm.campaign)
+    assert player.get("table").status_code == 404
+    invite = gm.do(invites.create_invite, role="player", seat=table.other.seat.key)
+    invites.accept_invite(user=player.user, code=invite.code)
+    assert "hold the door" in player.get("table").text
+    campaign = gm.seat.campaign
+    waiting, contest = campaign.calls.order_by("pk")
+    player.do(calls.answer_call, call=waiting.key, character=table.odo.key)
+    gm.do(calls.answer_all, call=contest.key)
+    assert list(campaign.entries.order_by("-seq").values_list("kind", flat=True)[:4:3]) == [
+        "contest",
+        "order",
+    ]
+    assert [fumble.task for fumble in marks.fumbles(campaign)][-1] == "thread the channel"
+    assert verified(player)["sound"] and verified(gm)["sound"]
+
+
+def test_someone_else_can_import_into_a_new_seat(table, seqs):
+    new = imported(table.player, exported(table.gm), seat="new")
+    seats = new.seat.campaign.seats
+    assert new.seat.is_gm and seats.exclude(user=None).get() == new.seat
+    assert seats.get(key=table.gm.seat.key).name == "Mara"
+
+
+def test_importing_twice_gives_two_campaigns(table):
+    data = exported(table.gm)
+    one, two = imported(table.gm, data), imported(table.gm, data)
+    one.do(characters.edit_character, key=table.wren.key, edit=Edit("name", "Robin"))
+    assert two.seat.campaign.characters.get(key=table.wren.key).name == "Wren"
+    assert Campaign.objects.count() == 3
+
+
+def test_an_archived_campaign_arrives_archived(table):
+    table.gm.do(campaigns.set_archived, archived=True)
+    assert imported(table.gm, exported(table.gm)).seat.campaign.archived
+
+
+def test_an_archive_that_was_unpacked_and_zipped_again_imports(table):
+    files = {f"salt/{name}": content for name, content in unpack(exported(table.gm)).items()}
+    assert verified(imported(table.gm, pack(files | {"__MACOSX/salt/._campaign.json": b"\0"})))["sound"]
+
+
+def test_only_a_gm_downloads_it_and_it_holds_no_secrets(table, seqs):
+    assert table.player.get("export_campaign").status_code == 403
+    assert table.outsider.get("export_campaign").status_code == 404
+    table.gm.do(invites.create_invite, role="gm")
+    everything = b"".join(unpack(exported(table.gm)).values()).decode(errors="replace")
+    for secret in (table.gm.user.password, "regrettable", *Invite.objects.values_list("code", flat=True)):
+        assert secret not in everything
+
+
+def test_sheets_agree_with_the_log_however_play_goes_on(table, monkeypatch):
+    monkeypatch.setattr(export, "BATCH", 50)
+    health = table.wren.rows.get(name="Health").key
+    table.player.do(rows.edit_row, character=table.wren.key, key=health, edit=Edit("value", "0/999"))
+    said, chunks = table.player.do(notes.say, line="Something regrettable"), []
+    for chunk in archive(table.gm.user, table.key):
+        chunks.append(chunk)
+        if len(chunks) < 12:
+            table.player.do(rows.adjust_tracker, character=table.wren.key, key=health, by=1)
+            table.npc(f"Rat {len(chunks)}")
+        if len(chunks) == 1:
+            table.gm.do(mistakes.strike_words, seq=said.seq)
+    new = imported(table.gm, b"".join(chunks))
+    log, cast = new.seat.campaign.entries, new.seat.campaign.characters
+    logged = log.filter(kind="sheet.edit").latest("seq").facts["after"]
+    assert cast.get(key=table.wren.key).rows.get(key=health).value == logged != "0"
+    assert cast.count() == log.filter(kind="character.create").count() > 2
+    assert log.get(seq=said.seq).words_text is None and verified(new)["sound"]
+
+
+def test_a_portrait_is_encoded_again(table, seqs):
+    files, name = unpack(exported(table.gm)), f"portraits/{table.wren.key}.webp"
+    files[name] += b"<script>"
+    new = imported(table.gm, pack(files))
+    webp = bytes(new.seat.campaign.characters.get(key=table.wren.key).portrait.webp)
+    assert webp.startswith(b"RIFF") and b"<script>" not in webp
