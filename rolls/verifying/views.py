@@ -35,20 +35,25 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
 def run(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     """JSON Lines: `{"done", "of"}` as it goes, then `{"sound", "html"}`."""
     seat, pasted = seat_in(request.user, campaign), request.GET.get("fingerprint", "").strip()
-    news = _news(seat, read_fingerprint(pasted) if pasted else None)
-    return streamed((orjson.dumps(each, option=orjson.OPT_APPEND_NEWLINE) for each in news), JSON_LINES)
+    return streamed(_news(seat, read_fingerprint(pasted) if pasted else None), JSON_LINES)
 
 
-def _news(seat: Seat, kept: Fingerprint | None) -> Iterator[dict[str, object]]:
+def _line(**news: object) -> bytes:
+    return orjson.dumps(news, option=orjson.OPT_APPEND_NEWLINE)
+
+
+def _news(seat: Seat, kept: Fingerprint | None) -> Iterator[bytes]:
     log, due, fault = StoredLog(seat, kept), 0.0, None
     try:
         for done in log.verify():
-            if time.monotonic() >= due:
+            if time.monotonic() < due:
+                yield b""  # Other downloads get their turn, and a reader who has left is noticed.
+            else:
                 due = time.monotonic() + _SECONDS_BETWEEN_NEWS
-                yield {"done": done, "of": max(done, seat.campaign.seq)}
+                yield _line(done=done, of=max(done, seat.campaign.seq))
     except Unsound as unsound:
         fault = unsound
     finding = None if fault else log.verifier.finding
     sound = not fault and (finding is None or finding.held)
     context = {"sound": sound, "fault": fault, "finding": finding, "report": log.verifier.report}
-    yield {"sound": sound, "html": render_to_string("verifying/_result.html", context)}
+    yield _line(sound=sound, html=render_to_string("verifying/_result.html", context))

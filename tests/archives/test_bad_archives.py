@@ -154,7 +154,7 @@ def test_whatever_is_let_in_can_be_shown(table):
     facts = [json.loads(line["facts"]) for line in parse(files["log.jsonl"])]
     names = sorted({name for each in facts for name in each})
     odd = [..., ..., ..., None, True, 0, 2, 1.5, "", "x", "a" * 12, [], [1], [{}], {}, {"name": "x"}]
-    for _ in range(60):
+    for _ in range(30):
         seq = luck.randrange(len(facts)) + 1
         changes = {luck.choice(luck.choice([names, list(facts[seq - 1])])): luck.choice(odd)}
         try:

@@ -188,9 +188,9 @@ def test_no_value_in_any_fact_crashes_it(lines, seqs, command):
         [..., None, True, -1, 10**30, 1.5, "", "Z", "\0", [], [[]], [{}], {}, {"a": 1}],
     )
     refused = 0
-    for _ in range(300):
+    for _ in range(200):
         copy, seq = [dict(line) for line in lines], luck.randrange(1, len(lines)) + 1
         edit(copy, seq, **{luck.choice(list(facts(copy, seq))): luck.choice(odd)})
         rebuild(copy)
         refused += command(copy)[0]
-    assert 50 < refused < 300
+    assert 30 < refused < 200

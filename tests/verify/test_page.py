@@ -57,13 +57,15 @@ def test_a_pasted_fingerprint_is_looked_for(table, seqs):
     table.player.type("2d8 vs 1")
     assert f"still contains {kept}" in result(table.player, fingerprint=f"“{kept}”.")["html"]
     assert not result(table.player, fingerprint="3:" + "a" * 20)["sound"]
-    refused = table.player.get("verify_run", fingerprint="<b>\0")
+    refused = table.player.get("verify_run", fingerprint="<b>")
     assert refused.status_code == 422 and "not a fingerprint" in refused.text
 
 
 def test_each_tampering_names_its_entry(table, seqs, entry):
     roll, said, last = seqs["roll"], seqs["said"], table.campaign.seq
     campaign = Campaign.objects.filter(key=table.key)
+
+    assert result(table.player)["sound"]
 
     def change(name, **columns):
         return lambda: entry(seqs[name]).update(**columns)
@@ -109,7 +111,6 @@ def test_each_tampering_names_its_entry(table, seqs, entry):
             found = result(table.player)
             transaction.set_rollback(True)
         assert not found["sound"] and f"Entry #{seq} {problem}" in found["html"]
-    assert result(table.player)["sound"]
 
 
 def test_an_entry_past_the_recorded_head_is_caught(table, lines, entry):

@@ -30,7 +30,14 @@ _MOST_WORDS = 4
 _SHORT_WORDS = ("task", "changed", "reason")
 _EARLIER = ("target", "first", "after_fumble", "fumble", "asked_in")
 # The facts that pages take to mean an entry of these kinds.
-_ONLY_IN = {"outcome": ROLLS, "faces": ROLLS, "sides": ("contest",), "order": ("order",)}
+_ONLY_IN = {
+    "outcome": ROLLS,
+    "faces": ROLLS,
+    "target": tuple(AMENDMENTS),
+    "first": ("rejudge",),
+    "sides": ("contest",),
+    "order": ("order",),
+}
 
 
 class LogImport:

@@ -16,7 +16,8 @@ from rules.twodx import AbilityRoll
 Earlier = Callable[[Any], Facts | None]
 
 JUDGED = frozenset(("roll", "rejudge", "contest"))
-_OF_THE_ROLLER = ("character", "character_name", "rating", "by_hand")
+_WHO = ("character", "character_name", "rating")
+_OF_THE_ROLLER = (*_WHO, "by_hand")
 _OF_A_SIDE = (*_OF_THE_ROLLER, "flipped", "total")
 
 # Results that have been judged right. A long log repeats the same few thousand.
@@ -74,6 +75,7 @@ def check_rejudging(facts: Facts, earlier: Earlier) -> None:
         first["kind"] in ("roll", "rejudge")
         and _same(facts, first, ("faces", "total", "opponent", *_OF_THE_ROLLER))
         and _dice(facts) == _dice(first)
+        and facts["first"] == first.get("first", facts["target"])
     ):
         raise Wrong(f"re-judges #{facts['target']}, but does not have that roll’s dice, faces and roller")
 
@@ -91,8 +93,9 @@ def check_contest(facts: Facts, earlier: Earlier) -> None:
         roll = _roll_of(side, earlier)
         if not _same(side, judged, ("flipped", "total")) or (roll and roll["faces"] != judged["faces"]):
             raise Wrong(f"judges other coins than those of #{side['seq']}")
-    if ("by_hand" in facts) != any("by_hand" in side for side in sides):
-        raise Wrong("differs from its sides on whether coins were entered by hand")
+    by_hand = any("by_hand" in side for side in sides)
+    if not _same(facts, sides[0], _WHO) or ("by_hand" in facts) != by_hand:
+        raise Wrong("differs from its sides on who rolled, or on whether coins were entered by hand")
 
 
 def check_order(facts: Facts, earlier: Earlier) -> None:

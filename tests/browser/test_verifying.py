@@ -1,0 +1,31 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.actions import button
+from tests.cast import Table
+from tests.verify.playing import fingerprint_of, play
+
+
+def test_a_player_keeps_a_fingerprint_and_verifies_against_it(visit):
+    table = Table()
+    play(table)
+    page = visit(table.player, table.player.url("verify"), phone=True)
+    kept = page.locator("#fingerprint code").inner_text()
+    assert kept == fingerprint_of(table.campaign)
+    table.other.type("2d8 vs 2")
+    pasted, result = page.get_by_label("An old fingerprint"), page.locator("#result")
+
+    pasted.fill(kept[:-4])
+    button(page, "Verify the log").click()
+    expect(page.locator("#refusal")).to_contain_text("has 16 characters")
+
+    pasted.fill(f"“{kept}”.")
+    button(page, "Verify the log").click()
+    for said in ("The log is sound", f"still contains {kept}", "1 sealed", "1 struck", "1 entered by hand"):
+        expect(result).to_contain_text(said)
+    expect(page.locator("#refusal")).to_be_hidden()
+    assert Axe().run(page).violations_count == 0
+
+    pasted.fill("3:" + "a" * 20)
+    pasted.press("Enter")
+    expect(result).to_contain_text("does not contain your fingerprint")
