@@ -84,9 +84,8 @@ def sqlite() -> list[str]:
 
 def postgresql() -> list[str]:
     hexed = "encode(convert_to({}, 'UTF8'), 'hex')"
-    typed = ", ".join(
-        f'"{column}" {dict(campaign_id="bigint", seq="integer").get(column, "text")}' for column in INDEXED
-    )
+    types = {"campaign_id": "bigint", "seq": "integer"}
+    typed = ", ".join(f'"{column}" {types.get(column, "text")}' for column in INDEXED)
     named = ", ".join(f'"{column}"' for column in INDEXED)
     words = (
         "SELECT encode(substr(bytes, place, size), 'hex') "

@@ -45,8 +45,8 @@ def _summary(written: str) -> str:
 
 def as_markdown(recap: Recap, *, campaign: str, address: str, fingerprint: str) -> str:
     played = [
-        f"{player.name}{f' as {player.characters}' if player.characters else ''}: {counted(player.rolls, 'roll')}"
-        for player in recap.players
+        f"{name}{f' as {characters}' if characters else ''}: {counted(rolls, 'roll')}"
+        for name, characters, rolls in recap.players
     ]
     blocks = [
         f"## {plain(str(recap.session))}\n{plain(campaign)} · {recap.day} · {counted(recap.rolls, 'roll')}",

@@ -14,7 +14,8 @@ from rolls.history.filters import Filters
 _STARTS = (
     "SELECT facts_text FROM campaigns_entry WHERE campaign_id = %s AND seq IN (SELECT ("
     "SELECT s.seq FROM campaigns_entry s WHERE s.campaign_id = e.campaign_id AND s.kind = 'session.start' "
-    "AND s.seq <= e.seq ORDER BY s.seq DESC LIMIT 1) FROM campaigns_entry e WHERE campaign_id = %s AND seq IN ({}))"
+    "AND s.seq <= e.seq ORDER BY s.seq DESC LIMIT 1) "
+    "FROM campaigns_entry e WHERE campaign_id = %s AND seq IN ({}))"
 )
 
 
@@ -26,7 +27,9 @@ class Stretch(NamedTuple):
     entries: list[Entry]
 
 
-def find(seat: Seat, filters: Filters, *, before: int | None = None, limit: int, after: int = 0) -> list[Entry]:
+def find(
+    seat: Seat, filters: Filters, *, before: int | None = None, limit: int, after: int = 0
+) -> list[Entry]:
     """The newest entries that match and that this seat may see. `before` replaces the filters' own."""
     if before is not None:
         filters = filters._replace(before=max(before, 1))

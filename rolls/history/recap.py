@@ -25,7 +25,6 @@ _ADVANCES = 12
 
 
 class Player(NamedTuple):
-    seat: str
     name: str
     characters: str
     rolls: int
@@ -67,7 +66,9 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     seqs += [seq for _, seq in counts.unlikely]
     entries = _open_entries(campaign, seqs)
     # A roll that answers a call, or that was re-judged, has its task in another entry.
-    entries |= _open_entries(campaign, [_task_seq(entry) for entry in entries.values() if "faces" in entry.facts])
+    entries |= _open_entries(
+        campaign, [_task_seq(entry) for entry in entries.values() if "faces" in entry.facts]
+    )
 
     def moment(seq: int, chance: Chance | None = None) -> Moment:
         entry, tasked = entries[seq], entries.get(_task_seq(entries[seq]))
@@ -108,10 +109,12 @@ def _at_most(most: int, things: list[str]) -> list[str]:
 
 def _players(counts: Tally, known: Names) -> list[Player]:
     def played(seat: str) -> str:
-        return listed(_at_most(_CHARACTERS, [name for (by, _), name in counts.characters.items() if by == seat]))
+        return listed(
+            _at_most(_CHARACTERS, [name for (by, _), name in counts.characters.items() if by == seat])
+        )
 
     busiest = counts.rolls.most_common(_PLAYERS)
-    return [Player(seat, name_of(seat, known), played(seat), rolls) for seat, rolls in busiest]
+    return [Player(name_of(seat, known), played(seat), rolls) for seat, rolls in busiest]
 
 
 def _odds(chance: Chance) -> str:

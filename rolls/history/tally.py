@@ -21,7 +21,9 @@ SHOWN = 5
 UNLIKELY = 0.25
 _PART = 1000
 _KINDS = ("roll", "contest", "say", "call", "sheet.edit", "sheet.add", "sheet.remove", "sheet.award")
-_ENTRIES = "SELECT seq, seat, voided, rejudged, facts_text FROM campaigns_entry WHERE campaign_id = %s AND seq "
+_ENTRIES = (
+    "SELECT seq, seat, voided, rejudged, facts_text FROM campaigns_entry WHERE campaign_id = %s AND seq "
+)
 _AMENDED = "SELECT " + ", ".join(
     f"(SELECT max(seq) FROM campaigns_entry WHERE campaign_id = %s AND kind = '{kind}')"
     for kind in ("void", "rejudge", "reveal")
@@ -83,7 +85,9 @@ def tally(campaign: Campaign, first: int, last: int) -> Tally:
 def _part(campaign_id: int, first: int, last: int, version: tuple[object, ...]) -> Tally:
     part = Tally()
     for seq, seat, facts in _standing(campaign_id, first, last):
-        part.rolls[seat] += "faces" in facts and "sides" not in facts  # Each side of a contest is its own roll.
+        part.rolls[seat] += (
+            "faces" in facts and "sides" not in facts
+        )  # Each side of a contest is its own roll.
         if "faces" in facts:
             _count_roll(part, seq, seat, facts)
         elif facts["kind"].startswith("sheet."):
@@ -96,7 +100,9 @@ def _part(campaign_id: int, first: int, last: int, version: tuple[object, ...]) 
 
 def _standing(campaign_id: int, first: int, last: int) -> Iterator[tuple[int, str, Facts]]:
     """A re-judged roll stays in its own game session and with its own seat, as it was last judged."""
-    sql = f"{_ENTRIES} BETWEEN %s AND %s AND audience = %s AND kind || '' IN ({db.places(_KINDS)}) ORDER BY seq"
+    sql = (
+        f"{_ENTRIES} BETWEEN %s AND %s AND audience = %s AND kind || '' IN ({db.places(_KINDS)}) ORDER BY seq"
+    )
     for seq, seat, voided, rejudged, facts in db.run(sql, campaign_id, first, last, TABLE, *_KINDS):
         while rejudged:
             [(seq, _, voided, rejudged, facts)] = db.run(f"{_ENTRIES} = %s", campaign_id, rejudged)

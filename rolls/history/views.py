@@ -42,7 +42,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         timeline = _timeline(seat, filters, known)
     except Refused as refusal:
         filters, problem, timeline = Filters(), refusal, {"seat": seat}
-    typed = {name: request.GET.get(name, "").replace("\0", "").strip() for name in NAMES}
+    typed = {name: request.GET.get(name, "").strip() for name in NAMES}
     context = {
         "typed": typed,
         "problem": problem,

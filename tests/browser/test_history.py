@@ -1,0 +1,85 @@
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from campaigns.log.pen import writing
+from campaigns.services.notes import say
+from campaigns.services.sessions import start_session
+from rolls.services.mistakes import reveal_roll, strike_words
+
+SEQS = "items => items.map(item => Number(item.dataset.seq))"
+
+
+def chatter(table, count):
+    with writing(table.other.user, table.key) as pen:
+        for n in range(count):
+            say(pen, line=f"Line {n}")
+
+
+def test_finding_an_old_roll_on_a_phone(table, visit, load_dice):
+    load_dice(1, 1, 8, 8, 1, 1)
+    old = table.player.roll(table.wren, "Stealth", task="Climb the Café’s wall")
+    table.player.roll(table.wren, "Sailing", task="Climb the mast")
+    chatter(table, 800)
+    page = visit(table.other, table.other.url("history"), phone=True)
+    page.get_by_label("Search the history").fill("climb")
+    page.locator("#filters summary").click()
+    page.get_by_label("Outcome").select_option("Fumble")
+    page.get_by_role("button", name="Apply filters").click()
+    expect(page).to_have_url(table.other.url("history") + "?q=climb&outcome=fumble")
+    cards = page.locator("#timeline [data-seq]")
+    expect(cards).to_have_count(1)
+    assert Axe().run(page).violations_count == 0
+
+    chatter(table, 1)
+    table.other.roll(table.odo, "Notice", task="Climb down")
+    expect(cards).to_contain_text(["Climb down", "Café’s wall"])
+    expect(cards).to_have_count(2)
+    cards.last.locator(".when").click()
+    expect(page.locator("h1")).to_have_text(f"Entry #{old.seq}")
+
+
+def test_scrolling_back_while_entries_arrive(table, visit):
+    table.gm.do(start_session)
+    chatter(table, 60)
+    secret = table.other.roll(table.odo, "Notice", task="eavesdrop", seen_by="gm")
+    chatter(table, 30)
+    page = visit(table.player, table.player.url("history"))
+    entries = page.locator("#timeline [data-seq]")
+    page.locator(".earlier").scroll_into_view_if_needed()
+    expect(entries).to_have_count(50)
+    reading = page.locator(f'#timeline [data-seq="{secret.seq - 3}"]')
+    reading.evaluate("item => item.scrollIntoView()")
+    place = reading.bounding_box()["y"]
+
+    chatter(table, 40)  # More than one reply holds.
+    table.gm.do(strike_words, seq=secret.seq + 2)
+    table.gm.do(reveal_roll, seq=secret.seq)
+    expect(entries.first).to_contain_text("revealed")
+    expect(page.locator(f'[data-seq="{secret.seq}"]')).to_contain_text("eavesdrop")
+    expect(page.locator(f'[data-seq="{secret.seq + 2}"]')).to_contain_text("Words struck")
+    assert abs(reading.bounding_box()["y"] - place) < 2
+
+    page.get_by_role("button", name="New entries").click()
+    while page.locator(".earlier").count():
+        page.evaluate("document.querySelector('.earlier')?.scrollIntoView()")
+    assert entries.evaluate_all(SEQS) == list(range(table.last.seq, 0, -1))
+    expect(page.locator(".divider h2")).to_have_text(["Session 1", "Before any game session"])
+
+
+def test_reading_and_copying_a_recap(table, visit, load_dice):
+    load_dice(8, 9, 1, 2)
+    table.gm.do(start_session, title="The Wreck")
+    table.player.roll(table.wren, "Stealth", task="hide from @everyone")
+    page = visit(table.other, table.other.url("history"))
+    page.get_by_role("link", name="Recap").click()
+    expect(page.locator("#criticals")).to_contain_text("hide from @everyone")
+    table.other.roll(table.odo, "Notice")
+    expect(page.locator("#unlikely")).to_contain_text("3 in 25 (12%)")
+    assert Axe().run(page).violations_count == 0
+
+    page.get_by_role("button", name="Copy for chat").click()
+    page.evaluate("document.body.appendChild(document.createElement('textarea')).focus()")
+    page.keyboard.press("ControlOrMeta+V")
+    pasted = page.locator("textarea").input_value()
+    assert pasted.startswith("## Session 1: The Wreck\n") and "@\u200beveryone" in pasted
+    assert pasted.endswith(f"`{table.campaign.seq}:{table.campaign.head[:20]}`")

@@ -1,0 +1,114 @@
+import re
+from html import unescape
+
+import pytest
+
+from campaigns.log.pen import writing
+from campaigns.services.notes import say
+from campaigns.services.sessions import end_session, start_session
+from rolls.feed.sentences import KINDS
+from rolls.history.filters import FAMILIES, NAMES
+
+
+def seqs(response):
+    return [int(seq) for seq in re.findall(r'<li [^>]*data-seq="(\d+)"', response.text)]
+
+
+def chatter(table, count):
+    with writing(table.player.user, table.key) as pen:
+        for n in range(count):
+            say(pen, line=f"Line {n}")
+
+
+def test_paging_back_shows_each_entry_once_while_more_arrive(table):
+    chatter(table, 70)
+    expected = list(range(table.last.seq, table.last.seq - 70, -1))
+    response = table.other.get("history", q="line")
+    shown = seqs(response)
+    while link := re.search(r'hx-get="([^"]+)"', response.text):
+        chatter(table, 3)
+        response = table.other.client.get(unescape(link[1]))
+        shown += seqs(response)
+    assert shown == expected
+
+
+def test_the_timeline_is_divided_by_game_session(table):
+    for title in ("The Wreck", ""):
+        table.gm.do(start_session, title=title)
+        chatter(table, 1)
+        table.gm.do(end_session)
+        chatter(table, 1)
+    headings = re.findall(r'<h2 class="grow[^>]*>([^<]+)', table.player.get("history").text)
+    assert headings == [
+        *(
+            "After session 2",
+            "Session 2",
+            "After session 1",
+            "Session 1: The Wreck",
+            "Before any game session",
+        )
+    ]
+
+
+def test_more_gives_what_lies_between_two_seqs(table):
+    chatter(table, 5)
+    last = table.last.seq
+    assert seqs(table.player.get("history_more", after=last - 3, before=last)) == [last - 1, last - 2]
+
+
+def test_nothing_hidden_shows_in_the_entries_or_the_choices(table):
+    spy = table.npc("Zanzibar: Poisoning d8+d10")
+    table.gm.roll(spy, "Poisoning")
+    table.other.roll(table.odo, "Notice", task="eavesdrop", seen_by="gm")
+    page = table.player.get("history").text
+    assert not re.search(f"Zanzibar|Poisoning|eavesdrop|{spy.key}", page)
+    assert seqs(table.player.get("history", kind="roll")) == []
+    assert len(seqs(table.other.get("history", kind="roll"))) == 1
+    assert len(seqs(table.gm.get("history", kind="roll"))) == 2
+    assert f'value="{spy.key}"' in table.gm.get("history").text
+
+
+def test_a_hidden_character_looks_like_one_that_does_not_exist(table):
+    spy, nobody = table.npc(), "0123456789ab"
+    hidden, unknown = (table.player.get("history", character=key).text for key in (spy.key, nobody))
+    assert hidden.replace(spy.key, nobody) == unknown
+    assert "There is no such character" in unknown
+
+
+def test_a_bad_filter_is_explained_beside_its_field_and_kept(table):
+    response = table.player.get("history", session="soon", q="<wall>")
+    assert response.status_code == 422
+    assert re.search(r'name="session" aria-invalid="true"[^>]*value="soon"', response.text)
+    assert "takes a whole number" in response.text and 'value="&lt;wall&gt;"' in response.text
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_nonsense_in_any_filter_is_refused(table, name):
+    for page in ("history", "history_more", "log_csv"):
+        for nonsense in ("a\x01b", "9" * 5000):
+            assert table.player.get(page, **{name: nonsense}).status_code == 422
+
+
+def test_the_download_carries_the_filters_but_not_the_place(table):
+    page = table.player.get("history", outcome="fumble", before=3, q="a&b").text
+    assert f'{table.player.url("log_csv")}?q=a%26b&amp;outcome=fumble"' in page
+
+
+def test_only_members_read_the_history(table):
+    table.gm.do(start_session)
+    for page in (("history",), ("history_more",), ("log_csv",), ("recap", 1)):
+        assert table.outsider.get(*page).status_code == 404
+        assert table.spectator.get(*page).status_code == 200
+
+
+def test_every_kind_can_be_chosen():
+    assert {kind.partition(".")[0] for kind in KINDS} == set(FAMILIES)
+
+
+@pytest.mark.parametrize(("query", "more"), [({}, 0), ({"q": "wren"}, 2), ({"q": "zebra"}, -1)])
+def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, query, more):
+    client, url = table.player.client, table.player.url("history")
+    for _ in range(2):
+        chatter(table, 520)
+        with django_assert_num_queries(9 + more):
+            client.get(url, query)

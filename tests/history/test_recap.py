@@ -1,0 +1,148 @@
+import re
+from html import unescape
+
+import pytest
+from markdown_it import MarkdownIt
+
+from campaigns.log.format import fingerprint
+from campaigns.log.pen import writing
+from campaigns.services.notes import say
+from campaigns.services.sessions import edit_session, end_session, start_session
+from campaigns.text import Edit
+from characters.services.advances import award
+from characters.services.rows import add_row, edit_row
+from characters.sheets import clean_line
+from rolls.history.chat import plain
+from rolls.services.mistakes import rejudge_roll, reveal_roll, strike_words, void_roll
+from rolls.services.rolling import Attempt, roll_typed
+from rolls.terms import Terms
+
+
+@pytest.fixture(autouse=True)
+def session(table):
+    return table.gm.do(start_session, title="The Wreck")
+
+
+def copied(member, number=1):
+    return unescape(re.search(r'data-copy="([^"]+)"', member.get("recap", number).text)[1])
+
+
+def test_the_copy_tells_the_evening(table, load_dice):
+    table.allow(real_dice=True)
+    load_dice(8, 9, 1, 2, coins=[0b111])
+    table.player.roll(table.wren, "Stealth", task="slip past")
+    table.other.roll(table.odo, "Notice")
+    table.other.roll(table.odo, "Might")
+    table.player.roll(table.wren, "Sailing", faces="10 12")
+    table.gm.do(award, characters=[table.wren.key], count=2)
+    table.gm.do(edit_session, number=1, edit=Edit("summary", "We **sank**.\n\n- twice"))
+    campaign = table.campaign
+    _, _, told = copied(table.player).partition(" · 4 rolls\n\n")
+    assert told.splitlines() == [
+        *("> We sank.", "> • twice", ""),
+        *("**Who played**", "- Pia as Wren: 2 rolls", "- Otto as Odo: 2 rolls", "- Mara: 0 rolls", ""),
+        "**Criticals (2)**",
+        "- Wren, Stealth, “slip past” (d8+d10 vs 2; 8 and 9)",
+        "- Wren, Sailing (d10+d12 vs 2; 10 and 12; entered by hand)",
+        *("", "**Fumbles (1)**", "- Odo, Notice (d10+d10 vs 2; 1 and 2)", ""),
+        "**Least likely**",
+        "- Odo, Notice (d10+d10 vs 2; 1 and 2; Fumble): 3 in 25 (12%)",
+        "- Odo, Might (3 B; Total 6): 1 in 8 (13%) for this total or higher",
+        *("", "**Advancement**", "- Wren earned 2 advances", ""),
+        f"<http://testserver{table.gm.url('recap', 1)}>",
+        f"Fingerprint: `{fingerprint(campaign.seq, campaign.head)}`",
+    ]
+
+
+def test_even_a_gm_gets_only_what_the_table_sees(table, load_dice):
+    load_dice(8, 9, 8, 9)
+    spy = table.npc("Zanzibar: Poisoning d8+d10")
+    table.gm.roll(spy, "Poisoning")
+    table.gm.do(award, characters=[spy.key], count=1)
+    secret = table.player.roll(table.wren, "Stealth", task="pocket it", seen_by="gm")
+    assert not re.search("Zanzibar|pocket|Pia", table.gm.get("recap", 1).text)
+    assert copied(table.gm) == copied(table.other)
+    table.gm.do(end_session)
+    assert "pocket it" not in copied(table.other)
+    table.gm.do(reveal_roll, seq=secret.seq)
+    assert "pocket it" in copied(table.other)
+
+
+def test_later_amendments_reach_a_closed_session(table, load_dice):
+    load_dice(8, 9, 3, 3, 8, 8)
+    voided = table.player.roll(table.wren, "Stealth", task="cheat")
+    misjudged = table.player.roll(table.wren, "Stealth", Terms(difficulty=1), task="climb")
+    rude = table.player.roll(table.wren, "Sailing", task="something rude")
+    table.gm.do(end_session)
+    table.gm.do(start_session)
+    assert "cheat" in copied(table.gm) and "Fumbles" not in copied(table.gm)
+    table.gm.do(void_roll, seq=voided.seq, reason="No")
+    assert "cheat" not in copied(table.gm)
+    table.gm.do(rejudge_roll, seq=misjudged.seq, meant="3")
+    assert "**Fumbles (1)**\n- Wren, Stealth, “climb” (d8+d10 vs 3; 3 and 3)" in copied(table.gm)
+    table.gm.do(strike_words, seq=rude.seq)
+    assert "rude" not in copied(table.gm) and "Pia as Wren: 2 rolls" in copied(table.gm)
+    assert "0 rolls" in copied(table.gm, 2)
+
+
+def test_advancement_is_what_was_gained_in_the_end(table):
+    def change(name, *values):
+        for value in values:
+            row = table.wren.rows.get(name=name).key
+            table.player.do(edit_row, character=table.wren.key, key=row, edit=Edit("value", value))
+
+    change("Stealth", "2d10", "d10+d12")
+    change("Sailing", "2d12", "d10+d12")
+    change("Might", "4")
+    change("Health", "9")
+    table.other.do(add_row, character=table.odo.key, line=clean_line("ability", "Lore", "d8+d10"))
+    assert copied(table.gm).split("**Advancement**\n")[1].split("\n\n")[0].splitlines() == [
+        "- Wren raised Stealth from d8+d10 to d10+d12",
+        "- Wren raised Might from 3+h B to 4 B",
+        "- Odo gained Lore d8+d10",
+    ]
+
+
+def test_a_long_session_has_a_short_recap_that_is_not_counted_twice(table, django_assert_num_queries):
+    with writing(table.player.user, table.key) as pen:
+        for n in range(2100):
+            if n % 7:
+                say(pen, line="Again")
+            else:
+                roll_typed(pen, notation="2d10 vs 4", attempt=Attempt())
+    counts = {name: table.campaign.entries.filter(outcome=name).count() for name in ("critical", "fumble")}
+    text = copied(table.gm)
+    assert len(text) < 2000 and "Pia: 300 rolls" in text
+    assert f"Criticals ({counts['critical']})" in text and f"Fumbles ({counts['fumble']})" in text
+    table.player.type("2d8 vs 2")
+    with django_assert_num_queries(9):
+        table.gm.get("recap", 1)
+
+
+def test_an_unknown_session_is_not_found(table):
+    assert [table.gm.get("recap", number).status_code for number in (0, 1, 2)] == [404, 200, 404]
+
+
+@pytest.mark.parametrize(
+    "typed",
+    [
+        "**a** _b_ ~~c~~ `d`",
+        "# big",
+        "- item",
+        "12. item",
+        "> quote",
+        "[a](http://b.c)",
+        "<b>&amp; \\*",
+        "a | b",
+    ],
+)
+def test_typed_text_does_not_format(typed):
+    html = MarkdownIt("gfm-like", {"linkify": False}).render(plain(typed))
+    assert html.count("<") == 2 and unescape(html) == f"<p>{typed}</p>\n"
+
+
+def test_typed_text_does_not_ping():
+    assert not re.search(
+        r"@[\w&]|<#|:\w+:|://",
+        plain("@everyone <@123> <@&4> <#5> :eyes: http://a.b").replace("\\:", "").replace("\\<", ""),
+    )
