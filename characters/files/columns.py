@@ -29,7 +29,9 @@ _DATE = re.compile(
     re.IGNORECASE,
 )
 _NEARLY_NOTATION = re.compile(
-    r"(?=\D*\d)[-−+$€£\d\s.,/%dh]+|[\d:]+ ?[ap]?m?|\d+(?:-|\. )[a-z]{3}|[a-z]{3}-\d+", re.IGNORECASE
+    r"(?=\D*\d)[-−+$€£\d\s.,/%dh]+|[\d:]+ ?[ap]?m?|\d+(?:-|\. )[a-z]{3}|[a-z]{3}-\d+"
+    r"|[\d.,]+e[-+]\d+",
+    re.IGNORECASE,
 )
 _TEXT, _BARE = "text", "bare"
 
@@ -83,8 +85,8 @@ class Column:
                     "This is a date or time. Spreadsheets make one of 7/9 or 3 A; type 7 of 9, or '3 A with "
                     "an apostrophe first."
                 ) from refusal
-            if re.fullmatch(r"-?\d[\d., ]*[.,]\d+", cell):
-                raise Refused("Write a whole number, with no decimals or separators.") from refusal
+            if re.fullmatch(r"-?\d[\d., ]*[.,]\d+(?:[eE][-+]\d+)?", cell):
+                raise Refused("Write a whole number, in full, with no decimals or separators.") from refusal
             raise
         return [clean_line(*line._replace(heading=heading)) if heading else line]
 
@@ -122,6 +124,8 @@ def column_for(key: str, place: str, title: str, cells: list[str], preview: Prev
     meaning = preview.ask(key, title[:80] or place, options, guess, hint, doubtful=doubtful)
     if meaning == SKIP:
         preview.remarks.append(f"{label} is left out.")
+    elif meaning == NOTES and not named:
+        preview.remarks.append(f"{label} goes in the notes.")
     elif meaning == UNDECIDED:
         why = "looks private, and whoever sees a sheet sees its notes" if title else "has no header"
         preview.object(f"{label} holds {hint} but {why}. Say below what it is, or leave it out.")

@@ -65,6 +65,10 @@ def _reads_as_rows(typed: str) -> bool:
     return False
 
 
+def _surely_rows(typed: str) -> bool:
+    return bool(NOTATION.search(typed)) and _reads_as_rows(typed)
+
+
 def _is_title(typed: str) -> bool:
     return len(typed.split()) <= _SHORT and not typed.endswith((".", "!", "?", ":"))
 
@@ -101,14 +105,14 @@ class _Reader:
             self.start(number, line, depth, one_line=draft.one_line and not after_gap)
         elif draft.section == NOTES:
             draft.notes.append("\n" * after_gap + raw.rstrip())
-            if NOTATION.search(line) and _reads_as_rows(line):
+            if _surely_rows(line):
                 self.preview.remarks.append(
                     f"Line {number} is in the notes, so it makes no row: {quoted(line)}."
                 )
         elif (line.endswith(":") and not rest) or (depth and not _has_values(line)):
             draft.heading, draft.one_line = label, False
             draft.section = "" if in_text else draft.section
-        elif draft.section == ITEM and not (NOTATION.search(line) and _reads_as_rows(line)):
+        elif draft.section == ITEM and (line != raw.strip() or not _surely_rows(line)):
             draft.lines.append(headers.read_item(line, draft.heading))
         elif rest and not _has_values(label) and _reads_as_rows(rest):
             self._rows(draft, rest, draft.section, heading=label)

@@ -38,6 +38,8 @@ _UNREADABLE = {
     b"\x89PNG": "A picture cannot be read. Type the sheet out instead.",
     b"\xff\xd8\xff": "A picture cannot be read. Type the sheet out instead.",
 }
+# A code block, as copied from a chat.
+_FENCED = re.compile(r"\s*```\w*(\r?\n.*)```", re.DOTALL)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\]])")
 
 
@@ -77,6 +79,8 @@ def _read(data: bytes, filename: str, preview: Preview) -> None:
         read_table(grid_in_workbook(data, preview), preview)
         return
     text = _decode(data, preview).removesuffix("\x1a")
+    if fenced := _FENCED.fullmatch(text.rstrip()):
+        text = fenced[1]
     if not text.strip():
         raise Refused("There is nothing to read. Choose a file or paste a sheet.")
     if _JSON.match(text) or filename.endswith(".json"):

@@ -14,6 +14,8 @@ from characters.models import ITEM
 from characters.sheets import Line, clean_field, clean_sheet
 
 _LAYOUTS = {"rows": "One character a row", "columns": "One character a column"}
+_TOTAL_OR_NOT = {SKIP: "A total: leave it out", "character": "A character"}
+_TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|average):?", re.IGNORECASE)
 _ERROR = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!)")
 _RULE = re.compile(r":?-{3,}:?")  # Under the header of a Markdown table.
 
@@ -39,6 +41,15 @@ def _sample(cells: Cells) -> str:
     return quoted(", ".join(cells.values()))
 
 
+def _uncapitalised(place: str) -> str:
+    return place[0].lower() + place[1:]
+
+
+def _is_total(cells: Cells) -> bool:
+    label, *figures = cells.values()
+    return bool(_TOTAL.fullmatch(label)) and all(re.fullmatch(r"[-\d.,]+|=…", cell) for cell in figures)
+
+
 def _body(grid: Grid, top: int, preview: Preview) -> dict[int, Cells]:
     body = {}
     for number, cells in grid.rows.items():
@@ -50,6 +61,11 @@ def _body(grid: Grid, top: int, preview: Preview) -> dict[int, Cells]:
                 preview.remarks.append(f"{grid.row_name(number)} is left out: {_sample(cells)}.")
         elif not all(map(_RULE.fullmatch, cells.values())):
             body[number] = cells
+    if len(body) > 1 and _is_total(body[last := max(body)]):
+        row, cells = grid.row_name(last), _sample(body[last])
+        if preview.ask("total", row, _TOTAL_OR_NOT, SKIP, cells) == SKIP:
+            preview.remarks.append(f"{row} is a total and is left out: {cells}.")
+            del body[last]
     check_count(len(body))
     if not body:
         raise Refused("There are no characters under the header.")
@@ -64,7 +80,7 @@ def _columns(grid: Grid, top: int, body: dict[int, Cells], preview: Preview) -> 
     columns, empty = {}, []
     for place in sorted({*values, *grid.rows[top]}):
         title, where = cell_text(grid.rows[top].get(place, "")), grid.column_name(place)
-        with preview.at(f"The header of {where.lower()[0]}{where[1:]}"):
+        with preview.at(f"The header of {_uncapitalised(where)}"):
             _check_calculated(grid, top, place)
         if place in values or field_named(title) == NAME:
             columns[place] = column_for(where.replace(" ", "-"), where, title, list(values[place]), preview)
@@ -136,8 +152,9 @@ def read_table(grid: Grid, preview: Preview) -> None:
                     _check_calculated(grid, number, place)
                     draft.take(column, cell_text(cell))
                 except Refused as refusal:
-                    where = column.label[0].lower() + column.label[1:]
-                    preview.object(f"{row}, {where}, {quoted(cell)}: {refusal.message}")
+                    preview.object(
+                        f"{row}, {_uncapitalised(column.label)}, {quoted(cell)}: {refusal.message}"
+                    )
         if len(preview.problems) > problems or not used.keys() & cells:
             continue
         if not draft.reorder():

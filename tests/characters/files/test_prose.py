@@ -52,7 +52,7 @@ def test_where_the_next_character_starts(text):
 def test_every_part_of_a_sheet():
     text = (
         "Wren\nSmuggler\nPlayer: Pia\nCombat:\nBlades 2d8\nSea: Sailing 2d6\n"
-        "Trackers\nLuck 3\nGear\n- Rope: 50 feet\nNotes:\nOwes 3 debts\n\n- to Odo"
+        "Trackers\nLuck 3\nGear\n- Sword: 2d6\nNotes:\nOwes 3 debts\n\n- to Odo"
     )
     [wren] = read(text)
     assert (wren.concept, wren.notes) == ("Smuggler", "Player: Pia\n\nOwes 3 debts\n\n- to Odo")
@@ -60,7 +60,7 @@ def test_every_part_of_a_sheet():
         Line("ability", "Blades", "d8+d8", "Combat"),
         Line("ability", "Sailing", "d6+d6", "Sea"),
         Line("tracker", "Luck", "3"),
-        Line("item", "Rope", "50 feet", "Gear"),
+        Line("item", "Sword", "2d6", "Gear"),
     )
     assert understand(text.encode()).remarks == ["Line 3 goes in the notes: “Player: Pia”."]
 

@@ -54,6 +54,7 @@ def test_the_sample_party():
     [
         *(PARTY.encode(name) for name in ("utf-8-sig", "utf-16", "cp1252")),
         SEMICOLONS.encode(),
+        f"```csv\n{PARTY}```\n".encode(),
         f"sep=;\n{SEMICOLONS}".encode(),
         SEMICOLONS.replace(";", "\t").encode("utf-16"),
         PARTY.replace("\n", "\r\n").encode(),
@@ -120,6 +121,7 @@ def test_one_character_a_column():
         ("Name,Health\nA,7/9/2026", "is a date"),
         ("Name,Health\nA,09. Jul", "is a date"),
         ("Name,Size\nA,3:00 AM", "date or time"),
+        ("Name,Silver\nA,1.2E+03", "in full"),
         ("Name;Silver\nA;1.200", "no decimals or separators"),
         ("Name,Concept\nA,#REF!", "spreadsheet’s error"),
         ("Name,Concept\nA,Pilot, retired", "Column C holds “retired” but has no header"),
@@ -156,6 +158,13 @@ def test_what_is_left_out_is_named():
         "“A” is here 2 times",
     ):
         assert said in " ".join(preview.remarks)
+
+
+def test_a_total_is_left_out_unless_it_is_someone():
+    text = "Name,Silver\nWren,3\nTotal,3"
+    assert [sheet.name for sheet in read(text).sheets] == ["Wren"]
+    assert "Row 3 is a total" in read(text).remarks[0]
+    assert len(read(text, total="character").sheets) == 2
 
 
 def test_a_workbook_is_read_a_worksheet_at_a_time():
