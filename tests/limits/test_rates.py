@@ -101,7 +101,7 @@ def test_wrong_codes_count_in_the_api(table):
 
 def test_the_odds_page_and_api_share_a_count(client, db, monkeypatch):
     monkeypatch.setattr(rates, "ODDS", rates.ODDS._replace(most=2))
-    replies = [client.get(path, {"roll": "d8+d10"}) for path in ("/odds/", "/api/odds") * 2]
+    replies = [client.get(path, {"roll": "sum 3d6"}) for path in ("/odds/", "/api/odds") * 2]
     assert [reply.status_code for reply in replies] == [200, 200, 429, 429]
 
 

@@ -21,7 +21,7 @@ class User(AbstractBaseUser):
     name = models.TextField(unique=True)
     name_key = models.TextField(unique=True)
     # Nothing reads it, and without it `campaigns.db.select` can load a user.
-    last_login = None  # type: ignore[assignment]
+    last_login = None
 
     objects: ClassVar[Users] = Users()
     USERNAME_FIELD = "name"
