@@ -22,7 +22,7 @@ def test_a_campaign_moves_to_another_data_folder_and_verifies(table, seqs, tmp_p
             assert reply.status_code == 302, reply.text
             return reply.headers["Location"]
 
-        submit(reverse("sign_up"), {"name": "Mara", "password": PASSWORD})
+        submit(reverse("sign_up"), {"username": "Mara", "password": PASSWORD})
         key = submit(reverse("import_campaign"), archive=("campaign.zip", archive)).split("/")[2]
         assert "Wren Ashdown" in mara.get(reverse("party", args=[key])).text
         found = parse(mara.get(reverse("verify_run", args=[key]), params={"fingerprint": kept}).content)[-1]

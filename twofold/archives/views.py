@@ -21,7 +21,8 @@ class ImportForm(forms.Form):
     )
     seat = forms.ChoiceField(
         label="Your seat",
-        choices=[("old", "I downloaded it: take my old seat"), ("new", "Someone else did: make me a new GM")],
+        choices=[("old", "My old seat"), ("new", "A new GM’s seat")],
+        help_text="Choose a new seat if another GM downloaded the file, so that theirs is kept for them.",
         required=False,
     )
 
