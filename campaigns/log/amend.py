@@ -1,7 +1,10 @@
 """Entries about earlier entries. Nothing is edited: a later entry says what was done."""
 
+from django.db import transaction
+
 from campaigns import db
 from campaigns.errors import Conflict, Forbidden
+from campaigns.log import search
 from campaigns.log.columns import search_text
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
@@ -27,6 +30,7 @@ def erase_words(pen: Pen, *, entry: Entry) -> None:
     """Strike with no permission check, for a caller that has made its own."""
     seq = pen.append("strike", {"target": entry.seq}).seq
     db.update(entry, words_text=None, search=search_text(entry.facts, {}), struck=seq)
+    transaction.on_commit(search.forget, robust=True)
 
 
 def reveal(pen: Pen, *, entry: Entry) -> None:

@@ -7,6 +7,7 @@ from django.db.models import ManyToOneRel, QuerySet
 from campaigns import db, text
 from campaigns.access import Person
 from campaigns.errors import Refused
+from campaigns.log import search
 from campaigns.log.pen import Pen, writing
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Receipt, Role, Rules, Seat
@@ -100,3 +101,4 @@ def purge(campaign: Campaign) -> None:
             _delete_in_batches(relation.field.model._base_manager.filter(**{relation.field.name: campaign}))
     with db.atomic():
         campaign.delete()
+    search.forget()

@@ -6,6 +6,15 @@
   const title = document.title;
   let cursor = Number(page.seq), source, timer, failures = 0, refreshing = false, again = false, ended = false;
 
+  // Fetched at the first sign of use, since drawing the page does not need it.
+  const morpherUrl = document.currentScript.dataset.morpher;
+  let morpher;
+  const loadMorpher = () => (morpher ??= new Promise((onload, fail) => {
+    const onerror = () => fail((morpher = null));
+    document.head.append(Object.assign(document.createElement("script"), { src: morpherUrl, onload, onerror }));
+  }));
+  for (const name of ["pointerdown", "focusin"]) addEventListener(name, () => loadMorpher().catch(() => {}), { once: true });
+
   function keeps(old, fresh) {
     if (old.matches?.("[data-keep]")) return true;
     if (!old.matches?.("input:not([type=hidden]), textarea, select") || old.name !== fresh.name || old.id !== fresh.id) return false;
@@ -14,6 +23,7 @@
   }
 
   twofold.morph = (old, fresh) => {
+    if (!window.Idiomorph) return twofold.refresh();
     Idiomorph.morph(old, fresh, {
       callbacks: {
         beforeNodeMorphed: (node, next) => !keeps(node, next),
@@ -35,7 +45,7 @@
       if (field.type !== "radio" || field.checked) url.searchParams.set(field.name, field.value);
     }
     try {
-      const reply = await fetch(url, { headers: { "X-Live": "1" } });
+      const [reply] = await Promise.all([fetch(url, { headers: { "X-Live": "1" } }), loadMorpher()]);
       if (reply.status === 403 || reply.status === 404) return location.replace(url.pathname === page.table ? url : page.table);
       if (!reply.ok) return twofold.warn(await reply.json());
       const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
