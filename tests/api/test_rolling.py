@@ -70,7 +70,7 @@ def wren(table, api):
     ("body", "roll"),
     [
         ({"rating": "stealth"}, "d8+d10 vs 2"),
-        ({"rating": "Stealth", "difficulty": 4, "large": 1}, "d8+d12 vs 4"),
+        ({"rating": "Stealth", "difficulty": 4, "large": 1.0}, "d8+d12 vs 4"),
         ({"rating": "Juggling", "difficulty": 1}, "d8+d8 vs 1"),
         ({"rating": "Might"}, "3+h B"),
         ({"rating": "Might", "target": 0}, "3+h B >= 0 B"),
@@ -92,6 +92,7 @@ def test_a_sheet_is_rolled_by_name(table, wren, body, roll):
         ({"rating": "Might", "target": "4+h"}, "target: A target is a whole number"),
         ({"rating": "Might", "target": 10**400}, "the most is 80"),
         ({"rating": "Stealth", "difficulty": 0}, "difficulty: Input should be greater"),
+        ({"rating": "Stealth", "difficulty": True}, "difficulty: Input should be a valid integer"),
         ({"rating": "\0"}, "control character"),
     ],
     ids=lambda value: repr(value)[:40],

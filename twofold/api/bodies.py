@@ -1,14 +1,22 @@
 """What requests send. These check types; the services check the rest, as they do for the pages."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from campaigns.services import invites
 
 Audience = Literal["table", "gm", "blind"]
 RoleName = Literal["gm", "player", "spectator"]
 RulesName = Literal["both", "2dx", "d2"]
+
+
+def _whole(value: object) -> object:
+    """In JSON, 3.0 is the integer 3."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+Whole = Annotated[int, BeforeValidator(_whole)]
 
 
 class Body(BaseModel):
@@ -26,7 +34,7 @@ class NewCampaign(Body):
 
 class NewInvite(Body):
     role: RoleName
-    days: int = Field(invites.DAYS, ge=1, le=invites.MAX_DAYS)
+    days: Whole = Field(invites.DAYS, ge=1, le=invites.MAX_DAYS)
     """How long the invite lasts."""
 
 
@@ -54,19 +62,19 @@ class SheetRoll(_Attempt):
     """The ability’s or attribute’s name, in any letter case. An ability not on the sheet rolls 2d8."""
     kind: Literal["ability", "attribute"] | None = None
     """Needed only if the sheet has both by that name."""
-    difficulty: int = Field(2, ge=1, le=4)
+    difficulty: Whole = Field(2, ge=1, le=4)
     """For an ability."""
-    small: int = Field(0, ge=-3, le=3)
+    small: Whole = Field(0, ge=-3, le=3)
     """For an ability: steps up or down of the smaller die, for this roll only."""
-    large: int = Field(0, ge=-3, le=3)
+    large: Whole = Field(0, ge=-3, le=3)
     """The same for the larger die."""
     changed: str = ""
     """For an ability: what has changed since this task was fumbled."""
-    target: str | int = ""
+    target: str | Whole = ""
     """For an attribute: the total to meet, such as `5` or `7 C`. With no letter it is on scale B."""
-    against: str | int = ""
+    against: str | Whole = ""
     """For an attribute, in place of `target`: the opposing score, such as `3+h`."""
-    pips: int = Field(0, ge=-99, le=99)
+    pips: Whole = Field(0, ge=-99, le=99)
     """For an attribute: pips added or taken away, for this roll only."""
     on: str = ""
     """For an attribute, and only from a GM: the letter of the scale to flip on."""

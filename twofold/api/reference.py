@@ -52,7 +52,8 @@ def _field(name: str, schema: Json, required: bool) -> Field:
 
 def _fields(shape: Json) -> list[Field]:
     required = shape.get("required", ())
-    return [_field(name, schema, name in required) for name, schema in shape["properties"].items()]
+    fields = [_field(name, schema, name in required) for name, schema in shape["properties"].items()]
+    return sorted(fields, key=lambda field: not field.required)
 
 
 def reference(schema: Json) -> Json:

@@ -41,11 +41,15 @@ def bearer_of(secret: str) -> Bearer | None:
     return next((Bearer(pk, name, digest) for pk, name in db.run(_BEARER, digest)), None)
 
 
+def tokens_of(user: Person) -> QuerySet[Token]:
+    return Token.objects.filter(user_id=user.pk)
+
+
 def create_token(*, user: Person, name: str) -> str:
     """Returns the secret, which cannot be read again."""
     name, secret = text.clean(name, field="label", required=True), f"twofold_{secrets.token_hex(32)}"
     with db.atomic():
-        if Token.objects.filter(user_id=user.pk).count() >= MAX_TOKENS:
+        if tokens_of(user).count() >= MAX_TOKENS:
             raise Refused(f"An account holds at most {MAX_TOKENS} tokens. Revoke one first.", field="label")
         Token.objects.create(user_id=user.pk, name=name, digest=_digest(secret))
     return secret

@@ -5,7 +5,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST
 
 from twofold.api import tokens
-from twofold.api.models import Token
 
 
 @require_POST
@@ -16,5 +15,5 @@ def create_token(request: HttpRequest) -> HttpResponse:
 
 @require_POST
 def revoke_token(request: HttpRequest, token: str) -> HttpResponse:
-    tokens.revoke_tokens(Token.objects.filter(user_id=request.user.pk, key=token))
+    tokens.revoke_tokens(tokens.tokens_of(request.user).filter(key=token))
     return render(request, "api/_tokens.html")

@@ -20,6 +20,7 @@ from twofold.live.views import open_stream
 
 router = Router(tags=["The log"])
 MAX_PAGE = 1000
+_Digits = Annotated[str, Field(json_schema_extra={"pattern": "^[0-9]{0,9}$"})]
 _Seq = Annotated[int, Field(ge=0, le=MAX_SEQ)]
 
 
@@ -40,13 +41,13 @@ class Search(BaseModel):
     """Such as `critical`."""
     kind: str = ""
     """A kind such as `roll`, or a family such as `sheet`."""
-    session: str = ""
+    session: _Digits = ""
     """A game session’s number."""
     since: str = Field("", alias="from")
     """The first day, such as `2025-03-14`, in the campaign’s time zone."""
     to: str = ""
     """The last day."""
-    before: str = ""
+    before: _Digits = ""
     """Only entries with a lower seq. For the next page, give the last seq of this one."""
 
     def filters(self, campaign: str) -> Filters:
