@@ -92,8 +92,8 @@ class Counts:
             for key, vector in section.items():
                 mine[key] = list(map(add, mine[key], vector)) if key in mine else vector
         self.coarsen(other.shift)
-        for key, vector in other.stretches.items():
-            _pour(self.stretches, key >> self.shift - other.shift, vector)
+        for stretch, vector in other.stretches.items():
+            _pour(self.stretches, stretch >> (self.shift - other.shift), vector)
 
     def coarsen(self, shift: int = 0) -> None:
         """To at least this shift, and on until there are few enough stretches."""
@@ -125,7 +125,7 @@ def _judged(notation: str, outcome: str, other_side: bool) -> tuple[str, int, Ve
 
 
 def _faces(facts: Facts) -> Iterator[tuple[str, str, Vector]]:
-    roll, faces = parse_roll(facts["roll"]), faces_of(facts)
+    roll, faces = parse_roll(facts["roll"]), faces_of(dict(facts))
     if isinstance(roll, AttributeTest):
         yield "faces", COINS, (faces.count(0), faces.count(1))
         return

@@ -19,7 +19,7 @@ from campaigns.models import Entry, Seat
 from rolls.feed.sentences import ROLLS
 from rolls.luck.counts import EVERYONE, Counts, Share, shares
 
-BATCH = 1000
+BATCH = 500
 # A step ends early when exact odds at high ranks slow it, or a large cast would lengthen its transaction.
 STEP_SECONDS = 0.2
 STEP_TOTALS = 300
