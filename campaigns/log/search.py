@@ -7,8 +7,10 @@ word in any script. The index only proposes entries, and `_condition` judges the
 
 import time
 from collections.abc import Iterator, Mapping
+from itertools import combinations
 from typing import NamedTuple
 
+from django.db import transaction
 from django.db.models import BooleanField, QuerySet
 from django.db.models.expressions import RawSQL
 
@@ -18,10 +20,8 @@ from campaigns.models import Entry, Seat
 
 # This many entries are read without the index. It covers those that SQLite has yet to index, under 256.
 SCANNED = 512
-# These three are also in the migration. Asking for one window at a time keeps each read short.
+# As in the migration. Asking for one window at a time keeps each read short.
 _SQLITE_WINDOW, _POSTGRESQL_WINDOW = 131_072, 32_768
-# Columns whose values are each common but seldom meet, which would be slow to intersect.
-_PAIRS = (("seat", "character"), ("kind", "outcome"))
 _TERMS = (
     'entry_terms(campaign_id, seq, audience, seat, kind, "character", rating, outcome, search) COLLATE "C"'
 )
@@ -91,21 +91,18 @@ def _hex(text: str) -> str:
 
 def _terms(wanted: Wanted) -> list[list[str]]:
     """A match has one term from each list."""
-    terms = {
-        column: [f"zzzz{column[0]}{_hex(value)}" for value in values]
-        for column, values in wanted.columns.items()
-    }
-    for one, other in _PAIRS:
-        if one in terms and other in terms:
-            del terms[other]
-            terms[one] = [f"{a}{other[0]}z{_hex(b)}" for a in terms[one] for b in wanted.columns[other]]
+    # Two common values may seldom meet, and intersecting them would be slow, so each pair has its own term.
+    terms = [
+        [f"zzzz{one[0]}{_hex(a)}{other[0]}z{_hex(b)}" for a in these for b in those]
+        for (one, these), (other, those) in combinations(sorted(wanted.columns.items()), 2)
+    ] or [[f"zzzz{column[0]}{_hex(value)}" for value in values] for column, values in wanted.columns.items()]
     runs = []
     for word in map(str.encode, wanted.words):
         starts = [*range(0, len(word) - 3, 2), max(len(word) - 3, 0)]
         # A few runs from along each word narrow enough, and each one costs a look-up.
         step = 1 + len(starts) * len(wanted.words) // (_RUNS + 1)
         runs += [word[start : start + 3].hex() for start in starts[::-step]]
-    return [*terms.values(), *([run] for run in dict.fromkeys(runs))]
+    return [*terms, *([run] for run in dict.fromkeys(runs))]
 
 
 def _ask_sqlite(campaign_id: int, terms: list[list[str]], first: int, last: int, limit: int) -> list[int]:
@@ -121,11 +118,14 @@ def _ask_sqlite(campaign_id: int, terms: list[list[str]], first: int, last: int,
 
 def _ask_postgresql(campaign_id: int, terms: list[list[str]], first: int, last: int, limit: int) -> list[int]:
     tests = " AND ".join([f"{_TERMS} && %s::text[]"] * len(terms))
-    rows = db.run(
-        f"WITH found AS MATERIALIZED (SELECT seq FROM campaigns_entry WHERE {tests}) "
-        "SELECT seq FROM found WHERE seq BETWEEN %s AND %s ORDER BY seq DESC LIMIT %s",
-        *(*terms, first, last, limit),
-    )
+    with transaction.atomic():
+        # Whatever the planner believes of the table, working out every row's terms is never the quicker way.
+        db.run("SET LOCAL enable_seqscan = off; SET LOCAL jit = off")
+        rows = db.run(
+            f"WITH found AS MATERIALIZED (SELECT seq FROM campaigns_entry WHERE {tests}) "
+            "SELECT seq FROM found WHERE seq BETWEEN %s AND %s ORDER BY seq DESC LIMIT %s",
+            *(*terms, first, last, limit),
+        )
     return [seq for (seq,) in rows]
 
 

@@ -1,5 +1,6 @@
 """The index that `campaigns.log.search` reads, which explains its terms. The database keeps it by itself."""
 
+from itertools import combinations
 from typing import Any
 
 from django.db import migrations
@@ -9,7 +10,7 @@ BATCH = 256
 LONG = 400
 PIECE = 250
 FACETS = ("seat", "kind", "character", "rating", "outcome")
-PAIRS = (("seat", "character"), ("kind", "outcome"))
+PAIRS = list(combinations(sorted(FACETS), 2))
 INDEXED = ("campaign_id", "seq", "audience", *FACETS, "search")
 
 
@@ -87,16 +88,16 @@ def postgresql() -> list[str]:
     types = {"campaign_id": "bigint", "seq": "integer"}
     typed = ", ".join(f'"{column}" {types.get(column, "text")}' for column in INDEXED)
     named = ", ".join(f'"{column}"' for column in INDEXED)
+    terms = f'entry_terms({named}) COLLATE "C"'
     words = (
         "SELECT encode(substr(bytes, place, size), 'hex') "
         "FROM generate_series(1, length(bytes)) place, generate_series(1, 3) size"
     )
     return [
-        # The cost tells the planner to use the index rather than call this for each row.
-        f"CREATE FUNCTION entry_terms({typed}) RETURNS text[] LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE COST 100000 AS $$ "
+        f"CREATE FUNCTION entry_terms({typed}) RETURNS text[] LANGUAGE plpgsql IMMUTABLE PARALLEL SAFE AS $$ "
         "DECLARE bytes bytea := convert_to(search, 'UTF8'); "
         f"BEGIN RETURN ARRAY[{', '.join(labels('', 32768, hexed))}] || ARRAY({words}); END $$",
-        f'CREATE INDEX entry_terms ON campaigns_entry USING gin ((entry_terms({named}) COLLATE "C")) WITH (gin_pending_list_limit = 256)',
+        f"CREATE INDEX entry_terms ON campaigns_entry USING gin (({terms})) WITH (gin_pending_list_limit = 256)",
     ]
 
 
