@@ -49,6 +49,11 @@ def check_count(sheets: int) -> None:
         raise TooLarge(f"An import holds at most {MAX_SHEETS:,} characters. Split this one in parts.")
 
 
+def check_line_count(lines: int) -> None:
+    if lines > MAX_LINES:
+        raise TooLarge(f"An import holds at most {MAX_LINES:,} rows in all. Split this one in parts.")
+
+
 @dataclass
 class Preview:
     answers: Mapping[str, str] = field(default_factory=dict)
@@ -61,10 +66,9 @@ class Preview:
 
     def add(self, sheet: Sheet) -> None:
         self.sheets.append(sheet)
-        self.lines += len(sheet.lines)
         check_count(len(self.sheets))
-        if self.lines > MAX_LINES:
-            raise TooLarge(f"An import holds at most {MAX_LINES:,} rows in all. Split this one in parts.")
+        self.lines += len(sheet.lines)
+        check_line_count(self.lines)
 
     def ask(
         self,

@@ -9,9 +9,9 @@ from campaigns import text
 from campaigns.errors import Refused
 from characters.files import headers
 from characters.files.headers import CONCEPT, NAME, NOTES
-from characters.files.preview import BARE_NUMBER, Preview, TooLarge, check_count, quoted
-from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS, TRACKER
-from characters.sheets import MAX_ROWS, Line, clean_field, clean_line, clean_sheet
+from characters.files.preview import BARE_NUMBER, Preview, TooLarge, check_count, check_line_count, quoted
+from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
+from characters.sheets import Line, clean_field, clean_line, clean_sheet
 from characters.shorthand import NOTATION, read_lines
 
 MAX_TEXT_LINES = 100_000
@@ -60,8 +60,9 @@ def _has_values(typed: str) -> bool:
 
 
 def _reads_as_rows(typed: str) -> bool:
+    """Judged by the first, so that a mistake in a later one is reported and not taken for words."""
     with suppress(Refused):
-        return bool(list(read_lines(typed, bare_number=TRACKER)))
+        return any(read_lines(typed, bare_number=TRACKER))
     return False
 
 
@@ -77,6 +78,7 @@ class _Reader:
     def __init__(self, preview: Preview) -> None:
         self.preview = preview
         self.drafts: list[_Draft] = []
+        self.rows_read = 0
 
     def start(self, number: int, name: str, depth: int = 0, *, one_line: bool = False) -> None:
         self.drafts.append(_Draft(number, name, depth, one_line))
@@ -159,8 +161,8 @@ class _Reader:
                 key = f"number-{text.name_key(line.name).encode().hex()}-{section}"
                 kind = self.preview.ask(key, line.name, BARE_NUMBER, guess, quoted(line.value))
             draft.lines.append(clean_line(kind, line.name, line.value, heading, line.maximum))
-            if len(draft.lines) > MAX_ROWS * len(KINDS):
-                raise TooLarge(f"A sheet holds at most {MAX_ROWS} rows of each kind.")
+            self.rows_read += 1
+            check_line_count(self.rows_read)
 
     def _words(self, draft: _Draft, number: int, raw: str, line: str) -> None:
         if ":" not in line and not (draft.lines or draft.concept or draft.notes or draft.section):

@@ -62,9 +62,9 @@ def _body(grid: Grid, top: int, preview: Preview) -> dict[int, Cells]:
         elif not all(map(_RULE.fullmatch, cells.values())):
             body[number] = cells
     if len(body) > 1 and _is_total(body[last := max(body)]):
-        row, cells = grid.row_name(last), _sample(body[last])
-        if preview.ask("total", row, _TOTAL_OR_NOT, SKIP, cells) == SKIP:
-            preview.remarks.append(f"{row} is a total and is left out: {cells}.")
+        row, sample = grid.row_name(last), _sample(body[last])
+        if preview.ask("total", row, _TOTAL_OR_NOT, SKIP, sample) == SKIP:
+            preview.remarks.append(f"{row} is a total and is left out: {sample}.")
             del body[last]
     check_count(len(body))
     if not body:

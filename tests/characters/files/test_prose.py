@@ -76,6 +76,7 @@ def test_a_bare_number_is_asked_about():
     [
         ("Wren\n\nStealth d4+d8", "Line 3, “Stealth d4+d8”"),
         ("Wren: Stealth d4+d8", "not d4"),
+        ("Wren: Might 3, Wits", "In “Wits”: It needs a value"),
         ("Wren: Might 3h", "could be misread"),
         ("Wren\nMight 3h", "could be misread"),
         ("Wren\nMight 3 Wits 4", "Put a comma"),

@@ -160,6 +160,12 @@ def test_what_is_left_out_is_named():
         assert said in " ".join(preview.remarks)
 
 
+def test_rows_are_limited_over_all_sheets(monkeypatch):
+    monkeypatch.setattr("characters.files.preview.MAX_LINES", 3)
+    for text in (PARTY, "A: Might 1, Wits 1\nB: Might 1, Wits 1"):
+        assert "at most 3 rows in all" in understand(text.encode()).problems[0]
+
+
 def test_a_total_is_left_out_unless_it_is_someone():
     text = "Name,Silver\nWren,3\nTotal,3"
     assert [sheet.name for sheet in read(text).sheets] == ["Wren"]
