@@ -81,8 +81,8 @@ TEMPLATES = [
     }
 ]
 
-# serving/bodies.py sets the real caps. An import's preview sends its file back as a form field.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 16_000_000
+# serving/bodies.py sets the real caps. Django's own is too low for a character file sent as text.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 6_000_000
 
 STATIC_URL = f"{_prefix}/static/"
 STATIC_ROOT = DATA_DIR / "static"

@@ -46,7 +46,7 @@ def test_a_silent_upload_is_given_up(begin, monkeypatch):
     ],
 )
 def test_a_body_past_its_cap_is_refused_before_it_is_sent(begin, path, megabytes, said):
-    with begin(f"POST {path}", length=megabytes * 1_000_000 + 100_000).makefile("rb") as reply:
+    with begin(f"POST {path}", length=megabytes * 1_000_000 + 300_000).makefile("rb") as reply:
         assert reply.readline().startswith(b"HTTP/1.1 413")
         head = dict(line.strip().split(b": ", 1) for line in iter(reply.readline, b"\r\n"))
         assert said in reply.read(int(head[b"content-length"])).decode()

@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing, contextmanager, suppress
 from contextvars import copy_context
+from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote_from_bytes
 
@@ -127,11 +128,11 @@ class App:
             reply: Reply = await run(self.long, context.run, self._answer, environ)
             if reply.download is None:
                 return reply
-            chunks = iter(reply.download)
+            next_chunk: Callable[[], bytes | None] = partial(next, iter(reply.download), None)
             try:
                 await send(_start(reply.status, reply.headers))
                 while not gone.is_set():
-                    chunk = await run(self.downloads, context.run, next, chunks, None)
+                    chunk = await run(self.downloads, context.run, next_chunk)
                     async with asyncio.timeout(STALLED_SECONDS):
                         await send(_part(chunk or b"", more=chunk is not None))
                     if chunk is None:

@@ -13,6 +13,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
 from campaigns.errors import Refused
+from characters.files import preview
 from characters.services import portraits
 from twofold.archives import layout
 
@@ -39,7 +40,7 @@ ARCHIVE = Cap("A campaign archive", layout.MAX_BYTES)
 _UPLOADS = (
     (re.compile(r"^/campaigns/import/$"), ARCHIVE),
     (re.compile(r"/portrait$"), Cap("A portrait", portraits.MAX_BYTES)),
-    (re.compile(r"/characters/import/$|^/api/.*/characters$"), Cap("A character file", 5_000_000)),
+    (re.compile(r"/characters/import/$|^/api/.*/characters$"), Cap("A character file", preview.MAX_BYTES)),
 )
 # Bodies arrive before anyone is asked to sign in, so strangers must not be able to fill the disk with them.
 ROOM = 2 * ARCHIVE.size

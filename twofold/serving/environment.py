@@ -74,7 +74,7 @@ def postgresql() -> dict[str, Any] | None:
     if not (given := _given("DATABASE_URL")):
         return None
     try:
-        database = dict(dj_database_url.parse(given, conn_max_age=None))
+        database: dict[str, Any] = dict(dj_database_url.parse(given, conn_max_age=None))
     except ValueError:
         database = {}
     if database.get("ENGINE") != "django.db.backends.postgresql" or not database["NAME"]:

@@ -24,7 +24,7 @@ class Command(serve.Command):
         parser.add_argument("address", nargs="?", default="", help="PORT or HOST:PORT, as Django takes it")
         parser.add_argument("--noreload", action="store_true", help="do not watch for changes")
 
-    def handle(self, **options: Any) -> None:  # type: ignore[override]
+    def handle(self, **options: Any) -> None:
         if options["address"]:
             host, _, port = options["address"].rpartition(":")
             if not port.isdecimal():
