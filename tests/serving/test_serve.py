@@ -41,6 +41,16 @@ def test_a_laptop_site_from_its_first_start_to_a_stop_with_streams_open(tmp_path
         assert server.output == said
 
 
+def test_a_stop_does_not_wait_for_a_request_that_is_stuck(tmp_path):
+    with Served(tmp_path) as server, client_of(server) as client:
+        with closing(sqlite3.connect(tmp_path / "twofold.sqlite3", isolation_level=None)) as database:
+            database.execute("BEGIN EXCLUSIVE")
+            with pytest.raises(httpx.ReadTimeout):
+                client.get("/healthz", timeout=0.3)
+            assert server.terminate(timeout=10) == 0  # The request would wait 20 seconds for the lock.
+        assert "Traceback" not in server.output
+
+
 def test_a_second_start_keeps_static_files_and_tidies_up(tmp_path):
     with Served(tmp_path) as server, client_of(server) as client:
         start_campaign(client)
