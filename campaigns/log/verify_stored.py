@@ -1,6 +1,7 @@
 """Verifying a log where it is stored, with the columns that pages filter and draw it by."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from campaigns import db
 from campaigns.log.amend import AMENDMENTS
@@ -13,8 +14,9 @@ from campaigns.log.verify.report import Unsound
 from campaigns.log.visibility import sees
 from campaigns.models import Seat
 
-_FILTERS = ("kind", "character", "rating", "outcome", "search")
-_MORE = ("voided", "rejudged", "at", "seat", *_FILTERS)
+_FILTERS = ("at", "seat", "kind", "character", "rating", "outcome", "search")
+_filters = itemgetter(*_FILTERS)
+_MORE = ("voided", "rejudged", *_FILTERS)
 _ONE = "SELECT audience, {} FROM campaigns_entry WHERE campaign_id = %s AND seq = %s"
 # One statement, so that an entry appended meanwhile cannot look like a stray.
 _STRAY = (
@@ -75,13 +77,9 @@ class StoredLog:
             due = columns(facts, words)
         except (TypeError, AttributeError):
             raise Unsound(seq, "has names or words that are not text") from None
-        expected = (
-            self.verifier.report.at,
-            self.verifier.seat,
-            *(due["kind"], due["character"], due["rating"], due["outcome"], due["search"]),
-        )
-        if row[9:] != expected:
-            name = next(name for name, a, b in zip(_MORE[2:], row[9:], expected, strict=True) if a != b)
+        due["at"], due["seat"] = self.verifier.report.at, self.verifier.seat
+        if row[9:] != (expected := _filters(due)):
+            name = next(name for name, a, b in zip(_FILTERS, row[9:], expected, strict=True) if a != b)
             raise Unsound(seq, f"is filed wrongly: its “{name}” column does not match what was logged")
         if audience != (TABLE if revealed else due["audience"]):
             raise Unsound(seq, "is shown to another audience than the one that was logged")

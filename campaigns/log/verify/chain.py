@@ -13,12 +13,15 @@ from campaigns.log.verify.outcomes import JUDGED, Wrong
 from campaigns.log.verify.report import BREAKS, Break, Report, Unsound
 
 # A header has one spelling, so no two readers can take it differently.
-HEADER = re.compile(
-    rf'{{"v":{VERSION},"seq":(?P<seq>[1-9][0-9]{{0,9}}),'
-    r'"at":"(?P<at>[0-9]{4}-[0-9][0-9]-[0-9][0-9]T[0-9][0-9]:[0-9][0-9]:[0-9][0-9]\.[0-9]{3}Z)",'
-    r'"seat":(?:null|"(?P<seat>[0-9a-f]{12})"),"open":(true|false),'
-    r'"facts":"([0-9a-f]{64})","words":"([0-9a-f]{64})","prev":"([0-9a-f]{64})"}'
+_HEADER = re.compile(
+    rf'{{"v":{VERSION},"seq":([1-9][0-9]{{0,9}}),'
+    r'"at":"([0-9]{4}-[0-9][0-9]-[0-9][0-9]T[0-9][0-9]:[0-9][0-9]:[0-9][0-9]\.[0-9]{3}Z)",'
+    r'"seat":(?:null|"([0-9a-f]{12})"),"open":(true|false),'
+    r'"facts":"(.{64})","words":"(.{64})","prev":"(.{64})"}',
+    re.DOTALL,
 )
+# For digests with no part to compare them with. Matching the others too would take a tenth of the time.
+_HEX = re.compile("[0-9a-f]*")
 _VERSION = re.compile(r'{"v":([0-9]{1,9}),')
 _AMENDING = ("void", "reveal", "strike")
 _ABOUT_OTHERS = frozenset(("rejudge", "contest", "order", *_AMENDING, *BREAKS))
@@ -48,7 +51,7 @@ class Verifier:
         """Returns the facts and the words, or None for a sealed entry."""
         report = self.report
         seq = report.seq + 1
-        found = HEADER.fullmatch(header)
+        found = _HEADER.fullmatch(header)
         if not found:
             raise Unsound(seq, _bad_header(header))
         number, at, self.seat, is_open, facts_digest, words_digest, previous = found.groups("")
@@ -64,6 +67,8 @@ class Verifier:
         if seq == self._kept_seq:
             self._hash_there = report.head
 
+        if words_text is None and not _HEX.fullmatch(facts_digest + words_digest):
+            raise Unsound(seq, _bad_header(header))
         if facts_text is None:
             if is_open == "true":
                 raise Unsound(seq, "was open to the whole table, but its facts have been removed")

@@ -43,7 +43,7 @@ def check_result(facts: Facts) -> None:
         if len(_right) >= _MOST_KEPT:
             _right.clear()
         if len(claim) <= _LONGEST_KEPT:
-            _right.add(claim)
+            _right.add(bytes(memoryview(claim)))  # A copy, without the 4 kB that orjson leaves spare.
 
 
 def _judge(facts: Facts) -> None:
