@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -11,6 +12,7 @@ from rolls.feed.sentences import KINDS
 from rolls.services import calls, marks, mistakes
 from tests.archives.zips import exported, imported, pack, unpack
 from tests.cast import Member
+from tests.process import ROOT
 from tests.verify.playing import fingerprint_of, parse
 from twofold.archives import entries
 from twofold.archives.writing import archive
@@ -136,3 +138,13 @@ def test_a_portrait_is_encoded_again(table, seqs):
     new = imported(table.gm, pack(files))
     webp = bytes(new.seat.campaign.characters.get(key=table.wren.key).portrait.webp)
     assert webp.startswith(b"RIFF") and b"<script>" not in webp
+
+
+def test_the_manual_names_every_member_and_its_example_imports(table, seqs):
+    manual, files = (ROOT / "docs/moving.md").read_text(encoding="utf-8"), unpack(exported(table.gm))
+    for name in files.keys() - {"log.jsonl", f"portraits/{table.wren.key}.webp"}:
+        row = re.search(rf"^\| `{name}` .*", manual, re.MULTILINE)[0]
+        assert all(f"`{member}`" in row for member in parse(files[name])[0])
+    files["sheets.jsonl"] += re.search(r"```json\n(.*\n)```", manual)[1].encode()
+    heron = imported(table.gm, pack(files)).seat.campaign.characters.get(name="The Heron")
+    assert (heron.hidden, heron.rows.get().value) == (True, "6 C")
