@@ -14,6 +14,7 @@ from campaigns.text import counted, listed
 from rolls.feed.explain import Explained, explain
 from rolls.feed.sentences import roller, subject
 from rolls.history.tally import Chance, Change, Tally, tally
+from rolls.history.tasks import task_seq, tasks_at
 from rules.errors import RulesError
 from rules.notation import parse_ability, parse_score
 from rules.odds import percent
@@ -64,15 +65,13 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     counts, known = tally(campaign, session.first, session.last or campaign.seq), names(campaign.pk)
     seqs = [session.first, *(seq for each in counts.extremes.values() for seq in each)]
     seqs += [seq for _, seq in counts.unlikely]
-    entries = _open_entries(campaign, seqs)
-    # A roll that answers a call, or that was re-judged, has its task in another entry.
-    entries |= _open_entries(
-        campaign, [_task_seq(entry) for entry in entries.values() if "faces" in entry.facts]
-    )
+    clause = f"WHERE campaign_id = %s AND seq IN ({db.places(seqs)})"
+    entries = {entry.seq: entry for entry in db.select(Entry, clause, campaign.pk, *seqs)}
+    tasks = tasks_at(campaign.pk, (task_seq(entry.facts) for entry in entries.values()), [TABLE])
 
     def moment(seq: int, chance: Chance | None = None) -> Moment:
-        entry, tasked = entries[seq], entries.get(_task_seq(entries[seq]))
-        facts, task = entry.facts, entry.words.get("task") or (tasked.words.get("task", "") if tasked else "")
+        entry, facts = entries[seq], entries[seq].facts
+        task = entry.words.get("task") or tasks.get(task_seq(facts), "")
         return Moment(
             *(seq, roller(entry, known), subject(facts), facts["roll"], task, entry.outcome, explain(facts)),
             by_hand="by_hand" in facts,
@@ -92,15 +91,6 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
         unlikely=[moment(seq, chance) for chance, seq in counts.unlikely],
         advancement=_at_most(_ADVANCES, list(filter(None, map(_advance, counts.changes.values())))),
     )
-
-
-def _open_entries(campaign: Campaign, seqs: list[int]) -> dict[int, Entry]:
-    clause = f"WHERE campaign_id = %s AND audience = %s AND seq IN ({db.places([0, *seqs])})"
-    return {entry.seq: entry for entry in db.select(Entry, clause, campaign.pk, TABLE, 0, *seqs)}
-
-
-def _task_seq(entry: Entry) -> int:
-    return int(entry.facts.get("call") or entry.facts.get("first") or entry.seq)
 
 
 def _at_most(most: int, things: list[str]) -> list[str]:

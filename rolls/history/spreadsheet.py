@@ -4,6 +4,7 @@ import csv
 import io
 from collections.abc import Iterator
 from functools import lru_cache
+from itertools import repeat
 
 import orjson
 from django.http import StreamingHttpResponse
@@ -11,12 +12,14 @@ from django.http import StreamingHttpResponse
 from campaigns.access import names
 from campaigns.log import search
 from campaigns.log.export import Row, batches
-from campaigns.log.format import TABLE
+from campaigns.log.format import TABLE, Facts
+from campaigns.log.visibility import audiences
 from campaigns.models import Entry, Seat
 from campaigns.sentences import Names, name_of
 from campaigns.spreadsheet import text_cell
 from rolls.feed.sentences import ROLLS, sentence
 from rolls.history.filters import Filters
+from rolls.history.tasks import task_seq, tasks_at
 from rolls.verifying.download import download
 from rules.notation import parse_roll
 from rules.plain import PlainRoll
@@ -26,7 +29,7 @@ HEADINGS = (
     "seq,time,kind,player,character,ability,task,dice,faces,difficulty,outcome,total,"
     "by_hand,voided,rejudged_as,hidden,details"
 )
-_COLUMNS = ("at", "seat", "audience", "voided", "rejudged", "facts_text", "words_text")
+_COLUMNS = ("at", "seat", "audience", "voided", "rejudged", "words_text", "facts_text")
 
 # Names repeat on nearly every row.
 _name_cell = lru_cache(maxsize=1024)(text_cell)
@@ -42,8 +45,10 @@ def _chunks(seat: Seat, wanted: search.Wanted) -> Iterator[bytes]:
     yield f"{HEADINGS}\r\n".encode("utf-8-sig")
     known = names(seat.campaign_id)
     for rows in batches(search.matching(seat, wanted), _COLUMNS, first=wanted.first, last=wanted.last):
-        written = io.StringIO()
-        csv.writer(written).writerows([_cells(row, known) for row in rows])
+        parsed, written = [orjson.loads(row[-1]) for row in rows], io.StringIO()
+        elsewhere = list(map(task_seq, parsed))
+        tasks = tasks_at(seat.campaign_id, elsewhere, audiences(seat))
+        csv.writer(written).writerows(map(_cells, rows, parsed, map(tasks.get, elsewhere), repeat(known)))
         yield written.getvalue().encode()
 
 
@@ -58,11 +63,11 @@ def _terms(notation: str) -> tuple[str, str]:
     return text_cell(str(roll.score)), text_cell(str(roll.against or ""))
 
 
-def _cells(row: Row, known: Names) -> Row:
-    seq, at, seat, audience, voided, rejudged, facts_text, words_text = row
-    facts, words = orjson.loads(facts_text), orjson.loads(words_text or "{}")
+def _cells(row: Row, facts: Facts, task: str | None, known: Names) -> Row:
+    seq, at, seat, audience, voided, rejudged, words_text, facts_text = row
+    words = orjson.loads(words_text or "{}")
     words.pop("salt", None)
-    task, dice, faces, against = words.pop("task", ""), "", "", ""
+    task, dice, faces, against = words.pop("task", task), "", "", ""
     if facts["kind"] in ROLLS:
         # Faces go in brackets, which no spreadsheet takes for a number or a date.
         (dice, against), faces = _terms(facts["roll"]), str(facts["faces"])

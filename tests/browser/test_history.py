@@ -24,7 +24,7 @@ def test_finding_an_old_roll_on_a_phone(table, visit, load_dice):
     page.get_by_label("Search the history").fill("climb")
     page.locator("#filters summary").click()
     page.get_by_label("Outcome").select_option("Fumble")
-    page.get_by_role("button", name="Apply filters").click()
+    page.get_by_role("button", name="Apply").click()
     expect(page).to_have_url(table.other.url("history") + "?q=climb&outcome=fumble")
     cards = page.locator("#timeline [data-seq]")
     expect(cards).to_have_count(1)
