@@ -49,7 +49,7 @@ def make_a_ship(sam):
     expect(sam.locator("img.avatar")).to_be_visible()
     link(sam, "Done").click()
     expect(row(sam, "Hull")).to_contain_text("60 on human scale")
-    expect(sam.get_by_text("Hooks a rail")).to_be_visible()
+    expect(sam.locator("#sheet")).to_contain_text("Hooks a rail")
 
 
 def open_newest(gm):

@@ -1,0 +1,97 @@
+"""Each page, full and with very long names: WCAG 2.2 AA in both themes, and no sideways scroll at 320 px."""
+
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from rolls.terms import Terms
+from tests.browser.actions import row
+from tests.routes import ROUTES, Furnished
+
+RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
+LONG = "Wolfeschlegelsteinhausenbergerdorff" * 2
+SIGNED_OUT = ("home", "sign_in", "sign_up", "start", "join")
+OPEN_ALL = "document.querySelectorAll('main details').forEach(each => each.open = true)"
+
+
+@pytest.fixture
+def world(table):
+    world, gm = Furnished(table), table.gm
+    table.allow(name=LONG, description=LONG, real_dice=True, charge_advances=True)
+    gm.post("edit_character", table.wren, field="name", value=LONG)
+    for kind in ("ability", "attribute", "tracker", "item"):
+        gm.post("add_row", table.wren, kind=kind, name=f"{LONG} {kind}", heading=LONG)
+    gm.roll(table.wren, f"{LONG} attribute", Terms(mode="against", against="6 C"), task=LONG, seen_by="gm")
+    gm.post("void", gm.roll(table.wren, f"{LONG} ability").seq, reason=LONG)
+    gm.type("sum 30d20")
+    keys = [table.wren.key, table.odo.key, table.npc().key]
+    gm.post("create_call", character=keys, kind="attribute", rating="Might", audience="table", now="yes")
+    return world
+
+
+def faults(page):
+    page.evaluate(OPEN_ALL)
+    found = [
+        f"{violation['id']}: {node['html'][:150]}"
+        for violation in Axe().run(page, options=RULES).response["violations"]
+        for node in violation["nodes"][:2]
+    ]
+    if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
+        found.append("scrolls sideways")
+    return found
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 320)])
+def test_every_page_is_accessible_and_fits(visit, world, theme, width):
+    gm = world.table.gm
+    urls = [world.url(name) for name, route in ROUTES.items() if route.posts is None and name != "live"]
+    pages = [url for url in urls if b"".join(gm.client.get(url)).startswith(b"<!DOCTYPE")]
+    assert len(pages) > 24
+    options = {"color_scheme": theme, "viewport": {"width": width, "height": 800}, "reduced_motion": "reduce"}
+    found = {}
+    for page, addresses in (
+        (visit(gm, **options), [f"{gm.url('table')}#rolls", "/nowhere/", *pages]),
+        (visit(**options), map(world.url, SIGNED_OUT)),
+    ):
+        for url in addresses:
+            page.goto(url)
+            found[url] = faults(page)
+    assert {url: each for url, each in found.items() if each} == {}
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_a_players_phone_is_accessible_with_a_result_and_an_error_showing(visit, table, theme):
+    page = visit(
+        table.player, table.player.url("table"), phone=True, color_scheme=theme, reduced_motion="reduce"
+    )
+    row(page, "Stealth").click()
+    page.get_by_label("Health", exact=True).fill("lots")
+    page.keyboard.press("Enter")
+    expect(page.locator("field-error")).to_be_visible()
+    assert faults(page) == []
+
+
+@pytest.mark.parametrize("phone", [True, False])
+def test_the_table_does_not_shift_as_it_loads(visit, table, phone):
+    for _ in range(10):
+        table.player.roll(table.wren, "Might")
+    page = visit(table.player, table.player.url("table"), phone=phone)
+    page.wait_for_timeout(300)
+    shifts = """() => {
+        const watcher = new PerformanceObserver(() => {});
+        watcher.observe({type: "layout-shift", buffered: true});
+        return watcher.takeRecords().reduce((sum, shift) => sum + shift.value, 0);
+    }"""
+    assert page.evaluate(shifts) == 0
+
+
+def test_it_can_be_installed_with_its_own_icon(visit):
+    page = visit()
+    manifest = page.evaluate(
+        "fetch(document.querySelector('[rel=manifest]').href).then(reply => reply.json())"
+    )
+    sizes = "src => new Promise(done => Object.assign(new Image(), {src, onload() { done(this.width); }}))"
+    assert (manifest["display"], [page.evaluate(sizes, icon["src"]) for icon in manifest["icons"]]) == (
+        "standalone",
+        [192, 512],
+    )

@@ -1,0 +1,150 @@
+"""Every address, who may use it, and a request that succeeds for them."""
+
+from io import BytesIO
+from typing import NamedTuple
+
+from django.urls import get_resolver, reverse
+from PIL import Image
+
+from campaigns.services import invites, notes, sessions
+from characters.services.portraits import set_portrait
+from rolls.models import Mark
+from rolls.services import calls
+from rolls.services.rolling import Attempt
+from rolls.terms import Terms
+from twofold.accounts.links import sign_in_path
+from twofold.api.tokens import create_token
+
+# From the most open to the least. An owner is the player of the character in the address.
+LEVELS = ("public", "account", "spectator", "player", "owner", "gm")
+EDIT = {"field": "name", "value": "Changed"}
+ROLL = {"audience": "table"}
+
+
+class Route(NamedTuple):
+    level: str
+    posts: dict | None = None  # A GET if None.
+
+
+def gets(level, names):
+    return dict.fromkeys(names.split(), Route(level))
+
+
+ROUTES = {
+    **gets("public", "home start join link manifest healthz odds sign_in sign_up sign_out account_deleted"),
+    **gets("public", "api_docs api_schema"),
+    **gets("account", "account download_account new_campaign import_campaign"),
+    **gets("spectator", "table sheet party earlier waiting read_roll entry live people notes note sessions"),
+    **gets("spectator", "history history_more recap luck verify verify_run log_csv log_jsonl"),
+    **gets("spectator", "portrait export_character print_character export_party"),
+    **gets("player", "new_character import_characters"),
+    **gets("owner", "editor"),
+    **gets("gm", "settings template new_call discord export_campaign"),
+    "sample": Route("account", {}),
+    "create_token": Route("account", {"label": "Bot"}),
+    "revoke_token": Route("account", {}),
+    "change_name": Route("account", {"username": "Changed", "name": "Changed", **EDIT}),
+    "change_password": Route("account", {}),
+    "delete_account": Route("account", {}),
+    "seen": Route("spectator", {"seq": 1}),
+    "leave": Route("spectator", {}),
+    "say": Route("player", {"text": "Hello"}),
+    "roll_typed": Route("player", {"roll": "3", **ROLL}),
+    "roll": Route("owner", ROLL),
+    "answer_call": Route("owner", {}),
+    "edit_character": Route("owner", EDIT),
+    "duplicate_character": Route("owner", {}),
+    "copy_character": Route("owner", {}),
+    "set_portrait": Route("owner", {"remove": ""}),
+    "add_row": Route("owner", {"kind": "ability", "name": "Blades"}),
+    "edit_row": Route("owner", EDIT),
+    "adjust_tracker": Route("owner", {"by": 1}),
+    "move_row": Route("owner", {"to": "up"}),
+    "remove_row": Route("owner", {}),
+    "rename_heading": Route("owner", {"field": "ability", "value": "Trade", "was": ""}),
+    "clear_mark": Route("gm", {}),
+    "create_call": Route("gm", {"kind": "ability", "rating": "Notice", **ROLL}),
+    "start_contest": Route("gm", {"rating_1": "Might", **ROLL}),
+    "answer_all": Route("gm", {}),
+    "cancel_call": Route("gm", {}),
+    "void": Route("gm", {"reason": "Slip"}),
+    "rejudge": Route("gm", {"meant": "4"}),
+    "reveal": Route("gm", {}),
+    "strike": Route("gm", {}),
+    "paste_npcs": Route("gm", {"npcs": "Cook"}),
+    "award": Route("gm", {"count": 1}),
+    "edit_template": Route("gm", {"field": "abilities", "value": "Stealth"}),
+    "use_starter": Route("gm", {"starter": "Modern"}),
+    "change_role": Route("gm", {"value": "player"}),
+    "remove_seat": Route("gm", {}),
+    "invite": Route("gm", {"role": "gm"}),
+    "revoke_invite": Route("gm", {}),
+    "add_note": Route("gm", {"title": "Plot", "audience": "gm"}),
+    "edit_note": Route("gm", {"field": "title", "value": "Changed"}),
+    "remove_note": Route("gm", {}),
+    "start_session": Route("gm", {}),
+    "end_session": Route("gm", {}),
+    "edit_session": Route("gm", {"field": "title", "value": "Changed"}),
+    "edit_setting": Route("gm", EDIT),
+    "archive_campaign": Route("gm", {"archived": "on"}),
+    "delete_campaign": Route("gm", {"name": "The Salt Marches"}),
+    "connect_discord": Route("gm", {}),
+    "disconnect_discord": Route("gm", {}),
+}
+# The API's routes sit behind this one name, and take tokens.
+API = "api"
+
+
+def parameters():
+    """Each named address's parameters."""
+    names = get_resolver().reverse_dict
+    return {name: names[name][0][0][1] for name in names if isinstance(name, str)}
+
+
+class Furnished:
+    """The cast's campaign with one of everything that an address can name."""
+
+    def __init__(self, table):
+        gm, wren = table.gm, table.wren
+        gm.do(sessions.start_session, title="Low Tide")
+        roll = table.player.roll(wren, "Stealth", task="the vault door")
+        Mark.objects.get_or_create(character=wren, seq=roll.seq, defaults={"task_seq": roll.seq})
+        Image.new("RGB", (8, 8)).save(webp := BytesIO(), "WEBP")
+        gm.do(set_portrait, key=wren.key, webp=webp.getvalue())
+        invite = gm.do(invites.create_invite, role="player")
+        asked = {"kind": "ability", "rating": "Notice", "terms": Terms(), "attempt": Attempt()}
+        self.table, self.blind = table, table.player.type("3", seen_by="blind").seq
+        self.tokens = {}
+        self.values = {
+            "campaign": table.key,
+            "character": wren.key,
+            "row": wren.rows.get(name="Health").key,
+            "seat": table.spectator.seat.key,
+            "invite": invite.key,
+            "code": invite.code,
+            "note": gm.do(notes.add_note, title="Tides", body="High at noon.", audience="table").key,
+            "call": gm.do(calls.call_for, characters=[wren.key], **asked).key,
+            "seq": roll.seq,
+            "before": 999_999,
+            "number": 1,
+            "token": "0" * 12,
+        }
+        self.link = sign_in_path(table.outsider.user)
+        self.sent = {
+            "row": f"{wren.key}:",
+            "character": wren.key,
+            "character_1": wren.key,
+            "character_2": table.odo.key,
+            "to": table.key,
+        }
+
+    def url(self, name, **other):
+        if name == "link":
+            return self.link
+        values = self.values | ({"seq": self.blind} if name == "reveal" else {}) | other
+        return reverse(name, kwargs={each: values[each] for each in parameters()[name]})
+
+    def token(self, member):
+        if member not in self.tokens:
+            self.tokens[member] = create_token(user=member.user, name="test")
+        return {"Authorization": f"Bearer {self.tokens[member]}"}

@@ -1,0 +1,128 @@
+"""Secrets are planted, and every route is read before and after by those who may not see them."""
+
+import re
+
+import pytest
+
+from rolls.services import calls
+from rolls.services.rolling import Attempt
+from rolls.terms import Terms
+from tests.routes import ROUTES, Furnished, parameters
+from twofold.live.listeners import read
+
+MARKER = "zyzzyva"
+FILTERS = ("", f"q={MARKER}", f"rating={MARKER}", "outcome=fumble", "kind=roll", "session=1", "limit=5")
+# These show that sealed entries exist, as the manual says that they do.
+COUNT_SEALED = ("log.jsonl", "/verify/", "/waiting")
+# A page's cursor and fingerprint move with sealed entries too; the rest is random for each request.
+VARIES = re.compile(
+    r'data-(seq|cursor|head)="\d+"|\d+:[0-9a-f]{20}|"csrfmiddlewaretoken" value="\w+"|"[^"]*Z","account"|"seq":\d+,"seat"'
+)
+
+
+def plant(table, load_dice):
+    """Returns the values that would name a secret in an address."""
+    gm, wren = table.gm, table.wren
+    npc = table.npc(f"{MARKER}: {MARKER} d6+d6, Might 1 A, Health 3/3")
+    gm.post("edit_character", npc, field="notes", value=MARKER)
+    gm.post("edit_character", wren, field="gm_note", value=MARKER)
+    gm.post("award", character=[npc.key], count=1)
+    gm.post("add_note", title=MARKER, text=MARKER, audience="gm")
+    load_dice(*[1] * 8, coins=[0] * 9)
+    gm.roll(npc, MARKER, task=MARKER)
+    for member, seen_by in ((gm, "gm"), (table.player, "blind"), (table.player, "gm")):
+        hidden = member.roll(wren, "Sailing", Terms(4), task=MARKER, seen_by=seen_by)
+    gm.post("rejudge", hidden.seq, meant="3")
+    sides = (calls.Side(wren.key, "Might"), calls.Side(npc.key, "Might"))
+    gm.post("answer_all", gm.do(calls.start_contest, sides=sides, attempt=Attempt(MARKER, "gm")))
+    asked = {"kind": "ability", "rating": MARKER, "terms": Terms(), "attempt": Attempt(MARKER, "blind")}
+    call = gm.do(calls.call_for, characters=[wren.key, npc.key], **asked)
+    return {
+        "character": npc.key,
+        "note": table.campaign.notes.get(title=MARKER).key,
+        "seq": hidden.seq,
+        "call": call.key,
+    }
+
+
+def fetch(member, url, headers=None):
+    scope = {}
+    reply = member.client.get(url, headers=headers, **{"asgi.scope": scope})
+    text = b"".join(reply).decode(errors="replace")
+    if listener := scope.get("twofold.listener"):
+        text += read(listener.seat.campaign_id, [listener])[0].chunk.decode()
+    return f"{reply.status_code} {text}"
+
+
+def everything(world, member):
+    urls = [world.url(name) for name, route in ROUTES.items() if route.posts is None and name != "live"]
+    urls.append(f"{world.url('live')}?after=0")
+    listed = [world.url(name) for name in ("history", "history_more", "log_csv")]
+    urls += [f"{url}?{query}" for url in listed for query in FILTERS]
+    urls += [f"{world.url('luck')}?{query}" for query in ("session=1", f"character={world.table.wren.key}")]
+    api = f"/api/campaigns/{world.table.key}/"
+    paths = [
+        "characters",
+        "calls",
+        "log.csv",
+        "log.jsonl",
+        "events?after=0",
+        *(f"log?{each}" for each in FILTERS),
+    ]
+    pages = {url: fetch(member, url) for url in urls}
+    return pages | {
+        url: fetch(member, url, world.token(member)) for url in ["/api/campaigns", *(api + p for p in paths)]
+    }
+
+
+@pytest.mark.parametrize("who", ["other", "spectator", "outsider"])
+def test_secrets_change_nothing_that_others_can_read(table, load_dice, who):
+    world, member = Furnished(table), getattr(table, who)
+    world.token(member)
+    before = everything(world, member)
+    plant(table, load_dice)
+    after = everything(world, member)
+    assert [url for url, page in after.items() if MARKER in page and MARKER not in url] == []
+    for url, page in after.items():
+        if not any(part in url for part in COUNT_SEALED):
+            assert VARIES.sub("", page) == VARIES.sub("", before[url]), url
+
+
+def test_a_gm_does_see_them_by_the_same_routes(table, load_dice):
+    world = Furnished(table)
+    plant(table, load_dice)
+    found = [url for url, page in everything(world, table.gm).items() if MARKER in page and MARKER not in url]
+    for part in ("/party/", "/notes/", "/history/", "log.csv", "log.jsonl", "/live", "/events", "/calls"):
+        assert any(part in url for url in found), part
+
+
+def test_a_roller_never_gets_their_own_blind_roll(table):
+    world = Furnished(table)
+    table.player.roll(table.wren, "Sailing", task=MARKER, seen_by="blind")
+    pages = everything(world, table.player)
+    assert [url for url, page in pages.items() if MARKER in page and MARKER not in url] == []
+
+
+@pytest.mark.parametrize("who", ["other", "spectator"])
+def test_a_secret_is_refused_exactly_like_something_that_does_not_exist(table, load_dice, who):
+    world, member = Furnished(table), getattr(table, who)
+    secrets = plant(table, load_dice)
+    nothing = {name: 99_999 if name == "seq" else "f" * 12 for name in secrets}
+
+    def replies(values):
+        found = {}
+        for name, route in ROUTES.items():
+            if set(parameters()[name]) & set(values) or name == "roll":
+                url = world.url(name, **values)
+                sent = {"nonce": "n" * 16, "row": f"{values['character']}:", **(route.posts or {})}
+                found[name] = (
+                    fetch(member, url) if route.posts is None else member.client.post(url, sent).text
+                )
+        for name in ("history", "luck", "log_csv"):
+            found[name] = fetch(member, f"{world.url(name)}?character={values['character']}")
+        found["api"] = fetch(
+            member, f"/api/characters/{table.key}-{values['character']}", world.token(member)
+        )
+        return {name: VARIES.sub("", page.replace(values["character"], "")) for name, page in found.items()}
+
+    assert replies(secrets) == replies(nothing)
