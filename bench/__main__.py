@@ -1,0 +1,50 @@
+"""`make bench` drives the real server over loopback, signed in, with CSRF and durable commits on."""
+
+import argparse
+import os
+import platform
+
+from bench import targets
+from bench.others import everything_else
+from bench.report import Report
+from bench.site import served, yardstick
+
+PARTS = ("targets", "others", "million")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
+    parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
+    parser.add_argument("--postgresql", default="", metavar="URL", help="an empty database, for two workers")
+    options = parser.parse_args()
+    with yardstick() as empty_view:
+        report = Report(empty_view)
+        if {"targets", "others"} & set(options.only):
+            with served(100_000, options.postgresql) as site:
+                if "targets" in options.only:
+                    report.table("At 100,000 entries", *targets.COLUMNS)
+                    if not options.postgresql:
+                        targets.memory(report, site)
+                        targets.first_visit(report, site)
+                        targets.odds(report)
+                    for measure in (
+                        targets.writes,
+                        targets.listeners,
+                        targets.crowd,
+                        targets.pages,
+                        targets.under_load,
+                    ):
+                        measure(report, site)
+                if "others" in options.only:
+                    report.table("Everything else", "What", "Median", "Time")
+                    everything_else(report, site, commands=not options.postgresql)
+        if "million" in options.only and not options.postgresql:
+            with served(100) as small, served(1_000_000) as large:
+                report.table("At 1,000,000 entries", *targets.COLUMNS)
+                targets.growth(report, small, large)
+                targets.whole_log(report, large)
+        machine = f"{os.cpu_count()} cores, {platform.machine()}, Python {platform.python_version()}"
+        print(f"\nF = {report.f():.2f} ms on {machine}. Targets missed: {report.missed}.")
+
+
+main()

@@ -1,0 +1,192 @@
+"""The figures that have targets."""
+
+import hashlib
+import json
+import re
+import resource
+import statistics
+import threading
+import time
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from pathlib import Path
+
+from bench.client import read_until
+from bench.report import Report, p99
+from bench.site import Site, median, once, times
+from rules import d2
+from rules.notation import parse_roll
+from tests.process import manage
+
+COLUMNS = ("What", "Target", "Measured", "Met")
+
+
+def writes(report: Report, site: Site) -> None:
+    for what, act in (
+        ("Roll from the sheet", site.roll),
+        ("Sheet edit", site.edit),
+        ("Roll through the API", site.roll_by_api),
+    ):
+        taken = times(act, 600)
+        report.in_f(f"{what}, median", statistics.median(taken), 3)
+        report.in_f(f"{what}, p99", p99(taken), 8)
+
+
+def listeners(report: Report, site: Site) -> None:
+    streams = [site.client(person).listen(f"{site.table}live") for person in range(1, 7)]
+
+    def tap() -> None:
+        site.roll()
+        for stream in streams:
+            read_until(stream, b"</li>")
+
+    report.in_f("Tap until the last of 6 listeners has it", median(tap, 300), 5)
+    for stream in streams:
+        stream.close()
+
+
+def crowd(report: Report, site: Site) -> None:
+    def play(_: int) -> None:
+        client = site.client(1)
+        for _ in range(100):
+            site.roll(client)
+
+    with ThreadPoolExecutor(16) as pool:
+        each = once(lambda: list(pool.map(play, range(16)))) / 1600
+    report.judge(
+        "16 clients rolling, per roll", each / report.f(), 3, "F", f"{1000 / each:.0f} a second, no errors"
+    )
+
+
+def _worst(site: Site, paths: list[str]) -> float:
+    """The slowest path's median, each time straight after a roll, for the GM and for a player."""
+    reads = [partial(client.get, site.table + path) for path in paths for client in (site.gm, site.player)]
+    return max(median(read, 30, site.roll) for read in reads)
+
+
+def pages(report: Report, site: Site) -> None:
+    keys = site.keys
+    wren, middle = keys["character"], max(keys["session"] // 2, 1)
+    filters = [
+        *("", f"before={keys['seq'] // 2}", "before=40", f"character={wren}", f"player={keys['seat']}"),
+        *("rating=Hull", "rating=Unheard", "outcome=tie", "kind=void", f"session={middle}"),
+        f"from={keys['day']}&to={keys['day']}",
+        f"character={wren}&rating=Guns&outcome=tie",
+        "rating=Stealth&outcome=win",
+    ]
+    searches = ["vault", "cafe+roof", "nothing+matches", f"reeds&character={wren}&outcome=fumble", "o"]
+    report.in_f("Table page", _worst(site, [f"characters/{wren}/"]), 6)
+    report.in_f(
+        "History, slowest of 13 depths and filters", _worst(site, [f"history/?{each}" for each in filters]), 6
+    )
+    report.in_f("Party screen", _worst(site, ["party/"]), 12)
+    report.in_f("Text search, slowest of 5", _worst(site, [f"history/?q={each}" for each in searches]), 12)
+    report.in_f("Recap", _worst(site, [f"sessions/{middle}/recap/"]), 12)
+    report.in_f(
+        "Luck, slowest of 3 scopes",
+        _worst(site, ["luck/", f"luck/?character={wren}", f"luck/?session={middle}"]),
+        20,
+    )
+
+
+def under_load(report: Report, site: Site) -> None:
+    stop = threading.Event()
+
+    def download(path: str) -> None:
+        client = site.client(0)
+        while not stop.is_set():
+            client.drain(site.table + path)
+
+    with ThreadPoolExecutor(5) as pool:
+        running = [
+            pool.submit(download, path) for path in ("log.jsonl", "log.csv") * 2 + ("verify/run.jsonl",)
+        ]
+        taken = times(site.roll, 300, partial(time.sleep, 0.01))
+        stop.set()
+        for each in running:
+            each.result()
+    report.in_f("Roll during four downloads and a verification, p99", p99(taken), 40)
+
+
+def first_visit(report: Report, site: Site) -> None:
+    assets = re.findall(r'(?:stylesheet" href|defer src)="([^"]+)"', site.player.text(site.table))
+    report.judge(
+        "First visit to the table",
+        sum(len(site.player.get(path)) for path in [site.table, *assets]) / 1000,
+        35,
+        "kB",
+    )
+
+
+def memory(report: Report, site: Site) -> None:
+    """On a server that has just started."""
+    site.roll()
+    site.player.get(site.table)
+    report.judge("Memory, idle", site.memory(), 80, "MiB")
+    resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
+    streams = [site.client(n % 7).listen(f"{site.table}live") for n in range(2000)]
+    site.roll()
+    for stream in streams:
+        read_until(stream, b"</li>")
+    report.judge("Memory, 2,000 open streams", site.memory(), 130, "MiB")
+    for stream in streams:
+        stream.close()
+
+
+def odds(report: Report) -> None:
+    from dyce import H  # Slow to import, and needed only here.
+
+    def ours() -> object:
+        d2._compare.cache_clear()
+        return parse_roll("600 vs 590").odds()
+
+    theirs = once(lambda: (600 @ H(2)).gt(590 @ H(2)))
+    mine = median(ours)
+    report.judge(
+        "Odds of 600 against 590, uncached",
+        100 * mine / theirs,
+        1,
+        "% of `dyce`",
+        f"{theirs / mine:.0f} × as fast",
+    )
+
+
+def growth(report: Report, small: Site, large: Site) -> None:
+    def acts(site: Site) -> dict[str, float]:
+        pages = {
+            name: median(partial(site.player.get, site.table + path), 100, site.roll)
+            for name, path in (("Table page", ""), ("History", "history/"))
+        }
+        return {"Roll": median(site.roll, 300), **pages}
+
+    before, after = acts(small), acts(large)
+    for what, ms in after.items():
+        report.judge(f"{what}, against 100 entries", ms / before[what], 1.5, "×", f"{ms:.1f} ms")
+
+
+def _bare_loop(path: Path) -> None:
+    with path.open("rb") as lines:
+        for line in lines:
+            for part in json.loads(line).values():
+                if isinstance(part, str):
+                    hashlib.sha256(part.encode()).hexdigest()
+
+
+def whole_log(report: Report, site: Site) -> None:
+    path = site.data / "log.jsonl"
+    reply = site.gm.send("GET", f"{site.table}log.jsonl", Accept_Encoding="identity")
+    with path.open("wb") as file:
+        while chunk := reply.read(1 << 20):
+            file.write(chunk)
+    bare, before = once(partial(_bare_loop, path)), site.memory("VmHWM")
+    jobs = {
+        "JSON Lines download": partial(site.gm.drain, f"{site.table}log.jsonl"),
+        "CSV download": partial(site.gm.drain, f"{site.table}log.csv"),
+        "Campaign archive": partial(site.gm.drain, f"{site.table}campaign.zip"),
+        "Verify in the app": partial(site.gm.drain, f"{site.table}verify/run.jsonl"),
+        "`twofold verify`": lambda: manage(site.data, "verify", path).check_returncode(),
+    }
+    for what, job in jobs.items():
+        ms = once(job)
+        report.judge(f"{what}, against a bare loop", ms / bare, 3, "×", f"{ms / 1000:.1f} s")
+    report.row("Peak memory added by those", "flat", f"{site.memory('VmHWM') - before:.0f} MiB", "")
