@@ -6,6 +6,7 @@ import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from importlib import import_module
+from io import TextIOWrapper
 
 HELP = """\
 Twofold: character sheets, dice and a checkable history for the 2dX and d2 rule sets.
@@ -39,14 +40,17 @@ _NEED_TABLES = ("adduser", "reset_password", "token")
 
 
 def main() -> None:
-    arguments = ["reset_password" if each == "reset-password" else each for each in sys.argv[1:2]]
-    arguments += sys.argv[2:]
+    words = 3 if sys.argv[1:2] == ["help"] else 2
+    arguments = ["reset_password" if each == "reset-password" else each for each in sys.argv[1:words]]
+    arguments += sys.argv[words:]
     if arguments in ([], ["-h"], ["--help"]):
         sys.stdout.write(HELP)
         return
     if arguments[0] == "verify":
         sys.exit(import_module("campaigns.log.verify_file").main(arguments[1:]))
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "twofold.settings")
+    if isinstance(sys.stdout, TextIOWrapper):  # Not every terminal can show a QR code, or every name.
+        sys.stdout.reconfigure(errors="backslashreplace")
     os.umask(0o077)  # The database and its backups hold every secret of every table.
     with ExitStack() as stack:
         if arguments[0] == "demo":

@@ -44,6 +44,12 @@ def test_lan_prints_the_phones_address_and_invites_use_it(tmp_path):
         assert client.get(invite, headers={"Host": "elsewhere.test"}).status_code == 400
 
 
+def test_a_terminal_that_cannot_draw_the_code_still_gets_the_address(tmp_path):
+    command = (sys.executable, "-c", WITH_WIFI, "serve", "--lan")
+    with Served(tmp_path, command=command, cwd=ROOT, env={"PYTHONIOENCODING": "ascii"}) as server:
+        assert f"http://{PHONES}:{server.port}/" in server.output
+
+
 def test_the_home_network_comes_before_containers_and_vpns(adapters):
     adapters(
         lo="127.0.0.1",
