@@ -106,6 +106,7 @@ def test_a_rebuilt_chain_must_still_obey_the_rules(lines, seqs, command):
         ("roll", {"faces": [9, 9], "outcome": "critical"}, "A d8 cannot show 9"),
         ("roll", {"faces": [True, 1.0], "outcome": "fumble"}, "its “faces” is wrong"),
         ("roll", {"roll": "d8+d20 vs 2"}, "the rules do not allow"),
+        ("roll", {"roll": "x\x1b[2J"}, "“x[2J” is not a score"),
         ("roll", {"audience": "gm"}, "differ on whether the whole table"),
         ("roll", {"faces": ...}, "not in the log’s format"),
         ("plain", {"total": 99}, "its “total” is wrong"),

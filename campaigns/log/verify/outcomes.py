@@ -50,7 +50,9 @@ def _judge(facts: Facts) -> None:
     try:
         result = judge(parse_roll(facts["roll"]), [int(face) for face in faces_of(dict(facts))])
     except RulesError as error:
-        raise Wrong(f"holds a roll that the rules do not allow: {str(error).rstrip('.')}") from None
+        # The error may quote the file, whose control codes must not reach a terminal.
+        why = "".join(filter(str.isprintable, str(error))).rstrip(".")
+        raise Wrong(f"holds a roll that the rules do not allow: {why}") from None
     for name in FIELDS:
         if _exact(facts.get(name)) != _exact(result.get(name)):
             raise Wrong(f"does not follow from its faces: by the rules, its “{name}” is wrong")
