@@ -85,7 +85,7 @@ class Column:
                     "This is a date or time. Spreadsheets make one of 7/9 or 3 A; type 7 of 9, or '3 A with "
                     "an apostrophe first."
                 ) from refusal
-            if re.fullmatch(r"-?\d[\d., ]*[.,]\d+(?:[eE][-+]\d+)?", cell):
+            if re.fullmatch(r"-?\d[\d., ]*(?:[.,]| (?=\d{3}))\d+(?:[eE][-+]\d+)?", cell):
                 raise Refused("Write a whole number, in full, with no decimals or separators.") from refusal
             raise
         return [clean_line(*line._replace(heading=heading)) if heading else line]

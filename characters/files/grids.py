@@ -38,7 +38,7 @@ class Grid:
             if cells > MAX_CELLS or size > MAX_BYTES or len(row) > MAX_COLUMNS:
                 raise TooLarge(
                     f"A table holds at most {MAX_COLUMNS:,} columns, {MAX_CELLS:,} cells and "
-                    f"{MAX_BYTES >> 20} MB of text. Copy just the characters to a new one."
+                    f"{MAX_BYTES // 1_000_000} MB of text. Copy just the characters to a new one."
                 )
             if filled := {place: cell.strip() for place, cell in enumerate(row, 1) if cell.strip()}:
                 grid.rows[number] = filled

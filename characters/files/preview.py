@@ -12,7 +12,7 @@ from campaigns.text import fold
 from characters.models import ATTRIBUTE, TRACKER
 from characters.sheets import Sheet
 
-MAX_BYTES = 5 * 1024 * 1024
+MAX_BYTES = 5_000_000
 MAX_SHEETS = 1000
 MAX_LINES = 100_000  # Over all sheets: nobody else in the campaign can write while they are saved.
 MAX_PROBLEMS = 20

@@ -71,7 +71,7 @@ def _read_documents(data: object, preview: Preview) -> None:
 
 def _read(data: bytes, filename: str, preview: Preview) -> None:
     if len(data) > MAX_BYTES:
-        raise TooLarge(f"An import is at most {MAX_BYTES >> 20} MB. Split this one in parts.")
+        raise TooLarge(f"An import is at most {MAX_BYTES // 1_000_000} MB. Split this one in parts.")
     for start, advice in _UNREADABLE.items():
         if data.startswith(start):
             raise Refused(advice)

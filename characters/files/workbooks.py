@@ -13,7 +13,7 @@ from campaigns.text import listed
 from characters.files.grids import NO_HEADER, Grid
 from characters.files.preview import Preview, TooLarge, quoted
 
-MAX_UNPACKED = 10 * 1024 * 1024
+MAX_UNPACKED = 10_000_000
 MAX_WORKSHEETS = 100
 _HEADER_WITHIN = 200  # Rows and columns.
 
@@ -23,7 +23,7 @@ def _check_parts(data: bytes, preview: Preview) -> None:
         # zipfile reads no more than a part declares, so the declared sizes can be trusted.
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
             raise TooLarge(
-                f"This workbook unpacks to more than {MAX_UNPACKED >> 20} MB. "
+                f"This workbook unpacks to more than {MAX_UNPACKED // 1_000_000} MB. "
                 "Save just the characters’ worksheet, as xlsx or CSV."
             )
         names = archive.namelist()

@@ -35,7 +35,7 @@
     htmx.trigger(form, "reread");
   });
 
-  // Django caps a form's text and its number of fields, so text goes as a file, and only changed answers go.
+  // The server caps a form's text and its number of fields, so text goes as a file, and only changed answers go.
   form.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
     formData.set("file", chosen ?? new File(["\ufeff", text.value.slice(0, Number(form.dataset.limit))], "pasted"));
     for (const select of preview.querySelectorAll("select")) {
@@ -44,7 +44,7 @@
   });
 
   form.addEventListener("htmx:afterSwap", () => {
-    if (fresh) preview.firstElementChild?.scrollIntoView({ block: "center" });
+    if (fresh) preview.firstElementChild?.scrollIntoView({ block: "start" });
     fresh = false;
   });
 })();

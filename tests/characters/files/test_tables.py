@@ -122,6 +122,7 @@ def test_one_character_a_column():
         ("Name,Health\nA,09. Jul", "is a date"),
         ("Name,Size\nA,3:00 AM", "date or time"),
         ("Name,Silver\nA,1.2E+03", "in full"),
+        ("Name,Silver\nA,1 200", "or separators"),
         ("Name;Silver\nA;1.200", "no decimals or separators"),
         ("Name,Concept\nA,#REF!", "spreadsheet’s error"),
         ("Name,Concept\nA,Pilot, retired", "Column C holds “retired” but has no header"),
@@ -138,7 +139,7 @@ def test_one_character_a_column():
         ("%PDF-1.7", "A PDF"),
         ("PK\x03\x04 and no more", "damaged"),
         pytest.param("Name,Might\n" + "A,3\n" * 1001, "at most 1,000 characters", id="characters"),
-        pytest.param("x" * (5 * 2**20 + 1), "at most 5 MB", id="bytes"),
+        pytest.param("x" * 5_000_001, "at most 5 MB", id="bytes"),
         pytest.param(
             "Name" + "".join(f",A{n}" for n in range(501)) + "\nA" + ",2d8" * 501, "at most 500", id="rows"
         ),
