@@ -40,11 +40,14 @@ def test_a_backup_is_taken_only_when_there_is_something_to_migrate(table):
     recorder = MigrationRecorder(connection)
     recorder.record_unapplied("campaigns", "0002_append_only")
     try:
-        upkeep.before_migrating()
+        (files.folder() / "before-upgrade-2020-01-01-v1.sqlite3").touch()
+        for _ in range(4):  # As when the migration fails, and the server is started again and again.
+            upkeep.before_migrating()
     finally:
         recorder.record_applied("campaigns", "0002_append_only")
-    [name] = backups()
-    assert name.startswith("before-upgrade-")
+    earlier, taken = backups()
+    assert earlier == "before-upgrade-2020-01-01-v1.sqlite3"
+    assert taken.startswith("before-upgrade-")
 
 
 def test_newer_data_is_refused(db):

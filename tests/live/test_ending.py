@@ -2,6 +2,7 @@ from datetime import timedelta
 
 import pytest
 from django.contrib.sessions.models import Session
+from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.log.pen import writing
@@ -53,6 +54,14 @@ def test_a_lost_sign_in_gets_no_further_roll(table, wire, how):
         seq = table.gm.type("d8+d10 vs 2").seq
         assert why_it_ended(lost) == "signed-out"
         assert kept.seqs_to(seq) == [seq]
+
+
+def test_signing_out_ends_a_stream_at_once(table, wire):
+    player = wire(table.player)
+    with player.stream() as stream:
+        assert stream.next_or_ping()["event"] == "ping"
+        player.send("POST", reverse("sign_out"))
+        assert why_it_ended(stream) == "signed-out"
 
 
 def test_a_sign_in_that_runs_out_ends_at_the_next_heartbeat(table, wire, monkeypatch):

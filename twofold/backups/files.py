@@ -66,6 +66,12 @@ def replacing(target: Path) -> Iterator[Path]:
         journal_of(draft).unlink(missing_ok=True)
 
 
+def sweep(path: Path, start: str) -> None:
+    """Delete the drafts that a crash left in a folder, of files whose names start this way."""
+    for draft in path.glob(f".{start}*{UNFINISHED}*"):
+        draft.unlink()
+
+
 def journal_of(path: Path) -> Path:
     return path.with_name(f"{path.name}-journal")
 

@@ -19,6 +19,10 @@ _HEADS = (
     "SELECT c.id, c.seq, c.head, e.header FROM campaigns_campaign c "
     "LEFT JOIN campaigns_entry e ON e.campaign_id = c.id AND e.seq = c.seq ORDER BY c.id"
 )
+_INDEXES = (
+    "SELECT indexrelid::regclass::text, pg_get_indexdef(indexrelid) FROM pg_index "
+    "WHERE indrelid = ANY(%s::regclass[]) AND NOT indisunique"
+)
 
 
 def move(source: Path) -> int:
@@ -53,15 +57,23 @@ def _refuse_unless_empty() -> None:
 
 
 def _fill(file: sqlite3.Connection, models: list[type[Model]]) -> int:
-    """Foreign keys are checked at the commit, so the order of the tables does not matter."""
+    """Foreign keys are checked afterwards, so the order of the tables does not matter."""
     tables = ", ".join(f'"{model._meta.db_table}"' for model in models)
     # A server on another machine may have let someone in meanwhile.
     db.run(f"LOCK {tables}")
     _refuse_unless_empty()
     # Migrating makes rows of its own, whose ids need not be the source's.
     db.run(f"TRUNCATE {tables}")
+    # Building an index afterwards is quicker than adding to it row by row.
+    indexes = db.run(_INDEXES, [model._meta.db_table for model in models])
+    for name, _ in indexes:
+        db.run(f"DROP INDEX {name}")
     for model in models:
         _copy(file, model)
+    connection.check_constraints()
+    with connection.cursor() as cursor:
+        for _, definition in indexes:
+            cursor.execute(definition)
     for statement in connection.ops.sequence_reset_sql(no_style(), models):
         db.run(statement)
     counts = " UNION ALL ".join(

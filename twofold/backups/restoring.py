@@ -31,6 +31,7 @@ def restore(backup: Path, *, check_logs: bool = True) -> Path | None:
     with files.explained(f"Could not restore {backup}"), lock.alone():
         if database.exists() and backup.samefile(database):
             raise CommandError(f"{backup} is the site’s own database, not a backup of it.")
+        files.sweep(database.parent, database.name)
         with files.replacing(database) as draft:
             shutil.copyfile(backup, draft)
             if files.journal_of(backup).exists():  # Kept from a site that crashed in mid-write.

@@ -25,7 +25,9 @@ def before_migrating() -> None:
     """Refuses newer data, and backs up an SQLite site that is about to change shape."""
     applied = MigrationRecorder(connection).applied_migrations()
     if applied and versions.is_older(applied, what="This site’s database") and db.is_sqlite():
-        _back_up("before-upgrade", files.stamp())
+        # An upgrade that fails at every start must not push out the backup from before it began.
+        shape = f"v{len(applied)}"
+        _back_up("before-upgrade", f"{files.stamp()}-{shape}", supersedes=f"*-{shape}")
 
 
 def start_daily() -> None:
@@ -53,11 +55,12 @@ def _keep_backing_up() -> None:
         time.sleep(CHECK_SECONDS)
 
 
-def _back_up(kind: str, when: str) -> None:
+def _back_up(kind: str, when: str, *, supersedes: str = "") -> None:
     with files.explained("Could not use the backups folder"):
         folder = files.folder()
-        for left_by_a_crash in folder.glob(f".{kind}-*{files.UNFINISHED}"):
-            left_by_a_crash.unlink()
+        files.sweep(folder, kind)
         files.back_up(folder / f"{kind}-{when}.sqlite3")
+        for old in sorted(folder.glob(f"{kind}-{supersedes}.sqlite3"))[:-1]:
+            old.unlink()
         for old in sorted(folder.glob(f"{kind}-*.sqlite3"))[: -KEPT[kind]]:
             old.unlink()
