@@ -93,6 +93,6 @@ def everything_else(report: Report, site: Site, *, commands: bool = True) -> Non
         for command in (("token", "Pia"), ("adduser", "New"), ("backup", site.data / "copy")):
             report.plain(
                 f"`twofold {command[0]}`", once(lambda: manage(site.data, *command).check_returncode())
-            )  # noqa: B023
+            )
         site.server.terminate()
         report.plain("`twofold serve`, until it answers", once(site.server.start))

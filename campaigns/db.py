@@ -1,9 +1,10 @@
 """Write transactions, and plain SQL for the hot paths, where building a query costs ten times running it."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from functools import cache
+from operator import attrgetter
 from typing import Any, TypeVar
 
 from django.db import DEFAULT_DB_ALIAS, connections, transaction
@@ -53,25 +54,33 @@ def select(model: type[M], clause: str, *params: Any) -> list[M]:
 
 
 @cache
-def _insert(model: type[Model]) -> tuple[str, list[str]]:
-    fields = [field for field in model._meta.concrete_fields if not field.primary_key]
-    names = ", ".join(f'"{field.column}"' for field in fields)
-    sql = f"INSERT INTO {model._meta.db_table} ({names}) VALUES ({places(fields)})"
-    return sql, [field.attname for field in fields]
+def _names(model: type[Model]) -> tuple[str, ...]:
+    return tuple(field.attname for field in model._meta.concrete_fields if not field.primary_key)
+
+
+@cache
+def _insert(model: type[Model], names: tuple[str, ...]) -> str:
+    quoted = ", ".join(f'"{name}"' for name in names)
+    return f"INSERT INTO {model._meta.db_table} ({quoted}) VALUES ({places(names)})"
 
 
 def insert(row: Model) -> None:
-    sql, names = _insert(type(row))
-    row.pk = run(f"{sql} RETURNING id", *(getattr(row, name) for name in names))[0][0]
+    names = _names(type(row))
+    row.pk = run(f"{_insert(type(row), names)} RETURNING id", *attrgetter(*names)(row))[0][0]
     row._state.adding, row._state.db = False, DEFAULT_DB_ALIAS
+
+
+def insert_values(model: type[Model], names: tuple[str, ...], rows: Iterable[Sequence[Any]]) -> None:
+    """For more rows than are worth making instances of. `names` are all the columns but the primary key."""
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.executemany(_insert(model, names), list(rows))
 
 
 def insert_all(rows: Sequence[Model]) -> None:
     """Leaves the instances without their primary keys."""
     if rows:
-        sql, names = _insert(type(rows[0]))
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-            cursor.executemany(sql, [[getattr(row, name) for name in names] for row in rows])
+        names = _names(type(rows[0]))
+        insert_values(type(rows[0]), names, map(attrgetter(*names), rows))
 
 
 def update(row: Model, **values: Any) -> None:

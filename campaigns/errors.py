@@ -34,3 +34,7 @@ class Overtaken(Conflict):
 
 class TooMany(Refused):
     status = 429
+
+    def __init__(self, message: str, *, seconds: int = 60) -> None:
+        super().__init__(message)
+        self.seconds = seconds  # Until it is worth trying again.

@@ -15,7 +15,7 @@ PAGE = 20_000
 
 # Control codes, lone surrogates, and the overrides that would reverse the text around a name.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e\ufffe\uffff]")
-_APOSTROPHES = str.maketrans(dict.fromkeys("‘’ʼ`´′", "'"))
+_APOSTROPHES = re.compile("[‘’ʼ`´′]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 _STROKES = str.maketrans("øłđħı", "oldhi")
 
@@ -78,12 +78,15 @@ def is_change(now: str, value: str, was: str | None) -> bool:
 
 def name_key(name: str) -> str:
     """Names with the same key are the same name, whatever their letter case."""
-    return unicodedata.normalize("NFKC", " ".join(name.translate(_APOSTROPHES).split())).casefold()
+    return unicodedata.normalize("NFKC", " ".join(_APOSTROPHES.sub("'", name).split())).casefold()
 
 
 def fold(text: str) -> str:
     """Text for searching: no letter case, accents or styles of apostrophe."""
-    return _ACCENTS.sub("", unicodedata.normalize("NFD", name_key(text))).translate(_STROKES)
+    key = name_key(text)
+    if not key.isascii():
+        key = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
+    return key if key.isascii() else key.translate(_STROKES)  # Translating is slow, and seldom needed.
 
 
 def listed(names: list[str]) -> str:

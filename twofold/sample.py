@@ -9,7 +9,7 @@ from campaigns.models import Campaign, Role
 from campaigns.services import campaigns, notes, sessions
 from campaigns.text import Edit
 from characters.access import rows_of
-from characters.models import ABILITY, ATTRIBUTE, ITEM, Character
+from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER, Character
 from characters.services import advances, characters, rows, template
 from characters.sheets import clean_line, clean_sheet
 from characters.shorthand import read_lines
@@ -23,12 +23,12 @@ CREW = (
         "Wren Ashdown",
         "Smuggler",
         "Stealth d8+d10, Sailing d10+d12, Blades d8+d12, Lockpicking 2d10, Etiquette d6+d8, "
-        "Might 3+h, Wits 2+1, Health 7/9, Silver 34/99",
+        "Might 3+h, Wits 2+1, Health 7/9, Silver 34",
     ),
     (
         "Odo Brack",
         "Retired customs officer",
-        "Notice d10+d12, Etiquette 2d10, Blades 2d8, Stealth 2d6, Might 3, Wits 4, Health 8/8",
+        "Notice d10+d12, Etiquette 2d10, Blades 2d8, Stealth 2d6, Might 3 B, Wits 4 B, Health 8/8",
     ),
     (
         "Zoë Núñez",
@@ -95,7 +95,7 @@ def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
         if crew:
             pen = Pen(gm.campaign.seats.create(name=f"{name.split()[0]}’s player", role=Role.PLAYER.value))
             pen.append("seat.join", {"seat": pen.seat.key, "role": pen.seat.role, "old_seat": False})
-        lines = list(read_lines(typed))
+        lines = list(read_lines(typed, bare_number=TRACKER))
         lines.append(clean_line(ITEM, "Oilskin coat", "Keeps the powder dry.", "Gear"))
         crew.append(
             (pen, characters.add_characters(pen, sheets=[clean_sheet(name, concept, lines=lines)])[0])

@@ -16,6 +16,6 @@ def columns(facts: Facts, words: Facts) -> dict[str, str]:
 
 
 def search_text(facts: Facts, words: Facts) -> str:
-    names = (facts.get(name) for name in ("character_name", "rating", "row_name"))
-    written = (text for name, text in words.items() if name != "salt")
-    return fold(" ".join(filter(None, (*names, *written))))
+    texts = [facts.get("character_name"), facts.get("rating"), facts.get("row_name")]
+    texts += [text for name, text in words.items() if name != "salt"]
+    return fold(" ".join(filter(None, texts)))

@@ -52,7 +52,11 @@ def add_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> l
             notes=sheet.notes,
         )
         db.insert(character)
-        db.insert_all([new_row(character, line, place) for place, line in enumerate(sheet.lines)])
+        rows = (
+            (character.pk, new_key(), place, text.name_key(line.name), *line)
+            for place, line in enumerate(sheet.lines)
+        )
+        db.insert_values(Row, ("character_id", "key", "position", "name_key", *Line._fields), rows)
         facts = {**character.named, "npc": npc, "rows": list(map(logged, sheet.lines))}
         words = {"concept": sheet.concept, "notes": sheet.notes}
         pen.append("character.create", facts, words=words, audience=character.audience)

@@ -49,7 +49,7 @@ def _ability(roll: AbilityRoll, faces: list[int], outcome: str) -> Explained:
     readings = [read_face(face, roll.difficulty) for face in faces]
     why = {
         "critical": "Takes no action, or half the time.",
-        "success": "A die shows 5 or more, and nothing cancels it.",
+        "success": "A 5 or more, and no fumble.",
         "failure": "The fumble cancels the success." if "fumble" in readings else "Neither die reached 5.",
         "fumble": "Change something before trying again.",
     }[outcome]

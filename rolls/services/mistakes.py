@@ -11,7 +11,7 @@ from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role
 from rolls.feed.sentences import ROLLS
 from rolls.models import Ask, Mark
-from rolls.services import marks
+from rolls.services import calls, marks
 from rules.d2 import AttributeTest
 from rules.notation import Roll, parse_roll, parse_target
 from rules.plain import PlainRoll
@@ -45,6 +45,23 @@ def void_roll(pen: Pen, *, seq: int, reason: str) -> None:
     entry = _standing_roll(pen, seq)
     reason = text.clean(reason, field="reason", limit=text.LINE, required=True)
     db.update(entry, voided=pen.append("void", {"target": seq}, words={"reason": reason}).seq)
+    _void_its_contest(pen, entry)
+
+
+def _void_its_contest(pen: Pen, side: Entry) -> None:
+    """A contest cannot stand, or go on, with one side void."""
+    answer = side.facts.get("first", side.seq)
+    call = (
+        pen.campaign.calls.filter(contest=True, asks__answer=answer).first() if "call" in side.facts else None
+    )
+    if call is None:
+        return
+    if call.open:
+        calls.cancel_call(pen, call=call.key)
+    # A contest's entry comes straight after its last side's.
+    last = max(seq or 0 for seq in call.asks.values_list("answer", flat=True))
+    for contest in pen.campaign.entries.filter(seq=last + 1, kind="contest", voided=None):
+        db.update(contest, voided=pen.append("void", {"target": contest.seq}).seq)
 
 
 def _as_meant(roll: Roll, meant: str) -> Roll:

@@ -111,3 +111,13 @@ def test_against_a_hidden_npc_no_odds_scale_or_result_shows_until_revealed(table
     result = table.last.seq
     table.gm.post("reveal", result)
     assert all(table.other.get("entry", result - back).status_code == 200 for back in range(3))
+
+
+def test_voiding_a_side_voids_its_contest_or_cancels_it(table):
+    contest(table, table.wren, table.odo, now="yes")
+    result = table.last
+    table.gm.post("void", result.seq - 2, reason="Wrong attribute")
+    assert table.last.facts["target"] == result.seq
+    table.player.post("answer_call", contest(table, table.wren, table.odo), table.wren)
+    table.gm.post("void", table.last.seq, reason="Too soon")
+    assert (table.last.kind, waiting(table.gm)) == ("call.cancel", [])

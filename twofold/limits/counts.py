@@ -43,11 +43,12 @@ class Meter(NamedTuple):
 
 class Over(TooMany):
     def __init__(self, rate: Rate, until: int) -> None:
-        self.seconds = max(1, until - clock())
-        wait = text.counted(math.ceil(self.seconds / 60), "minute")
+        seconds = max(1, until - clock())
+        wait = text.counted(math.ceil(seconds / 60), "minute")
         super().__init__(
             f"Too many {rate.what}: the limit is {rate.most:,} in {rate.minutes} minutes. "
-            f"Try again in {wait}."
+            f"Try again in {wait}.",
+            seconds=seconds,
         )
 
 

@@ -57,9 +57,7 @@ class Limits:
             elif name == "api" and (found := _LIMITED_API.fullmatch(request.path_info)):
                 self._admit_api(request, found.lastgroup)
         except Over as over:
-            response = refuse(request, over)
-            response["Retry-After"] = over.seconds
-            return response
+            return refuse(request, over)
         return None
 
     def _admit_page(self, request: HttpRequest, name: str) -> None:

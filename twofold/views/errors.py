@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 
-from campaigns.errors import Forbidden, Refused
+from campaigns.errors import Forbidden, Refused, TooMany
 
 _TITLES = {403: "Not allowed", 404: "Not found", 429: "Too many tries", 500: "Something broke"}
 
@@ -18,10 +18,15 @@ def from_script(request: HttpRequest) -> bool:
 
 def refuse(request: HttpRequest, refusal: Refused, status: int | None = None) -> HttpResponse:
     status = status or refusal.status
+    response: HttpResponse
     if from_script(request):
-        return JsonResponse(refusal.as_json(), status=status)
-    context = {"title": _TITLES.get(status, "That did not work"), "message": refusal.message}
-    return render(request, "site/error.html", context, status=status)
+        response = JsonResponse(refusal.as_json(), status=status)
+    else:
+        context = {"title": _TITLES.get(status, "That did not work"), "message": refusal.message}
+        response = render(request, "site/error.html", context, status=status)
+    if isinstance(refusal, TooMany):
+        response["Retry-After"] = refusal.seconds
+    return response
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:
