@@ -7,6 +7,7 @@ from django.conf import settings
 from django.core.management import CommandError
 
 from campaigns import db
+from characters.services.portraits import set_portrait
 from tests.live.wire import Wire
 from twofold.backups import files
 
@@ -63,7 +64,9 @@ def test_a_backup_that_every_step_restarts_is_taken_in_one_go(table, tmp_path, m
             table.player.type("d8+d10 vs 2")
             super().__call__(*progress)
 
-    monkeypatch.setattr(files, "PAGES_A_STEP", 1)
+    # Steps larger than SQLite's cache, so that the abandoned try has written to the file.
+    table.player.do(set_portrait, key=table.wren.key, webp=bytes(5_000_000))
+    monkeypatch.setattr(files, "PAGES_A_STEP", 1000)
     monkeypatch.setattr(files, "_Patience", Interrupted)
     files.back_up(tmp_path / "b")
     assert newest_in(tmp_path / "b") == table.last.seq

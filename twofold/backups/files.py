@@ -89,14 +89,20 @@ def back_up(target: Path) -> None:
     with explained(f"Could not write the backup {target}"):
         if shutil.disk_usage(target.parent).free < database().stat().st_size + SPARE_BYTES:
             raise CommandError(f"There is not enough free space in {target.parent} for a backup.")
-        with replacing(target) as draft, opened(database()) as source, opened(draft) as copy:
-            # `replacing` syncs the copy afterwards, when the source is no longer held.
-            copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+        with replacing(target) as draft:
             try:
-                source.backup(copy, pages=PAGES_A_STEP, progress=_Patience(), sleep=0.01)
+                _copy_into(draft, pages=PAGES_A_STEP)
             except _TooBusy:
-                source.backup(copy, sleep=0.01)
-            _forget_ways_in(copy)
+                os.truncate(draft, 0)  # With no journal, the first try's pages are not rolled back.
+                _copy_into(draft, pages=-1)
+
+
+def _copy_into(draft: Path, *, pages: int) -> None:
+    with opened(database()) as source, opened(draft) as copy:
+        # `replacing` syncs the copy afterwards, when the source is no longer held.
+        copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
+        source.backup(copy, pages=pages, progress=_Patience(), sleep=0.01)
+        _forget_ways_in(copy)
 
 
 def _forget_ways_in(copy: sqlite3.Connection) -> None:
