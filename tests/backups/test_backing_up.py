@@ -60,9 +60,10 @@ def test_a_backup_finishes_and_no_roll_fails_while_people_keep_rolling(table, si
 
 def test_a_backup_that_every_step_restarts_is_taken_in_one_go(table, tmp_path, monkeypatch):
     class Interrupted(files._Patience):
-        def __call__(self, *progress):
-            table.player.type("d8+d10 vs 2")
-            super().__call__(*progress)
+        def __call__(self, status, remaining, total):
+            if remaining:
+                table.player.type("d8+d10 vs 2")
+            super().__call__(status, remaining, total)
 
     # Steps larger than SQLite's cache, so that the abandoned try has written to the file.
     table.player.do(set_portrait, key=table.wren.key, webp=bytes(5_000_000))
