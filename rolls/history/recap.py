@@ -113,7 +113,7 @@ def _odds(chance: Chance) -> str:
         odds = f"{exact.numerator:,} in {exact.denominator:,} ({percent(exact)})"
     else:
         odds = percent(exact) if exact * 10**9 > 1 else "under 1 in a billion"
-    return f"{odds} for this total {chance.of}" if chance.of else odds
+    return f"{odds} {chance.of}".strip()
 
 
 def _height(value: str) -> int:

@@ -20,6 +20,7 @@ from rules.notation import parse_roll
 SHOWN = 5
 UNLIKELY = 0.25
 _PART = 1000
+_BEYOND = {"success": ("critical", "for this or better"), "failure": ("fumble", "for this or worse")}
 _KINDS = ("roll", "contest", "say", "call", "sheet.edit", "sheet.add", "sheet.remove", "sheet.award")
 _ENTRIES = (
     "SELECT seq, seat, voided, rejudged, facts_text FROM campaigns_entry WHERE campaign_id = %s AND seq "
@@ -33,7 +34,7 @@ _AMENDED = "SELECT " + ", ".join(
 class Chance(NamedTuple):
     rough: float  # First, because fractions are slow to compare.
     exact: Fraction
-    of: str  # Empty for an outcome; for a bare total, which way it was extreme.
+    of: str  # What else it includes, if anything.
 
 
 class Change(NamedTuple):
@@ -137,14 +138,17 @@ def _count_change(part: Tally, facts: Facts) -> None:
 
 @lru_cache(maxsize=4096)
 def _chance(notation: str, result: str | int) -> Chance | None:
-    """Of an outcome, or of a d2 total at least this far from the middle on its side. Plain dice have none."""
+    """Of an outcome or a d2 total at least this extreme. Plain dice have none."""
     roll = parse_roll(notation)
     if isinstance(result, str):
-        exact, of = roll.odds()[result], ""
+        odds = roll.odds()
+        # A plain success can be rarer than a critical one, but it is no more of a surprise.
+        beyond, of = _BEYOND.get(result, ("", "")) if "critical" in odds else ("", "")
+        exact = odds[result] + odds.get(beyond, 0)
     elif isinstance(roll, AttributeTest):
         coins, heads = roll.flipped[0].coins, result - roll.flipped[0].added
         exact = Fraction(sum(ways(coins)[: min(heads, coins - heads) + 1]), 2**coins)
-        of = "or higher" if 2 * heads > coins else "or lower"
+        of = f"for this total or {'higher' if 2 * heads > coins else 'lower'}"
     else:
         return None
     return Chance(float(exact), exact, of)

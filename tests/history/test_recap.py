@@ -54,6 +54,14 @@ def test_the_copy_tells_the_evening(table, load_dice):
     ]
 
 
+def test_an_ordinary_result_is_not_a_long_shot(table, load_dice):
+    load_dice(5, 6, 3, 4)
+    table.player.roll(table.wren, "Sailing")
+    assert "Least likely" not in copied(table.gm)
+    table.player.roll(table.wren, "Sailing", Terms(difficulty=1))
+    assert "Failure): 1 in 4 (25%) for this or worse" in copied(table.gm)
+
+
 def test_even_a_gm_gets_only_what_the_table_sees(table, load_dice):
     load_dice(8, 9, 8, 9)
     spy = table.npc("Zanzibar: Poisoning d8+d10")
