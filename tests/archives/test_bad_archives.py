@@ -117,6 +117,7 @@ def test_records_go_through_the_cleaners_of_the_pages(table, files, seqs, refusa
 
 def test_a_sound_chain_of_bad_entries(files, seqs, refusal):
     last, said, roll = len(parse(files["log.jsonl"])), seqs["said"], seqs["roll"]
+    stepped = {"kind": "sheet.edit", "row_kind": "ability", "rating": "Lore", "before": "d8+d8"}
     for seq, part, changes, cause in (
         (last, "header", {"at": "2999-01-01T00:00:00.000Z"}, "dated in the future"),
         (last, "header", {"at": "2999-13-45T00:00:00.000Z"}, "no such time"),
@@ -129,6 +130,11 @@ def test_a_sound_chain_of_bad_entries(files, seqs, refusal):
         (said, "words", {"text": "a" * 501}, "the most is 500"),
         (said, "words", {"text": "a\0"}, "control character"),
         (roll, "facts", {"character": '"><script>'}, "“character”"),
+        (roll, "facts", {"character_name": ...}, "or neither"),
+        (roll, "facts", {"first": 1}, "cannot have “first”"),
+        (said, "facts", stepped | {"after": "d8+d20"}, "not d20"),
+        (said, "facts", stepped | {"after": 3}, "does not give the rating’s value"),
+        (said, "facts", stepped | {"row_kind": ...}, "which row"),
         (roll, "facts", {"rating": 5}, "“rating”"),
         (roll, "facts", {"character_name": "\u202eWren"}, "control character"),
         (roll, "facts", {"call": last}, "does not come before it"),

@@ -2,6 +2,7 @@ import json
 import re
 
 import pytest
+from django.urls import reverse
 
 from campaigns.log import export
 from campaigns.models import Campaign, Entry, Invite
@@ -148,3 +149,8 @@ def test_the_manual_names_every_member_and_its_example_imports(table, seqs):
     files["sheets.jsonl"] += re.search(r"```json\n(.*\n)```", manual)[1].encode()
     heron = imported(table.gm, pack(files)).seat.campaign.characters.get(name="The Heron")
     assert (heron.hidden, heron.rows.get().value) == (True, "6 C")
+
+
+def test_the_sample_campaign_moves(table):
+    sample = Member(table.gm.user, table.gm.client.post(reverse("sample")).url.split("/")[2])
+    assert verified(imported(sample, exported(sample)))["sound"]

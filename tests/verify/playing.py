@@ -86,6 +86,11 @@ def keep_house(table):
     player.do(rows.rename_heading, character=wren.key, kind="item", edit=Edit("heading", "Pack", "Gear"))
     player.do(rows.remove_row, character=wren.key, key=wren.rows.get(name="Health").key)
     player.do(portraits.set_portrait, key=wren.key, webp=picture())
+    for name, value in (("Stealth", "2d10"), ("Might", "4")):
+        player.do(
+            rows.edit_row, character=wren.key, key=wren.rows.get(name=name).key, edit=Edit("value", value)
+        )
+    player.do(rows.add_row, character=wren.key, line=clean_line("attribute", "Drive", "2 D"))
     gm.do(advances.award, characters=[wren.key], count=3)
     player.do(advances.set_ready, key=wren.key, ready=True)
     for hidden in (False, True):

@@ -4,40 +4,28 @@ import time
 from collections.abc import Iterable
 from datetime import UTC, datetime, timedelta
 
-import orjson
 from jinja2 import TemplateError
 
-from campaigns import db, text
+from campaigns import db
 from campaigns.errors import Refused
 from campaigns.log.amend import AMENDMENTS
 from campaigns.log.columns import columns, search_text
 from campaigns.log.export import BATCH
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import TABLE
 from campaigns.log.verify.chain import MISSHAPEN, Verifier
 from campaigns.log.verify.lines import Line, read_line
 from campaigns.log.verify.report import Report
 from campaigns.models import Campaign, Entry
 from campaigns.sentences import Names
 from rolls.feed import markup
-from rolls.feed.sentences import KINDS, ROLLS
+from twofold.archives.facts import check_facts, check_words
 from twofold.archives.reading import within
-from twofold.archives.shapes import FACTS
 
 # Two servers' clocks may differ by this much. Every later entry would carry a date from further ahead.
 _CLOCK_SLACK = timedelta(minutes=10)
 _BATCH_TEXT = 1_000_000
-_MOST_WORDS = 4
-_SHORT_WORDS = ("task", "changed", "reason")
-_EARLIER = ("target", "first", "after_fumble", "fumble", "asked_in")
-# The facts that pages take to mean an entry of these kinds.
-_ONLY_IN = {
-    "outcome": ROLLS,
-    "faces": ROLLS,
-    "target": tuple(AMENDMENTS),
-    "first": ("rejudge",),
-    "sides": ("contest",),
-    "order": ("order",),
-}
+# A roll gives up the GIL at every query, and would wait 5 ms each time to get it back.
+_ENTRIES_A_TURN = 4
 
 
 class LogImport:
@@ -54,6 +42,8 @@ class LogImport:
         for number, line in lines:
             self._add(read_line(number, line))
             waiting += len(line)
+            if not len(self._new) % _ENTRIES_A_TURN:
+                time.sleep(0)
             if len(self._new) >= BATCH or waiting >= _BATCH_TEXT:
                 self._write()
                 waiting = 0
@@ -67,7 +57,6 @@ class LogImport:
                 changing = ("audience", "words_text", "search", *AMENDMENTS.values())
                 db.update(entry, **{name: getattr(entry, name) for name in changing})
         self._new, self._amended = {}, {}
-        time.sleep(0)  # Hands over the GIL.
 
     def _entry(self, seq: int) -> Entry:
         return (
@@ -84,8 +73,8 @@ class LogImport:
                 raise Refused("It is sealed. Only a GM’s download holds the whole log.")
             facts, words = parts
             self._check_header(report.at, self._verifier.seat)
-            _check_facts(report.seq, facts, facts_text)
-            _check_words(facts["kind"], words)
+            check_facts(report.seq, facts, facts_text)
+            check_words(facts["kind"], words)
             entry = Entry(
                 campaign_id=self._campaign.pk,
                 seq=report.seq,
@@ -126,37 +115,3 @@ class LogImport:
             target.words_text, target.search = None, search_text(target.facts, {})
         if target.seq not in self._new:
             self._amended[target.seq] = target
-
-
-def _check_facts(seq: int, facts: Facts, facts_text: str) -> None:
-    kind = facts["kind"]
-    if kind not in KINDS:
-        raise Refused(f"This version of Twofold does not know its kind, {kind[:40]!r}.")
-    # A repeated name would read differently in a database's JSON functions.
-    try:
-        plain = orjson.dumps(facts, option=orjson.OPT_STRICT_INTEGER).decode() == facts_text
-    except orjson.JSONEncodeError:
-        plain = False
-    if not plain:
-        raise Refused("Its facts are not written as Twofold writes them.")
-    FACTS.validate_python(facts)
-    for name, kinds in _ONLY_IN.items():
-        if (name in facts) != (kind in kinds):
-            raise Refused(f"It {'cannot' if name in facts else 'must'} have “{name}”, as a “{kind}” entry.")
-    # A call's own entries hold its key; a roll holds the seq of the call that it answers.
-    call = facts.get("call")
-    if isinstance(call, str) != kind.startswith("call"):
-        raise Refused("Its “call” is of the wrong type.")
-    if any(isinstance(other, int) and other >= seq for other in (call, *map(facts.get, _EARLIER))):
-        raise Refused("It refers to an entry that does not come before it.")
-
-
-def _check_words(kind: str, words: Facts) -> None:
-    if len(words) > _MOST_WORDS or not all(isinstance(written, str) for written in words.values()):
-        raise Refused("Its words are not a few pieces of text.")
-    if kind == "say" and words and "text" not in words:
-        raise Refused("It says nothing.")
-    for name, written in words.items():
-        limit = text.LINE if kind == "say" or name in _SHORT_WORDS else text.PAGE
-        if name != "salt" and text.clean(written, field="words", limit=limit, label="Its text") != written:
-            raise Refused("Its words have stray spaces or line breaks.")
