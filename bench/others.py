@@ -60,6 +60,10 @@ def _import(busy: Client, large: str) -> None:
     busy.post(url, text=text, confirm="yes", **hidden)
 
 
+def _run(site: Site, *command: object) -> None:
+    manage(site.data, *command).check_returncode()
+
+
 def everything_else(report: Report, site: Site, *, commands: bool = True) -> None:
     keys = site.keys["large"]
     busy, large = Client(site.server.port, keys["session"]), f"/c/{keys['campaign']}/"
@@ -91,8 +95,6 @@ def everything_else(report: Report, site: Site, *, commands: bool = True) -> Non
     report.plain("Preview and import 1,000 characters", once(partial(_import, busy, large)))
     if commands:
         for command in (("token", "Pia"), ("adduser", "New"), ("backup", site.data / "copy")):
-            report.plain(
-                f"`twofold {command[0]}`", once(lambda: manage(site.data, *command).check_returncode())
-            )
+            report.plain(f"`twofold {command[0]}`", once(partial(_run, site, *command)))
         site.server.terminate()
         report.plain("`twofold serve`, until it answers", once(site.server.start))

@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 import uvicorn
 
+from campaigns.db import is_sqlite, run
 from campaigns.log import wake
 from campaigns.models import Campaign
 from tests.cast import Table
@@ -35,6 +36,9 @@ def real_db(transactional_db):
     """A database that really commits, for threads and servers."""
     yield
     Campaign.objects.update(deleting=True)  # Or the log's triggers would refuse the flush.
+    if not is_sqlite():  # A server's threads keep their connections, which would block dropping the database.
+        others = "datname = current_database() AND pid <> pg_backend_pid()"
+        run(f"SELECT pg_terminate_backend(pid) FROM pg_stat_activity WHERE {others}")
 
 
 class Site:

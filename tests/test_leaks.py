@@ -16,7 +16,8 @@ FILTERS = ("", f"q={MARKER}", f"rating={MARKER}", "outcome=fumble", "kind=roll",
 COUNT_SEALED = ("log.jsonl", "/verify/", "/waiting")
 # A page's cursor and fingerprint move with sealed entries too; the rest is random for each request.
 VARIES = re.compile(
-    r'data-(seq|cursor|head)="\d+"|\d+:[0-9a-f]{20}|"csrfmiddlewaretoken" value="\w+"|"[^"]*Z","account"|"seq":\d+,"seat"'
+    r'data-seq="\d+" data-seen|"seq":\d+,"seat"|\d+:[0-9a-f]{20}'
+    r'|"csrfmiddlewaretoken" value="\w+"|"[^"]*Z","account"'
 )
 
 

@@ -13,7 +13,7 @@ IMAGES = Path(__file__).parents[2] / "docs" / "images"
 
 
 def keep(page, name):
-    page.mouse.move(0, 0)
+    page.evaluate("document.activeElement.blur()")
     page.wait_for_timeout(400)
     Image.open(BytesIO(page.screenshot())).convert("RGB").quantize(255).save(
         IMAGES / f"{name}.png", optimize=True

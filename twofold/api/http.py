@@ -57,7 +57,8 @@ def reply(data: object) -> HttpResponse:
 
 
 def _refused(request: HttpRequest, error: Any) -> HttpResponse:
-    return problem(error.status, f"{error.field}: {error.message}" if error.field else error.message)
+    detail = f"{error.field}: {error.message}" if error.field else error.message
+    return problem(error.status, detail, {"Retry-After": str(error.seconds)} if error.status == 429 else None)
 
 
 def _unreadable(request: HttpRequest, error: Any) -> HttpResponse:

@@ -17,6 +17,7 @@ from django.core.handlers.wsgi import WSGIHandler
 
 from campaigns.errors import Refused
 from campaigns.log import wake
+from twofold import outages
 from twofold.live.hub import Hub
 from twofold.live.listeners import Listener
 from twofold.serving.bodies import Body, Receive
@@ -130,6 +131,7 @@ class App:
                 return reply
             next_chunk: Callable[[], bytes | None] = partial(next, iter(reply.download), None)
             try:
+                await run(self.downloads, outages.drop_lost_connection)
                 await send(_start(reply.status, reply.headers))
                 while not gone.is_set():
                     chunk = await run(self.downloads, context.run, next_chunk)
