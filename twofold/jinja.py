@@ -7,6 +7,7 @@ from django.conf import settings
 from django.templatetags.static import static
 from django.urls import get_script_prefix, reverse
 from jinja2 import Environment, StrictUndefined
+from markupsafe import Markup
 
 from campaigns import text
 from campaigns.markdown import markdown
@@ -25,6 +26,12 @@ def url(name: str, *args: object) -> str:
     return _reverse(get_script_prefix(), name, args)
 
 
+@cache
+def scale_options(chosen: str) -> Markup:
+    option = Markup("<option{}>{}</option>")
+    return Markup().join(option.format(" selected" * (letter == chosen), letter) for letter in scores.SCALES)
+
+
 def environment(**options: Any) -> Environment:
     options.update(undefined=StrictUndefined, trim_blocks=True, lstrip_blocks=True)
     env = Environment(**options)
@@ -39,7 +46,7 @@ def environment(**options: Any) -> Environment:
         other_scales=steps.other_scales,
         rating_cell=rows.rating_cell,
         on_human_scale=rows.on_human_scale,
-        SCALES=scores.SCALES,
+        scale_options=scale_options,
         SEEN_BY=terms.SEEN_BY,
         OUTCOME_NAMES=OUTCOME_NAMES,
     )

@@ -12,7 +12,7 @@ from campaigns.sentences import Names, name_of
 from rolls.feed import sentences
 from rolls.feed.explain import explain
 
-FEED_LENGTH = 25
+FEED_LENGTH = 20
 
 
 def touches(entry: Entry) -> str:

@@ -138,16 +138,32 @@ def answer_call(pen: Pen, *, call: str, character: str, faces: str = "") -> Entr
         raise Conflict(f"{roller.name} has already answered this call.")
     if not ask.call.open:
         raise Conflict("The GM has cancelled this call.")
-    called = Called(ask.seq, pen.campaign.entries.get(seq=ask.seq).words.get("task", ""))
-    row, attempt = row_for(ask, ask.call.kind, rows_of(roller)), Attempt(seen_by=ask.seen_by, faces=faces)
-    entry = roll_rating(pen, roller, row, ask.terms, attempt, called)
-    db.update(ask, answer=entry.seq)
-    _settle(pen, ask)
-    return entry
+    return _answer(pen, ask.call, [ask], faces)[0]
 
 
-def _settle(pen: Pen, ask: Ask) -> None:
-    call = ask.call
+def answer_all(pen: Pen, *, call: str) -> None:
+    """Roll for everyone who is still to roll."""
+    pen.require(Role.GM)
+    found = get_object_or_404(pen.campaign.calls, key=call)
+    waiting = found.asks.filter(answer=None, character__retired=False).select_related("character__seat")
+    if not (found.open and waiting):
+        raise Conflict("Nobody is still to roll.")
+    _answer(pen, found, list(waiting))
+
+
+def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entry]:
+    told = {entry.seq: entry for entry in pen.campaign.entries.filter(seq__in={ask.seq for ask in asks})}
+    rolled = []
+    for ask in asks:
+        called = Called(ask.seq, told[ask.seq].words.get("task", ""))
+        row, attempt = row_for(ask, call.kind, rows_of(ask.character)), Attempt("", ask.seen_by, faces)
+        rolled.append(roll_rating(pen, ask.character, row, ask.terms, attempt, called))
+        db.update(ask, answer=rolled[-1].seq)
+    _settle(pen, call, answered={ask.audience for ask in asks})
+    return rolled
+
+
+def _settle(pen: Pen, call: Call, answered: set[str]) -> None:
     waiting = set(call.asks.filter(answer=None).values_list("audience", flat=True))
     if not waiting:
         db.update(call, open=False)
@@ -156,22 +172,10 @@ def _settle(pen: Pen, ask: Ask) -> None:
             standings.settle_contest(pen, call)
     elif call.kind == ATTRIBUTE:
         # The table's order does not wait for hidden rolls, or its timing would tell of them.
-        if ask.audience == TABLE and TABLE not in waiting:
+        if TABLE in answered - waiting:
             standings.put_in_order(pen, call, TABLE)
         if not waiting:
             standings.put_in_order(pen, call, GMS)
-
-
-def answer_all(pen: Pen, *, call: str) -> None:
-    """Roll for everyone who is still to roll."""
-    pen.require(Role.GM)
-    waiting = get_object_or_404(pen.campaign.calls, key=call).asks.filter(
-        answer=None, character__retired=False
-    )
-    if not waiting:
-        raise Conflict("Nobody is still to roll.")
-    for character in waiting.values_list("character__key", flat=True):
-        answer_call(pen, call=call, character=character)
 
 
 def cancel_call(pen: Pen, *, call: str) -> None:

@@ -10,7 +10,7 @@ from campaigns.log.pen import Pen
 from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role
 from rolls.feed.sentences import ROLLS
-from rolls.models import Ask, Mark
+from rolls.models import Mark
 from rolls.services import calls, marks
 from rules.d2 import AttributeTest
 from rules.notation import Roll, parse_roll, parse_target
@@ -119,6 +119,7 @@ def strike_words(pen: Pen, *, seq: int) -> None:
     entry = entry_for(pen.seat, seq)
     amend.strike(pen, entry=entry)
     if entry.kind == "call":
-        told = Ask.objects.filter(call__campaign=pen.campaign, call__key=entry.facts["call"]).values("seq")
-        for other in pen.campaign.entries.filter(seq__in=told, struck=None).order_by("seq"):
-            amend.erase_words(pen, entry=other)
+        near = pen.campaign.entries.filter(seq__range=(seq - calls.MAX_CALLED, seq + calls.MAX_CALLED))
+        for other in near.filter(kind="call", struck=None).order_by("seq"):
+            if other.facts["call"] == entry.facts["call"]:
+                amend.erase_words(pen, entry=other)
