@@ -13,7 +13,10 @@ from campaigns.services import notes
 def page(request: HttpRequest, campaign: str, note: str = "") -> HttpResponse:
     seat = seat_in(request.user, campaign)
     listed = notes_for(seat).order_by("-pk")
-    shown = get_object_or_404(listed, key=note) if note else listed.first()
+    # To an address of its own, so that a live update cannot swap the note being edited for a newer one.
+    if not note and (newest := listed.first()):
+        return go_to(request, "note", campaign, newest.key)
+    shown = get_object_or_404(listed, key=note) if note else None
     return render(
         request, "campaigns/notes.html", {"seat": seat, "notes": listed.defer("text"), "note": shown}
     )

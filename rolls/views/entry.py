@@ -1,5 +1,6 @@
 """An entry's own page, where mistakes are put right."""
 
+from django.db.models import Max, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
@@ -9,12 +10,21 @@ from campaigns.http import done, perform
 from campaigns.log import format
 from campaigns.log.amend import AMENDMENTS, may_strike
 from campaigns.log.visibility import entry_for, visible
-from campaigns.models import Role
+from campaigns.models import Entry, Role, Seat
 from rolls.feed.markup import items
 from rolls.feed.sentences import ROLLS
 from rolls.previews import preview
 from rolls.services import mistakes
 from rules.notation import parse_roll
+
+
+def _before(seat: Seat, entry: Entry) -> int | None:
+    """The entry that holds the text this one replaced, since words are never copied into another."""
+    if entry.kind != "sheet.write":
+        return None
+    earlier = visible(seat).filter(character=entry.character, seq__lt=entry.seq)
+    same_field = Q(kind=entry.kind, facts_text__contains=f'"field":"{entry.facts["field"]}"')
+    return earlier.filter(same_field | Q(kind="character.create")).aggregate(seq=Max("seq"))["seq"] or None
 
 
 @require_safe
@@ -23,6 +33,7 @@ def page(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
     entry, known = entry_for(seat, seq), names(seat.campaign_id)
     facts = entry.facts
     about = [
+        _before(seat, entry),
         *(getattr(entry, column) for column in AMENDMENTS.values()),
         *(facts.get(name) for name in ("target", "call", "after_fumble", "fumble", "asked_in")),
         *(part["seq"] for part in facts.get("sides", facts.get("order", ()))),

@@ -71,6 +71,7 @@ def test_on_the_same_field_the_second_is_shown_the_first(table):
     assert (reply.status_code, reply.json()["now"]) == (409, "Owes money")
     table.player.post("edit_character", table.wren, field="notes", value="Rich", was="Owes money")
     assert table.last.words == {"text": "Rich"}
+    assert "Owes money" in table.other.get("entry", table.last.seq).text
 
 
 def test_rows_move_and_gather_under_headings(table):
