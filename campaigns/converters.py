@@ -2,9 +2,11 @@
 
 from django.urls.converters import IntConverter, StringConverter, register_converter
 
+from campaigns.log.format import KEY
+
 
 class Key(StringConverter):
-    regex = "[0-9a-f]{12}"
+    regex = KEY
 
 
 class Seq(IntConverter):

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from django.conf import settings
 from django.forms import BaseForm
-from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
+from django.http import HttpRequest, HttpResponse, HttpResponseRedirect, QueryDict
 from django.urls import reverse
 from django_htmx.http import HttpResponseClientRedirect
 
@@ -24,6 +24,11 @@ def perform(
     if "nonce" in sent:
         retry = Retry(sent.get("nonce", ""), repr((request.path_info, sorted(sent.lists()))))
     return write(request.user, campaign, act, role=role, retry=retry)
+
+
+def posted(request: HttpRequest) -> QueryDict | None:
+    """A Django form's data."""
+    return request.POST if request.method == "POST" else None
 
 
 def edit_in(request: HttpRequest) -> Edit:

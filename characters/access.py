@@ -5,6 +5,7 @@ from django.http import Http404
 
 from campaigns import db
 from campaigns.errors import Conflict, Forbidden
+from campaigns.log.format import GMS
 from campaigns.log.visibility import sees
 from campaigns.models import Seat
 from characters.models import Character, Row
@@ -12,7 +13,7 @@ from characters.models import Character, Row
 
 def characters_for(seat: Seat) -> QuerySet[Character]:
     characters = Character.objects.filter(campaign_id=seat.campaign_id).order_by("pk")
-    return characters if seat.is_gm else characters.filter(hidden=False)
+    return characters if sees(seat, GMS) else characters.filter(hidden=False)
 
 
 def character_for(seat: Seat, key: str) -> Character:

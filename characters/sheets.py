@@ -9,10 +9,11 @@ from campaigns.errors import Refused
 from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS, TRACKER, Character, Row
 from rules.notation import parse_ability, parse_score
 from rules.scores import HUMAN
+from rules.twodx import UNTRAINED
 
 MAX_ROWS = 500  # Of each kind.
 MAX_TRACKER = 999_999_999
-STARTING = {ABILITY: "d8+d8", ATTRIBUTE: "3 B", TRACKER: "0", ITEM: ""}
+STARTING = {ABILITY: str(UNTRAINED), ATTRIBUTE: "3 B", TRACKER: "0", ITEM: ""}
 LIMITS = {"name": text.NAME, "concept": 200, "notes": text.PAGE, "gm_note": text.PAGE}
 
 

@@ -11,12 +11,20 @@ from rules.odds import chance, percent
 from rules.scores import HUMAN, SCALES, Score
 from rules.twodx import SIDES, Ability, AbilityRoll
 
+# Which die, and which way. A score has only the first two.
+STEPS = {"down": (0, -1), "up": (0, 1), "larger-down": (1, -1), "larger-up": (1, 1)}
+
+
+def stepped(rating: Rating, name: str) -> Rating:
+    die, by = STEPS[name]
+    return rating.step(die, by) if isinstance(rating, Ability) else rating.step(by)
+
 
 class Step(NamedTuple):
     label: str
     spoken: str
-    value: str = ""  # Empty when the step cannot be taken.
-    chance: str = ""
+    name: str  # One of STEPS.
+    chance: str = ""  # Empty when the step cannot be taken.
 
 
 def standing(rating: Rating, difficulty: int, against: Rating | None = None) -> str:
@@ -29,18 +37,19 @@ def standing(rating: Rating, difficulty: int, against: Rating | None = None) -> 
 @lru_cache(maxsize=1024)
 def steps(rating: Rating, difficulty: int) -> tuple[Step, ...]:
     found = []
-    for die in (0, 1) if isinstance(rating, Ability) else (0,):
-        for by, sign, verb in ((-1, "−", "Lower"), (1, "+", "Raise")):
-            if isinstance(rating, Ability):
-                sides = rating.dice[die]
-                label = f"d{sides}→{sides + 2 * by}" if sides + 2 * by in SIDES else f"d{sides}"
-                step = Step(label, f"{verb} the {('smaller', 'larger')[die]} die")
-            else:
-                step = Step(f"{sign} pip", f"{verb} by a pip")
-            with suppress(RulesError):
-                after = rating.step(die, by) if isinstance(rating, Ability) else rating.step(by)
-                step = step._replace(value=str(after), chance=standing(after, difficulty, rating))
-            found.append(step)
+    for name, (die, by) in STEPS.items():
+        verb = "Raise" if by > 0 else "Lower"
+        if isinstance(rating, Ability):
+            sides = rating.dice[die]
+            label = f"d{sides}→{sides + 2 * by}" if sides + 2 * by in SIDES else f"d{sides}"
+            step = Step(label, f"{verb} the {('smaller', 'larger')[die]} die", name)
+        elif die == 0:
+            step = Step(f"{'+' if by > 0 else '−'} pip", f"{verb} by a pip", name)
+        else:
+            break
+        with suppress(RulesError):
+            step = step._replace(chance=standing(stepped(rating, name), difficulty, rating))
+        found.append(step)
     return tuple(found)
 
 

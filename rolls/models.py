@@ -39,7 +39,7 @@ class Ask(models.Model):
     call = models.ForeignKey(Call, models.CASCADE, related_name="asks", db_index=False)
     character = models.ForeignKey(Character, models.CASCADE, related_name="asks")
     rating = models.TextField()
-    # A contest fixes both scores when it starts, since each decides how the other converts.
+    # An attribute's score is fixed by the call, since it decides how the others' convert.
     score = models.TextField(default="")
     terms_text = models.TextField()
     seen_by = models.CharField(max_length=5)

@@ -6,15 +6,16 @@ from django.db.models import Q, QuerySet
 
 from campaigns import db
 from campaigns.errors import Refused
+from campaigns.log.format import TABLE
 from campaigns.log.visibility import sees, visible
 from campaigns.models import Seat
 from characters.access import may_play
-from characters.models import Row
+from characters.models import ABILITY, Row
 from rolls.models import Ask, Call
+from rolls.previews import preview
 from rolls.services.calls import row_for
 from rules.d2 import AttributeTest
 from rules.notation import parse_score
-from rules.odds import chance, percent
 from rules.scores import Score
 
 
@@ -41,23 +42,24 @@ class Pending:
 
 def waiting_for(seats: list[Seat]) -> QuerySet[Ask]:
     """The asks that these seats' own characters have yet to answer."""
-    told = Q(audience="table") | Q(audience__in=[seat.key for seat in seats])
+    told = Q(audience=TABLE) | Q(audience__in=[seat.key for seat in seats])
     own = Ask.objects.filter(told, character__seat__in=[seat for seat in seats if seat.plays])
     return own.filter(answer=None, call__open=True, character__retired=False)
 
 
 def _preview(ask: Ask, call: Call, rows: list[Row], rivals: list[Ask]) -> str:
     try:
-        rating = row_for(ask, call.kind, rows).rating
+        row = row_for(ask, call.kind, rows)
+        rating = row.rating
         roll = ask.terms.roll_for(rating)
     except Refused as refusal:
         return refusal.message
     rolled = ask.terms.adjusted(rating)
     if rivals and isinstance(rolled, Score):
         roll = AttributeTest(rolled, rivals[0].terms.with_pips(parse_score(rivals[0].score)), call.on or None)
-    if not (odds := roll.odds()):
-        return str(rolled)
-    return f"{rolled} · {percent(chance(odds))} to {'win' if 'win' in odds else 'succeed'}"
+    shown = preview(roll)
+    untrained = " (not on the sheet)" * (row.kind == ABILITY and not row.key)
+    return f"{rolled}{untrained} · {shown.spoken}" if shown.odds else str(rolled)
 
 
 def pending_calls(seat: Seat) -> list[Pending]:

@@ -90,11 +90,6 @@ def ways(coins: int) -> list[int]:
     return row
 
 
-def totals(score: Score) -> dict[int, Fraction]:
-    """The chance of each total."""
-    return {score.added + heads: Fraction(n, 2**score.coins) for heads, n in enumerate(ways(score.coins))}
-
-
 @lru_cache(maxsize=2048)
 def _compare(
     score: Score, coins: int, added: int, worth: int, their_worth: int

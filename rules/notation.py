@@ -59,9 +59,7 @@ def parse_ability(text: str) -> Ability:
     if same := _DICE.fullmatch(text):
         if same[1] == "2":
             return Ability.of(int(same[2]), int(same[2]))
-        raise RulesError(
-            f"An ability is exactly two dice, such as 2d8 or d8+d10. To add up plain dice, roll “sum {text}”."
-        )
+        raise RulesError("An ability is exactly two dice, such as 2d8 or d8+d10.")
     raise RulesError(f"“{text}” is not an ability. Write two dice, such as 2d8 or d8+d10.")
 
 
@@ -116,6 +114,10 @@ def parse_roll(text: str) -> Roll:
         text, on = chosen[1], chosen[2].upper()
     sides = _SIDES.fullmatch(text)
     left, sign, right = sides.groups() if sides else (text, "", "")
+    if not any(map(str.isdigit, left)):
+        raise RulesError(f"“{text}” is not a roll. Try d8+d10 vs 3 for 2dX, 3+h >= 5 for d2, or sum 1d20.")
+    if (dice := _DICE.fullmatch(left)) and "2" not in dice.groups():
+        raise RulesError(f"An ability is exactly two dice, such as 2d8. For plain dice, roll “sum {left}”.")
     rating = parse_rating(left)
     if isinstance(rating, Ability):
         if on:
@@ -141,4 +143,7 @@ def _plain(text: str) -> PlainRoll:
             raise RulesError("Plain dice can be added but not taken away.")
         else:
             groups.append((int(count or 1), int(sides)))
-    return PlainRoll(tuple(groups), bonus)
+    roll = PlainRoll(tuple(groups), bonus)
+    if len(str(roll)) > MAX_LENGTH:  # What is stored must read back.
+        raise RulesError("That is too many groups of dice. Put like dice together, as in sum 50d6.")
+    return roll

@@ -15,6 +15,11 @@ def letters_above(scale: str, other: str) -> int:
     return ord(scale) - ord(other)
 
 
+def on_lowest_scale(number: int, scale: str) -> int:
+    """For putting numbers from different scales in order."""
+    return int(number * 10 ** SCALES.index(scale))
+
+
 @dataclass(frozen=True, slots=True)
 class Score:
     """Any size, since a conversion is only a view; `playable` applies the limit."""

@@ -35,7 +35,7 @@ def plant(table, load_dice):
         hidden = member.roll(wren, "Sailing", Terms(4), task=MARKER, seen_by=seen_by)
     gm.post("rejudge", hidden.seq, meant="3")
     sides = (calls.Side(wren.key, "Might"), calls.Side(npc.key, "Might"))
-    gm.post("answer_all", gm.do(calls.start_contest, sides=sides, attempt=Attempt(MARKER, "gm")))
+    gm.post("answer_all", gm.do(calls.start_contest, sides=sides, attempt=Attempt(MARKER, "blind")))
     asked = {"kind": "ability", "rating": MARKER, "terms": Terms(), "attempt": Attempt(MARKER, "blind")}
     call = gm.do(calls.call_for, characters=[wren.key, npc.key], **asked)
     return {

@@ -5,7 +5,6 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
-from importlib import import_module
 from io import TextIOWrapper
 
 HELP = """\
@@ -23,7 +22,7 @@ usage: twofold COMMAND [options]
   backup FILE           Save the whole site, also while it is being served.
   restore FILE          Put a backup in place of the site.
   move                  Copy an SQLite site to PostgreSQL.
-  mark_restored         After pg_restore: sign everyone out and note it in each log.
+  mark-restored         After pg_restore: sign everyone out and note it in each log.
 
 twofold COMMAND --help explains one, and twofold help lists Django's commands too.
 
@@ -35,19 +34,22 @@ Settings, from the environment:
   TWOFOLD_PROXIES            Proxies on other machines whose X-Forwarded-For is trusted.
   DATABASE_URL               PostgreSQL in place of SQLite.
 """
+_HYPHENATED = {"reset-password": "reset_password", "mark-restored": "mark_restored"}
 # These work on a site that has never been served.
 _NEED_TABLES = ("adduser", "reset_password", "token")
 
 
 def main() -> None:
     words = 3 if sys.argv[1:2] == ["help"] else 2
-    arguments = ["reset_password" if each == "reset-password" else each for each in sys.argv[1:words]]
+    arguments = [_HYPHENATED.get(each, each) for each in sys.argv[1:words]]
     arguments += sys.argv[words:]
     if arguments in ([], ["-h"], ["--help"]):
         sys.stdout.write(HELP)
         return
     if arguments[0] == "verify":
-        sys.exit(import_module("campaigns.log.verify_file").main(arguments[1:]))
+        from campaigns.log import verify_file  # Here, so that other commands start sooner.
+
+        sys.exit(verify_file.main(arguments[1:]))
     os.environ.setdefault("DJANGO_SETTINGS_MODULE", "twofold.settings")
     if isinstance(sys.stdout, TextIOWrapper):  # Not every terminal can show a QR code, or every name.
         sys.stdout.reconfigure(errors="backslashreplace")
@@ -62,13 +64,16 @@ def main() -> None:
 
 def _run_django(arguments: list[str]) -> None:
     # Imported late, so that `verify` and `--help` neither load Django nor make a data folder.
+    import django
     from django.conf import settings
     from django.core.management import execute_from_command_line
 
     settings.INSTALLED_APPS  # noqa: B018 - Django would put off reporting a bad setting, then mislead.
     if arguments[0] in _NEED_TABLES and not {"-h", "--help"} & {*arguments}:
-        import_module("django").setup()
-        import_module("twofold.serving.startup").migrate()
+        django.setup()
+        from twofold.serving.startup import migrate  # It needs the models.
+
+        migrate()
     execute_from_command_line(["twofold", *arguments])
 
 

@@ -14,7 +14,8 @@ from campaigns.markdown import markdown
 from characters import access, steps
 from rolls import rows, terms
 from rolls.feed.explain import OUTCOME_NAMES
-from rules import odds, scores
+from rolls.feed.markup import linked
+from rules import odds, scores, twodx
 
 
 @lru_cache(maxsize=4096)
@@ -47,8 +48,13 @@ def environment(**options: Any) -> Environment:
         rating_cell=rows.rating_cell,
         on_human_scale=rows.on_human_scale,
         scale_options=scale_options,
+        DIFFICULTIES=[(each, each) for each in twodx.DIFFICULTIES],
+        MODES=[(each, each.capitalize()) for each in terms.MODES],
+        UNTRAINED=str(twodx.UNTRAINED),
         SEEN_BY=terms.SEEN_BY,
         OUTCOME_NAMES=OUTCOME_NAMES,
     )
-    env.filters.update(markdown=markdown, percent=odds.percent, counted=text.counted, listed=text.listed)
+    env.filters.update(
+        linked=linked, markdown=markdown, percent=odds.percent, counted=text.counted, listed=text.listed
+    )
     return env

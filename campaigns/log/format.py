@@ -14,6 +14,9 @@ FINGERPRINT_DIGITS = 20
 # An audience is the table, the GMs, or a seat's key for that seat and the GMs.
 TABLE = "table"
 GMS = "gm"
+KEY = "[0-9a-f]{12}"
+# The kinds that hold faces and an outcome.
+ROLLS = ("roll", "rejudge", "contest")
 
 Facts = Mapping[str, Any]
 Part = Literal["header", "facts", "words"]

@@ -11,7 +11,7 @@ from django.utils.crypto import salted_hmac
 from campaigns import db
 from campaigns.access import Person, require, seat_in
 from campaigns.errors import Conflict, Refused
-from campaigns.log.append import append
+from campaigns.log.append import append, lock
 from campaigns.log.format import TABLE, Facts
 from campaigns.models import Campaign, Entry, Receipt, Role, Seat
 
@@ -50,6 +50,11 @@ def writing(user: Person, campaign: str, role: Role = Role.PLAYER) -> Iterator[P
         if not db.is_sqlite():  # SQLite's transaction is itself the lock.
             db.run("SELECT 1 FROM campaigns_campaign WHERE key = %s FOR NO KEY UPDATE", campaign)
         yield Pen(seat_in(user, campaign, role))
+
+
+def pen_for(seat: Seat) -> Pen:
+    """The seat as it stands under its campaign's lock, even if it is empty. Call it inside `db.atomic`."""
+    return Pen(lock(seat.campaign_id).seats.get(pk=seat.pk))
 
 
 def write(

@@ -1,5 +1,7 @@
 """Who sees what. Every route that shows, counts or searches entries comes through here."""
 
+from collections.abc import Sequence
+
 from django.db.models import QuerySet
 from django.http import Http404
 
@@ -15,9 +17,12 @@ def audiences(seat: Seat) -> tuple[str, str] | None:
     return None if seat.is_gm else (TABLE, seat.key)
 
 
-def sees(seat: Seat, audience: str) -> bool:
-    mine = audiences(seat)
+def among(mine: Sequence[str] | None, audience: str) -> bool:
     return mine is None or audience in mine
+
+
+def sees(seat: Seat, audience: str) -> bool:
+    return among(audiences(seat), audience)
 
 
 def visible(seat: Seat) -> QuerySet[Entry]:

@@ -8,14 +8,17 @@ from campaigns.access import Person, invite_with
 from campaigns.log.append import lock
 from campaigns.log.pen import Pen
 from campaigns.models import Invite, Role, Seat
+from campaigns.services.seats import take
 
 DAYS = 7
 MAX_DAYS = 365
 
 
-def create_invite(pen: Pen, *, role: str, days: int = DAYS, seat: str = "") -> Invite:
+def create_invite(pen: Pen, *, role: str, days: int | str = DAYS, seat: str = "") -> Invite:
     """With `seat`, the invite hands that empty seat to one person."""
     pen.require(Role.GM)
+    days = text.whole_number(str(days), field="days", low=1, high=MAX_DAYS)
+    seat = text.clean(seat, field="seat")
     empty = get_object_or_404(pen.campaign.seats, key=seat, user=None) if seat else None
     invite = pen.campaign.invites.create(
         role=text.one_of(role, Role.values, field="role"),
@@ -41,10 +44,4 @@ def accept_invite(*, user: Person, code: str) -> Seat:
         if seated := campaign.seats.filter(user_id=user.pk).first():
             return seated
         seat = invite.seat or campaign.seats.filter(user=None, former_user_id=user.pk).first() or Seat()
-        returning = seat.pk is not None
-        seat.campaign, seat.name, seat.role = campaign, user.get_username(), invite.role
-        seat.user_id, seat.former_user_id, seat.seen = user.pk, None, campaign.seq
-        seat.save()
-        campaign.invites.filter(seat=seat).delete()
-        Pen(seat).append("seat.join", {"seat": seat.key, "role": seat.role, "old_seat": returning})
-    return seat
+        return take(campaign, seat, user=user, role=invite.role)

@@ -1,10 +1,14 @@
+from collections.abc import Iterable
+from typing import Any
+
 from django.shortcuts import get_object_or_404
 
 from campaigns import db, text
-from campaigns.access import outranks
+from campaigns.access import Person, outranks
 from campaigns.errors import Conflict
 from campaigns.log.pen import Pen
-from campaigns.models import Role, Seat
+from campaigns.log.wake import wake
+from campaigns.models import Campaign, Role, Seat
 
 
 def _taken_seat(pen: Pen, key: str) -> Seat:
@@ -40,7 +44,8 @@ def remove(pen: Pen, *, seat: str) -> None:
     _keep_a_gm(other)
     pen.append("seat.remove", {"seat": other.key})
     # Any link that they have seen would let them straight back in.
-    pen.campaign.invites.filter(seat=None).delete()
+    links = pen.campaign.invites
+    (links.all() if other.is_gm else links.filter(seat=None)).delete()
     vacate(other)
 
 
@@ -48,6 +53,23 @@ def leave(pen: Pen) -> None:
     _keep_a_gm(pen.seat)
     pen.append("seat.leave", {"seat": pen.seat.key})
     vacate(pen.seat)
+
+
+def take(campaign: Campaign, seat: Seat, *, user: Person, role: str) -> Seat:
+    """Seat someone in a new seat or an empty one. The caller holds the lock."""
+    returning = seat.pk is not None
+    seat.campaign, seat.name, seat.role = campaign, user.get_username(), role
+    seat.user_id, seat.former_user_id, seat.seen = user.pk, None, campaign.seq
+    seat.save()
+    campaign.invites.filter(seat=seat).delete()
+    Pen(seat).append("seat.join", {"seat": seat.key, "role": role, "old_seat": returning})
+    return seat
+
+
+def wake_campaigns_of(users: Iterable[Any]) -> None:
+    """So that their open streams check at once whether they are still signed in."""
+    for campaign_id in Seat.objects.filter(user__in=users).values_list("campaign_id", flat=True):
+        wake(campaign_id)
 
 
 def vacate(seat: Seat) -> None:

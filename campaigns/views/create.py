@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from campaigns import db
 from campaigns.forms import CampaignForm
-from campaigns.http import go_to, refusals_on
+from campaigns.http import go_to, posted, refusals_on
 from campaigns.log.pen import Pen
 from campaigns.models import Role
 from campaigns.services.campaigns import create_campaign
@@ -11,7 +11,7 @@ from campaigns.services.invites import create_invite
 
 
 def new_campaign(request: HttpRequest) -> HttpResponse:
-    form = CampaignForm(request.POST if request.method == "POST" else None)
+    form = CampaignForm(posted(request))
     if form.is_valid():
         with refusals_on(form), db.atomic():
             seat = create_campaign(user=request.user, **form.cleaned_data)

@@ -6,7 +6,6 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
-from campaigns import text
 from campaigns.access import live_invites, seat_in
 from campaigns.http import done, edit_in, go_to, perform, public_url
 from campaigns.log.pen import Pen
@@ -41,9 +40,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
 def invite(request: HttpRequest, campaign: str) -> HttpResponse:
     def create(pen: Pen) -> None:
         sent = request.POST
-        days = text.whole_number(
-            sent.get("days", str(invites.DAYS)), field="days", low=1, high=invites.MAX_DAYS
-        )
+        days = sent.get("days", invites.DAYS)
         invites.create_invite(pen, role=sent.get("role", ""), days=days, seat=sent.get("seat", ""))
 
     perform(request, campaign, create, Role.GM)

@@ -13,7 +13,6 @@ from characters.files.prose import read_prose
 from characters.files.tables import read_table
 from characters.files.workbooks import grid_in_workbook
 
-_UNICODE = ["utf_8", "utf_16", "utf_32"]
 # A few names are too little to tell these apart by, so the preview asks.
 _ALPHABETS = {
     "cp1252": "Western European (Windows)",
@@ -44,19 +43,18 @@ _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\]])")
 
 
 def _decode(data: bytes, preview: Preview) -> str:
-    from charset_normalizer import from_bytes  # Here, to keep it out of an idle server's memory.
+    from bs4 import UnicodeDammit  # Here, to keep it out of an idle server's memory.
 
     alphabet = preview.answers.get("alphabet", "")
-    encodings = [*_UNICODE, alphabet if alphabet in _ALPHABETS else "cp1252"]
-    # Notation and emoji look like noise to it, so its opinion of each reading is not used.
-    readings = from_bytes(data, cp_isolation=encodings, threshold=1000, preemptive_behaviour=False)
-    best = min(readings, key=lambda reading: encodings.index(reading.encoding), default=None)
-    if best is None or best.encoding not in _UNICODE:
+    read = UnicodeDammit(data, user_encodings=["utf-8", alphabet if alphabet in _ALPHABETS else "cp1252"])
+    text = read.unicode_markup or ""
+    garbled = bool(text) and read.contains_replacement_characters
+    if garbled or not (read.original_encoding or "").startswith("utf"):
         hint = "This file is not Unicode. Change this if letters look wrong."
         preview.ask("alphabet", "Alphabet", _ALPHABETS, "cp1252", hint)
-    if best is None or "\0" in str(best):
+    if garbled or "\0" in text:
         raise Refused("This is not text in a known encoding. Save it as CSV UTF-8 or xlsx.")
-    return str(best)
+    return text
 
 
 def _read_documents(data: object, preview: Preview) -> None:

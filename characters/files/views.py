@@ -1,15 +1,14 @@
 """The import page, the downloads and the printed sheet."""
 
 import json
-import re
 import secrets
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.utils.http import content_disposition_header
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import seat_in
+from campaigns.downloads import attachment, streamed
 from campaigns.http import go_to
 from campaigns.log.pen import Retry, write
 from campaigns.models import Role, Seat
@@ -69,24 +68,18 @@ def import_characters(request: HttpRequest, campaign: str) -> HttpResponse:
     return render(request, "characters/files/_preview.html", context)
 
 
-def _download(name: str, extension: str) -> dict[str, str]:
-    stem = re.sub(r"[^\w'’()-]+", " ", name)[:60].strip(" -") or "character"
-    return {"Content-Disposition": content_disposition_header(True, f"{stem}.{extension}") or ""}
-
-
 @require_safe
 def export_character(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     sheet = sheet_of(character_for(seat_in(request.user, campaign), character))
     body = json.dumps(as_document(sheet), ensure_ascii=False, indent=2) + "\n"
-    return HttpResponse(body, content_type="application/json", headers=_download(sheet.name, "json"))
+    return HttpResponse(body, content_type="application/json", headers=attachment(sheet.name, ".json"))
 
 
 @require_safe
 def export_party(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     seat = seat_in(request.user, campaign)
-    headers = _download(f"{seat.campaign.name[:50]} party", "csv")
-    return StreamingHttpResponse(
-        as_csv(party_of(seat)), content_type="text/csv; charset=utf-8", headers=headers
+    return streamed(
+        as_csv(party_of(seat)), "text/csv; charset=utf-8", attachment(seat.campaign.name, " party.csv")
     )
 
 

@@ -6,7 +6,7 @@ from campaigns import db
 from campaigns.errors import Conflict, Forbidden, Refused
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
-from campaigns.text import counted
+from campaigns.text import counted, whole_number
 from characters.access import own_character
 from characters.models import ABILITY, RATINGS, Character
 from characters.sheets import Line
@@ -51,9 +51,10 @@ def charge(pen: Pen, character: Character, before: Line | None, after: Line | No
     return {"spent": cost}
 
 
-def award(pen: Pen, *, characters: Sequence[str], count: int) -> None:
+def award(pen: Pen, *, characters: Sequence[str], count: int | str) -> None:
     """A negative count takes advances back."""
     pen.require(Role.GM)
+    count = whole_number(str(count), field="count", low=-MAX_AWARD, high=MAX_AWARD)
     if not characters:
         raise Refused("Pick at least one character.", field="character")
     if not count:

@@ -14,6 +14,7 @@ from campaigns.text import Edit
 from characters import shorthand
 from characters.access import own_character
 from characters.models import ATTRIBUTE, ITEM, TRACKER, Character, Portrait, Row
+from characters.services import advances
 from characters.services.template import starting_lines
 from characters.sheets import LIMITS, Line, Sheet, clean_field, clean_sheet, sheet_of
 
@@ -97,12 +98,15 @@ def copy_character(pen: Pen, *, original: Character, name: str = "") -> Characte
 
 def duplicate_character(pen: Pen, *, key: str) -> Character:
     original = own_character(pen.seat, key, even_retired=True)
-    stem = original.name.rstrip("0123456789").rstrip()[: text.NAME - 5]
+    stem = original.name.rstrip("0123456789")[: text.NAME - 5].rstrip()
     # A player's copy must not count its way around a hidden NPC's name.
     rivals = pen.campaign.characters.filter(name__startswith=stem)
     taken = set((rivals if original.hidden else rivals.filter(hidden=False)).values_list("name", flat=True))
     name = next(name for n in range(2, MAX_CHARACTERS + 3) if (name := f"{stem} {n}".strip()) not in taken)
-    return copy_character(pen, original=original, name=name)
+    copy = copy_character(pen, original=original, name=name)
+    if advances.pays(pen.seat, original):  # Or the copy could be improved for nothing.
+        advances.set_ready(pen, key=copy.key, ready=True)
+    return copy
 
 
 def edit_character(pen: Pen, *, key: str, edit: Edit) -> None:
@@ -137,7 +141,7 @@ def hand_over(pen: Pen, *, key: str, seat: str) -> None:
     pen.require(Role.GM)
     character = own_character(pen.seat, key)
     players = pen.campaign.seats.exclude(user=None).exclude(role=Role.SPECTATOR)
-    owner = get_object_or_404(players, key=seat).pk if seat else None
+    owner = get_object_or_404(players, key=text.clean(seat, field="seat")).pk if seat else None
     if owner != character.seat_id:
         db.update(character, seat_id=owner, hidden=False)
         pen.append("character.hand", {**character.named, "seat": seat or None}, audience=TABLE)

@@ -8,10 +8,11 @@ from campaigns.log.format import Facts
 from campaigns.log.pen import Pen
 from campaigns.text import Edit
 from characters.access import own_character, row_of, rows_of
-from characters.models import ATTRIBUTE, ITEM, TRACKER, Character, Row
+from characters.models import ATTRIBUTE, ITEM, RATINGS, TRACKER, Character, Row
 from characters.services import advances
 from characters.services.characters import logged, new_row
 from characters.sheets import MAX_TRACKER, Line, check_lines, clean_line, line_of
+from characters.steps import STEPS, stepped
 from rules.notation import parse_scale
 from rules.scores import HUMAN
 
@@ -53,6 +54,10 @@ def _edited(row: Row, edit: Edit) -> Line:
     scale = row.value[-1] if row.kind == ATTRIBUTE else HUMAN
     if edit.field == "scale" and row.kind == ATTRIBUTE:
         return line._replace(value=row.value[:-1] + parse_scale(edit.value))
+    if edit.field == "step" and row.kind in RATINGS:  # Relative, so that quick taps all count.
+        return line._replace(
+            value=str(stepped(row.rating, text.one_of(edit.value, list(STEPS), field="step")))
+        )
     field = text.one_of(edit.field, ("name", "value", "heading", "maximum"), field="field")
     if field == "value" and row.kind != ITEM and not edit.value.strip():
         raise Refused(f"{row.name} needs a value. To take it off the sheet, remove it.", field=field)
@@ -65,7 +70,7 @@ def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> tuple[Charact
     before, after = line_of(row), _edited(row, edit)
     if after == before:
         return owner, row
-    field = "value" if edit.field == "scale" else edit.field
+    field = "value" if edit.field in ("scale", "step") else edit.field
     now, value = (getattr(line, field) for line in (before, after))
     if edit.field == "scale":
         text.is_change(now[-1], value[-1], edit.was)

@@ -70,9 +70,7 @@ def copy(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
 @require_POST
 def award(request: HttpRequest, campaign: str) -> HttpResponse:
     def give(pen: Pen) -> None:
-        most = advances.MAX_AWARD
-        count = text.whole_number(request.POST.get("count", ""), field="count", low=-most, high=most)
-        advances.award(pen, characters=request.POST.getlist("character"), count=count)
+        advances.award(pen, characters=request.POST.getlist("character"), count=request.POST.get("count", ""))
 
     perform(request, campaign, give, Role.GM)
     return done()

@@ -10,9 +10,10 @@ from campaigns.http import done, edit_in, perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character, rows_of
-from characters.models import Character, Row
+from characters.models import ITEM, Character, Row
 from characters.services import advances, rows
 from characters.sheets import MAX_TRACKER, clean_line
+from characters.shorthand import read_lines
 
 
 def _difficulty(request: HttpRequest) -> int:
@@ -44,8 +45,15 @@ def page(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
 def add(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     def create(pen: Pen) -> None:
         own_character(pen.seat, character)
-        line = clean_line(*(request.POST.get(name, "") for name in ("kind", "name", "value", "heading")))
-        rows.add_row(pen, character=character, line=line)
+        kind, name, value, heading = (
+            request.POST.get(each, "") for each in ("kind", "name", "value", "heading")
+        )
+        lines = [clean_line(kind, name, value, heading)]
+        if kind != ITEM and not value.strip() and any(map(str.isdigit, name)):  # Typed as one: Swim d8+d10.
+            with text.about("name"):
+                lines = list(read_lines(name, kind))
+        for line in lines:
+            rows.add_row(pen, character=character, line=line)
 
     perform(request, campaign, create)
     return done()
@@ -63,7 +71,9 @@ def edit(request: HttpRequest, campaign: str, character: str, row: str) -> HttpR
     )
     if not edited or request.headers.get("HX-Target") != f"row-{row}":
         return done()
-    context = {"seat": pen.seat, "character": edited[0][0], "row": edited[0][1], "difficulty": difficulty}
+    owner, stepped = edited[0]
+    pays = advances.pays(pen.seat, owner)
+    context = {"seat": pen.seat, "character": owner, "row": stepped, "difficulty": difficulty, "pays": pays}
     return render(request, "characters/_stepped.html", context)
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from campaigns.log.format import Facts
 from campaigns.text import counted
 from rules.d2 import AttributeTest, Target
-from rules.notation import parse_roll
+from rules.notation import Rating, parse_roll
 from rules.plain import PlainRoll
 from rules.scores import HUMAN, Score
 from rules.twodx import CRITICAL_FACE, AbilityRoll, read_face
@@ -37,12 +37,17 @@ class Explained(NamedTuple):
 def explain(facts: Facts) -> Explained:
     """For the facts of a roll, a re-judging or a contest."""
     roll = parse_roll(facts["roll"])
-    if isinstance(roll, AbilityRoll):
-        return _ability(roll, facts["faces"], facts["outcome"])
     if isinstance(roll, PlainRoll):
         dice = tuple(Die(sides, face, "plain") for sides, face in zip(roll.dice, facts["faces"], strict=True))
         return Explained(f"Total {facts['total']}", f"Plain dice: {str(roll).removeprefix('sum ')}.", dice)
-    return _attribute(roll, facts)
+    rating: Rating
+    if isinstance(roll, AbilityRoll):
+        rating, explained = roll.ability, _ability(roll, facts["faces"], facts["outcome"])
+    else:
+        rating, explained = roll.score, _attribute(roll, facts)
+    if "sheet" not in facts:
+        return explained
+    return explained._replace(why=f"{explained.why} Rolled as {rating}; the sheet has {facts['sheet']}.")
 
 
 def _ability(roll: AbilityRoll, faces: list[int], outcome: str) -> Explained:

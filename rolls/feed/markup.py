@@ -1,11 +1,13 @@
 """Entries as list items. An item reads the same for everyone who may see it, so it is rendered once."""
 
+import re
 from collections.abc import Iterable
 
 from django.urls import reverse
 from markupsafe import Markup
 
-from campaigns.log.format import GMS, TABLE
+from campaigns.log.amend import AMENDMENTS
+from campaigns.log.format import GMS, ROLLS, TABLE
 from campaigns.macros import macros
 from campaigns.models import Entry
 from campaigns.sentences import Names, name_of
@@ -21,7 +23,7 @@ def touches(entry: Entry) -> str:
     if entry.kind == "roll":
         marked = entry.outcome == "fumble" or "after_fumble" in facts
         return f"{f'sheet sheet:{entry.character}' * marked} {'call' * ('call' in facts)}".strip()
-    if family in ("void", "rejudge", "strike", "reveal"):
+    if family in AMENDMENTS:
         return "amend"
     return f"sheet sheet:{entry.character}" if family == "sheet" else family
 
@@ -32,14 +34,22 @@ def audience_name(entry: Entry, names: Names) -> str:
     return "GMs only" if entry.audience == GMS else f"{name_of(entry.audience, names)} and GMs"
 
 
+def linked(sentence: str, log_url: str) -> Markup:
+    """With each entry's number as a link to it."""
+    parts = re.split(r"(?<= )#([0-9]{1,9})\b", sentence)
+    link = Markup('<a href="{}{}/">#{}</a>')
+    return Markup().join(link.format(log_url, part, part) if n % 2 else part for n, part in enumerate(parts))
+
+
 def item(entry: Entry, names: Names, table_url: str) -> Markup:
     """`table_url` is the campaign's address. The caller has checked who may see the entry."""
     feed = macros("rolls/_entries.html")
     shared = (entry, f"{table_url}log/", touches(entry), audience_name(entry, names))
-    if entry.kind in sentences.ROLLS:
+    if entry.kind in ROLLS:
         explained = explain(entry.facts)
         said, who = sentences.roll_sentence(entry, names, explained), sentences.roller(entry, names)
-        return Markup(feed.roll(*shared, said, who, sentences.subject(entry.facts), explained))
+        by = name_of(entry.facts.get("roller", entry.seat), names) if "by_gm" in entry.facts else ""
+        return Markup(feed.roll(*shared, said, who, by, sentences.subject(entry.facts), explained))
     return Markup(
         (feed.order if entry.kind == "order" else feed.line)(*shared, sentences.sentence(entry, names))
     )

@@ -1,14 +1,12 @@
 """Any entry as one plain sentence: for the feed's lines, screen readers, copying and chat."""
 
 from campaigns import sentences as campaign_sentences
-from campaigns.log.format import Facts
+from campaigns.log.format import ROLLS, Facts
 from campaigns.models import Entry
 from campaigns.sentences import Names, Sentence, name_of
 from campaigns.text import listed
 from characters import sentences as sheet_sentences
 from rolls.feed.explain import Explained, explain
-
-ROLLS = ("roll", "rejudge", "contest")
 
 
 def _call(facts: Facts, names: Names) -> str:

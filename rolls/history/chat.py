@@ -1,23 +1,14 @@
 """A recap as Markdown, for a group's chat."""
 
-import re
-
 from markupsafe import Markup
 
+from campaigns.chat import plain
 from campaigns.markdown import markdown
 from campaigns.text import counted
 from rolls.history.recap import Moment, Recap
 
 # Chats limit a message's length, so the copy has fewer of each than the page.
 _MOMENTS = 3
-# Marks that format anywhere, a colon that could start a link or an emoji, and what makes a line a list.
-_FORMATS = re.compile(r"[\\`*_~|<>\[\]#&$]|:(?=\S)|^[-+=]|(?<=www)\.")
-_NUMBERED = re.compile(r"^(\d+)([.)])")
-
-
-def plain(text: str) -> str:
-    """Text that a chat shows as typed. A backslash does not stop a mention, but a zero-width space does."""
-    return _NUMBERED.sub(r"\1\\\2", _FORMATS.sub(r"\\\g<0>", text)).replace("@", "@\u200b")
 
 
 def _moment(moment: Moment, *, with_result: bool) -> str:

@@ -1,6 +1,8 @@
 """What the filter form offers. It draws only on characters that the reader may see."""
 
 from campaigns import db
+from campaigns.log.format import GMS
+from campaigns.log.visibility import sees
 from campaigns.models import Seat
 from characters.models import RATINGS
 
@@ -14,7 +16,7 @@ def characters(seat: Seat, chosen: str) -> dict[str, str]:
     rows = db.run(
         "SELECT seat_id IS NULL OR retired, name, key FROM characters_character "
         "WHERE campaign_id = %s AND (%s OR NOT hidden) ORDER BY key = %s DESC, 1, id DESC LIMIT %s",
-        *(seat.campaign_id, seat.is_gm, chosen, CHARACTERS),
+        *(seat.campaign_id, sees(seat, GMS), chosen, CHARACTERS),
     )
     return {key: name for _, name, key in sorted(rows, key=lambda row: (row[0], row[1].casefold()))}
 

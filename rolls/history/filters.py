@@ -8,6 +8,7 @@ from zoneinfo import ZoneInfo
 
 from campaigns import db, text
 from campaigns.errors import Refused
+from campaigns.log.format import KEY
 from campaigns.log.search import Wanted
 from campaigns.log.visibility import MAX_SEQ
 from campaigns.models import Campaign
@@ -115,7 +116,7 @@ class Filters(NamedTuple):
 
 
 def _key(typed: str, field: str) -> str:
-    if not re.fullmatch("([0-9a-f]{12})?", typed):
+    if not re.fullmatch(f"({KEY})?", typed):
         raise Refused(f"The {field} filter takes a key: 12 of the digits 0 to 9 and a to f.", field=field)
     return typed
 

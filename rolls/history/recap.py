@@ -5,20 +5,20 @@ from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
-from campaigns import db
 from campaigns.access import names
 from campaigns.log.format import TABLE
-from campaigns.models import Campaign, Entry, GameSession
+from campaigns.log.reading import numbered
+from campaigns.models import Campaign, GameSession
 from campaigns.sentences import Names, name_of
 from campaigns.text import counted, listed
 from rolls.feed.explain import Explained, explain
 from rolls.feed.sentences import roller, subject
+from rolls.history.borrowed_tasks import task_seq, tasks_at
 from rolls.history.tally import Chance, Change, Tally, tally
-from rolls.history.tasks import task_seq, tasks_at
 from rules.errors import RulesError
 from rules.notation import parse_ability, parse_score
 from rules.odds import percent
-from rules.scores import SCALES
+from rules.scores import on_lowest_scale
 
 _PLAYERS = 20
 _CHARACTERS = 4
@@ -65,8 +65,7 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     counts, known = tally(campaign, session.first, session.last or campaign.seq), names(campaign.pk)
     seqs = [session.first, *(seq for each in counts.extremes.values() for seq in each)]
     seqs += [seq for _, seq in counts.unlikely]
-    clause = f"WHERE campaign_id = %s AND seq IN ({db.places(seqs)})"
-    entries = {entry.seq: entry for entry in db.select(Entry, clause, campaign.pk, *seqs)}
+    entries = {entry.seq: entry for entry in numbered(campaign.pk, seqs)}
     tasks = tasks_at(campaign.pk, (task_seq(entry.facts) for entry in entries.values()), [TABLE])
 
     def moment(seq: int, chance: Chance | None = None) -> Moment:
@@ -121,7 +120,7 @@ def _height(value: str) -> int:
     with suppress(RulesError):
         return parse_ability(value).steps
     score = parse_score(value)
-    return int(score.steps * 10 ** SCALES.index(score.scale))
+    return on_lowest_scale(score.steps, score.scale)
 
 
 def _advance(change: Change) -> str:

@@ -10,17 +10,17 @@ import orjson
 from django.http import StreamingHttpResponse
 
 from campaigns.access import names
+from campaigns.downloads import attachment, streamed
 from campaigns.log import search
 from campaigns.log.export import Row, batches
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import ROLLS, TABLE, Facts
 from campaigns.log.visibility import audiences
 from campaigns.models import Entry, Seat
 from campaigns.sentences import Names, name_of
 from campaigns.spreadsheet import text_cell
-from rolls.feed.sentences import ROLLS, sentence
+from rolls.feed.sentences import sentence
+from rolls.history.borrowed_tasks import task_seq, tasks_at
 from rolls.history.filters import Filters
-from rolls.history.tasks import task_seq, tasks_at
-from rolls.verifying.download import download
 from rules.notation import parse_roll
 from rules.plain import PlainRoll
 from rules.twodx import AbilityRoll
@@ -37,7 +37,9 @@ _name_cell = lru_cache(maxsize=1024)(text_cell)
 
 def csv_response(seat: Seat, filters: Filters) -> StreamingHttpResponse:
     wanted = filters.wanted(seat.campaign)  # A refusal must come before the first byte.
-    return download(_chunks(seat, wanted), "text/csv; charset=utf-8", seat.campaign, "-log.csv")
+    return streamed(
+        _chunks(seat, wanted), "text/csv; charset=utf-8", attachment(seat.campaign.name, " log.csv")
+    )
 
 
 def _chunks(seat: Seat, wanted: search.Wanted) -> Iterator[bytes]:

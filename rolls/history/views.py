@@ -1,3 +1,4 @@
+import re
 from urllib.parse import urlencode
 
 from django.http import Http404, HttpRequest, HttpResponse, StreamingHttpResponse
@@ -8,7 +9,7 @@ from django.views.decorators.http import require_safe
 from campaigns import db, text
 from campaigns.access import names, seat_in
 from campaigns.errors import Refused
-from campaigns.http import public_url
+from campaigns.http import go_to, public_url
 from campaigns.log.format import fingerprint
 from campaigns.log.visibility import MAX_SEQ
 from campaigns.models import GameSession, Seat
@@ -36,6 +37,8 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign)
     if "X-Live" in request.headers:  # Only the frame is refreshed: the page's script keeps the timeline.
         return render(request, "campaigns/base.html", {"seat": seat})
+    if number := re.fullmatch(r"\s*#([0-9]{1,9})\s*", request.GET.get("q", "")):
+        return go_to(request, "entry", campaign, int(number[1]))
     known = names(seat.campaign_id)
     try:
         filters, problem = Filters.sent(request.GET), None

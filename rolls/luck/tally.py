@@ -13,10 +13,10 @@ from typing import NamedTuple
 import orjson
 
 from campaigns import db
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import ROLLS, TABLE, Facts
+from campaigns.log.reading import numbered
 from campaigns.log.visibility import sees
 from campaigns.models import Entry, Seat
-from rolls.feed.sentences import ROLLS
 from rolls.luck.counts import EVERYONE, Counts, Share, shares
 
 BATCH = 500
@@ -111,12 +111,8 @@ def _replay(campaign_id: int, cursor: int, end: int) -> list[tuple[int, list[Mov
         )
         if kind in ROLLS or kind in _AMENDING
     ]
-    targets: dict[int, Entry] = {}
-    if amended := [facts["target"] for _, facts in entries if facts["kind"] in _AMENDING]:
-        found = db.select(
-            Entry, f"WHERE campaign_id = %s AND seq IN ({db.places(amended)})", campaign_id, *amended
-        )
-        targets = {entry.seq: entry for entry in found if entry.kind in ROLLS}
+    amended = (facts["target"] for _, facts in entries if facts["kind"] in _AMENDING)
+    targets = {entry.seq: entry for entry in numbered(campaign_id, amended) if entry.kind in ROLLS}
     return [(seq, list(_moves(seq, facts, targets))) for seq, facts in entries]
 
 

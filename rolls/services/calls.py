@@ -12,6 +12,7 @@ from campaigns import db, text
 from campaigns.errors import Conflict, Refused
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
+from campaigns.log.reading import numbered
 from campaigns.log.visibility import sees
 from campaigns.models import Entry, Role
 from characters.access import own_character, rows_of
@@ -44,6 +45,7 @@ def _ask(character: Character, row: Row, terms: Terms, seen_by: str) -> Ask:
     return Ask(
         character=character,
         rating=row.name,
+        score=row.value if row.kind == ATTRIBUTE else "",
         terms_text=orjson.dumps(terms.chosen()).decode(),
         seen_by=seen_by,
         audience=character.audience if seen_by == "table" else private,
@@ -115,12 +117,17 @@ def start_contest(pen: Pen, *, sides: tuple[Side, Side], on: str = "", attempt: 
     for n in (0, 1):
         converted = flipped[n].scale != scores[n].scale
         terms = Terms(pips=sides[n].pips, on=flipped[n].scale if converted else "")
-        # Seeing one's own score converted would tell a hidden opponent's scale.
-        telling = converted and rivals[1 - n].hidden and not chosen.on
-        asks.append(_ask(rivals[n], rows[n], terms, "blind" if telling else attempt.seen_by))
-        asks[n].score = rows[n].value
+        unseen = rivals[n].hidden or attempt.seen_by == "blind"
+        if converted and rivals[1 - n].hidden and not (chosen.on or unseen):
+            raise Refused(
+                f"Converting {rivals[n].name}’s score would give away {rivals[1 - n].name}’s scale. "
+                "Choose a scale to flip on, or make the contest blind.",
+                field="on",
+            )
+        asks.append(_ask(rivals[n], rows[n], terms, attempt.seen_by))
     call = Call(campaign=pen.campaign, kind=ATTRIBUTE, contest=True, on=chosen.on)
-    return _open(pen, call, asks, chosen, attempt.task)
+    told = Terms() if any(rival.hidden for rival in rivals) else chosen
+    return _open(pen, call, asks, told, attempt.task)
 
 
 def row_for(ask: Ask, kind: str, rows: list[Row]) -> Row:
@@ -138,6 +145,8 @@ def answer_call(pen: Pen, *, call: str, character: str, faces: str = "") -> Entr
         raise Conflict(f"{roller.name} has already answered this call.")
     if not ask.call.open:
         raise Conflict("The GM has cancelled this call.")
+    if faces.strip() and ask.seen_by == "blind" and not pen.seat.is_gm:
+        raise Refused("This roll is blind, so the server has to make it.", field="faces")
     return _answer(pen, ask.call, [ask], faces)[0]
 
 
@@ -145,17 +154,17 @@ def answer_all(pen: Pen, *, call: str) -> None:
     """Roll for everyone who is still to roll."""
     pen.require(Role.GM)
     found = get_object_or_404(pen.campaign.calls, key=call)
-    waiting = found.asks.filter(answer=None, character__retired=False).select_related("character__seat")
+    waiting = found.asks.filter(answer=None).select_related("character__seat")
     if not (found.open and waiting):
         raise Conflict("Nobody is still to roll.")
     _answer(pen, found, list(waiting))
 
 
 def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entry]:
-    told = {entry.seq: entry for entry in pen.campaign.entries.filter(seq__in={ask.seq for ask in asks})}
+    told = {entry.seq: entry for entry in numbered(pen.campaign.pk, (ask.seq for ask in asks))}
     rolled = []
     for ask in asks:
-        called = Called(ask.seq, told[ask.seq].words.get("task", ""))
+        called = Called(ask.seq, told[ask.seq].words.get("task", ""), told[ask.seq].audience)
         row, attempt = row_for(ask, call.kind, rows_of(ask.character)), Attempt("", ask.seen_by, faces)
         rolled.append(roll_rating(pen, ask.character, row, ask.terms, attempt, called))
         db.update(ask, answer=rolled[-1].seq)

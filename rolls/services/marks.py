@@ -1,6 +1,6 @@
 """Fumble marks: after a fumble, a task cannot be tried again until something changes."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Protocol
 
 import orjson
 from django.shortcuts import get_object_or_404
@@ -61,9 +61,20 @@ def remove(character_id: int, seqs: list[int]) -> None:
         Mark.objects.filter(character_id=character_id, seq__in=seqs).delete()
 
 
-def leave(campaign: Campaign, character: Character, entry: Entry, *, task_seq: int) -> None:
+class Naming(Protocol):
+    """An entry whose words name a task."""
+
+    @property
+    def seq(self) -> int: ...
+
+    @property
+    def audience(self) -> str: ...
+
+
+def leave(campaign: Campaign, character: Character, entry: Entry, *, named_in: Naming) -> None:
     if campaign.fumble_marks and entry.outcome == "fumble" and entry.audience == TABLE:
         row = entry.facts.get("row", "")
+        task_seq = named_in.seq if named_in.audience == TABLE else entry.seq  # Everyone reads a mark.
         db.insert(Mark(character_id=character.pk, row=row, seq=entry.seq, task_seq=task_seq))
 
 

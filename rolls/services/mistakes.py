@@ -5,11 +5,10 @@ from dataclasses import replace
 from campaigns import db, text
 from campaigns.errors import Conflict, Refused
 from campaigns.log import amend
-from campaigns.log.format import TABLE
+from campaigns.log.format import ROLLS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role
-from rolls.feed.sentences import ROLLS
 from rolls.models import Mark
 from rolls.services import calls, marks
 from rules.d2 import AttributeTest
@@ -50,17 +49,13 @@ def void_roll(pen: Pen, *, seq: int, reason: str) -> None:
 
 def _void_its_contest(pen: Pen, side: Entry) -> None:
     """A contest cannot stand, or go on, with one side void."""
-    answer = side.facts.get("first", side.seq)
-    call = (
-        pen.campaign.calls.filter(contest=True, asks__answer=answer).first() if "call" in side.facts else None
-    )
-    if call is None:
+    if "call" not in side.facts or not pen.campaign.entries.get(seq=side.facts["call"]).facts["contest"]:
         return
-    if call.open:
+    answer = side.facts.get("first", side.seq)
+    for call in pen.campaign.calls.filter(open=True, asks__answer=answer):
         calls.cancel_call(pen, call=call.key)
-    # A contest's entry comes straight after its last side's.
-    last = max(seq or 0 for seq in call.asks.values_list("answer", flat=True))
-    for contest in pen.campaign.entries.filter(seq=last + 1, kind="contest", voided=None):
+    later = pen.campaign.entries.filter(kind="contest", seq__gt=answer, voided=None)
+    for contest in later.filter(facts_text__contains=f'{{"seq":{answer},'):
         db.update(contest, voided=pen.append("void", {"target": contest.seq}).seq)
 
 
@@ -91,9 +86,7 @@ def rejudge_roll(pen: Pen, *, seq: int, meant: str) -> Entry:
     db.update(entry, rejudged=again.seq)
     if character := pen.campaign.characters.filter(key=entry.character).first():
         named_in = pen.campaign.entries.get(seq=kept.get("call", rolled["first"]))
-        marks.leave(
-            pen.campaign, character, again, task_seq=(named_in if named_in.audience == TABLE else again).seq
-        )
+        marks.leave(pen.campaign, character, again, named_in=named_in)
     return again
 
 

@@ -46,6 +46,7 @@ class Called(NamedTuple):
 
     seq: int
     task: str
+    audience: str
 
 
 def untrained(name: str = "") -> Row:
@@ -96,6 +97,8 @@ def roll_rating(
     facts: dict[str, object] = {**character.named, "rating": row.name, "row": row.key}
     if terms.adjusted(row.rating) != row.rating:
         facts["sheet"] = row.value
+    if character.seat_id not in (None, pen.seat.pk):
+        facts["by_gm"] = True
     if called:
         facts["call"] = called.seq
     if row.kind != ABILITY:
@@ -109,7 +112,7 @@ def roll_rating(
     entry = _throw(pen, roll, attempt, facts, audience)
     if audience == TABLE:  # A mark that came or went would give a hidden roll away.
         marks.remove(character.pk, [mark.seq for mark in settled])
-        marks.leave(pen.campaign, character, entry, task_seq=called.seq if called else entry.seq)
+        marks.leave(pen.campaign, character, entry, named_in=called or entry)
     return entry
 
 

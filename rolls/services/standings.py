@@ -4,17 +4,24 @@ from dataclasses import replace
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
+from campaigns.log.reading import numbered
 from campaigns.models import Entry
 from rolls.models import Call
 from rules.d2 import AttributeTest
 from rules.notation import parse_roll
 from rules.results import judge
-from rules.scores import SCALES
+from rules.scores import on_lowest_scale
 
 
 def _answers(pen: Pen, call: Call) -> list[Entry]:
-    seqs = list(call.asks.exclude(answer=None).values_list("answer", flat=True))
-    return sorted(pen.campaign.entries.filter(seq__in=seqs), key=lambda entry: seqs.index(entry.seq))
+    seqs = [seq for seq in call.asks.values_list("answer", flat=True) if seq]
+    return sorted(numbered(pen.campaign.pk, seqs), key=lambda entry: seqs.index(entry.seq))
+
+
+def _is_void(pen: Pen, entry: Entry) -> bool:
+    while entry.rejudged:
+        [entry] = numbered(pen.campaign.pk, [entry.rejudged])
+    return entry.voided is not None
 
 
 def _side(entry: Entry) -> dict[str, object]:
@@ -37,14 +44,12 @@ def settle_contest(pen: Pen, call: Call) -> None:
 
 def put_in_order(pen: Pen, call: Call, audience: str) -> None:
     """The table's order holds the open rolls; the GMs get one of their own if any were hidden."""
-    answers = _answers(pen, call)
+    answers = [entry for entry in _answers(pen, call) if not _is_void(pen, entry)]
     in_sight = [entry for entry in answers if entry.audience == TABLE]
     listed = in_sight if audience == TABLE else answers if len(in_sight) < len(answers) else []
     if len(listed) < 2:
         return
-    worth = {
-        entry.seq: entry.facts["total"] * 10 ** SCALES.index(entry.facts["flipped"][-1]) for entry in listed
-    }
+    worth = {entry.seq: on_lowest_scale(entry.facts["total"], entry.facts["flipped"][-1]) for entry in listed}
     order = [
         {**_side(entry), "place": 1 + sum(other > worth[entry.seq] for other in worth.values())}
         for entry in sorted(listed, key=lambda entry: -worth[entry.seq])

@@ -9,10 +9,10 @@ from campaigns.access import names, seat_in
 from campaigns.http import done, perform
 from campaigns.log import format
 from campaigns.log.amend import AMENDMENTS, may_strike
+from campaigns.log.format import ROLLS
 from campaigns.log.visibility import entry_for, visible
 from campaigns.models import Entry, Role, Seat
 from rolls.feed.markup import items
-from rolls.feed.sentences import ROLLS
 from rolls.previews import preview
 from rolls.services import mistakes
 from rules.notation import parse_roll

@@ -4,7 +4,8 @@
   const [feed, result, strip, announcer] = ["feed", "result", "strip", "announcer"].map((id) => document.getElementById(id));
   const told = new Set();
   const seqOf = (item) => Number(item.dataset.seq);
-  let stripTimer;
+  const page = document.body.dataset;
+  let stripTimer, decided;
 
   function place(item) {
     if (!feed) return;
@@ -35,29 +36,46 @@
     told.add(seq);
     announcer.append(Object.assign(document.createElement("p"), { textContent: sentence }));
     if (announcer.children.length > 20) announcer.firstChild.remove();
-    if (!strip || (item.dataset.seat === document.body.dataset.seat && !item.matches(".outcome"))) return;
-    strip.textContent = sentence;
+    if (!strip || item.matches(".asked")) return;
+    if (item.dataset.seat === page.seat && !item.matches(".outcome")) return;
+    if (item.dataset.characters?.split(" ").includes(page.character)) return raise((decided = item.cloneNode(true)));
+    // The outcome first, as a long name would fill the line.
+    const [verdict, who] = [".verdict strong", "header .grow"].map((part) => item.querySelector(part)?.textContent);
+    strip.textContent = verdict ? `${verdict} · ${who}` : sentence;
     clearTimeout(stripTimer);
     stripTimer = setTimeout(() => strip.replaceChildren(), STRIP_MS);
   }
 
-  document.addEventListener("twofold:entry", ({ detail: { entry, amended } }) => {
+  document.addEventListener("twofold:entry", ({ detail: { entry } }) => {
     tell(entry);
     place(entry.cloneNode(true));
-    if (!amended) return;
+  });
+
+  document.addEventListener("twofold:amended", ({ detail: { amended } }) => {
     amended.dataset.amended = "yes";
     place(amended.cloneNode(true));
     result?.querySelector(`[data-seq="${seqOf(amended)}"]`)?.remove();
   });
 
-  result?.addEventListener("htmx:afterSwap", () => {
-    const item = result.firstElementChild;
-    if (item.matches(".ask")) item.querySelector("button").focus();
-    else tell(item);
-    if (item.dataset.seq) place(item.cloneNode(true));
-    item.append(document.getElementById("dismiss").content.cloneNode(true));
+  function raise(item) {
+    if (!item.querySelector(".dismiss")) item.append(document.getElementById("dismiss").content.cloneNode(true));
+    result.replaceChildren(item);
+    // Beside the feed it shows only if the feed's top has scrolled away.
+    result.classList.toggle("afloat", feed?.getBoundingClientRect().top < 0);
     htmx.trigger(result, "twofold:drawn");
+  }
+
+  result?.addEventListener("htmx:afterSwap", () => {
+    const item = result.firstElementChild, asks = item.matches(".ask");
+    if (!asks) tell(item);
+    if (item.dataset.seq) place(item.cloneNode(true));
+    // A contest's verdict may overtake the reply to the roll that decided it.
+    raise(decided && seqOf(decided) > seqOf(item) ? decided : item);
+    if (asks) item.querySelector("button").focus();
   });
+
+  // A risen card must not cover the field being typed in.
+  document.getElementById("sheet")?.addEventListener("focusin", ({ target }) => target.matches("input:not([type=radio])") && result.replaceChildren());
 
   // An answered question or call takes its button with it, so the focus goes back to the last row rolled.
   let lastRow;
@@ -80,7 +98,10 @@
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key === "Escape") result?.replaceChildren();
+    if (event.key === "Escape") {
+      result?.replaceChildren();
+      if (event.target.name === "roll") event.target.blur();
+    }
     const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
     if (typing || event.ctrlKey || event.metaKey || event.altKey || localStorage.shortcuts === "off") return;
     if (/^[1-4]$/.test(event.key)) document.querySelector(`[name=difficulty][value="${event.key}"]`)?.click();
@@ -90,13 +111,4 @@
     if (!box.offsetParent) location.hash = "rolls";
     box.focus();
   });
-
-  // On a phone, the sheet and the feed are two tabs of one page.
-  function markTab() {
-    const [sheet, rolls] = document.querySelectorAll("[data-tab]");
-    const onRolls = location.hash === "#rolls";
-    if (sheet) [sheet.ariaCurrent, rolls.ariaCurrent] = onRolls ? [null, "page"] : ["page", null];
-  }
-  addEventListener("hashchange", markTab);
-  markTab();
 })();

@@ -44,7 +44,7 @@
 
   async function between(after, before) {
     const address = `${timeline.dataset.more}&after=${after}&before=${before}`;
-    const reply = await fetch(address, { headers: { "X-Live": "1" } }).catch(() => null);
+    const reply = await twofold.get(address).catch(() => null);
     const markup = reply?.ok ? await reply.text().catch(() => null) : null;
     if (markup !== null) return Object.assign(document.createElement("template"), { innerHTML: markup }).content;
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
@@ -68,10 +68,12 @@
     steadily(() => (above ? above.after(fresh) : timeline.prepend(fresh)));
   }
 
-  document.addEventListener("twofold:entry", ({ detail: { entry, amended } }) => {
+  document.addEventListener("twofold:entry", ({ detail: { entry } }) => {
     if (!timeline.dataset.before) heard = seqOf(entry);
     queue = queue.then(catchUp);
-    if (!amended) return;
+  });
+
+  document.addEventListener("twofold:amended", ({ detail: { amended } }) => {
     steadily(() => amendments.set(seqOf(amended), amended.cloneNode(true)));
     queue = queue.then(() => admit(seqOf(amended)));
   });

@@ -24,15 +24,20 @@
 
   twofold.morph = (old, fresh) => {
     if (!window.Idiomorph) return twofold.refresh();
+    const around = [];
+    for (let node = document.activeElement; old.contains(node); node = node.parentNode) around.push(node);
     Idiomorph.morph(old, fresh, {
       callbacks: {
         beforeNodeMorphed: (node, next) => !keeps(node, next),
         beforeNodeRemoved: (node) => node.tagName !== "FIELD-ERROR",
-        beforeAttributeUpdated: (name, node) => name !== "open" && !(name === "class" && node.matches(".dismissed")),
+        beforeAttributeUpdated: (name, node) => name !== "open" && name !== "tabindex" && !(name === "class" && node.matches(".dismissed")),
       },
     });
-    htmx.process(old);
+    htmx.process(old.parentNode); // Processing a row itself would drop the taps queued on it.
     htmx.trigger(old, "twofold:drawn");
+    // If the focused control has gone, the focus stays in what was around it.
+    const nearest = document.activeElement === document.body && around.find((node) => node.isConnected);
+    if (nearest) Object.assign(nearest, { tabIndex: Math.max(nearest.tabIndex, -1) }).focus({ preventScroll: true });
   };
 
   // Reads this same page again, so that a region is drawn and authorised in one place.
@@ -45,7 +50,7 @@
       if (field.type !== "radio" || field.checked) url.searchParams.set(field.name, field.value);
     }
     try {
-      const [reply] = await Promise.all([fetch(url, { headers: { "X-Live": "1" } }), loadMorpher()]);
+      const [reply] = await Promise.all([twofold.get(url), loadMorpher()]);
       if (reply.status === 403 || reply.status === 404) return location.replace(url.pathname === page.table ? url : page.table);
       if (!reply.ok) return twofold.warn(await reply.json());
       const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
@@ -54,17 +59,21 @@
         const next = fresh.getElementById(region.id);
         if (next) twofold.morph(region, next);
       }
+      document.body.classList.remove("stale");
       page.topics = fresh.body.dataset.topics;
-      showCalls(document.querySelectorAll(".call.own").length);
+      showCalls();
     } catch {
-      // The stream's light already says that the server is out of reach.
+      document.body.classList.add("stale"); // The odds shown may not be those of the terms chosen.
+      failures ||= 1;
     } finally {
       refreshing = false;
       if (again) twofold.refresh();
     }
   };
 
-  function showCalls(count) {
+  const askServer = () => twofold.get(`${page.table}waiting`).catch(() => null);
+
+  function showCalls(count = document.querySelectorAll(".call.own").length) {
     document.title = (count ? "(Your roll) " : "") + title;
   }
 
@@ -90,15 +99,26 @@
     later(connect, SILENCE_MS);
   }
 
+  // The stream is the same for everyone, so it cannot redraw a hidden entry; its reader asks for that.
+  async function redraw(seq) {
+    const reply = await twofold.get(`${page.table}feed/${Number(seq) + 1}`);
+    const amended = itemsIn(await reply.text())[0];
+    if (amended?.dataset.seq === seq) htmx.trigger(document.body, "twofold:amended", { amended });
+  }
+
+  function itemsIn(markup) {
+    return Object.assign(document.createElement("template"), { innerHTML: markup }).content.children;
+  }
+
   function receive({ data, lastEventId }) {
     heard();
     cursor = Number(lastEventId);
-    const holder = document.createElement("template");
-    holder.innerHTML = data;
-    const [entry, amended] = holder.content.children;
+    const [entry, amended] = itemsIn(data), { target } = entry.dataset;
     const topics = page.topics.split(" ");
     if (topics.includes("*") || entry.dataset.touches.split(" ").some((topic) => topic && topics.includes(topic))) twofold.refresh();
-    htmx.trigger(document.body, "twofold:entry", { entry, amended });
+    htmx.trigger(document.body, "twofold:entry", { entry });
+    if (amended) htmx.trigger(document.body, "twofold:amended", { amended });
+    else if (target && document.querySelector(`main [data-seq="${target}"]`)) redraw(target);
   }
 
   function end({ data: reason }) {
@@ -115,14 +135,14 @@
     show("Offline");
     later(connect, Math.min(500 * 2 ** failures++, 5000));
     // EventSource hides the status, which tells a lost sign-in or seat from a lost network.
-    const reply = await fetch(`${page.table}waiting`, { headers: { "X-Live": "1" } }).catch(() => null);
+    const reply = await askServer();
     if (reply?.status === 401) twofold.warn(await reply.json());
     else if (reply?.status === 404 || (reply?.ok && (await reply.json()).seq < cursor)) location.reload();
   }
 
   async function askForCalls() {
     later(askForCalls, 60000);
-    const reply = await fetch(`${page.table}waiting`, { headers: { "X-Live": "1" } }).catch(() => null);
+    const reply = await askServer();
     if (reply?.ok) showCalls((await reply.json()).calls);
   }
 
@@ -147,13 +167,13 @@
 
   document.addEventListener("visibilitychange", () => {
     if (document.hidden) markSeen();
-    else showCalls(document.querySelectorAll(".call.own").length);
+    else showCalls();
     connect();
   });
   addEventListener("pagehide", () => { markSeen(); stop(); });
   addEventListener("online", connect);
   addEventListener("offline", retry);
   document.addEventListener("input", ({ target }) => "odds" in target.dataset && twofold.refresh());
-  showCalls(document.querySelectorAll(".call.own").length);
+  showCalls();
   connect();
 })();

@@ -9,7 +9,7 @@
     asking?.abort();
     const { signal } = (asking = new AbortController());
     try {
-      const reply = await fetch(url, { signal, headers: { "X-Live": "1" } });
+      const reply = await twofold.get(url, { signal });
       if (!reply.ok) return twofold.warn(await reply.json(), update);
       show(new DOMParser().parseFromString(await reply.text(), "text/html"));
       history.replaceState(null, "", url + location.hash);

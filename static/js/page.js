@@ -1,10 +1,10 @@
 // Small comforts on every page: the reader's own time, copying, and menus that close.
 (() => {
   const formats = {
-    clock: { hour: "2-digit", minute: "2-digit" },
+    clock: { hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
     day: { day: "numeric", month: "short", hour: "2-digit", minute: "2-digit", hourCycle: "h23" },
     year: { dateStyle: "medium" },
-    full: { dateStyle: "full", timeStyle: "medium" },
+    full: { dateStyle: "full", timeStyle: "medium", hourCycle: "h23" },
   };
   const made = {};
   const format = (name, date) => (made[name] ??= new Intl.DateTimeFormat([], formats[name])).format(date);

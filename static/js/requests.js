@@ -4,7 +4,8 @@
   const on = (name, handler) => document.addEventListener(name, handler);
   const alertBox = document.getElementById("alert");
   const busyUntil = new WeakMap();
-  const nonces = new Map(); // By request, until the server has certainly answered it.
+  const unanswered = new Map(); // The nonces of requests that may or may not have taken effect.
+  const owed = []; // Retries of taps that add up.
   const sending = new Set();
   let afterSending = null;
 
@@ -13,11 +14,13 @@
   const isText = (field) => "defaultValue" in field && field.type !== "checkbox";
   // Not randomUUID, which plain HTTP on a home network lacks.
   const newNonce = () => `tap-${Date.now()}-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
+  const keyOf = (path, formData) => JSON.stringify([path, ...[...formData].filter(([name]) => name !== "nonce")]);
   const csrf = () => document.cookie.match(/twofold_csrf=(\w+)/)?.[1];
 
   function calm() {
     alertBox.replaceChildren();
-    nonces.clear();
+    unanswered.clear();
+    owed.length = 0;
   }
 
   function warn(problem, retry) {
@@ -62,16 +65,18 @@
   on("htmx:configRequest", ({ detail }) => {
     const { elt, formData, verb, path, headers } = detail;
     if (verb !== "post") return;
-    if ("field" in elt.dataset) {
+    if (elt.resends?.length) {
+      // Exactly what was sent before, nonce and all, whatever the form holds now.
+      for (const name of [...formData.keys()]) formData.delete(name);
+      for (const [name, value] of elt.resends.shift()) formData.append(name, value);
+    } else if ("field" in elt.dataset) {
       formData.set("field", elt.dataset.field);
       formData.set("value", elt.type === "checkbox" ? (elt.checked ? "on" : "off") : elt.value);
       if (isText(elt)) formData.set("was", elt.defaultValue);
     } else if (!("repeat" in elt.dataset)) {
       busyUntil.set(elt, Infinity);
     }
-    elt.requestKey = JSON.stringify([path, ...formData]);
-    if (!nonces.has(elt.requestKey)) nonces.set(elt.requestKey, newNonce());
-    formData.set("nonce", nonces.get(elt.requestKey));
+    if (!formData.has("nonce")) formData.set("nonce", unanswered.get(keyOf(path, formData)) ?? newNonce());
     headers["X-CSRFToken"] = csrf();
   });
 
@@ -79,12 +84,13 @@
     if (requestConfig.verb !== "post") return;
     sending.add(xhr);
     // Not htmx:afterRequest, which is lost if a live update has removed the element meanwhile.
-    const fields = fieldsOf(elt), key = elt.requestKey;
-    xhr.addEventListener("loadend", () => answered(elt, xhr, requestConfig, fields, key));
+    const fields = fieldsOf(elt);
+    xhr.addEventListener("loadend", () => answered(elt, xhr, requestConfig, fields));
   });
 
   on("htmx:beforeOnLoad", ({ detail: { elt, xhr, target, requestConfig } }) => {
-    if (xhr.status >= 300) return;
+    if (xhr.status >= 300 || requestConfig.verb !== "post") return;
+    if (!owed.length) calm();
     // Both before htmx sends a queued tap or change, which must start from what was just saved.
     if ("field" in elt.dataset && isText(elt)) {
       const typed = elt.value;
@@ -94,18 +100,20 @@
     if (xhr.status === 200 && "morph" in elt.dataset) twofold.morph(target, xhr.responseText);
   });
 
-  function answered(elt, xhr, { formData, triggeringEvent }, fields, key) {
+  function answered(elt, xhr, { formData, path, triggeringEvent }, fields) {
     const ok = xhr.status >= 200 && xhr.status < 300;
     sending.delete(xhr);
     if (busyUntil.has(elt)) busyUntil.set(elt, ok && !("reset" in elt.dataset) ? Date.now() + DOUBLE_TAP_MS : 0);
     fields.forEach(clearError);
-    if (xhr.status && xhr.status < 500) nonces.delete(key);
+    // The same tap again is a retry, except where taps are meant to add up.
+    const lost = !xhr.status || xhr.status >= 500, addsUp = "repeat" in elt.dataset;
+    if (lost && !addsUp) unanswered.set(keyOf(path, formData), formData.get("nonce"));
     if (ok) {
-      if (alertBox.firstChild) calm();
       // A roll that first asks a question (202) keeps its task until the answer is rolled.
       const from = "asks" in elt.dataset ? [...document.forms.roller.elements] : xhr.status === 202 ? [] : fields;
       const used = from.filter((field) => "reset" in elt.dataset || "once" in field.dataset);
       const cleared = used.filter((field) => reset(field, formData));
+      if (elt.matches(".adder:focus-within")) elt.elements.name.focus();
       twofold.saves++;
       if (xhr.status === 204 || cleared.some((field) => "odds" in field.dataset)) twofold.refresh();
       if (!sending.size) afterSending?.();
@@ -117,9 +125,14 @@
     const refused = xhr.status > 401 && xhr.status < 500;
     const field = fields.find((each) => each.type !== "hidden" && ("field" in each.dataset || each.name === problem.field));
     const pressed = triggeringEvent?.submitter ?? elt;
-    const retry = () => (pressed.matches("button") ? pressed.click() : htmx.trigger(elt, triggeringEvent.type));
+    const retry = () => {
+      (elt.resends ??= []).push(formData);
+      if (pressed.matches("button")) pressed.click();
+      else htmx.trigger(elt, triggeringEvent.type);
+    };
     if (refused && (field?.offsetParent || field?.closest("details"))) showError(field, problem);
-    else warn(problem, !refused && retry);
+    else warn(problem, !refused && (() => [...owed.splice(0), ...(addsUp ? [] : [retry])].forEach((again) => again())));
+    if (addsUp && !refused) owed.push(retry);
     if (refused && !("field" in elt.dataset && isText(elt))) twofold.refresh();
   }
 
@@ -137,7 +150,9 @@
   // Following a link must not cut off the save that leaving a field has just started.
   on("click", (event) => {
     const link = event.target.closest("a[href]:not([target])");
-    if (!link || !sending.size) return;
+    if (!link) return;
+    for (const adder of document.querySelectorAll(".adder:valid")) adder.requestSubmit();
+    if (!sending.size) return;
     event.preventDefault();
     afterSending = () => location.assign(link.href);
   });
@@ -147,5 +162,7 @@
     if (unsaved) event.preventDefault();
   });
 
-  window.twofold = { warn, csrf, saves: 0, refresh() {} };
+  // The header asks for refusals as JSON, and lets a page leave out what a refresh does not need.
+  const get = (url, options) => fetch(url, { headers: { "X-Live": "1" }, ...options });
+  window.twofold = { get, warn, csrf, saves: 0, refresh() {} };
 })();

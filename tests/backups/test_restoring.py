@@ -13,7 +13,7 @@ from tests.cast import Table
 from tests.factories import GMSeatFactory
 from twofold.accounts.models import Link
 from twofold.api.tokens import bearer_of, create_token
-from twofold.backups import files, upkeep
+from twofold.backups import files, lock
 from twofold.backups.restoring import verify_log
 
 
@@ -112,7 +112,7 @@ def test_a_host_with_no_better_backup_can_restore_an_unsound_one(table, backup, 
 
 
 def test_restoring_waits_for_the_server_to_stop(table, backup, command):
-    with upkeep.serving(), pytest.raises(CommandError, match="Stop it"):
+    with lock.serving(), pytest.raises(CommandError, match="Stop it"):
         command("restore", backup)
     assert "Restored" in command("restore", backup)
 

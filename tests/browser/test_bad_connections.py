@@ -26,7 +26,8 @@ def test_a_double_tap_is_one_roll_and_two_rows_are_two(pia, table):
     assert len(rolls(table)) == 2
 
 
-def test_retrying_after_a_lost_reply_does_not_roll_again(pia, table):
+@pytest.mark.parametrize("again", ["button", "row"])
+def test_retrying_after_a_lost_reply_does_not_roll_again(pia, table, again):
     def lose_the_reply(route):
         sent = dict(pair.split("=") for pair in route.request.post_data.replace("%3A", ":").split("&"))
         table.player.post("roll", **sent)
@@ -35,9 +36,25 @@ def test_retrying_after_a_lost_reply_does_not_roll_again(pia, table):
     pia.route("**/roll", lose_the_reply, times=1)
     row(pia, "Stealth").click()
     expect(pia.locator("#alert")).to_contain_text("did not answer")
-    button(pia, "Try again").click()
+    if again == "button":
+        pia.get_by_role("radio", name="4").check()
+    (button(pia, "Try again") if again == "button" else row(pia, "Stealth")).click()
     expect(pia.locator("#alert")).to_be_hidden()
     assert shown(pia) == rolls(table) == [table.last.seq]
+
+
+def test_quick_taps_on_a_tracker_all_count(pia):
+    button(pia, "Health down").evaluate("button => [1, 2, 3, 4].forEach(() => button.click())")
+    expect(pia.get_by_label("Health", exact=True)).to_have_value("3")
+
+
+def test_a_strike_and_a_void_reach_a_hidden_roll_in_its_rollers_feed(pia, table):
+    seq = table.player.type("3", task="something rude", seen_by="gm").seq
+    expect(cards(pia)).to_contain_text("something rude")
+    table.gm.post("strike", seq)
+    table.gm.post("void", seq, reason="No")
+    expect(cards(pia)).to_contain_text("Voided")
+    expect(cards(pia)).not_to_contain_text("something rude")
 
 
 def test_a_restarted_server_leaves_no_gap_and_no_repeat(pia, table, site):
@@ -87,3 +104,13 @@ def test_a_lost_sign_in_says_so_and_keeps_the_task(pia, table):
 def test_a_removed_players_page_closes(pia, table):
     table.gm.post("remove_seat", table.player.seat)
     expect(pia.get_by_role("heading", name="Not found")).to_be_visible()
+
+
+def test_taps_made_while_offline_all_count_on_trying_again(pia):
+    pia.route("**/adjust", lambda route: route.abort(), times=3)
+    for _ in range(3):
+        with pia.expect_event("requestfailed"):
+            button(pia, "Health down").click()
+    pia.wait_for_timeout(100)
+    button(pia, "Try again").click()
+    expect(pia.get_by_label("Health", exact=True)).to_have_value("4")

@@ -73,3 +73,29 @@ def test_a_run_of_edits_folds_into_one_line(visit, table):
     expect(page.locator("#feed .edit:visible")).to_have_count(1)
     button(page, "and more edits").click()
     expect(page.locator("#feed .edit:visible")).to_have_count(3)
+
+
+def test_typing_then_stepping_twice_all_counts(editors):
+    pia, _ = editors
+    pia.get_by_label("Might", exact=True).fill("5")
+    pia.get_by_role("button", name="Raise by a pip").dblclick()
+    expect(pia.get_by_label("Might", exact=True)).to_have_value("5+1 B")
+
+
+def test_rows_are_added_one_after_another_and_on_leaving(editors):
+    pia, _ = editors
+    name = pia.get_by_label("New ability", exact=True)
+    name.fill("Blades")
+    pia.keyboard.press("Tab")
+    pia.keyboard.type("2d10\n")
+    expect(name).to_be_focused()
+    pia.keyboard.type("Swim d6+d12")
+    link(pia, "Done").click()
+    expect(pia.locator("button.row", has_text="Swim").get_by_role("img")).to_have_accessible_name("d6+d12")
+
+
+def test_the_focus_stays_near_a_removed_row(editors):
+    pia, _ = editors
+    pia.get_by_label("More for Stealth").click()
+    button(pia, "Remove").first.press("Enter")
+    expect(pia.locator("#ability-rows ul")).to_be_focused()

@@ -54,7 +54,7 @@ def test_a_gm_sends_a_link_and_two_friends_play(visit, load_dice):
     otto.get_by_role("radio", name="Target").check()
     expect(row(otto, "Might")).to_contain_text("69%")
     tap(otto, "Might")
-    expect(pia.locator("#strip")).to_contain_text("李明 rolled Might: Success with 6")
+    expect(pia.locator("#strip")).to_contain_text("Success with 6 · 李明 Might")
     for page in (gm, pia, otto):
         expect(cards(page)).to_have_count(2)
 

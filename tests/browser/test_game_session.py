@@ -94,7 +94,8 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     button(pia, "Roll Might").click()
     expect(risen(pia)).to_contain_text("Total 5")
     button(sam, "Roll Guns").click()
-    expect(newest(otto)).to_contain_text("The Heron wins, 41 to 5")
+    for card in (newest(otto), risen(pia)):
+        expect(card).to_contain_text("The Heron wins, 41 to 5")
     link(gm, "Call for a roll").click()
     gm.get_by_role("checkbox", name="The Heron").uncheck()
     gm.get_by_label("Ability or attribute").fill("might")

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from campaigns.log.pen import writing
 from campaigns.services.notes import say
 from campaigns.services.sessions import start_session
+from rolls.feed.markup import FEED_LENGTH
 from rolls.services.mistakes import reveal_roll, strike_words
 
 SEQS = "items => items.map(item => Number(item.dataset.seq))"
@@ -42,11 +43,11 @@ def test_scrolling_back_while_entries_arrive(table, visit):
     table.gm.do(start_session)
     chatter(table, 60)
     secret = table.other.roll(table.odo, "Notice", task="eavesdrop", seen_by="gm")
-    chatter(table, 30)
+    chatter(table, FEED_LENGTH)
     page = visit(table.player, table.player.url("history"))
     entries = page.locator("#timeline [data-seq]")
     page.locator(".earlier").scroll_into_view_if_needed()
-    expect(entries).to_have_count(50)
+    expect(entries).to_have_count(2 * FEED_LENGTH)
     reading = page.locator(f'#timeline [data-seq="{secret.seq - 3}"]')
     reading.evaluate("item => item.scrollIntoView()")
     place = reading.bounding_box()["y"]

@@ -82,3 +82,19 @@ def test_a_link_to_an_empty_seat_works_once(table):
     assert accept_invite(user=table.outsider.user, code=code).characters.get() == table.wren
     with pytest.raises(Http404):
         accept_invite(user=UserFactory(), code=code)
+
+
+def test_a_removed_gm_cannot_come_back_through_an_empty_seat(table):
+    empty = table.other.seat
+    table.other.post("leave")
+    table.gm.post("change_role", table.player.seat, value="gm")
+    code = table.player.do(create_invite, role="gm", seat=empty.key).code
+    table.gm.post("remove_seat", table.player.seat)
+    with pytest.raises(Http404):
+        accept_invite(user=table.player.user, code=code)
+
+
+def test_a_player_made_a_spectator_no_longer_controls_their_sheet(table):
+    table.gm.post("change_role", table.player.seat, value="spectator")
+    assert table.player.get("editor", table.wren).status_code == 403
+    assert 'name="row"' not in table.player.get("table").text

@@ -52,3 +52,8 @@ def test_there_is_no_way_round_the_price(charged):
 
 def test_a_gm_cannot_take_back_more_than_there_is(charged):
     assert charged.gm.post("award", character=[charged.wren.key], count=-3).status_code == 422
+
+
+def test_a_players_duplicate_is_charged_too(charged):
+    charged.player.post("duplicate_character", charged.wren)
+    assert charged.campaign.characters.get(name="Wren 2").ready

@@ -83,3 +83,8 @@ def test_a_starting_list_gives_only_the_campaigns_rules(table, starter):
     table.gm.post("use_starter", starter=starter)
     table.player.post("new_character", name="Lark")
     assert {row.kind for row in Character.objects.get(name="Lark").rows.all()} == {"attribute", "tracker"}
+
+
+def test_a_long_names_duplicate_is_a_tidy_name(table):
+    table.gm.post("duplicate_character", table.npc("a" * 74 + " bbbb: Might 3"))
+    assert table.last.facts["character_name"] == "a" * 74 + " 2"

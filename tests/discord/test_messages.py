@@ -67,8 +67,8 @@ def test_text_cannot_ping_style_or_link(table, connected):
     task = r"@everyone <@&1> **a** _b_ ~~c~~ ||d|| `e` [f](https://g.example) :h: \ # > -"
     table.player.type("0", task=task)
     [line] = connected.deliver(table)
-    assert task in re.sub(r"\\(.)", r"\1", line)
-    assert not re.search(r"[@<>*_~|`\[\]/#\\-]|:\w", re.sub(r"\\.", "", line))
+    assert task in re.sub(r"\\(.)", r"\1", line).replace("\u200b", "")
+    assert not re.search(r"[<>*_~|`\[\]/#\\]|[:@]\w|^-", re.sub(r"\\.", "", line))
     sent = json.loads(connected.requests[0].content)
     assert (sent["allowed_mentions"], sent["flags"]) == ({"parse": []}, 4)
 

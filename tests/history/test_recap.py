@@ -4,6 +4,7 @@ from html import unescape
 import pytest
 from markdown_it import MarkdownIt
 
+from campaigns.chat import plain
 from campaigns.log.format import fingerprint
 from campaigns.log.pen import writing
 from campaigns.services.notes import say
@@ -12,7 +13,6 @@ from campaigns.text import Edit
 from characters.services.advances import award
 from characters.services.rows import add_row, edit_row
 from characters.sheets import clean_line
-from rolls.history.chat import plain
 from rolls.services.mistakes import rejudge_roll, reveal_roll, strike_words, void_roll
 from rolls.services.rolling import Attempt, roll_typed
 from rolls.terms import Terms

@@ -25,7 +25,7 @@ def waiting(member):
 
 def test_each_player_answers_once_on_the_gms_terms(table):
     asked = call(table, table.wren, table.odo, difficulty=3, large=0, small=1)
-    assert "d8+d10 · 43% to succeed" in table.player.get("table").text
+    assert "d8+d10 (not on the sheet) · 43% to succeed" in table.player.get("table").text
     assert "The GM calls for Notice" in table.player.client.get("/").text
     table.player.post("answer_call", asked, table.wren, difficulty=1, audience="gm")
     assert (table.last.facts["roll"], table.last.audience) == ("d8+d10 vs 3", "table")
@@ -101,16 +101,71 @@ def test_a_gm_may_choose_a_contests_scale(table):
     assert (table.last.facts["roll"], table.last.facts["opponent"]["flipped"]) == ("6 C vs 70 B on C", "7 C")
 
 
-@pytest.mark.parametrize(("rating", "own_side"), [("Might", "table"), ("Guns", "gm")])
-def test_against_a_hidden_npc_no_odds_scale_or_result_shows_until_revealed(table, rating, own_side):
-    asked = contest(table, table.odo, table.npc(), rating_1=rating, rating_2="Might")
+def test_against_a_hidden_npc_no_odds_or_result_shows_until_revealed(table):
+    asked = contest(table, table.odo, table.npc())
     [pending] = pending_calls(table.other.seat)
-    assert pending.waiting[0].preview == table.odo.rows.get(name=rating).value
+    assert pending.waiting[0].preview == "3 B"
     table.gm.post("answer_all", asked)
-    assert [each.audience for each in table.campaign.entries.order_by("-seq")[:3]] == ["gm", "gm", own_side]
+    assert [each.audience for each in table.campaign.entries.order_by("-seq")[:3]] == ["gm", "gm", "table"]
     result = table.last.seq
     table.gm.post("reveal", result)
     assert all(table.other.get("entry", result - back).status_code == 200 for back in range(3))
+
+
+def test_a_hidden_npcs_scale_shows_only_if_the_gm_chooses(table):
+    table.allow(real_dice=True)
+    sent, npc = {"rating_1": "Guns", "rating_2": "Might"}, table.npc()
+    refused = table.gm.post(
+        "start_contest", character_1=table.odo.key, character_2=npc.key, audience="table", **sent
+    )
+    assert "give away" in refused.json()["detail"]
+    asked = contest(table, table.odo, npc, audience="blind", **sent)
+    assert pending_calls(table.other.seat)[0].waiting[0].preview == "6 C"
+    assert "60" not in table.other.post("answer_call", asked, table.odo, faces="x").text
+
+
+@pytest.mark.parametrize("meant", ["", "3"])
+def test_a_hidden_calls_task_does_not_reach_a_fumble_mark(table, load_dice, meant):
+    npc = table.npc()
+    asked = call(table, npc, task="the ambush")
+    table.gm.post("edit_character", npc, field="shown", value="on")
+    load_dice(1, 1)
+    table.gm.post("answer_call", asked, npc)
+    table.gm.post("rejudge", table.last.seq, meant=meant)
+    page = table.spectator.get("party").text
+    assert "Fumbled" in page and "ambush" not in page
+
+
+def test_a_sheets_new_player_cannot_reach_a_call_they_never_saw(table):
+    asked = call(table, table.wren, audience="gm")
+    table.gm.post("edit_character", table.wren, field="seat", value=table.other.seat.key)
+    assert table.other.post("answer_call", asked, table.wren).status_code == 404
+
+
+def test_an_npc_hidden_after_being_called_leaves_the_players_card(table):
+    npc = table.npc()
+    table.gm.post("edit_character", npc, field="shown", value="on")
+    call(table, table.wren, npc)
+    table.gm.post("edit_character", npc, field="shown", value="off")
+    assert waiting(table.player) == ["Wren"]
+
+
+def test_a_player_cannot_stall_a_call(table):
+    asked = call(table, table.wren, table.odo, kind="attribute", rating="Might")
+    table.player.post("remove_row", table.wren, table.wren.rows.get(name="Might"))
+    table.other.post("edit_character", table.odo, field="retired", value="on")
+    table.gm.post("answer_all", asked)
+    assert len(table.last.facts["order"]) == 2
+
+
+def test_a_voided_roll_has_no_place_in_the_order(table):
+    asked = call(
+        table, table.wren, table.odo, table.gm.make("Kit: Might 2"), kind="attribute", rating="Might"
+    )
+    table.player.post("answer_call", asked, table.wren)
+    table.gm.post("void", table.last.seq, reason="Asleep")
+    table.gm.post("answer_all", asked)
+    assert {side["character_name"] for side in table.last.facts["order"]} == {"Odo", "Kit"}
 
 
 def test_voiding_a_side_voids_its_contest_or_cancels_it(table):

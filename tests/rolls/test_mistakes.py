@@ -46,3 +46,12 @@ def test_a_hidden_rolls_rejudging_is_hidden_and_revealed_with_it(table):
 def test_only_rolls_are_revealed(table):
     table.gm.post("edit_character", table.wren, field="gm_note", value="A spy")
     assert table.gm.post("reveal", table.last.seq).status_code == 409
+
+
+def test_an_entrys_number_leads_to_it_and_its_card_says_who_rolled(table):
+    seq = table.gm.roll(table.wren, "Stealth").seq
+    table.gm.post("void", seq, reason="Not her turn")
+    url = table.player.url("entry", seq)
+    assert f'voided roll <a href="{url}">#{seq}</a>' in table.player.get("table").text
+    assert table.player.get("history", q=f"#{seq}").url == url
+    assert "Rolled by Mara" in table.player.get("entry", seq).text

@@ -55,6 +55,7 @@ def test_odds(roll, odds):
         ("3 >= 4+h", "no pip"),
         ("201 C on B", "higher scale"),
         ("sum 101d6", "100"),
+        ("sum " + "+".join(["d6"] * 50), "sum 50d6"),
         ("sum d1001", "1,000"),
         ("1" * 201, "200 characters"),
     ],

@@ -106,7 +106,7 @@ def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_
     with installed(wheel, tmp_path, "serve") as server, client_of(server) as client:
         assert "Salt" in start_campaign(client).text
         css = stylesheet(client)
-    assert css.headers["Content-Encoding"] == "gzip"
+    assert css.headers["Content-Encoding"] == "br"
     assert "immutable" in css.headers["Cache-Control"]
     assert 1000 < len(css.text) < len((ROOT / "static/css/base.css").read_text())
     assert {file.name[:10] for file in (tmp_path / "static/django_htmx").rglob("*")} == {"htmx-2.min"}

@@ -18,7 +18,7 @@ def small_batches(monkeypatch):
 
 def test_a_gm_gets_the_exact_text_that_was_hashed(table, seqs, small_batches):
     reply = table.gm.get("log_jsonl")
-    assert reply["Content-Disposition"] == 'attachment; filename="the-salt-marches-log.jsonl"'
+    assert reply["Content-Disposition"] == 'attachment; filename="The Salt Marches log.jsonl"'
     stored = table.campaign.entries.order_by("seq").values_list("header", "facts_text", "words_text")
     assert [tuple(line.values()) for line in parse(reply.getvalue())] == list(stored)
 

@@ -7,12 +7,11 @@ from django.db.models import Q, QuerySet
 
 from campaigns import db
 from campaigns.errors import Conflict
-from campaigns.log.pen import Pen
+from campaigns.log.pen import Pen, pen_for
 from campaigns.models import Campaign, Role, Seat
 from campaigns.services.campaigns import condemn, purge
 from campaigns.services.seats import change_role, is_last_gm, leave
 from twofold.accounts.models import User
-from twofold.accounts.services import pen_for
 from twofold.accounts.written import empty_sheets, entries_of, needs_striking, strike_all
 
 STRIKE_BATCH = 50

@@ -8,10 +8,8 @@ from django.db import IntegrityError
 
 from campaigns import db, text
 from campaigns.errors import Refused
-from campaigns.log.append import lock
-from campaigns.log.pen import Pen
-from campaigns.log.wake import wake
-from campaigns.models import Seat
+from campaigns.log.pen import pen_for
+from campaigns.services.seats import wake_campaigns_of
 from twofold.accounts.models import User
 
 MAX_NAME = 40
@@ -35,11 +33,6 @@ def create_account(*, name: str, hashed: str) -> User:
         return User.objects.create(**columns, password=hashed)
 
 
-def pen_for(seat: Seat) -> Pen:
-    """The seat as it stands under its campaign's lock, even if it is empty. Call it inside `db.atomic`."""
-    return Pen(lock(seat.campaign_id).seats.get(pk=seat.pk))
-
-
 def rename(*, user: User, name: str) -> None:
     """Seats they have left keep the old name, or renaming would be a way to write to those tables."""
     with db.atomic():
@@ -57,10 +50,4 @@ def set_password(*, user: User, hashed: str) -> None:
     with db.atomic():
         db.update(user, password=hashed)
         user.links.all().delete()
-        recheck_streams(user)
-
-
-def recheck_streams(user: User) -> None:
-    """Ends at once any stream of theirs whose sign-in has ended."""
-    for campaign_id in user.seats.values_list("campaign_id", flat=True):
-        wake(campaign_id)
+        wake_campaigns_of([user])

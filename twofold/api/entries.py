@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from campaigns.log.format import GMS, TABLE
+from campaigns.log.format import GMS, ROLLS, TABLE
 from campaigns.models import Entry
 from campaigns.sentences import Names, name_of
-from rolls.feed.sentences import ROLLS, sentence
+from rolls.feed.sentences import sentence
 from rules.results import FIELDS
 
 # Named as a roll asks for them. Any other audience is one seat and the GMs.

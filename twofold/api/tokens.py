@@ -9,8 +9,7 @@ from django.db.models import QuerySet
 from campaigns import db, text
 from campaigns.access import Person
 from campaigns.errors import Refused
-from campaigns.log.wake import wake
-from campaigns.models import Seat
+from campaigns.services.seats import wake_campaigns_of
 from twofold.api.models import Token
 
 MAX_TOKENS = 100
@@ -58,7 +57,5 @@ def create_token(*, user: Person, name: str) -> str:
 def revoke_tokens(tokens: QuerySet[Token]) -> None:
     """Their open streams end too, because a woken stream checks its token."""
     with db.atomic():
-        seats = Seat.objects.filter(user__in=tokens.values("user"))
-        for campaign_id in seats.values_list("campaign_id", flat=True):
-            wake(campaign_id)
+        wake_campaigns_of(tokens.values("user"))
         tokens.delete()

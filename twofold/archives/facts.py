@@ -5,9 +5,9 @@ import orjson
 from campaigns import text
 from campaigns.errors import Refused
 from campaigns.log.amend import AMENDMENTS
-from campaigns.log.format import Facts
+from campaigns.log.format import ROLLS, Facts
 from characters.models import RATINGS
-from rolls.feed.sentences import KINDS, ROLLS
+from rolls.feed.sentences import KINDS
 from rules.notation import parse_rating
 from twofold.archives.shapes import FACTS
 

@@ -5,12 +5,13 @@ from typing import IO
 from campaigns import db, text
 from campaigns.access import Person
 from campaigns.errors import Refused
-from campaigns.log.append import lock
+from campaigns.log.append import lock, now
 from campaigns.log.pen import Pen
 from campaigns.log.verify.report import Report
 from campaigns.models import Campaign, Role, Seat
 from campaigns.services.campaigns import SWITCHES, clean_setting, purge
 from campaigns.services.notes import MAX_NOTES
+from campaigns.services.seats import take
 from characters.models import Template
 from characters.services.characters import MAX_CHARACTERS
 from characters.services.template import lines_in
@@ -71,19 +72,15 @@ def _begin(about: shapes.CampaignRecord) -> Campaign:
     with db.atomic():
         # As if half deleted, so that whatever a crash leaves behind can be purged.
         switches = about.model_dump(include={*SWITCHES, "archived"})
-        campaign = Campaign.objects.create(deleting=True, **settings, **switches)
+        campaign = Campaign.objects.create(deleting=True, at=now(), **settings, **switches)
         Template.objects.create(campaign=campaign, **template)
     return campaign
 
 
 def _open(campaign_id: int, log: Report, session: int, user: Person, seat: Seat) -> Seat:
     with db.atomic():
-        campaign, returning = lock(campaign_id), seat.pk is not None
+        campaign = lock(campaign_id)
         db.update(campaign, deleting=False, session=session, seq=log.seq, head=log.head, at=log.at)
-        seat.campaign, seat.user_id, seat.name = campaign, user.pk, user.get_username()
-        seat.role, seat.seen = Role.GM.value, log.seq
-        seat.save()
-        pen = Pen(seat)
-        pen.append("campaign.import", {"entries": log.seq})
-        pen.append("seat.join", {"seat": seat.key, "role": seat.role, "old_seat": returning})
-    return seat
+        seat.campaign = campaign
+        Pen(seat).append("campaign.import", {"entries": log.seq})
+        return take(campaign, seat, user=user, role=Role.GM.value)

@@ -7,12 +7,13 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, 
 from typing_extensions import TypedDict
 
 from campaigns import text
+from campaigns.log.format import KEY
 from campaigns.log.visibility import MAX_SEQ
 from rolls.services.calls import MAX_CALLED
 
-Key = Annotated[str, Field(pattern="^[0-9a-f]{12}$")]
-KeyOrEmpty = Annotated[str, Field(pattern="^([0-9a-f]{12})?$")]
-Audience = Annotated[str, Field(pattern="^(table|gm|[0-9a-f]{12})$")]
+Key = Annotated[str, Field(pattern=f"^{KEY}$")]
+KeyOrEmpty = Annotated[str, Field(pattern=f"^({KEY})?$")]
+Audience = Annotated[str, Field(pattern=f"^(table|gm|{KEY})$")]
 Seq = Annotated[int, Field(ge=1, le=MAX_SEQ)]
 # Half of what the column holds, which leaves room for later awards.
 Count = Annotated[int, Field(ge=0, le=MAX_SEQ // 2)]
@@ -171,6 +172,7 @@ class LoggedFacts(TypedDict, total=False):
     seat: Key | None
     roller: Key
     by_hand: Literal[True]
+    by_gm: Literal[True]
     opponent: Coins
     target: Seq
     first: Seq

@@ -4,10 +4,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import seat_in
+from campaigns.downloads import attachment, streamed
 from campaigns.errors import Refused
 from campaigns.http import go_to
 from campaigns.models import Role
-from rolls.verifying.download import download
 from twofold.archives import layout
 from twofold.archives.writing import archive
 
@@ -30,7 +30,9 @@ class ImportForm(forms.Form):
 @require_safe
 def export_campaign(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     seat = seat_in(request.user, campaign, Role.GM)
-    return download(archive(request.user, campaign), "application/zip", seat.campaign, ".zip")
+    return streamed(
+        archive(request.user, campaign), "application/zip", attachment(seat.campaign.name, ".zip")
+    )
 
 
 @require_http_methods(["GET", "HEAD", "POST"])

@@ -11,9 +11,6 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from campaigns import db
 from twofold.backups import files, versions
-from twofold.backups.lock import serving
-
-__all__ = ["back_up_daily", "before_migrating", "serving", "start_daily"]
 
 KEPT = {"daily": 5, "before-upgrade": 3}
 CHECK_SECONDS = 60 * 60

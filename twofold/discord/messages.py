@@ -1,20 +1,18 @@
 """What the channel is told: a line for each roll and call that the whole table may see."""
 
-import re
 from typing import NamedTuple
 
-from campaigns import db
 from campaigns.access import names
-from campaigns.log.format import TABLE
+from campaigns.chat import plain
+from campaigns.log import reading
+from campaigns.log.format import ROLLS, TABLE
 from campaigns.models import Entry
 from campaigns.sentences import Names
-from rolls.feed.sentences import ROLLS, sentence
+from rolls.feed.sentences import sentence
 
 MAX_LENGTH = 2000
 _BATCH = 200
 _POSTED = (*ROLLS, "order", "call", "call.cancel")
-# Styles, quotes, headings, lists, links, mentions and :emoji:.
-_MARKUP = re.compile(r"[\\*_~`|<>#\[\]@/-]|:(?! )|(?<=\d)\.(?= )")
 
 
 class Message(NamedTuple):
@@ -28,7 +26,7 @@ def _length(text: str) -> int:
 
 
 def _plain(said: str) -> str:
-    line = _MARKUP.sub(r"\\\g<0>", " ".join(said.split()))
+    line = plain(" ".join(said.split()))
     if _length(line) <= MAX_LENGTH:
         return line
     return line.encode("utf-16-le")[: 2 * (MAX_LENGTH - 1)].decode("utf-16-le", "ignore") + "…"
@@ -50,8 +48,7 @@ def _said(entry: Entry, known: Names) -> str:
 
 def next_message(campaign_id: int, after: int) -> Message:
     """As many of the following entries as fit in one message."""
-    clause = "WHERE campaign_id = %s AND seq > %s ORDER BY seq LIMIT %s"
-    entries, known = db.select(Entry, clause, campaign_id, after, _BATCH), names(campaign_id)
+    entries, known = reading.following(campaign_id, after, _BATCH), names(campaign_id)
     message = Message("", after)
     for entry in entries:
         text = "\n".join(filter(None, (message.text, _plain(_said(entry, known)))))

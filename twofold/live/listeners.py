@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaigns import db
+from campaigns.log.reading import following
 from campaigns.log.visibility import sees
 from campaigns.models import Entry, Seat
 from campaigns.sentences import Names
@@ -56,9 +57,8 @@ def _why_ended(listener: Listener, signed_in: bool, holders: dict[int, tuple[int
 
 def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
     """It changes no listener, so a read that fails can be tried again."""
-    query = "WHERE campaign_id = %s AND seq > %s ORDER BY seq LIMIT %s"
     batches = {
-        cursor: db.select(Entry, query, campaign_id, cursor, BATCH)
+        cursor: following(campaign_id, cursor, BATCH)
         for cursor in {listener.cursor for listener in listeners}
     }
     # Access is read after the entries, so nobody gets one written after they lost it.

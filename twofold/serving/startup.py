@@ -2,12 +2,14 @@
 
 import tempfile
 import threading
+from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import call_command
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
 
 from campaigns import db
 from campaigns.models import Campaign
@@ -36,7 +38,9 @@ def tidy() -> None:
     with db.atomic():
         SessionStore.clear_expired()
     # Listed now and purged beside the first requests, since a long log takes minutes.
-    if condemned := list(Campaign.objects.filter(deleting=True)):
+    # An import looks the same but for its seq, and another server may be in the middle of a recent one.
+    yesterday = (timezone.now() - timedelta(days=1)).isoformat()
+    if condemned := list(Campaign.objects.filter(deleting=True).exclude(seq=0, at__gt=yesterday)):
         threading.Thread(target=_purge, args=(condemned,), daemon=True).start()
 
 

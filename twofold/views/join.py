@@ -13,14 +13,13 @@ from django.shortcuts import render
 
 from campaigns import db, text
 from campaigns.access import Person, invite_with
-from campaigns.http import go_to, refusals_on
+from campaigns.http import go_to, posted, refusals_on
 from campaigns.log.pen import writing
 from campaigns.models import Role, Seat
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.invites import accept_invite
 from characters.services.characters import create_character
 from twofold.accounts.forms import SignUpForm
-from twofold.accounts.views.signing import posted
 
 
 def _form(request: HttpRequest, *, character: bool, required: bool) -> forms.Form:

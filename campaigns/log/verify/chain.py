@@ -6,17 +6,17 @@ from typing import Any
 
 import orjson
 
-from campaigns.log.format import TABLE, VERSION, Facts, digest
+from campaigns.log.format import KEY, ROLLS, TABLE, VERSION, Facts, digest
 from campaigns.log.verify import outcomes
 from campaigns.log.verify.fingerprints import Finding, Fingerprint, compare
-from campaigns.log.verify.outcomes import JUDGED, Wrong
+from campaigns.log.verify.outcomes import Wrong
 from campaigns.log.verify.report import BREAKS, Break, Report, Unsound
 
 # A header has one spelling, so no two readers can take it differently.
 _HEADER = re.compile(
     rf'{{"v":{VERSION},"seq":([1-9][0-9]{{0,9}}),'
     r'"at":"([0-9]{4}-[0-9][0-9]-[0-9][0-9]T[0-9][0-9]:[0-9][0-9]:[0-9][0-9]\.[0-9]{3}Z)",'
-    r'"seat":(?:null|"([0-9a-f]{12})"),"open":(true|false),'
+    rf'"seat":(?:null|"({KEY})"),"open":(true|false),'
     r'"facts":"(.{64})","words":"(.{64})","prev":"(.{64})"}',
     re.DOTALL,
 )
@@ -91,7 +91,7 @@ class Verifier:
                 raise TypeError
             if (facts["audience"] == TABLE) != (is_open == "true"):
                 raise Wrong("has a header and facts that differ on whether the whole table may see it")
-            if kind in JUDGED:
+            if kind in ROLLS:
                 outcomes.check_result(facts)
             if kind in _ABOUT_OTHERS:
                 self._check_against_others(kind, facts)
@@ -146,7 +146,7 @@ class Verifier:
             self._wordless.discard(seq)
         elif target is None:
             self.report.withheld += kind == "reveal"
-        elif kind == "void" and target["kind"] not in JUDGED:
+        elif kind == "void" and target["kind"] not in ROLLS:
             raise Wrong(f"voids #{seq}, which is not a roll")
         elif kind == "reveal" and target["audience"] == TABLE:
             raise Wrong(f"reveals #{seq}, which was never hidden")

@@ -9,13 +9,12 @@ from campaigns.log.format import Facts
 from rules.errors import RulesError
 from rules.notation import parse_roll
 from rules.results import FIELDS, faces_of, judge
-from rules.scores import SCALES
+from rules.scores import on_lowest_scale
 from rules.twodx import AbilityRoll
 
 # The facts of an earlier entry, or None if it is sealed.
 Earlier = Callable[[Any], Facts | None]
 
-JUDGED = frozenset(("roll", "rejudge", "contest"))
 _WHO = ("character", "character_name", "rating")
 _OF_THE_ROLLER = (*_WHO, "by_hand")
 _OF_A_SIDE = (*_OF_THE_ROLLER, "flipped", "total")
@@ -104,9 +103,7 @@ def check_order(facts: Facts, earlier: Earlier) -> None:
     above, place = None, 0
     for position, side in enumerate(facts["order"], 1):
         _roll_of(side, earlier)
-        worth = (
-            side["total"] * 10 ** SCALES.index(side["flipped"][-1]) if type(side["total"]) is int else None
-        )
+        worth = on_lowest_scale(side["total"], side["flipped"][-1]) if type(side["total"]) is int else None
         place = place if worth == above else position
         if worth is None or side["place"] != place or (above is not None and worth > above):
             raise Wrong("puts its totals in the wrong order")

@@ -87,7 +87,7 @@ def test_secrets_stay_out(table, page):
     [
         ('../"Red"; Jack\\', 'filename="Red Jack.json"'),
         ("Zoë", "filename*=utf-8''Zo%C3%AB.json"),
-        ("🎲", 'filename="character.json"'),
+        ("🎲", 'filename="twofold.json"'),
     ],
 )
 def test_any_name_makes_a_safe_filename(table, name, header):

@@ -9,8 +9,8 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
+from campaigns.downloads import attachment, streamed
 from campaigns.http import go, go_to
-from rolls.verifying.download import streamed
 from twofold.accounts import passwords, services
 from twofold.accounts.deleting import charges_of, delete_account
 from twofold.accounts.download import account_json
@@ -49,9 +49,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 @require_GET
 def download(request: HttpRequest) -> StreamingHttpResponse:
-    response = streamed(account_json(_user(request)), "application/json")
-    response["Content-Disposition"] = 'attachment; filename="twofold-account.json"'
-    return response
+    return streamed(account_json(_user(request)), "application/json", attachment("twofold-account", ".json"))
 
 
 @require_POST

@@ -6,12 +6,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from campaigns import db
-from campaigns.http import refusals_on
+from campaigns.http import posted, refusals_on
 from twofold.accounts.forms import NewPasswordForm, SignUpForm
 from twofold.accounts.links import link_with, use_up
 from twofold.accounts.models import Purpose
 from twofold.accounts.services import set_password
-from twofold.accounts.views.signing import enter, posted
+from twofold.accounts.views.signing import enter
 from twofold.api.tokens import revoke_tokens
 
 _FORMS: dict[str, type[forms.Form]] = {

@@ -3,20 +3,16 @@
 from django.conf import settings
 from django.contrib.auth import authenticate, login, logout
 from django.contrib.auth.decorators import login_not_required
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaigns.errors import Forbidden
-from campaigns.http import go, go_to, refusals_on
+from campaigns.http import go, go_to, posted, refusals_on
+from campaigns.services.seats import wake_campaigns_of
 from twofold.accounts.forms import SignInForm, SignUpForm
 from twofold.accounts.models import User
-from twofold.accounts.services import recheck_streams
-
-
-def posted(request: HttpRequest) -> QueryDict | None:
-    return request.POST if request.method == "POST" else None
 
 
 def next_path(request: HttpRequest) -> str:
@@ -31,7 +27,7 @@ def enter(request: HttpRequest, user: User) -> HttpResponse:
     before = request.user
     login(request, user)
     if isinstance(before, User):
-        recheck_streams(before)
+        wake_campaigns_of([before])
     return go(request, next_path(request))
 
 
@@ -66,5 +62,5 @@ def sign_out(request: HttpRequest) -> HttpResponse:
         if request.method != "POST":
             return render(request, "accounts/sign_out.html")
         logout(request)
-        recheck_streams(user)
+        wake_campaigns_of([user])
     return go_to(request, "home")

@@ -7,7 +7,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
 from campaigns import db
-from twofold.backups.moving import move
+from twofold.backups.to_postgresql import move
 
 
 class Command(BaseCommand):

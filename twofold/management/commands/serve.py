@@ -13,7 +13,7 @@ from django.urls import get_script_prefix
 
 from campaigns import db
 from twofold.accounts.links import first_account_path
-from twofold.backups import upkeep
+from twofold.backups import lock, upkeep
 from twofold.serving import server, startup
 from twofold.serving.reach import Reach, reach_of
 
@@ -51,7 +51,7 @@ class Command(BaseCommand):
                 raise CommandError("This computer is on no network: join one, or leave out --lan.")
             reach.apply()
             startup.prepare_folder()
-            with upkeep.serving():
+            with lock.serving():
                 startup.migrate()
                 startup.tidy()
                 self.announce(reach)

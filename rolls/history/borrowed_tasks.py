@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from campaigns import db
 from campaigns.log.format import Facts
-from campaigns.models import Entry
+from campaigns.log.reading import numbered
+from campaigns.log.visibility import among
 
 
 def task_seq(facts: Facts) -> int:
@@ -14,10 +14,5 @@ def task_seq(facts: Facts) -> int:
 
 def tasks_at(campaign_id: int, seqs: Iterable[int], audiences: Sequence[str] | None) -> dict[int, str]:
     """By seq, from those of the entries that are in these audiences. None stands for all of them."""
-    if not (wanted := sorted(set(seqs) - {0})):
-        return {}
-    entries = db.select(
-        Entry, f"WHERE campaign_id = %s AND seq IN ({db.places(wanted)})", campaign_id, *wanted
-    )
-    seen = (entry for entry in entries if audiences is None or entry.audience in audiences)
-    return {entry.seq: entry.words.get("task", "") for entry in seen}
+    entries = numbered(campaign_id, set(seqs) - {0})
+    return {entry.seq: entry.words.get("task", "") for entry in entries if among(audiences, entry.audience)}
