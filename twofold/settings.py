@@ -89,6 +89,7 @@ STATIC_ROOT = DATA_DIR / "static"
 STATICFILES_DIRS = [ASSETS / "static"]
 STATICFILES_FINDERS = [
     "django.contrib.staticfiles.finders.FileSystemFinder",
+    "twofold.serving.assets.BundleFinder",
     "twofold.serving.assets.HtmxFinder",
 ]
 STORAGES = {"staticfiles": {"BACKEND": "twofold.serving.assets.MinifiedStorage"}}

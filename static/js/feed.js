@@ -5,6 +5,7 @@
   const told = new Set();
   const seqOf = (item) => Number(item.dataset.seq);
   const page = document.body.dataset;
+  if (!page.table) return;
   let stripTimer, decided;
 
   function place(item) {

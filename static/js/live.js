@@ -2,6 +2,7 @@
 (() => {
   const SILENCE_MS = 50000;
   const page = document.body.dataset;
+  if (!page.table) return;
   const light = document.getElementById("link");
   const title = document.title;
   let cursor = Number(page.seq), source, timer, failures = 0, refreshing = false, again = false, ended = false;

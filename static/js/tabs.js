@@ -1,6 +1,7 @@
 // Keeping one's place at the table: the phone's two tabs, the character in play and the chosen audience.
 (() => {
   const { table, character } = document.body.dataset;
+  if (!table) return;
   const kept = (name) => sessionStorage[table + name];
   const keep = (name, value) => (sessionStorage[table + name] = value);
 

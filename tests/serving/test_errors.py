@@ -11,7 +11,7 @@ pytestmark = pytest.mark.urls("tests.serving.urls")
 def assert_styled(response, status, title):
     assert response.status_code == status
     assert f"<h1>{title}</h1>" in response.text
-    assert "css/base.css" in response.text
+    assert "twofold.css" in response.text
 
 
 def test_refusals_and_failures_are_styled_pages(table):

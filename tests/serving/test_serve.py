@@ -11,6 +11,7 @@ import pytest
 
 from tests.process import MANAGE, ROOT, Served, manage
 from tests.serving.host import find, roll, start_campaign
+from twofold.serving.assets import BUNDLES
 
 
 def client_of(server, **options):
@@ -99,7 +100,7 @@ def installed(folder, data, command):
 
 
 def stylesheet(client):
-    return client.get(find(r"/static/css/base\.\w+\.css", client.get("/").text))
+    return client.get(find(r"/static/twofold\.\w+\.css", client.get("/").text))
 
 
 def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_path):
@@ -108,7 +109,11 @@ def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_
         css = stylesheet(client)
     assert css.headers["Content-Encoding"] == "br"
     assert "immutable" in css.headers["Cache-Control"]
-    assert 1000 < len(css.text) < len((ROOT / "static/css/base.css").read_text())
+    assert (
+        1000
+        < len(css.text)
+        < sum(len((ROOT / "static" / part).read_text()) for part in BUNDLES["twofold.css"])
+    )
     assert {file.name[:10] for file in (tmp_path / "static/django_htmx").rglob("*")} == {"htmx-2.min"}
 
 

@@ -3,17 +3,35 @@
 import hashlib
 from collections.abc import Iterable, Iterator
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from django.conf import settings
-from django.contrib.staticfiles.finders import AppDirectoriesFinder, get_finders
+from django.contrib.staticfiles.finders import AppDirectoriesFinder, FileSystemFinder, get_finders
 from django.core.files.base import ContentFile, File
+from django.core.files.storage import FileSystemStorage
 from django.core.management import call_command
 from rcssmin import cssmin
 from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
+BUNDLES = {
+    "twofold.css": ("css/base.css", "css/play.css"),
+    "twofold.js": ("js/requests.js", "js/page.js", "js/live.js", "js/feed.js", "js/tabs.js"),
+}
 _MINIFIERS = {".css": cssmin, ".js": jsmin}
+
+
+class BundleFinder(FileSystemFinder):
+    """What every page needs, joined: one file compresses better than several, and is one request."""
+
+    def __init__(self) -> None:
+        self._folder = TemporaryDirectory(prefix="twofold-bundles-")
+        self.locations = [("", self._folder.name)]
+        self.storages = {self._folder.name: FileSystemStorage(self._folder.name)}
+        for name, parts in BUNDLES.items():
+            joined = b"".join(Path(settings.ASSETS, "static", part).read_bytes() for part in parts)
+            Path(self._folder.name, name).write_bytes(joined)
 
 
 class HtmxFinder(AppDirectoriesFinder):
