@@ -40,7 +40,6 @@ def _reads(site: Site, busy: Client, large: str) -> dict[str, partial[bytes]]:
     }
     calls = {
         "API: odds": f"/api/odds?roll={quote('d8+d10 vs 3')}",
-        "API: odds at rank 2,000": f"/api/odds?roll={quote('2000 vs 1999+h')}",
         "API: campaigns": "/api/campaigns",
         "API: characters": f"{api}characters",
         "API: log": f"{api}log",
@@ -79,6 +78,9 @@ def everything_else(report: Report, site: Site, *, commands: bool = True) -> Non
     }
     changes = {
         "Roll at rank 2,000, opposed": partial(site.roll_by_api, "2000 vs 2000"),
+        "API: odds near rank 2,000, uncached": lambda: site.bot.get(
+            f"/api/odds?roll=2000vs{1900 + next(names)}"
+        ),
         "Line of text": partial(site.player.post, f"{site.table}say", text="Hello"),
         "Tracker tap": partial(
             site.player.post, f"{site.sheet}rows/{site.keys['rows']['Silver']}/adjust", by=1

@@ -7,9 +7,13 @@ import resource
 import statistics
 import threading
 import time
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
+from typing import Any
+
+import orjson
 
 from bench.client import read_until
 from bench.report import Report, p99
@@ -109,6 +113,7 @@ def under_load(report: Report, site: Site) -> None:
 
 
 def first_visit(report: Report, site: Site) -> None:
+    """With gzip, as over plain HTTP. Browsers ask for brotli only on HTTPS and localhost."""
     assets = re.findall(r'(?:stylesheet" href|defer src)="([^"]+)"', site.player.text(site.table))
     report.judge(
         "First visit to the table",
@@ -123,6 +128,8 @@ def memory(report: Report, site: Site) -> None:
     site.roll()
     site.player.get(site.table)
     report.judge("Memory, idle", site.memory(), 80, "MiB")
+    site.roll_by_api()
+    report.judge("Memory, idle with the API loaded", site.memory(), 80, "MiB")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     streams = [site.client(n % 7).listen(f"{site.table}live") for n in range(2000)]
     site.roll()
@@ -164,10 +171,10 @@ def growth(report: Report, small: Site, large: Site) -> None:
         report.judge(f"{what}, against 100 entries", ms / before[what], 1.5, "×", f"{ms:.1f} ms")
 
 
-def _bare_loop(path: Path) -> None:
+def _bare_loop(path: Path, parse: Callable[[bytes], Any]) -> None:
     with path.open("rb") as lines:
         for line in lines:
-            for part in json.loads(line).values():
+            for part in parse(line).values():
                 if isinstance(part, str):
                     hashlib.sha256(part.encode()).hexdigest()
 
@@ -178,7 +185,8 @@ def whole_log(report: Report, site: Site) -> None:
     with path.open("wb") as file:
         while chunk := reply.read(1 << 20):
             file.write(chunk)
-    bare, before = once(partial(_bare_loop, path)), site.memory("VmHWM")
+    bare, quick = (once(partial(_bare_loop, path, parse)) for parse in (json.loads, orjson.loads))
+    before = site.memory("VmHWM")
     jobs = {
         "JSON Lines download": partial(site.gm.drain, f"{site.table}log.jsonl"),
         "CSV download": partial(site.gm.drain, f"{site.table}log.csv"),
@@ -188,5 +196,11 @@ def whole_log(report: Report, site: Site) -> None:
     }
     for what, job in jobs.items():
         ms = once(job)
-        report.judge(f"{what}, against a bare loop", ms / bare, 3, "×", f"{ms / 1000:.1f} s")
+        report.judge(
+            f"{what}, against a bare loop",
+            ms / bare,
+            3,
+            "×",
+            f"{ms / 1000:.1f} s; {ms / quick:.1f} × with orjson",
+        )
     report.row("Peak memory added by those", "flat", f"{site.memory('VmHWM') - before:.0f} MiB", "")

@@ -1,6 +1,9 @@
 """Static files as they are served: minified, compressed and named by their content."""
 
 import hashlib
+import os
+import subprocess
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -10,7 +13,6 @@ from django.conf import settings
 from django.contrib.staticfiles.finders import AppDirectoriesFinder, FileSystemFinder, get_finders
 from django.core.files.base import ContentFile, File
 from django.core.files.storage import FileSystemStorage
-from django.core.management import call_command
 from rcssmin import cssmin
 from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
@@ -56,5 +58,10 @@ def collect() -> None:
         digest.update(Path(path).read_bytes())
     stamp = Path(settings.STATIC_ROOT, f".{digest.hexdigest()}")
     if not stamp.exists():
-        call_command("collectstatic", interactive=False, clear=True, verbosity=0)
+        # In a process of its own, or the server would keep the 9 MiB that compressing takes.
+        command = [sys.executable, "-m", "django", "collectstatic", "--no-input", "--clear", "--verbosity=0"]
+        home, env = Path(__file__).parents[2], os.environ | {"TWOFOLD_DATA_DIR": str(settings.DATA_DIR)}
+        done = subprocess.run(command, cwd=home, env=env, capture_output=True, text=True)
+        if done.returncode:
+            raise OSError(done.returncode, done.stderr.strip().rpartition("\n")[2])
         stamp.touch()
