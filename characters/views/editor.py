@@ -10,10 +10,10 @@ from campaigns.http import done, edit_in, perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character, rows_of
-from characters.models import ITEM, Character, Row
+from characters.models import ABILITY, ITEM, Character, Row
 from characters.services import advances, rows
 from characters.sheets import MAX_TRACKER, clean_line
-from characters.shorthand import read_lines
+from characters.shorthand import NOTATION, read_lines
 
 
 def _difficulty(request: HttpRequest) -> int:
@@ -49,7 +49,10 @@ def add(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
             request.POST.get(each, "") for each in ("kind", "name", "value", "heading")
         )
         lines = [clean_line(kind, name, value, heading)]
-        if kind != ITEM and not value.strip() and any(map(str.isdigit, name)):  # Typed as one: Swim d8+d10.
+        with_value = (
+            NOTATION.search(name) if kind == ABILITY else kind != ITEM and any(map(str.isdigit, name))
+        )
+        if with_value and not value.strip():  # Typed as one: Swim d8+d10.
             with text.about("name"):
                 lines = list(read_lines(name, kind))
         for line in lines:

@@ -126,3 +126,16 @@ def test_a_rename_leaves_old_entries_alone(table):
     roll = table.player.roll(table.wren, "Stealth")
     table.player.post("edit_character", table.wren, field="name", value="Lark")
     assert Entry.objects.get(pk=roll.pk).facts["character_name"] == "Wren"
+
+
+@pytest.mark.parametrize(
+    ("kind", "typed", "name", "value"),
+    [
+        ("ability", "Swim d6+d8", "Swim", "d6+d8"),
+        ("ability", "Area 51", "Area 51", "d8+d8"),
+        ("attribute", "Wits 4", "Wits", "4 B"),
+    ],
+)
+def test_a_new_rows_name_may_carry_its_value(table, kind, typed, name, value):
+    table.player.post("add_row", table.wren, kind=kind, name=typed)
+    assert row(table.wren, name).value == value
