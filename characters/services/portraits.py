@@ -1,8 +1,6 @@
 from io import BytesIO
 from typing import IO
 
-from PIL import Image, ImageOps
-
 from campaigns import db
 from campaigns.errors import Refused
 from campaigns.log.pen import Pen
@@ -18,6 +16,8 @@ _FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
 
 def resize(file: IO[bytes], size: int) -> bytes:
     """A small square WebP, without the camera's metadata. Call it before taking the lock."""
+    from PIL import Image, ImageOps  # Here, to keep it out of an idle server's memory.
+
     if size > MAX_BYTES:
         raise Refused(f"A portrait can be up to {MAX_BYTES // 1_000_000} MB.", field="portrait")
     too_big = Refused(f"A portrait can be up to {MAX_PIXELS // 1_000_000} megapixels.", field="portrait")
@@ -33,6 +33,16 @@ def resize(file: IO[bytes], size: int) -> bytes:
         raise Refused("That file is not a JPEG, PNG, WebP or GIF picture.", field="portrait") from None
     square.save(webp := BytesIO(), "WEBP", quality=82)
     return webp.getvalue()
+
+
+def is_resized(data: bytes) -> bool:
+    """Whether its header is one that `resize` writes. No pixels are read."""
+    from PIL import Image
+
+    try:
+        return Image.open(BytesIO(data), formats=["WEBP"]).size == (SIZE, SIZE)
+    except (OSError, Image.DecompressionBombError):
+        return False
 
 
 def set_portrait(pen: Pen, *, key: str, webp: bytes | None) -> None:

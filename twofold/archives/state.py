@@ -3,7 +3,6 @@
 from io import BytesIO
 
 import orjson
-from PIL import Image
 
 from campaigns import db, text
 from campaigns.errors import Refused
@@ -66,11 +65,7 @@ class StateImport:
         with within(name):
             data = self.archive.read(name)
             # Stricter than one upload, since an archive may hold thousands that each swell when opened.
-            try:
-                size = Image.open(BytesIO(data), formats=["WEBP"]).size
-            except (OSError, Image.DecompressionBombError):
-                size = None
-            if size != (portraits.SIZE, portraits.SIZE):
+            if not portraits.is_resized(data):
                 raise Refused(f"It is not a WebP picture {portraits.SIZE} pixels square.")
             return portraits.resize(BytesIO(data), len(data))
 
