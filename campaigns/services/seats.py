@@ -58,6 +58,8 @@ def leave(pen: Pen) -> None:
 def take(campaign: Campaign, seat: Seat, *, user: Person, role: str) -> Seat:
     """Seat someone in a new seat or an empty one. The caller holds the lock."""
     returning = seat.pk is not None
+    if seat.former_user_id not in (None, user.pk):
+        seat.since = campaign.seq
     seat.campaign, seat.name, seat.role = campaign, user.get_username(), role
     seat.user_id, seat.former_user_id, seat.seen = user.pk, None, campaign.seq
     seat.save()

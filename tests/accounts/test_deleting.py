@@ -4,6 +4,7 @@ from django.contrib.auth import get_user
 from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Campaign
 from campaigns.services.campaigns import set_archived
+from campaigns.services.invites import accept_invite, create_invite
 from campaigns.services.notes import say
 from campaigns.services.seats import change_role, leave
 from campaigns.text import Edit
@@ -73,6 +74,25 @@ def test_striking_leaves_none_of_their_words(table, state, monkeypatch):
     assert "Former member 2" in table.gm.get("table").text
     assert_sound(table.gm)
     assert_sound(table.other)
+
+
+@pytest.mark.parametrize("gone", ["left", "deleted"])
+def test_striking_spares_the_words_of_a_seats_earlier_holder(table, gone):
+    seat = table.player.seat.key
+    table.player.do(say, line="Pia wrote this")
+    table.player.do(leave) if gone == "left" else delete(table.player)
+    accept_invite(user=table.outsider.user, code=table.gm.do(create_invite, role="player", seat=seat).code)
+    table.outsider.do(say, line="canary")
+    delete(table.outsider, strike="on")
+    assert "Pia wrote this" in stored(table) and "canary" not in stored(table)
+
+
+def test_striking_reaches_what_they_wrote_before_leaving_and_coming_back(table):
+    table.player.do(say, line="canary")
+    table.player.do(leave)
+    accept_invite(user=table.player.user, code=table.gm.do(create_invite, role="player").code)
+    delete(table.player, strike="on")
+    assert "canary" not in stored(table)
 
 
 def test_words_written_during_the_long_part_are_struck_too(table, monkeypatch):

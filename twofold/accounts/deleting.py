@@ -99,7 +99,8 @@ def _strike(seat: Seat) -> int:
 
 def _give_up(pen: Pen) -> None:
     # Numbered, so that history still tells two such people apart.
-    db.update(pen.seat, name=f"Former member {pen.campaign.seats.filter(pk__lte=pen.seat.pk).count()}")
+    number = pen.campaign.seats.filter(pk__lte=pen.seat.pk).count()
+    db.update(pen.seat, name=f"Former member {number}", since=pen.campaign.seq)
     if pen.seat.user_id:
         leave(pen)
     else:

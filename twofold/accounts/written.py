@@ -13,7 +13,8 @@ READ_BATCH = 500
 
 
 def entries_of(seat: Seat, *, after: int = 0) -> Iterator[list[Entry]]:
-    """Oldest first, in short reads that hold up nobody's roll. It includes those the seat may not see."""
+    """The latest holder's, even those they may not see. Oldest first, in reads that hold up nobody's roll."""
+    after = max(after, seat.since)
     clause = "WHERE campaign_id = %s AND seat = %s AND seq > %s ORDER BY seq LIMIT %s"
     while batch := db.select(Entry, clause, seat.campaign_id, seat.key, after, READ_BATCH):
         yield batch

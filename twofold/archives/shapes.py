@@ -52,6 +52,7 @@ class SeatRecord(Record):
     key: Key
     name: str
     role: Literal["gm", "player", "spectator"]
+    since: Annotated[int, Field(ge=0, le=MAX_SEQ)]
 
 
 class RowRecord(Record):

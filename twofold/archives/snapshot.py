@@ -51,7 +51,7 @@ def all_but_sheets(seat: Seat) -> dict[str, list[Record]]:
     asks = Prefetch("asks", Ask.objects.select_related("character"))
     return {
         layout.CAMPAIGN: [about],
-        layout.SEATS: [_record(each, ("key", "name", "role")) for each in campaign.seats.order_by("pk")],
+        layout.SEATS: list(campaign.seats.order_by("pk").values("key", "name", "role", "since")),
         layout.NOTES: [
             _record(note, ("key", "title", "text", "audience")) for note in campaign.notes.order_by("pk")
         ],

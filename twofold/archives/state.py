@@ -33,7 +33,7 @@ class StateImport:
     def seat(self, record: shapes.SeatRecord) -> None:
         name = text.clean(record.name, field="name", required=True)
         with db.atomic():
-            self.seats[record.key] = self.campaign.seats.create(key=record.key, name=name, role=record.role)
+            self.seats[record.key] = self.campaign.seats.create(**record.model_dump() | {"name": name})
 
     def sheet(self, record: shapes.SheetRecord) -> None:
         if record.seat and record.seat not in self.seats:
