@@ -27,6 +27,7 @@ class Step(NamedTuple):
     chance: str = ""  # Empty when the step cannot be taken.
 
 
+@lru_cache(maxsize=1024)
 def standing(rating: Rating, difficulty: int, against: Rating | None = None) -> str:
     """An ability's chance to succeed, or a score's chance to beat `against`, by default itself."""
     if isinstance(rating, Ability):
@@ -53,11 +54,12 @@ def steps(rating: Rating, difficulty: int) -> tuple[Step, ...]:
     return tuple(found)
 
 
-def other_scales(score: Score) -> list[str]:
+@lru_cache(maxsize=1024)
+def other_scales(score: Score) -> tuple[str, ...]:
     """The score on its neighbouring scales and on the human one."""
     place = SCALES.index(score.scale)
     letters = sorted({*SCALES[max(place - 1, 0) : place + 2], HUMAN} - {score.scale})
-    return [
+    return tuple(
         f"{score.on(letter)}{' (the rest is dropped)' if score.loses_on(letter) else ''}"
         for letter in letters
-    ]
+    )
