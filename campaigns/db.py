@@ -30,7 +30,8 @@ def atomic() -> Iterator[None]:
 def run(sql: str, *params: Any) -> list[tuple[Any, ...]]:
     with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
         cursor.execute(sql, params)
-        return list(cursor.fetchall()) if cursor.description else []
+        # Not `description`, which psycopg builds anew each time. SQLite can fetch after any statement.
+        return [] if getattr(cursor, "rownumber", 0) is None else list(cursor.fetchall())
 
 
 def places(values: Sequence[Any]) -> str:
