@@ -1,12 +1,14 @@
 """Static files as they are served: minified, compressed and named by their content."""
 
+import atexit
 import hashlib
 import os
+import shutil
 import subprocess
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Any
 
 from django.conf import settings
@@ -28,12 +30,13 @@ class BundleFinder(FileSystemFinder):
     """What every page needs, joined: one file compresses better than several, and is one request."""
 
     def __init__(self) -> None:
-        self._folder = TemporaryDirectory(prefix="twofold-bundles-")
-        self.locations = [("", self._folder.name)]
-        self.storages = {self._folder.name: FileSystemStorage(self._folder.name)}
+        # It outlives the finder: two threads may each make one, and Django keeps only one of them.
+        folder = mkdtemp(prefix="twofold-bundles-")
+        atexit.register(shutil.rmtree, folder, ignore_errors=True)
+        self.locations, self.storages = [("", folder)], {folder: FileSystemStorage(folder)}
         for name, parts in BUNDLES.items():
             joined = b"".join(Path(settings.ASSETS, "static", part).read_bytes() for part in parts)
-            Path(self._folder.name, name).write_bytes(joined)
+            Path(folder, name).write_bytes(joined)
 
 
 class HtmxFinder(AppDirectoriesFinder):
