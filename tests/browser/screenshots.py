@@ -49,6 +49,8 @@ def test_draw(visit, monkeypatch, load_dice):
         load_dice(4, 9)
         page.locator("button.row", has_text="Stealth").dispatch_event("click")
         page.locator("#result li").wait_for(state="attached")
+        if name == "phone":  # Or the result would cover every row.
+            page.get_by_label("Task").first.evaluate("task => task.scrollIntoView()")
         keep(page, name)
     page = visit(gm, "/", locale="en-GB")
     for name, url in (
