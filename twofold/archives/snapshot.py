@@ -17,6 +17,7 @@ from twofold.archives import layout
 Record = dict[str, Any]
 
 _SETTINGS = ("name", "description", "time_zone", "rules", *SWITCHES, "archived")
+_SEAT = ("key", "name", "role", "since")
 _SHEET = ("key", "name", "concept", "notes", "gm_note", "hidden", "retired", "ready", "advances")
 _ROW = ("key", "kind", "name", "value", "heading", "maximum")
 _ASK = ("rating", "score", "seen_by", "seq", "audience", "answer")
@@ -51,7 +52,7 @@ def all_but_sheets(seat: Seat) -> dict[str, list[Record]]:
     asks = Prefetch("asks", Ask.objects.select_related("character"))
     return {
         layout.CAMPAIGN: [about],
-        layout.SEATS: list(campaign.seats.order_by("pk").values("key", "name", "role", "since")),
+        layout.SEATS: [_record(each, _SEAT) for each in campaign.seats.order_by("pk")],
         layout.NOTES: [
             _record(note, ("key", "title", "text", "audience")) for note in campaign.notes.order_by("pk")
         ],
