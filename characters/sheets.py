@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from campaigns import text
 from campaigns.errors import Refused
+from characters.access import rows_of
 from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS, TRACKER, Character, Row
 from rules.notation import parse_ability, parse_score
 from rules.scores import HUMAN
@@ -74,9 +75,10 @@ def check_lines(lines: Iterable[Line]) -> tuple[Line, ...]:
         for count, line in enumerate((line for line in lines if line.kind == kind), 1):
             if count > MAX_ROWS:
                 raise Refused(f"A sheet holds at most {MAX_ROWS} {kind} rows.", field="name")
-            if kind != ITEM and text.name_key(line.name) in keys:
+            key = text.name_key(line.name)
+            if kind != ITEM and key in keys:
                 raise Refused(f"This sheet already has the {kind} “{line.name}”.", field="name")
-            keys.add(text.name_key(line.name))
+            keys.add(key)
     return lines
 
 
@@ -95,6 +97,4 @@ def line_of(row: Row) -> Line:
 
 def sheet_of(character: Character) -> Sheet:
     """Leaves out the GM's note."""
-    return Sheet(
-        character.name, character.concept, character.notes, tuple(map(line_of, character.rows.all()))
-    )
+    return Sheet(character.name, character.concept, character.notes, tuple(map(line_of, rows_of(character))))

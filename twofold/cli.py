@@ -71,7 +71,7 @@ def _run_django(arguments: list[str]) -> None:
     settings.INSTALLED_APPS  # noqa: B018 - Django would put off reporting a bad setting, then mislead.
     if arguments[0] in _NEED_TABLES and not {"-h", "--help"} & {*arguments}:
         django.setup()
-        from twofold.serving.startup import migrate  # It needs the models.
+        from twofold.backups.upkeep import migrate  # It needs the models.
 
         migrate()
     execute_from_command_line(["twofold", *arguments])

@@ -1,4 +1,4 @@
-"""Finding entries by their columns and words, in time that does not grow with the log.
+"""Finding entries by their columns and words, at a look-up for each window of the log.
 
 One inverted index (FTS5 or GIN, made by a migration) holds each entry's terms: its window of the log, its
 audience, its columns, and every run of up to three bytes in its `search`. Runs of bytes find any part of a

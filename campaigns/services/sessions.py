@@ -9,9 +9,13 @@ from campaigns.text import Edit
 _LIMITS = {"title": text.NAME, "summary": text.PAGE}
 
 
+def clean_session_field(field: str, value: str) -> str:
+    return text.clean(value, field=field, limit=_LIMITS[text.one_of(field, list(_LIMITS), field="field")])
+
+
 def start_session(pen: Pen, *, title: str = "") -> GameSession:
     pen.require(Role.GM)
-    title = text.clean(title, field="title")
+    title = clean_session_field("title", title)
     if pen.campaign.session:
         raise Conflict(f"Session {pen.campaign.session} is still open. End it first.")
     number = pen.campaign.game_sessions.count() + 1
@@ -32,8 +36,7 @@ def end_session(pen: Pen) -> None:
 def edit_session(pen: Pen, *, number: int, edit: Edit) -> None:
     pen.require(Role.GM)
     session = get_object_or_404(pen.campaign.game_sessions, number=number)
-    field = text.one_of(edit.field, list(_LIMITS), field="field")
-    value = text.clean(edit.value, field=field, limit=_LIMITS[field])
+    field, value = edit.field, clean_session_field(edit.field, edit.value)
     if text.is_change(getattr(session, field), value, edit.was):
         db.update(session, **{field: value})
         pen.append("session.edit", {"session": number, "field": field}, words={field: value})

@@ -1,6 +1,5 @@
 """A sheet arranged for drawing, in the import's preview or on paper."""
 
-from functools import cache
 from typing import NamedTuple
 
 from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS
@@ -29,6 +28,5 @@ def by_kind(sheet: Sheet) -> dict[str, list[Drawn]]:
     return rows
 
 
-@cache
 def chances(ability: Ability) -> list[str]:
     return [standing(ability, difficulty) for difficulty in DIFFICULTIES]

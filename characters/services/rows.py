@@ -67,9 +67,14 @@ def _edited(row: Row, edit: Edit) -> Line:
 def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> tuple[Character, Row]:
     owner = own_character(pen.seat, character)
     row = row_of(owner, key)
+    _save(pen, owner, row, edit)
+    return owner, row
+
+
+def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
     before, after = line_of(row), _edited(row, edit)
     if after == before:
-        return owner, row
+        return
     field = "value" if edit.field in ("scale", "step") else edit.field
     now, value = (getattr(line, field) for line in (before, after))
     if edit.field == "scale":
@@ -91,16 +96,16 @@ def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> tuple[Charact
         if before.maximum != after.maximum and field == "value":  # Typed together, as 7/9.
             now, value = (f"{line.value}/{line.maximum}".rstrip("/") for line in (before, after))
         _log(pen, "sheet.edit", owner, row, {"field": field, "before": now, "after": value, **spent})
-    return owner, row
 
 
-def adjust_tracker(pen: Pen, *, character: str, key: str, by: int) -> tuple[Character, Row]:
+def adjust_tracker(pen: Pen, *, character: str, key: str, by: int) -> None:
     """Relative, so that taps from two people both count. It stops at the maximum."""
-    row = row_of(own_character(pen.seat, character), key)
+    owner = own_character(pen.seat, character)
+    row = row_of(owner, key)
     if row.kind != TRACKER:
         raise Refused(f"{row.name} is not a tracker.")
     value = max(-MAX_TRACKER, min(int(row.value) + by, int(row.maximum or MAX_TRACKER)))
-    return edit_row(pen, character=character, key=key, edit=Edit("value", str(value)))
+    _save(pen, owner, row, Edit("value", str(value)))
 
 
 def move_row(pen: Pen, *, character: str, key: str, up: bool) -> None:

@@ -27,12 +27,8 @@ class Stretch(NamedTuple):
     entries: list[Entry]
 
 
-def find(
-    seat: Seat, filters: Filters, *, before: int | None = None, limit: int, after: int = 0
-) -> list[Entry]:
-    """The newest entries that match and that this seat may see. `before` replaces the filters' own."""
-    if before is not None:
-        filters = filters._replace(before=max(before, 1))
+def find(seat: Seat, filters: Filters, *, limit: int, after: int = 0) -> list[Entry]:
+    """The newest entries that match and that this seat may see."""
     wanted = filters.wanted(seat.campaign)
     return search.newest(seat, wanted._replace(first=max(wanted.first, after + 1)), limit)
 

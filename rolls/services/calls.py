@@ -165,7 +165,8 @@ def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entr
     rolled = []
     for ask in asks:
         called = Called(ask.seq, told[ask.seq].words.get("task", ""), told[ask.seq].audience)
-        row, attempt = row_for(ask, call.kind, rows_of(ask.character)), Attempt("", ask.seen_by, faces)
+        sheet = [] if ask.score else rows_of(ask.character)  # The call has fixed an attribute's score.
+        row, attempt = row_for(ask, call.kind, sheet), Attempt("", ask.seen_by, faces)
         rolled.append(roll_rating(pen, ask.character, row, ask.terms, attempt, called))
         db.update(ask, answer=rolled[-1].seq)
     _settle(pen, call, answered={ask.audience for ask in asks})

@@ -10,7 +10,7 @@ from campaigns.log.pen import Pen
 from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role
 from rolls.models import Mark
-from rolls.services import calls, marks
+from rolls.services import calls, marks, standings
 from rules.d2 import AttributeTest
 from rules.notation import Roll, parse_roll, parse_target
 from rules.plain import PlainRoll
@@ -100,8 +100,8 @@ def reveal_roll(pen: Pen, *, seq: int) -> None:
     while queue:
         entry = entry_for(pen.seat, queue.pop())
         found[entry.seq] = entry
-        parts = (part["seq"] for part in entry.facts.get("sides", entry.facts.get("order", ())))
-        queue += [n for n in (entry.rejudged, entry.facts.get("target"), *parts) if n and n not in found]
+        linked = (entry.rejudged, entry.facts.get("target"), *standings.reported_by(entry))
+        queue += [n for n in linked if n and n not in found]
     for _, entry in sorted(found.items()):
         if entry.audience != TABLE:
             amend.reveal(pen, entry=entry)

@@ -13,6 +13,11 @@ from rules.results import judge
 from rules.scores import on_lowest_scale
 
 
+def reported_by(entry: Entry) -> list[int]:
+    """The seqs of the rolls that a contest or an order reports."""
+    return [side["seq"] for side in entry.facts.get("sides", entry.facts.get("order", ()))]
+
+
 def _answers(pen: Pen, call: Call) -> list[Entry]:
     seqs = [seq for seq in call.asks.values_list("answer", flat=True) if seq]
     return sorted(numbered(pen.campaign.pk, seqs), key=lambda entry: seqs.index(entry.seq))

@@ -14,7 +14,7 @@ from campaigns.log.visibility import entry_for, visible
 from campaigns.models import Entry, Role, Seat
 from rolls.feed.markup import items
 from rolls.previews import preview
-from rolls.services import mistakes
+from rolls.services import mistakes, standings
 from rules.notation import parse_roll
 
 
@@ -36,7 +36,7 @@ def page(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
         _before(seat, entry),
         *(getattr(entry, column) for column in AMENDMENTS.values()),
         *(facts.get(name) for name in ("target", "call", "after_fumble", "fumble", "asked_in")),
-        *(part["seq"] for part in facts.get("sides", facts.get("order", ()))),
+        *standings.reported_by(entry),
     ]
     related = visible(seat).filter(seq__in=[n for n in about if isinstance(n, int)]).order_by("-seq")
     context = {

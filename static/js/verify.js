@@ -32,7 +32,7 @@
     refuse({ detail: "" });
     try {
       const query = new URLSearchParams({ fingerprint: field.value });
-      const reply = await fetch(`${form.dataset.run}?${query}`, { headers: { "HX-Request": "true" } });
+      const reply = await twofold.get(`${form.dataset.run}?${query}`);
       if (reply.ok) {
         result.innerHTML = await follow(reply);
         result.scrollIntoView({ block: "nearest" });

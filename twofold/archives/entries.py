@@ -12,6 +12,7 @@ from campaigns.log.amend import AMENDMENTS
 from campaigns.log.columns import columns, search_text
 from campaigns.log.export import BATCH
 from campaigns.log.format import TABLE
+from campaigns.log.reading import numbered
 from campaigns.log.verify.chain import MISSHAPEN, Verifier
 from campaigns.log.verify.lines import Line, read_line
 from campaigns.log.verify.report import Report
@@ -59,11 +60,7 @@ class LogImport:
         self._new, self._amended = {}, {}
 
     def _entry(self, seq: int) -> Entry:
-        return (
-            self._new.get(seq)
-            or self._amended.get(seq)
-            or db.select(Entry, "WHERE campaign_id = %s AND seq = %s", self._campaign.pk, seq)[0]
-        )
+        return self._new.get(seq) or self._amended.get(seq) or numbered(self._campaign.pk, [seq])[0]
 
     def _add(self, line: Line) -> None:
         header, facts_text, words_text = line

@@ -8,6 +8,7 @@ from campaigns import db, text
 from campaigns.errors import Refused
 from campaigns.models import Campaign, Entry, Seat, new_key
 from campaigns.services.notes import clean_note_field
+from campaigns.services.sessions import clean_session_field
 from characters.models import ATTRIBUTE, RATINGS, Character, Portrait
 from characters.services import portraits
 from characters.services.characters import new_row
@@ -84,8 +85,8 @@ class StateImport:
             if seq and self._entry(seq, kind).facts["session"] != record.number:
                 raise Refused(f"Entry #{seq} belongs to another game session.")
         self._ended, self.open_session = record.last or 0, 0 if record.last else record.number
-        title = text.clean(record.title, field="title")
-        summary = text.clean(record.summary, field="summary", limit=text.PAGE)
+        title = clean_session_field("title", record.title)
+        summary = clean_session_field("summary", record.summary)
         with db.atomic():
             self.campaign.game_sessions.create(**record.model_dump() | {"title": title, "summary": summary})
 

@@ -39,7 +39,7 @@ def export_campaign(request: HttpRequest, campaign: str) -> StreamingHttpRespons
 def import_campaign(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
-        # Here, because it loads pydantic and Pillow, which an idle server need not hold.
+        # Here, because it loads pydantic, which an idle server need not hold.
         from twofold.archives import importing
 
         given = form.cleaned_data

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from django.apps import apps
 from django.contrib.auth import get_user_model
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 from django.core.management.color import no_style
 from django.db import connection
 from django.db.models import Model
@@ -36,8 +36,7 @@ def move(source: Path) -> int:
                 f"{source} is from an older Twofold. Serve it once without DATABASE_URL first."
             )
         _refuse_unless_empty()
-        upkeep.before_migrating()
-        call_command("migrate", verbosity=0)
+        upkeep.migrate()
         models = [
             model
             for model in apps.get_models(include_auto_created=True)

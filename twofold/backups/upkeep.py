@@ -5,8 +5,9 @@ import threading
 import time
 from datetime import UTC, datetime
 
-from django.core.management import CommandError
+from django.core.management import CommandError, call_command
 from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
 from campaigns import db
@@ -16,6 +17,13 @@ KEPT = {"daily": 5, "before-upgrade": 3}
 CHECK_SECONDS = 60 * 60
 
 logger = logging.getLogger(__name__)
+
+
+def migrate() -> None:
+    before_migrating()
+    executor = MigrationExecutor(connection)
+    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+        call_command("migrate", verbosity=0)
 
 
 def before_migrating() -> None:

@@ -6,15 +6,12 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
-from django.core.management import call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.utils import timezone
 
 from campaigns import db
 from campaigns.models import Campaign
 from campaigns.services.campaigns import purge
-from twofold.backups import upkeep
 from twofold.serving import assets, environment
 
 
@@ -24,13 +21,6 @@ def prepare_folder() -> None:
         assets.collect()
     except OSError as error:
         raise environment.unwritable(settings.DATA_DIR, error) from None
-
-
-def migrate() -> None:
-    upkeep.before_migrating()
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
-        call_command("migrate", verbosity=0)
 
 
 def tidy() -> None:

@@ -1,6 +1,6 @@
 from typing import Any
 
-from django.core.management import BaseCommand, call_command
+from django.core.management import BaseCommand
 
 from twofold.backups import lock, upkeep
 from twofold.backups.restoring import SIGNED_OUT, mark_restored
@@ -12,7 +12,6 @@ class Command(BaseCommand):
 
     def handle(self, **options: Any) -> None:
         with lock.alone():
-            upkeep.before_migrating()
-            call_command("migrate", verbosity=0)
+            upkeep.migrate()
             mark_restored()
         self.stdout.write(f"Each log now says that a backup was restored.\n{SIGNED_OUT}")

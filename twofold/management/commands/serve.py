@@ -52,7 +52,7 @@ class Command(BaseCommand):
             reach.apply()
             startup.prepare_folder()
             with lock.serving():
-                startup.migrate()
+                upkeep.migrate()
                 startup.tidy()
                 self.announce(reach)
                 connection.close()
