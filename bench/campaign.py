@@ -7,20 +7,21 @@ from unittest import mock
 from django.contrib.auth.hashers import make_password
 from django.test import override_settings
 
-from campaigns import db
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry
-from campaigns.services import campaigns, notes, sessions
-from campaigns.text import Edit, name_key
+from campaigns.services import campaigns, sessions
 from characters.access import rows_of
 from characters.models import ABILITY, ATTRIBUTE, TRACKER
 from characters.services import advances, characters, rows
 from characters.sheets import Sheet, clean_line, clean_sheet
+from common import db
+from common.text import Edit, name_key
 from rolls.services import calls, mistakes
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from rules.results import judge, throw
 from rules.twodx import ABILITIES
+from scenes import posts
 from twofold.accounts.models import User
 
 PASSWORD = "salt and tide"
@@ -98,7 +99,7 @@ class Game:
         if draw < 0.03:
             rows.adjust_tracker(pen, character=character.key, key=sheet[-1].key, by=luck.choice((-1, 1)))
         elif draw < 0.05:
-            notes.say(pen, line=f"Shall we {self.task()}?")
+            posts.say(pen, line=f"Shall we {self.task()}?")
         elif draw < 0.051:
             mistakes.void_roll(gm, seq=self.roll().seq, reason="Not their turn")
         elif draw < 0.052:

@@ -5,13 +5,13 @@ from typing import Any
 from django.test import Client
 
 from bench.campaign import GM, PLAYERS
-from campaigns import db
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign
 from campaigns.services.campaigns import create_campaign
 from characters.models import ABILITY, ATTRIBUTE
 from characters.services.characters import add_characters, create_character, paste_npcs
 from characters.sheets import clean_line, clean_sheet
+from common import db
 from rolls.luck.tally import catch_up
 from rules.twodx import ABILITIES
 from twofold.accounts.models import User

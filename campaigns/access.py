@@ -6,10 +6,9 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from campaigns import db
-from campaigns.errors import Forbidden
-from campaigns.log.visibility import audiences
-from campaigns.models import Campaign, Invite, Note, Role, Seat
+from campaigns.models import Campaign, Invite, Role, Seat
+from common import db
+from common.errors import Forbidden
 
 _SEAT_COLUMNS = len(Seat._meta.concrete_fields)
 _SEAT = (
@@ -50,11 +49,6 @@ def require(seat: Seat, role: Role) -> None:
 def names(campaign_id: int) -> dict[str, str]:
     """Each seat's name by its key, for showing entries."""
     return dict(db.run("SELECT key, name FROM campaigns_seat WHERE campaign_id = %s", campaign_id))
-
-
-def notes_for(seat: Seat) -> QuerySet[Note]:
-    notes, mine = seat.campaign.notes.all(), audiences(seat)
-    return notes if mine is None else notes.filter(audience__in=mine)
 
 
 def live_invites() -> QuerySet[Invite]:

@@ -1,6 +1,9 @@
 from django.apps import AppConfig
+from django.db.models.signals import post_migrate, pre_migrate
+from django.utils.module_loading import autodiscover_modules
 
 from campaigns import converters
+from campaigns.log import triggers
 
 
 class CampaignsConfig(AppConfig):
@@ -8,3 +11,6 @@ class CampaignsConfig(AppConfig):
 
     def ready(self) -> None:
         converters.register()
+        pre_migrate.connect(triggers.remove, sender=self)
+        post_migrate.connect(triggers.install, sender=self)
+        autodiscover_modules("kinds")

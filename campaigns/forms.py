@@ -1,8 +1,8 @@
 from django import forms
 
-from campaigns import text
 from campaigns.models import Rules
 from campaigns.services.campaigns import time_zones
+from common import text
 
 
 class CampaignForm(forms.Form):

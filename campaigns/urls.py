@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from campaigns.views import notes, people, sessions, settings
+from campaigns.views import people, sessions, settings
 
 urlpatterns = [
     path("people/", people.page, name="people"),
@@ -11,11 +11,6 @@ urlpatterns = [
     path("leave", people.leave, name="leave"),
     path("invites", people.invite, name="invite"),
     path("invites/<key:invite>/revoke", people.revoke, name="revoke_invite"),
-    path("notes/", notes.page, name="notes"),
-    path("notes/add", notes.add, name="add_note"),
-    path("notes/<key:note>/", notes.page, name="note"),
-    path("notes/<key:note>/edit", notes.edit, name="edit_note"),
-    path("notes/<key:note>/remove", notes.remove, name="remove_note"),
     path("sessions/", sessions.page, name="sessions"),
     path("sessions/start", sessions.start, name="start_session"),
     path("sessions/end", sessions.end, name="end_session"),

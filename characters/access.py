@@ -1,25 +1,17 @@
 """A hidden NPC is a 404 to all but the GMs, exactly like one that does not exist."""
 
-from django.db.models import QuerySet
 from django.http import Http404
 
-from campaigns import db
-from campaigns.errors import Conflict, Forbidden
-from campaigns.log.format import GMS
-from campaigns.log.visibility import sees
 from campaigns.models import Seat
 from characters.models import Character, Row
-
-
-def characters_for(seat: Seat) -> QuerySet[Character]:
-    characters = Character.objects.filter(campaign_id=seat.campaign_id).order_by("pk")
-    return characters if sees(seat, GMS) else characters.filter(hidden=False)
+from common import db
+from common.errors import Conflict, Forbidden
 
 
 def character_for(seat: Seat, key: str) -> Character:
     if key.isalnum():
         for character in db.select(Character, "WHERE campaign_id = %s AND key = %s", seat.campaign_id, key):
-            if sees(seat, character.audience):
+            if seat.sees(character.audience):
                 return character
     raise Http404("There is no such character.")
 

@@ -1,3 +1,5 @@
+from typing import Self
+
 from django.db import models
 from django.db.models import Q
 
@@ -7,6 +9,12 @@ from rules.notation import Rating, parse_ability, parse_score
 
 ABILITY, ATTRIBUTE, TRACKER, ITEM = KINDS = ("ability", "attribute", "tracker", "item")
 RATINGS = (ABILITY, ATTRIBUTE)
+
+
+class CharacterQuerySet(models.QuerySet["Character"]):
+    def visible_to(self, seat: Seat) -> Self:
+        here = self.filter(campaign_id=seat.campaign_id).order_by("pk")
+        return here if seat.sees(GMS) else here.filter(hidden=False)
 
 
 class Character(models.Model):
@@ -24,6 +32,8 @@ class Character(models.Model):
     advances = models.IntegerField(default=0)
     # Changes with the picture, so that browsers may keep the old one; empty with no portrait.
     portrait_key = models.CharField(max_length=12, default="")
+
+    objects = CharacterQuerySet.as_manager()
 
     class Meta:
         constraints = [

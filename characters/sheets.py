@@ -4,10 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaigns import text
-from campaigns.errors import Refused
 from characters.access import rows_of
 from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS, TRACKER, Character, Row
+from common import text
+from common.errors import Refused
 from rules.notation import parse_ability, parse_score
 from rules.scores import HUMAN
 from rules.twodx import UNTRAINED

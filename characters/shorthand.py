@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from campaigns import text
-from campaigns.errors import Refused
 from characters.models import ABILITY, ATTRIBUTE, TRACKER
 from characters.sheets import Line, Sheet, clean_line, clean_sheet
+from common import text
+from common.errors import Refused
 from rules.notation import parse_rating
 from rules.twodx import Ability
 

@@ -4,13 +4,12 @@ from dataclasses import dataclass, field
 
 from django.db.models import Q, QuerySet
 
-from campaigns import db
-from campaigns.errors import Refused
 from campaigns.log.format import TABLE
-from campaigns.log.visibility import sees, visible
-from campaigns.models import Seat
+from campaigns.models import Entry, Seat
 from characters.access import may_play
 from characters.models import ABILITY, Row
+from common import db
+from common.errors import Refused
 from rolls.models import Ask, Call
 from rolls.previews import preview
 from rolls.services.calls import row_for
@@ -43,7 +42,7 @@ class Pending:
 def waiting_for(seats: list[Seat]) -> QuerySet[Ask]:
     """The asks that these seats' own characters have yet to answer."""
     told = Q(audience=TABLE) | Q(audience__in=[seat.key for seat in seats])
-    own = Ask.objects.filter(told, character__seat__in=[seat for seat in seats if seat.plays])
+    own = Ask.objects.filter(told, character__seat__in=[seat for seat in seats if seat.may_play])
     return own.filter(answer=None, call__open=True, character__retired=False)
 
 
@@ -69,9 +68,11 @@ def pending_calls(seat: Seat) -> list[Pending]:
     asks = [
         ask
         for ask in Ask.objects.filter(call__in=calls).select_related("character")
-        if sees(seat, ask.audience) and sees(seat, ask.character.audience)
+        if seat.sees(ask.audience) and seat.sees(ask.character.audience)
     ]
-    told = {entry.seq: entry for entry in visible(seat).filter(seq__in={ask.seq for ask in asks})}
+    told = {
+        entry.seq: entry for entry in Entry.objects.visible_to(seat).filter(seq__in={ask.seq for ask in asks})
+    }
     answerable = [ask for ask in asks if ask.answer is None and may_play(seat, ask.character)]
     rows = list(
         Row.objects.filter(
@@ -84,7 +85,7 @@ def pending_calls(seat: Seat) -> list[Pending]:
         if all(ask.answer is not None for ask in seen):
             continue
         entry = told[seen[0].seq]
-        pending = Pending(call, _title(call, seen), entry.words.get("task", ""), entry.facts["terms"])
+        pending = Pending(call, _title(call, seen), entry.words.get("task", ""), entry.raw_facts["terms"])
         for ask in (ask for ask in seen if ask.answer is None):
             may_answer = ask in answerable
             waiting = Waiting(ask, may_answer, may_answer and ask.character.seat_id == seat.pk)

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 from markupsafe import Markup
 
-from campaigns.errors import Refused
-from campaigns.macros import macros
 from campaigns.models import Campaign
 from characters.models import ABILITY, ITEM, TRACKER, Character, Row
+from common.errors import Refused
+from common.macros import macros
 from rolls.previews import preview
 from rolls.services.marks import Fumble, fumbles
 from rolls.terms import Terms

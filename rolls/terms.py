@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from campaigns import text
+from common import text
 from rules.d2 import AttributeTest, Target
 from rules.notation import Rating, parse_scale, parse_score, parse_target
 from rules.scores import HUMAN, MAX_RANK, Score

@@ -2,19 +2,12 @@
 
 from django.urls import include, path
 
-from rolls.views import calls, entry, party, rolling, table
+from rolls.views import calls, entry, rolling
 
 urlpatterns = [
     path("roll", rolling.row, name="roll"),
-    path("", table.page, name="table"),
-    path("characters/<key:character>/", table.page, name="sheet"),
     path("roll/typed", rolling.typed, name="roll_typed"),
     path("roll/read", rolling.read, name="read_roll"),
-    path("feed/<seq:before>", table.earlier, name="earlier"),
-    path("say", table.say, name="say"),
-    path("seen", table.seen, name="seen"),
-    path("waiting", table.waiting, name="waiting"),
-    path("party/", party.page, name="party"),
     path("characters/<key:character>/marks/<seq:seq>/clear", rolling.clear_mark, name="clear_mark"),
     path("calls/new/", calls.page, name="new_call"),
     path("calls/create", calls.create, name="create_call"),

@@ -6,9 +6,9 @@ from types import SimpleNamespace
 import pytest
 import uvicorn
 
-from campaigns.db import is_sqlite, run
 from campaigns.log import wake
 from campaigns.models import Campaign
+from common.db import is_sqlite, run
 from tests.cast import Table
 from twofold.serving.app import App
 

@@ -2,7 +2,7 @@ import factory
 
 from campaigns.models import Role, Seat
 from campaigns.services.campaigns import create_campaign
-from campaigns.text import name_key
+from common.text import name_key
 from twofold.accounts.models import User
 
 PASSWORD = "salt and tide"

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from django.urls import get_resolver, reverse
 from PIL import Image
 
-from campaigns.services import invites, notes, sessions
+from campaigns.services import invites, sessions
 from characters.services.portraits import set_portrait
 from rolls.models import Mark
 from rolls.services import calls
@@ -14,6 +14,7 @@ from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from twofold.accounts.links import sign_in_path
 from twofold.api.tokens import create_token
+from world import services as notes
 
 # From the most open to the least. An owner is the player of the character in the address.
 LEVELS = ("public", "account", "spectator", "player", "owner", "gm")

@@ -4,7 +4,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaigns.db import is_sqlite
+from common.db import is_sqlite
 
 ACTS = {
     "roll": lambda t, row: t.player.post("roll", row=f"{t.wren.key}:{row.key}", audience="table"),

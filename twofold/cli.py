@@ -84,7 +84,7 @@ def plain_errors() -> Iterator[None]:
     from django.core.management import CommandError
     from django.db import DatabaseError
 
-    from campaigns.errors import Refused
+    from common.errors import Refused
 
     try:
         yield

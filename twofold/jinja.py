@@ -9,9 +9,9 @@ from django.urls import get_script_prefix, reverse
 from jinja2 import Environment, StrictUndefined
 from markupsafe import Markup
 
-from campaigns import text
-from campaigns.markdown import markdown
 from characters import access, steps
+from common import text
+from common.markdown import markdown
 from rolls import rows, terms
 from rolls.feed.explain import OUTCOME_NAMES
 from rolls.feed.markup import linked

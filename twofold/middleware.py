@@ -7,9 +7,9 @@ from django.middleware.csrf import get_token
 from django.urls import reverse
 from django.utils.deprecation import MiddlewareMixin
 
-from campaigns.errors import Refused
+from common.errors import Refused
+from common.http import from_script, refuse
 from rules.errors import RulesError
-from twofold.views.errors import from_script, refuse
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "

@@ -11,8 +11,8 @@ from django.core.signals import got_request_exception
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.errors import Refused
-from twofold.views.errors import refuse
+from common.errors import Refused
+from common.http import refuse
 
 FULL = "The server’s disk is full, so nothing was saved or rolled. Ask the host to make room, then try again."
 UNWRITABLE = "The server cannot use its disk, which may be full. Tell the host. It is safe to try again."

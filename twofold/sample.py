@@ -2,21 +2,23 @@
 
 import random
 
-from campaigns import db
 from campaigns.access import Person
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Role
-from campaigns.services import campaigns, notes, sessions
-from campaigns.text import Edit
+from campaigns.services import campaigns, sessions
 from characters.access import rows_of
 from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER, Character
 from characters.services import advances, characters, rows, template
 from characters.sheets import clean_line, clean_sheet
 from characters.shorthand import read_lines
+from common import db
+from common.text import Edit
 from rolls.services import calls, marks, rolling
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from rules.notation import parse_score
+from scenes import posts
+from world import services as notes
 
 CREW = (
     (
@@ -132,6 +134,6 @@ def _wrap_up(gm: Pen, crew: list[tuple[Pen, Character]], number: int, summary: s
     might = next(row for row in rows_of(character) if row.name == "Might")
     raised = Edit("value", str(parse_score(might.value).step(1)))
     rows.edit_row(pen, character=character.key, key=might.key, edit=raised)
-    notes.say(pen, line="Same time next week?")
+    posts.say(pen, line="Same time next week?")
     sessions.edit_session(gm, number=number, edit=Edit("summary", summary))
     sessions.end_session(gm)

@@ -6,10 +6,12 @@ from twofold.views import health, home, join, manifest
 
 in_campaign: list[URLPattern | URLResolver] = [
     path("", include("rolls.urls")),
+    path("", include("scenes.urls")),
+    path("", include("world.urls")),
     path("", include("characters.urls")),
     path("", include("characters.files.urls")),
     path("", include("campaigns.urls")),
-    path("", include("twofold.discord.urls")),
+    path("", include("rolls.discord.urls")),
     path("live", page_stream, name="live"),
 ]
 

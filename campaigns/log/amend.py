@@ -1,14 +1,11 @@
 """Entries about earlier entries. Nothing is edited: a later entry says what was done."""
 
-from django.db import transaction
-
-from campaigns import db
-from campaigns.errors import Conflict, Forbidden
-from campaigns.log import search
 from campaigns.log.columns import search_text
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Seat
+from common import db
+from common.errors import Conflict, Forbidden
 
 # The kind of an amending entry, and the column of its target that holds its seq.
 AMENDMENTS = {"void": "voided", "rejudge": "rejudged", "reveal": "revealed", "strike": "struck"}
@@ -29,8 +26,7 @@ def strike(pen: Pen, *, entry: Entry) -> None:
 def erase_words(pen: Pen, *, entry: Entry) -> None:
     """Strike with no permission check, for a caller that has made its own."""
     seq = pen.append("strike", {"target": entry.seq}).seq
-    db.update(entry, words_text=None, search=search_text(entry.facts, {}), struck=seq)
-    transaction.on_commit(search.forget, robust=True)
+    db.update(entry, words_text=None, search=search_text(entry.raw_facts, {}), struck=seq)
 
 
 def reveal(pen: Pen, *, entry: Entry) -> None:

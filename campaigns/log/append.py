@@ -2,24 +2,14 @@
 
 from datetime import UTC, datetime
 
-from campaigns import db
-from campaigns.errors import Conflict
 from campaigns.log import format
 from campaigns.log.columns import columns
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import TABLE, RawFacts
+from campaigns.log.kinds import KINDS
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Entry, Seat
-
-# Archiving must not trap anyone, or their words, in a campaign.
-_WHILE_ARCHIVED = (
-    "campaign.archive",
-    "campaign.import",
-    "campaign.restore",
-    "campaign.discord",
-    "seat.",
-    "invite.",
-    "strike",
-)
+from common import db
+from common.errors import Conflict
 
 
 def now() -> str:
@@ -35,13 +25,13 @@ def append(
     campaign: Campaign,
     seat: Seat | None,
     kind: str,
-    facts: Facts | None = None,
+    facts: RawFacts | None = None,
     *,
-    words: Facts | None = None,
+    words: RawFacts | None = None,
     audience: str = TABLE,
 ) -> Entry:
     """The caller holds the campaign's lock, and loaded the campaign after taking it."""
-    if campaign.archived and not kind.startswith(_WHILE_ARCHIVED):
+    if campaign.archived and not KINDS[kind].while_archived:
         raise Conflict("This campaign is archived, so it is read-only. A GM can reopen it in Settings.")
     facts = {"kind": kind, "audience": audience, **(facts or {})}
     words = {name: text for name, text in (words or {}).items() if text}

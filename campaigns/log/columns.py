@@ -1,10 +1,10 @@
 """What filters and search read, worked out from an entry alone."""
 
-from campaigns.log.format import Facts
-from campaigns.text import fold, name_key
+from campaigns.log.format import RawFacts
+from common.text import fold, name_key
 
 
-def columns(facts: Facts, words: Facts) -> dict[str, str]:
+def columns(facts: RawFacts, words: RawFacts) -> dict[str, str]:
     return {
         "kind": facts["kind"],
         "audience": facts["audience"],
@@ -15,7 +15,7 @@ def columns(facts: Facts, words: Facts) -> dict[str, str]:
     }
 
 
-def search_text(facts: Facts, words: Facts) -> str:
+def search_text(facts: RawFacts, words: RawFacts) -> str:
     texts = [facts.get("character_name"), facts.get("rating"), facts.get("row_name")]
     texts += [text for name, text in words.items() if name != "salt"]
     return fold(" ".join(filter(None, texts)))

@@ -7,10 +7,9 @@ from typing import Any
 from django.core.exceptions import EmptyResultSet
 from django.db.models import Max, QuerySet
 
-from campaigns import db
 from campaigns.log.verify.lines import write_line
-from campaigns.log.visibility import audiences
 from campaigns.models import Entry, Seat
+from common import db
 
 BATCH = 200
 Row = tuple[Any, ...]
@@ -45,7 +44,7 @@ def chain(seat: Seat, more: Sequence[str] = (), *, first: int = 1) -> Iterator[l
     A sealed entry keeps its seq and header, and has None for the rest. The chain ends at the newest entry
     that the seat knew of, or at any later strike or reveal whose effect it has shown.
     """
-    entries, mine = Entry.objects.filter(campaign_id=seat.campaign_id), audiences(seat)
+    entries, mine = Entry.objects.filter(campaign_id=seat.campaign_id), seat.audiences
     columns = (*_CHAIN, *more)
     sealed = (None,) * (len(columns) - 1)
     wanted = seat.campaign.seq

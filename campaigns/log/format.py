@@ -18,7 +18,7 @@ KEY = "[0-9a-f]{12}"
 # The kinds that hold faces and an outcome.
 ROLLS = ("roll", "rejudge", "contest")
 
-Facts = Mapping[str, Any]
+RawFacts = Mapping[str, Any]
 Part = Literal["header", "facts", "words"]
 _PREFIXES = {part: f"twofold/{VERSION}/{part}\n".encode() for part in ("header", "facts", "words")}
 
@@ -33,7 +33,7 @@ def digest(part: Part, text: str) -> str:
     return sha256(_PREFIXES[part] + text.encode()).hexdigest()
 
 
-def compose(*, seq: int, at: str, seat: str | None, previous: str, facts: Facts, words: Facts) -> Parts:
+def compose(*, seq: int, at: str, seat: str | None, previous: str, facts: RawFacts, words: RawFacts) -> Parts:
     """Every entry has words, if only their salt, so its header does not tell whether any were written."""
     facts_text, words_text = _salted(facts), _salted(words)
     header = {
@@ -53,9 +53,9 @@ def fingerprint(seq: int, head: str) -> str:
     return f"{seq}:{head[:FINGERPRINT_DIGITS]}"
 
 
-def _salted(part: Facts) -> str:
+def _salted(part: RawFacts) -> str:
     return _json({**part, "salt": secrets.token_hex(32)})
 
 
-def _json(part: Facts) -> str:
+def _json(part: RawFacts) -> str:
     return orjson.dumps(part, option=orjson.OPT_STRICT_INTEGER).decode()

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from django.utils.crypto import salted_hmac
 
-from campaigns import db
 from campaigns.access import Person, require, seat_in
-from campaigns.errors import Conflict, Refused
 from campaigns.log.append import append, lock
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import TABLE, RawFacts
+from campaigns.log.kinds import Facts
 from campaigns.models import Campaign, Entry, Receipt, Role, Seat
+from common import db
+from common.errors import Conflict, Refused
 
 _NONCE = re.compile(r"[ -~]{16,64}")
 
@@ -33,8 +34,15 @@ class Pen:
         require(self.seat, role)
 
     def append(
-        self, kind: str, facts: Facts | None = None, *, words: Facts | None = None, audience: str = TABLE
+        self,
+        kind: Facts | str,
+        facts: RawFacts | None = None,
+        *,
+        words: RawFacts | None = None,
+        audience: str = TABLE,
     ) -> Entry:
+        if isinstance(kind, Facts):
+            facts, kind = kind.model_dump(exclude_defaults=True), kind.kind
         self.entries.append(append(self.campaign, self.seat, kind, facts, words=words, audience=audience))
         return self.entries[-1]
 

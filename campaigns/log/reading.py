@@ -2,8 +2,8 @@
 
 from collections.abc import Iterable
 
-from campaigns import db
 from campaigns.models import Entry
+from common import db
 
 
 def following(campaign_id: int, cursor: int, limit: int) -> list[Entry]:

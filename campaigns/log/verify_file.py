@@ -7,11 +7,11 @@ from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
-from campaigns.errors import Refused
 from campaigns.log.verify.chain import Verifier
 from campaigns.log.verify.fingerprints import Finding, Fingerprint, read_fingerprint
 from campaigns.log.verify.lines import numbered, read_line
 from campaigns.log.verify.report import Report, Unsound
+from common.errors import Refused
 
 _STRIDE = 32  # One entry in this many has its place in the file noted.
 

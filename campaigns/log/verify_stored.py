@@ -3,16 +3,15 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
-from campaigns import db
 from campaigns.log.amend import AMENDMENTS
 from campaigns.log.columns import columns
 from campaigns.log.export import Row, chain
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import TABLE, RawFacts
 from campaigns.log.verify.chain import Verifier
 from campaigns.log.verify.fingerprints import Fingerprint
 from campaigns.log.verify.report import Unsound
-from campaigns.log.visibility import sees
 from campaigns.models import Seat
+from common import db
 
 _FILTERS = ("at", "seat", "kind", "character", "rating", "outcome", "search")
 _filters = itemgetter(*_FILTERS)
@@ -62,16 +61,16 @@ class StoredLog:
     def _stored(self, seq: int, column: str) -> Row:
         """An entry's audience and one more column, as they are now; both None if it is sealed or absent."""
         found = db.run(_ONE.format(column), self.seat.campaign_id, seq)
-        return found[0] if found and sees(self.seat, found[0][0]) else (None, None)
+        return found[0] if found and self.seat.sees(found[0][0]) else (None, None)
 
     def _amends(self, seq: int, column: str, target: int) -> bool:
         later = self.seat.campaign.entries.filter(seq=seq).first()
-        return later is not None and (AMENDMENTS.get(later.kind), later.facts.get("target")) == (
+        return later is not None and (AMENDMENTS.get(later.kind), later.raw_facts.get("target")) == (
             column,
             target,
         )
 
-    def _check_columns(self, row: Row, facts: Facts, words: Facts) -> None:
+    def _check_columns(self, row: Row, facts: RawFacts, words: RawFacts) -> None:
         seq, _, _, words_text, audience, revealed, struck, voided, rejudged = row[:9]
         try:
             due = columns(facts, words)

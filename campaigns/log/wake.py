@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from django.db import transaction
 
-from campaigns import db
+from common import db
 
 # On PostgreSQL, other processes hear "<campaign id> <sender>" on this channel.
 CHANNEL = "twofold_wake"

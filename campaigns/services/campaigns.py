@@ -4,14 +4,13 @@ from zoneinfo import available_timezones
 
 from django.db.models import ManyToOneRel, QuerySet
 
-from campaigns import db, text
 from campaigns.access import Person
-from campaigns.errors import Refused
-from campaigns.log import search
 from campaigns.log.pen import Pen, writing
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Receipt, Role, Rules, Seat
-from campaigns.text import Edit
+from common import db, text
+from common.errors import Refused
+from common.text import Edit
 
 SWITCHES = ("real_dice", "fumble_marks", "charge_advances")
 _DELETE_BATCH = 500
@@ -75,11 +74,11 @@ def delete_campaign(*, user: Person, campaign: str, typed_name: str) -> None:
     with writing(user, campaign, Role.GM) as pen:
         if text.name_key(typed_name) != text.name_key(pen.campaign.name):
             raise Refused(f"Type “{pen.campaign.name}” to delete this campaign.", field="name")
-        condemn(pen.campaign)
+        mark_for_deletion(pen.campaign)
     purge(pen.campaign)
 
 
-def condemn(campaign: Campaign) -> None:
+def mark_for_deletion(campaign: Campaign) -> None:
     """Put a campaign out of everyone's reach, ready for `purge`."""
     db.update(campaign, deleting=True)
     campaign.seats.update(user=None)
@@ -101,4 +100,3 @@ def purge(campaign: Campaign) -> None:
             _delete_in_batches(relation.field.model._base_manager.filter(**{relation.field.name: campaign}))
     with db.atomic():
         campaign.delete()
-    search.forget()

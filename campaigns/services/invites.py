@@ -3,12 +3,12 @@ from datetime import timedelta
 from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
-from campaigns import db, text
 from campaigns.access import Person, invite_with
 from campaigns.log.append import lock
 from campaigns.log.pen import Pen
 from campaigns.models import Invite, Role, Seat
 from campaigns.services.seats import take
+from common import db, text
 
 DAYS = 7
 MAX_DAYS = 365

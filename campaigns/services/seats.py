@@ -3,12 +3,12 @@ from typing import Any
 
 from django.shortcuts import get_object_or_404
 
-from campaigns import db, text
 from campaigns.access import Person, outranks
-from campaigns.errors import Conflict
 from campaigns.log.pen import Pen
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Role, Seat
+from common import db, text
+from common.errors import Conflict
 
 
 def _taken_seat(pen: Pen, key: str) -> Seat:

@@ -1,10 +1,10 @@
 from django.shortcuts import get_object_or_404
 
-from campaigns import db, text
-from campaigns.errors import Conflict
 from campaigns.log.pen import Pen
 from campaigns.models import GameSession, Role
-from campaigns.text import Edit
+from common import db, text
+from common.errors import Conflict
+from common.text import Edit
 
 _LIMITS = {"title": text.NAME, "summary": text.PAGE}
 

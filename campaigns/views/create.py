@@ -1,13 +1,13 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns import db
 from campaigns.forms import CampaignForm
-from campaigns.http import go_to, posted, refusals_on
 from campaigns.log.pen import Pen
 from campaigns.models import Role
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.invites import create_invite
+from common import db
+from common.http import go_to, posted, refusals_on
 
 
 def new_campaign(request: HttpRequest) -> HttpResponse:

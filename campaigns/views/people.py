@@ -7,10 +7,11 @@ from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
 from campaigns.access import live_invites, seat_in
-from campaigns.http import done, edit_in, go_to, perform, public_url
+from campaigns.http import perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role
 from campaigns.services import invites, seats
+from common.http import done, edit_in, go_to, public_url
 
 
 def _qr_code(url: str) -> Markup:

@@ -4,10 +4,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
-from campaigns.http import done, edit_in, perform
-from campaigns.log.visibility import visible
-from campaigns.models import Role
+from campaigns.http import perform
+from campaigns.models import Entry, Role
 from campaigns.services import sessions
+from common.http import done, edit_in
 
 PAGE = 20
 
@@ -17,7 +17,11 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign)
     pages = Paginator(seat.campaign.game_sessions.order_by("-number"), PAGE)
     listed = pages.get_page(request.GET.get("page"))
-    began = visible(seat).filter(seq__in=[session.first for session in listed]).values_list("seq", "at")
+    began = (
+        Entry.objects.visible_to(seat)
+        .filter(seq__in=[session.first for session in listed])
+        .values_list("seq", "at")
+    )
     context = {"seat": seat, "sessions": listed, "began": dict(began), "latest": pages.count}
     return render(request, "campaigns/sessions.html", context)
 

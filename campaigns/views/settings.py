@@ -3,9 +3,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
-from campaigns.http import done, edit_in, go_to, perform
+from campaigns.http import perform
 from campaigns.models import Role, Rules
 from campaigns.services import campaigns
+from common.http import done, edit_in, go_to
 
 
 @require_safe

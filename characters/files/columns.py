@@ -3,14 +3,14 @@
 import re
 from dataclasses import dataclass, field
 
-from campaigns.errors import Refused
-from campaigns.text import name_key
 from characters.files import headers
 from characters.files.headers import CONCEPT, NAME, NOTES, ORDER, Header
 from characters.files.preview import BARE_NUMBER, Preview, quoted
 from characters.models import ATTRIBUTE, ITEM, TRACKER
 from characters.sheets import Line, clean_line
 from characters.shorthand import NOTATION, kind_of, line_from
+from common.errors import Refused
+from common.text import name_key
 from rules.errors import RulesError
 
 RATED, SKIP, UNDECIDED = "rated", "skip", "undecided"

@@ -6,9 +6,9 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any
 
-from campaigns.errors import Refused
 from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
 from characters.sheets import MAX_ROWS, Line, Sheet, check_lines, clean_field, clean_line
+from common.errors import Refused
 
 FORMAT = "twofold.character/1"
 # Each list's kind of row, and the key of a row's value.

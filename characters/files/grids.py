@@ -7,9 +7,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from campaigns.errors import Refused
 from characters.files.headers import NAME, field_named
 from characters.files.preview import MAX_BYTES, MAX_SHEETS, TooLarge, check_count
+from common.errors import Refused
 
 MAX_COLUMNS = 16_384  # A spreadsheet's own limit.
 MAX_CELLS = 2_000_000  # Empty ones included.

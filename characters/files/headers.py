@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from campaigns.text import name_key
 from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
 from characters.sheets import Line, clean_line
+from common.text import name_key
 
 NAME, CONCEPT, NOTES, ORDER = "name", "concept", "notes", "row order"
 _FIELDS = {

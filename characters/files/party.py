@@ -5,22 +5,23 @@ import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 
-from campaigns import db
-from campaigns.errors import Refused
 from campaigns.models import Seat
-from campaigns.spreadsheet import text_cell
-from characters.access import characters_for
 from characters.files.grids import MAX_COLUMNS
 from characters.files.headers import Header, header_of, write_header, write_item
-from characters.models import ITEM, KINDS, TRACKER
+from characters.models import ITEM, KINDS, TRACKER, Character
 from characters.sheets import Line, Sheet
+from common import db
+from common.errors import Refused
+from common.spreadsheet import text_cell
 
 _BATCH = 100  # Characters. A long read would hold up rolls.
 
 
 def party_of(seat: Seat) -> list[Sheet]:
     """Everyone in play whom this seat may see."""
-    playing = characters_for(seat).filter(retired=False).values_list("pk", "name", "concept", "notes")
+    playing = (
+        Character.objects.visible_to(seat).filter(retired=False).values_list("pk", "name", "concept", "notes")
+    )
     sheets: list[Sheet] = []
     shared: dict[tuple[str, ...], Line] = {}  # Most rows recur, and are kept once.
     last = 0

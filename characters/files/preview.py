@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from campaigns.errors import Refused
-from campaigns.text import fold
 from characters.models import ATTRIBUTE, TRACKER
 from characters.sheets import Sheet
+from common.errors import Refused
+from common.text import fold
 
 MAX_BYTES = 5_000_000
 MAX_SHEETS = 1000

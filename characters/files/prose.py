@@ -5,14 +5,14 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import islice
 
-from campaigns import text
-from campaigns.errors import Refused
 from characters.files import headers
 from characters.files.headers import CONCEPT, NAME, NOTES
 from characters.files.preview import BARE_NUMBER, Preview, TooLarge, check_count, check_line_count, quoted
 from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
 from characters.sheets import Line, clean_field, clean_line, clean_sheet
 from characters.shorthand import NOTATION, read_lines
+from common import text
+from common.errors import Refused
 
 MAX_TEXT_LINES = 100_000
 _SECTIONS = {

@@ -4,14 +4,14 @@ import re
 from collections import Counter
 from collections.abc import Mapping
 
-from campaigns.errors import Refused
-from campaigns.text import listed
 from characters.files.document import from_document, parse_json
 from characters.files.grids import NO_HEADER, grid_in
 from characters.files.preview import MAX_BYTES, Preview, TooLarge, check_count, quoted
 from characters.files.prose import read_prose
 from characters.files.tables import read_table
 from characters.files.workbooks import grid_in_workbook
+from common.errors import Refused
+from common.text import listed
 
 # A few names are too little to tell these apart by, so the preview asks.
 _ALPHABETS = {

@@ -3,15 +3,15 @@
 import re
 from collections import defaultdict
 
-from campaigns.errors import Refused
-from campaigns.spreadsheet import cell_text
-from campaigns.text import listed, name_key
 from characters.files.columns import SKIP, UNDECIDED, Column, column_for
 from characters.files.grids import NO_HEADER, Cells, Grid
 from characters.files.headers import CONCEPT, NAME, NOTES, ORDER, field_named
 from characters.files.preview import Preview, check_count, quoted
 from characters.models import ITEM
 from characters.sheets import Line, clean_field, clean_sheet
+from common.errors import Refused
+from common.spreadsheet import cell_text
+from common.text import listed, name_key
 
 _LAYOUTS = {"rows": "One character a row", "columns": "One character a column"}
 _TOTAL_OR_NOT = {SKIP: "A total: leave it out", "character": "A character"}

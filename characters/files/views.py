@@ -8,8 +8,6 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import seat_in
-from campaigns.downloads import attachment, streamed
-from campaigns.http import go_to
 from campaigns.log.pen import Retry, write
 from campaigns.models import Role, Seat
 from characters.access import character_for
@@ -20,6 +18,8 @@ from characters.files.preview import MAX_BYTES, MAX_SHEETS, Preview
 from characters.files.reading import understand
 from characters.services.characters import add_characters
 from characters.sheets import sheet_of
+from common.downloads import attachment, streamed
+from common.http import go_to
 from rules.twodx import UNTRAINED
 
 DRAWN = 24  # Sheets in a preview; the rest are listed by name.

@@ -8,10 +8,10 @@ from datetime import datetime
 from itertools import islice
 from typing import Any
 
-from campaigns.errors import Refused
-from campaigns.text import listed
 from characters.files.grids import NO_HEADER, Grid
 from characters.files.preview import Preview, TooLarge, quoted
+from common.errors import Refused
+from common.text import listed
 
 MAX_UNPACKED = 10_000_000
 MAX_WORKSHEETS = 100

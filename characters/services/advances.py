@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from campaigns import db
-from campaigns.errors import Conflict, Forbidden, Refused
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
-from campaigns.text import counted, whole_number
 from characters.access import own_character
 from characters.models import ABILITY, RATINGS, Character
 from characters.sheets import Line
+from common import db
+from common.errors import Conflict, Forbidden, Refused
+from common.text import counted, whole_number
 from rules.notation import parse_ability, parse_score
 from rules.scores import HUMAN, Score
 from rules.twodx import SIDES, UNTRAINED

@@ -5,18 +5,18 @@ from dataclasses import replace
 
 from django.shortcuts import get_object_or_404
 
-from campaigns import db, text
-from campaigns.errors import Refused
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Role, new_key
-from campaigns.text import Edit
 from characters import shorthand
 from characters.access import own_character
 from characters.models import ATTRIBUTE, ITEM, TRACKER, Character, Portrait, Row
 from characters.services import advances
 from characters.services.template import starting_lines
 from characters.sheets import LIMITS, Line, Sheet, clean_field, clean_sheet, sheet_of
+from common import db, text
+from common.errors import Refused
+from common.text import Edit
 
 MAX_CHARACTERS = 5000
 MAX_PASTED = 200

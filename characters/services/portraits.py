@@ -1,12 +1,12 @@
 from io import BytesIO
 from typing import IO
 
-from campaigns import db
-from campaigns.errors import Refused
 from campaigns.log.pen import Pen
 from campaigns.models import new_key
 from characters.access import own_character
 from characters.models import Portrait
+from common import db
+from common.errors import Refused
 
 SIZE = 320
 MAX_BYTES = 15_000_000

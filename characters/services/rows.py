@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable
 
-from campaigns import db, text
-from campaigns.errors import Refused
-from campaigns.log.format import Facts
+from campaigns.log.format import RawFacts
 from campaigns.log.pen import Pen
-from campaigns.text import Edit
 from characters.access import own_character, row_of, rows_of
 from characters.models import ATTRIBUTE, ITEM, RATINGS, TRACKER, Character, Row
 from characters.services import advances
 from characters.services.characters import logged, new_row
 from characters.sheets import MAX_TRACKER, Line, check_lines, clean_line, line_of
 from characters.steps import STEPS, stepped
+from common import db, text
+from common.errors import Refused
+from common.text import Edit
 from rules.notation import parse_scale
 from rules.scores import HUMAN
 
 
 def _log(
-    pen: Pen, kind: str, character: Character, row: Row, facts: Facts, words: Facts | None = None
+    pen: Pen, kind: str, character: Character, row: Row, facts: RawFacts, words: RawFacts | None = None
 ) -> None:
     pen.append(kind, {**character.named, **row.named, **facts}, words=words, audience=character.audience)
 

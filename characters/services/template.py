@@ -1,12 +1,12 @@
 """The rows that a campaign's new characters start with."""
 
-from campaigns import text
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Role
-from campaigns.text import Edit
 from characters.models import ABILITY, ATTRIBUTE, TRACKER, Template
 from characters.sheets import Line, check_lines
 from characters.shorthand import read_lines
+from common import text
+from common.text import Edit
 
 FIELDS = {"abilities": ABILITY, "attributes": ATTRIBUTE, "trackers": TRACKER}
 STARTERS = {

@@ -4,13 +4,14 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns import text
 from campaigns.access import seat_in
-from campaigns.http import done, edit_in, go_to, perform
+from campaigns.http import perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role
 from characters.access import character_for, own_character
 from characters.services import advances, characters, portraits
+from common import text
+from common.http import done, edit_in, go_to
 
 
 def _edit_new(request: HttpRequest, pen: Pen) -> HttpResponse:

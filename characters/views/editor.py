@@ -4,9 +4,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns import text
 from campaigns.access import seat_in
-from campaigns.http import done, edit_in, perform
+from campaigns.http import perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character, rows_of
@@ -14,6 +13,8 @@ from characters.models import ABILITY, ITEM, Character, Row
 from characters.services import advances, rows
 from characters.sheets import MAX_TRACKER, clean_line
 from characters.shorthand import NOTATION, read_lines
+from common import text
+from common.http import done, edit_in
 
 
 def _difficulty(request: HttpRequest) -> int:

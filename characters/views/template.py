@@ -3,9 +3,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
-from campaigns.http import done, edit_in, perform
+from campaigns.http import perform
 from campaigns.models import Role
 from characters.services import template
+from common.http import done, edit_in
 
 
 @require_safe

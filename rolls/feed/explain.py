@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from campaigns.log.format import Facts
-from campaigns.text import counted
+from campaigns.log.format import RawFacts
+from common.text import counted
 from rules.d2 import AttributeTest, Target
 from rules.notation import Rating, parse_roll
 from rules.plain import PlainRoll
@@ -34,7 +34,7 @@ class Explained(NamedTuple):
     coins: tuple[list[int], ...] = ()  # One list a side.
 
 
-def explain(facts: Facts) -> Explained:
+def explain(facts: RawFacts) -> Explained:
     """For the facts of a roll, a re-judging or a contest."""
     roll = parse_roll(facts["roll"])
     if isinstance(roll, PlainRoll):
@@ -65,13 +65,13 @@ def _ability(roll: AbilityRoll, faces: list[int], outcome: str) -> Explained:
     return Explained(OUTCOME_NAMES[outcome], f"Difficulty {roll.difficulty}. {why}", dice)
 
 
-def _sum(score: Score, flipped: Score, side: Facts) -> str:
+def _sum(score: Score, flipped: Score, side: RawFacts) -> str:
     dropped = ", dropping the rest" if score.loses_on(flipped.scale) else ""
     converted = f"{score} flipped as {flipped}{dropped}: " if flipped != score else ""
     return f"{converted}{flipped.added} + {counted(sum(side['faces']), 'head')}"
 
 
-def _attribute(test: AttributeTest, facts: Facts) -> Explained:
+def _attribute(test: AttributeTest, facts: RawFacts) -> Explained:
     sides = [facts, facts["opponent"]] if "opponent" in facts else [facts]
     flipped, against = test.flipped, test.against
     scales = {score.scale for score in flipped} | ({against.scale} if isinstance(against, Target) else set())

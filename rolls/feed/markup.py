@@ -8,9 +8,9 @@ from markupsafe import Markup
 
 from campaigns.log.amend import AMENDMENTS
 from campaigns.log.format import GMS, ROLLS, TABLE
-from campaigns.macros import macros
+from campaigns.log.kinds import Names, name_of
 from campaigns.models import Entry
-from campaigns.sentences import Names, name_of
+from common.macros import macros
 from rolls.feed import sentences
 from rolls.feed.explain import explain
 
@@ -19,7 +19,7 @@ FEED_LENGTH = 20
 
 def touches(entry: Entry) -> str:
     """The live regions that a page should refresh on seeing this entry."""
-    family, facts = entry.kind.split(".")[0], entry.facts
+    family, facts = entry.kind.split(".")[0], entry.raw_facts
     if entry.kind == "roll":
         marked = entry.outcome == "fumble" or "after_fumble" in facts
         return f"{f'sheet sheet:{entry.character}' * marked} {'call' * ('call' in facts)}".strip()
@@ -46,10 +46,10 @@ def item(entry: Entry, names: Names, table_url: str) -> Markup:
     feed = macros("rolls/_entries.html")
     shared = (entry, f"{table_url}log/", touches(entry), audience_name(entry, names))
     if entry.kind in ROLLS:
-        explained = explain(entry.facts)
+        explained = explain(entry.raw_facts)
         said, who = sentences.roll_sentence(entry, names, explained), sentences.roller(entry, names)
-        by = name_of(entry.facts.get("roller", entry.seat), names) if "by_gm" in entry.facts else ""
-        return Markup(feed.roll(*shared, said, who, by, sentences.subject(entry.facts), explained))
+        by = name_of(entry.raw_facts.get("roller", entry.seat), names) if "by_gm" in entry.raw_facts else ""
+        return Markup(feed.roll(*shared, said, who, by, sentences.subject(entry.raw_facts), explained))
     return Markup(
         (feed.order if entry.kind == "order" else feed.line)(*shared, sentences.sentence(entry, names))
     )

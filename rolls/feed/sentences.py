@@ -1,46 +1,25 @@
 """Any entry as one plain sentence: for the feed's lines, screen readers, copying and chat."""
 
-from campaigns import sentences as campaign_sentences
-from campaigns.log.format import ROLLS, Facts
+from campaigns.log.format import ROLLS, RawFacts
+from campaigns.log.kinds import Names, name_of
 from campaigns.models import Entry
-from campaigns.sentences import Names, Sentence, name_of
-from campaigns.text import listed
-from characters import sentences as sheet_sentences
+from common.text import listed
 from rolls.feed.explain import Explained, explain
 
 
-def _call(facts: Facts, names: Names) -> str:
-    terms = f" ({', '.join(facts['terms'])})" if facts["terms"] else ""
-    if facts["contest"]:
-        sides = " against ".join(f"{side['character_name']}’s {side['rating']}" for side in facts["asked"])
-        return f"started a contest: {sides}{terms}"
-    asked = listed([ask["character_name"] for ask in facts["asked"]])
-    return f"called for {facts['rating']}{terms} from {asked}"
-
-
-def _order(facts: Facts, names: Names) -> str:
+def _order(facts: RawFacts, names: Names) -> str:
     return f"Order by {facts['rating']}: " + ", ".join(
         f"{side['character_name']} {side['total']} {side['flipped'][-1]}{' (by hand)' * ('by_hand' in side)}"
         for side in facts["order"]
     )
 
 
-SENTENCES: dict[str, Sentence] = {
-    **campaign_sentences.SENTENCES,
-    **sheet_sentences.SENTENCES,
-    "sheet.unmark": lambda f, n: f"cleared {f['character_name']}’s fumble mark from #{f['fumble']}",
-    "call": _call,
-    "call.cancel": lambda f, n: f"cancelled call #{f['asked_in']}",
-}
-KINDS = (*ROLLS, "order", *SENTENCES)
-
-
 def roller(entry: Entry, names: Names) -> str:
-    facts = entry.facts
+    facts = entry.raw_facts
     return str(facts.get("character_name") or name_of(facts.get("roller", entry.seat), names))
 
 
-def subject(facts: Facts) -> str:
+def subject(facts: RawFacts) -> str:
     """What was rolled."""
     if "sides" in facts:
         other = facts["sides"][1]
@@ -49,7 +28,7 @@ def subject(facts: Facts) -> str:
 
 
 def roll_sentence(entry: Entry, names: Names, explained: Explained) -> str:
-    facts, task = entry.facts, entry.words.get("task")
+    facts, task = entry.raw_facts, entry.words.get("task")
     notes = [
         facts["roll"] if facts.get("rating") else "",
         listed([str(die.face) for die in explained.dice]),
@@ -67,7 +46,7 @@ def roll_sentence(entry: Entry, names: Names, explained: Explained) -> str:
 def sentence(entry: Entry, names: Names) -> str:
     """Of the words, it holds only a roll's task."""
     if entry.kind in ROLLS:
-        return roll_sentence(entry, names, explain(entry.facts))
+        return roll_sentence(entry, names, explain(entry.raw_facts))
     if entry.kind == "order":
-        return _order(entry.facts, names)
-    return f"{name_of(entry.seat, names)} {SENTENCES[entry.kind](entry.facts, names)}"
+        return _order(entry.raw_facts, names)
+    return f"{name_of(entry.seat, names)} {entry.facts.sentence(names)}"

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
-from campaigns.log.format import Facts
+from campaigns.log.format import RawFacts
 from campaigns.log.reading import numbered
 from campaigns.log.visibility import among
 
 
-def task_seq(facts: Facts) -> int:
+def task_seq(facts: RawFacts) -> int:
     """The call that a roll answers, or the roll that was re-judged, or else 0."""
     return int(facts.get("call") or facts.get("first") or 0) if "faces" in facts else 0
 

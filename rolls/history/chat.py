@@ -2,9 +2,9 @@
 
 from markupsafe import Markup
 
-from campaigns.chat import plain
-from campaigns.markdown import markdown
-from campaigns.text import counted
+from common.chat import plain
+from common.markdown import markdown
+from common.text import counted
 from rolls.history.recap import Moment, Recap
 
 # Chats limit a message's length, so the copy has fewer of each than the page.

@@ -1,10 +1,9 @@
 """What the filter form offers. It draws only on characters that the reader may see."""
 
-from campaigns import db
 from campaigns.log.format import GMS
-from campaigns.log.visibility import sees
 from campaigns.models import Seat
 from characters.models import RATINGS
+from common import db
 
 CHARACTERS = 200
 _SHEETS_READ = 24
@@ -16,7 +15,7 @@ def characters(seat: Seat, chosen: str) -> dict[str, str]:
     rows = db.run(
         "SELECT seat_id IS NULL OR retired, name, key FROM characters_character "
         "WHERE campaign_id = %s AND (%s OR NOT hidden) ORDER BY key = %s DESC, 1, id DESC LIMIT %s",
-        *(seat.campaign_id, sees(seat, GMS), chosen, CHARACTERS),
+        *(seat.campaign_id, seat.sees(GMS), chosen, CHARACTERS),
     )
     return {key: name for _, name, key in sorted(rows, key=lambda row: (row[0], row[1].casefold()))}
 

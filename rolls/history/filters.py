@@ -6,14 +6,13 @@ from datetime import UTC, date, datetime, time, timedelta
 from typing import Any, NamedTuple
 from zoneinfo import ZoneInfo
 
-from campaigns import db, text
-from campaigns.errors import Refused
 from campaigns.log.format import KEY
+from campaigns.log.kinds import KINDS, MAX_SEQ
 from campaigns.log.search import Wanted
-from campaigns.log.visibility import MAX_SEQ
 from campaigns.models import Campaign
+from common import db, text
+from common.errors import Refused
 from rolls.feed.explain import OUTCOME_NAMES
-from rolls.feed.sentences import KINDS
 
 NAMES = ("q", "character", "player", "rating", "outcome", "kind", "session", "from", "to", "before")
 MAX_SEARCH = 200

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import orjson
 
-from campaigns import db
 from campaigns.log import search
 from campaigns.models import Entry, GameSession, Seat
+from common import db
 from rolls.history.filters import Filters
 
 # The entry that began the latest game session, as of each of some entries.

@@ -7,10 +7,10 @@ from zoneinfo import ZoneInfo
 
 from campaigns.access import names
 from campaigns.log.format import TABLE
+from campaigns.log.kinds import Names, name_of
 from campaigns.log.reading import numbered
 from campaigns.models import Campaign, GameSession
-from campaigns.sentences import Names, name_of
-from campaigns.text import counted, listed
+from common.text import counted, listed
 from rolls.feed.explain import Explained, explain
 from rolls.feed.sentences import roller, subject
 from rolls.history.borrowed_tasks import task_seq, tasks_at
@@ -66,10 +66,10 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     seqs = [session.first, *(seq for each in counts.extremes.values() for seq in each)]
     seqs += [seq for _, seq in counts.unlikely]
     entries = {entry.seq: entry for entry in numbered(campaign.pk, seqs)}
-    tasks = tasks_at(campaign.pk, (task_seq(entry.facts) for entry in entries.values()), [TABLE])
+    tasks = tasks_at(campaign.pk, (task_seq(entry.raw_facts) for entry in entries.values()), [TABLE])
 
     def moment(seq: int, chance: Chance | None = None) -> Moment:
-        entry, facts = entries[seq], entries[seq].facts
+        entry, facts = entries[seq], entries[seq].raw_facts
         task = entry.words.get("task") or tasks.get(task_seq(facts), "")
         return Moment(
             *(seq, roller(entry, known), subject(facts), facts["roll"], task, entry.outcome, explain(facts)),

@@ -10,14 +10,13 @@ import orjson
 from django.http import StreamingHttpResponse
 
 from campaigns.access import names
-from campaigns.downloads import attachment, streamed
 from campaigns.log import search
 from campaigns.log.export import Row, batches
-from campaigns.log.format import ROLLS, TABLE, Facts
-from campaigns.log.visibility import audiences
+from campaigns.log.format import ROLLS, TABLE, RawFacts
+from campaigns.log.kinds import Names, name_of
 from campaigns.models import Entry, Seat
-from campaigns.sentences import Names, name_of
-from campaigns.spreadsheet import text_cell
+from common.downloads import attachment, streamed
+from common.spreadsheet import text_cell
 from rolls.feed.sentences import sentence
 from rolls.history.borrowed_tasks import task_seq, tasks_at
 from rolls.history.filters import Filters
@@ -49,7 +48,7 @@ def _chunks(seat: Seat, wanted: search.Wanted) -> Iterator[bytes]:
     for rows in batches(search.matching(seat, wanted), _COLUMNS, first=wanted.first, last=wanted.last):
         parsed, written = [orjson.loads(row[-1]) for row in rows], io.StringIO()
         elsewhere = list(map(task_seq, parsed))
-        tasks = tasks_at(seat.campaign_id, elsewhere, audiences(seat))
+        tasks = tasks_at(seat.campaign_id, elsewhere, seat.audiences)
         csv.writer(written).writerows(map(_cells, rows, parsed, map(tasks.get, elsewhere), repeat(known)))
         yield written.getvalue().encode()
 
@@ -65,7 +64,7 @@ def _terms(notation: str) -> tuple[str, str]:
     return text_cell(str(roll.score)), text_cell(str(roll.against or ""))
 
 
-def _cells(row: Row, facts: Facts, task: str | None, known: Names) -> Row:
+def _cells(row: Row, facts: RawFacts, task: str | None, known: Names) -> Row:
     seq, at, seat, audience, voided, rejudged, words_text, facts_text = row
     words = orjson.loads(words_text or "{}")
     words.pop("salt", None)

@@ -10,10 +10,10 @@ from typing import NamedTuple
 
 import orjson
 
-from campaigns import db
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import TABLE, RawFacts
 from campaigns.models import Campaign
 from characters.models import RATINGS
+from common import db
 from rules.d2 import AttributeTest, ways
 from rules.notation import parse_roll
 
@@ -99,7 +99,7 @@ def _part(campaign_id: int, first: int, last: int, version: tuple[object, ...]) 
     return trimmed
 
 
-def _standing(campaign_id: int, first: int, last: int) -> Iterator[tuple[int, str, Facts]]:
+def _standing(campaign_id: int, first: int, last: int) -> Iterator[tuple[int, str, RawFacts]]:
     """A re-judged roll stays in its own game session and with its own seat, as it was last judged."""
     sql = (
         f"{_ENTRIES} BETWEEN %s AND %s AND audience = %s AND kind || '' IN ({db.places(_KINDS)}) ORDER BY seq"
@@ -111,7 +111,7 @@ def _standing(campaign_id: int, first: int, last: int) -> Iterator[tuple[int, st
             yield seq, seat, orjson.loads(facts)
 
 
-def _count_roll(part: Tally, seq: int, seat: str, facts: Facts) -> None:
+def _count_roll(part: Tally, seq: int, seat: str, facts: RawFacts) -> None:
     outcome = facts["outcome"]
     if "sides" not in facts:
         part.by_hand += "by_hand" in facts
@@ -125,7 +125,7 @@ def _count_roll(part: Tally, seq: int, seat: str, facts: Facts) -> None:
         part.unlikely.append((chance, seq))
 
 
-def _count_change(part: Tally, facts: Facts) -> None:
+def _count_change(part: Tally, facts: RawFacts) -> None:
     key, name = (facts["character"], facts.get("row", "")), facts["character_name"]
     if facts["kind"] == "sheet.award":
         part.change(key, Change(name, awarded=facts["after"] - facts["before"]))

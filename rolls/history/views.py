@@ -6,14 +6,13 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_safe
 
-from campaigns import db, text
 from campaigns.access import names, seat_in
-from campaigns.errors import Refused
-from campaigns.http import go_to, public_url
 from campaigns.log.format import fingerprint
-from campaigns.log.visibility import MAX_SEQ
+from campaigns.log.kinds import MAX_SEQ, Names
 from campaigns.models import GameSession, Seat
-from campaigns.sentences import Names
+from common import db, text
+from common.errors import Refused
+from common.http import go_to, public_url
 from rolls.feed.markup import FEED_LENGTH, items
 from rolls.history import choices
 from rolls.history.chat import as_markdown

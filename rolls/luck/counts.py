@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import orjson
 
-from campaigns.log.format import Facts
+from campaigns.log.format import RawFacts
 from rules.d2 import AttributeTest
 from rules.notation import parse_roll
 from rules.odds import GOOD_OUTCOMES, chance
@@ -124,7 +124,7 @@ def _judged(notation: str, outcome: str, other_side: bool) -> tuple[str, int, Ve
     return family, difficulty, trials, _trial(outcome in GOOD_OUTCOMES, chance(odds))
 
 
-def _faces(facts: Facts) -> Iterator[tuple[str, str, Vector]]:
+def _faces(facts: RawFacts) -> Iterator[tuple[str, str, Vector]]:
     roll, faces = parse_roll(facts["roll"]), faces_of(dict(facts))
     if isinstance(roll, AttributeTest):
         yield "faces", COINS, (faces.count(0), faces.count(1))
@@ -138,7 +138,7 @@ def _faces(facts: Facts) -> Iterator[tuple[str, str, Vector]]:
             yield "faces", str(sides), shown
 
 
-def _share(facts: Facts, seq: int, side: Mapping[str, Any], other_side: bool) -> Share:
+def _share(facts: RawFacts, seq: int, side: Mapping[str, Any], other_side: bool) -> Share:
     # A contest repeats the coins of its sides' own entries, which have no outcome.
     parts = [] if facts["kind"] == "contest" else [("rolls", "", (1,)), *_faces(facts)]
     if not facts["outcome"]:
@@ -148,7 +148,7 @@ def _share(facts: Facts, seq: int, side: Mapping[str, Any], other_side: bool) ->
     return Share(seq, parts, success)
 
 
-def shares(facts: Facts, seq: int) -> list[tuple[str, Share]]:
+def shares(facts: RawFacts, seq: int) -> list[tuple[str, Share]]:
     """By character. EVERYONE counts a contest once, from its first side."""
     sides = facts["sides"] if facts["kind"] == "contest" else [facts]
     each = [(side.get("character", ""), _share(facts, seq, side, n > 0)) for n, side in enumerate(sides)]

@@ -5,7 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from campaigns.text import counted, listed, name_key
+from common.text import counted, listed, name_key
 from rolls.luck.chance import ENOUGH_PER_FACE, ENOUGH_VARIANCE, Trial, die_rarity
 from rolls.luck.counts import COINS, DICE, FAMILIES, Counts, Vector
 from rules.twodx import DIFFICULTIES

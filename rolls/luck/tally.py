@@ -12,11 +12,10 @@ from typing import NamedTuple
 
 import orjson
 
-from campaigns import db
-from campaigns.log.format import ROLLS, TABLE, Facts
+from campaigns.log.format import ROLLS, TABLE, RawFacts
 from campaigns.log.reading import numbered
-from campaigns.log.visibility import sees
 from campaigns.models import Entry, Seat
+from common import db
 from rolls.luck.counts import EVERYONE, Counts, Share, shares
 
 BATCH = 500
@@ -39,7 +38,7 @@ class Move(NamedTuple):
     sign: int
     audience: str
     seq: int  # Where its faces were thrown.
-    facts: Facts
+    facts: RawFacts
 
 
 Changes = dict[Scope, list[tuple[Share, int]]]
@@ -74,7 +73,7 @@ def totals(seat: Seat, *, character: str = EVERYONE, session: int = 0) -> dict[b
         session,
         character,
     ):
-        if sees(seat, audience):
+        if seat.sees(audience):
             found[by_hand].merge(Counts.loads(counts))
     for counts in found.values():
         counts.coarsen()
@@ -116,16 +115,18 @@ def _replay(campaign_id: int, cursor: int, end: int) -> list[tuple[int, list[Mov
     return [(seq, list(_moves(seq, facts, targets))) for seq, facts in entries]
 
 
-def _moves(seq: int, facts: Facts, targets: dict[int, Entry]) -> Iterator[Move]:
+def _moves(seq: int, facts: RawFacts, targets: dict[int, Entry]) -> Iterator[Move]:
     def before(mark: int | None) -> bool:
         return mark is not None and mark < seq
 
     target = targets.get(facts["target"]) if facts["kind"] in _AMENDING else None
     if target and not before(target.voided) and not before(target.rejudged):
-        thrown = target.facts.get("first", target.seq)
-        yield Move(-1, TABLE if before(target.revealed) else target.facts["audience"], thrown, target.facts)
+        thrown = target.raw_facts.get("first", target.seq)
+        yield Move(
+            -1, TABLE if before(target.revealed) else target.raw_facts["audience"], thrown, target.raw_facts
+        )
         if facts["kind"] == "reveal":
-            yield Move(1, TABLE, thrown, target.facts)
+            yield Move(1, TABLE, thrown, target.raw_facts)
     if facts["kind"] in ROLLS:
         yield Move(1, facts["audience"], facts.get("first", seq), facts)
 

@@ -4,11 +4,13 @@ from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaigns import db, text
 from campaigns.access import seat_in
-from campaigns.log.visibility import MAX_SEQ, newest
+from campaigns.log.kinds import MAX_SEQ
+from campaigns.log.visibility import newest
 from campaigns.models import GameSession, Seat
-from characters.access import character_for, characters_for
+from characters.access import character_for
+from characters.models import Character
+from common import db, text
 from rolls.luck import charts, tally
 from rolls.luck.chance import Trial
 from rolls.luck.counts import EVERYONE, Counts
@@ -25,7 +27,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
     character = character_for(seat, key) if (key := asked.get("character")) else None
     session, sessions = _sessions(seat, asked.get("session", ""))
     dice = text.one_of(asked["dice"], DICE, field="dice") if asked.get("dice") else None
-    cast = dict(characters_for(seat).values_list("key", "name"))
+    cast = dict(Character.objects.visible_to(seat).values_list("key", "name"))
     context: dict[str, Any] = {
         "seat": seat,
         "character": character,

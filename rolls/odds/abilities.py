@@ -6,7 +6,7 @@ from fractions import Fraction
 from functools import cache
 from typing import NamedTuple
 
-from campaigns.text import listed
+from common.text import listed
 from rolls.previews import Preview, preview
 from rules.odds import chance
 from rules.twodx import ABILITIES, DIFFICULTIES, SIDES, Ability, AbilityRoll

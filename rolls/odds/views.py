@@ -6,8 +6,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
-from campaigns import text
-from campaigns.errors import Refused
+from common import text
+from common.errors import Refused
 from rolls.odds import abilities, scores
 from rolls.previews import preview
 from rolls.terms import MODES

@@ -8,15 +8,14 @@ import orjson
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from campaigns import db, text
-from campaigns.errors import Conflict, Refused
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.log.reading import numbered
-from campaigns.log.visibility import sees
 from campaigns.models import Entry, Role
 from characters.access import own_character, rows_of
 from characters.models import ATTRIBUTE, RATINGS, Character, Row
+from common import db, text
+from common.errors import Conflict, Refused
 from rolls.models import Ask, Call
 from rolls.services import standings
 from rolls.services.rolling import Attempt, Called, roll_rating, row_named
@@ -139,7 +138,7 @@ def row_for(ask: Ask, kind: str, rows: list[Row]) -> Row:
 def answer_call(pen: Pen, *, call: str, character: str, faces: str = "") -> Entry:
     roller = own_character(pen.seat, character)
     ask = roller.asks.filter(call__key=call).select_related("call").first()
-    if ask is None or not sees(pen.seat, ask.audience):
+    if ask is None or not pen.seat.sees(ask.audience):
         raise Http404("There is no such call.")
     if ask.answer is not None:
         raise Conflict(f"{roller.name} has already answered this call.")

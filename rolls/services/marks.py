@@ -5,14 +5,14 @@ from typing import NamedTuple, Protocol
 import orjson
 from django.shortcuts import get_object_or_404
 
-from campaigns import db
-from campaigns.errors import Conflict
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Role
-from campaigns.text import fold
 from characters.access import own_character
 from characters.models import Character
+from common import db
+from common.errors import Conflict
+from common.text import fold
 from rolls.models import Mark
 
 CHANGES = ("New position", "Got help", "Did research")
@@ -73,7 +73,7 @@ class Naming(Protocol):
 
 def leave(campaign: Campaign, character: Character, entry: Entry, *, named_in: Naming) -> None:
     if campaign.fumble_marks and entry.outcome == "fumble" and entry.audience == TABLE:
-        row = entry.facts.get("row", "")
+        row = entry.raw_facts.get("row", "")
         task_seq = named_in.seq if named_in.audience == TABLE else entry.seq  # Everyone reads a mark.
         db.insert(Mark(character_id=character.pk, row=row, seq=entry.seq, task_seq=task_seq))
 

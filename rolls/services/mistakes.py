@@ -2,13 +2,13 @@
 
 from dataclasses import replace
 
-from campaigns import db, text
-from campaigns.errors import Conflict, Refused
 from campaigns.log import amend
 from campaigns.log.format import ROLLS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role
+from common import db, text
+from common.errors import Conflict, Refused
 from rolls.models import Mark
 from rolls.services import calls, marks, standings
 from rules.d2 import AttributeTest
@@ -24,7 +24,9 @@ def stands(entry: Entry) -> bool:
 
 
 def may_rejudge(entry: Entry) -> bool:
-    return stands(entry) and "opponent" not in entry.facts and not entry.facts["roll"].startswith("sum")
+    return (
+        stands(entry) and "opponent" not in entry.raw_facts and not entry.raw_facts["roll"].startswith("sum")
+    )
 
 
 def may_reveal(entry: Entry) -> bool:
@@ -49,9 +51,12 @@ def void_roll(pen: Pen, *, seq: int, reason: str) -> None:
 
 def _void_its_contest(pen: Pen, side: Entry) -> None:
     """A contest cannot stand, or go on, with one side void."""
-    if "call" not in side.facts or not pen.campaign.entries.get(seq=side.facts["call"]).facts["contest"]:
+    if (
+        "call" not in side.raw_facts
+        or not pen.campaign.entries.get(seq=side.raw_facts["call"]).raw_facts["contest"]
+    ):
         return
-    answer = side.facts.get("first", side.seq)
+    answer = side.raw_facts.get("first", side.seq)
     for call in pen.campaign.calls.filter(open=True, asks__answer=answer):
         calls.cancel_call(pen, call=call.key)
     later = pen.campaign.entries.filter(kind="contest", seq__gt=answer, voided=None)
@@ -73,15 +78,15 @@ def rejudge_roll(pen: Pen, *, seq: int, meant: str) -> Entry:
     """The same faces, at the difficulty or target that was meant."""
     entry = _standing_roll(pen, seq)
     with text.about("meant"):
-        result = judge(_as_meant(parse_roll(entry.facts["roll"]), meant), faces_of(entry.facts))
-        if result["roll"] == entry.facts["roll"]:
+        result = judge(_as_meant(parse_roll(entry.raw_facts["roll"]), meant), faces_of(entry.raw_facts))
+        if result["roll"] == entry.raw_facts["roll"]:
             raise Refused("It was already judged that way.")
     kept = {
         name: value
-        for name, value in entry.facts.items()
+        for name, value in entry.raw_facts.items()
         if name not in ("kind", "audience", "salt", *FIELDS)
     }
-    rolled = {"first": entry.facts.get("first", seq), "roller": entry.facts.get("roller", entry.seat)}
+    rolled = {"first": entry.raw_facts.get("first", seq), "roller": entry.raw_facts.get("roller", entry.seat)}
     again = pen.append("rejudge", {**kept, **result, **rolled, "target": seq}, audience=entry.audience)
     db.update(entry, rejudged=again.seq)
     if character := pen.campaign.characters.filter(key=entry.character).first():
@@ -100,7 +105,7 @@ def reveal_roll(pen: Pen, *, seq: int) -> None:
     while queue:
         entry = entry_for(pen.seat, queue.pop())
         found[entry.seq] = entry
-        linked = (entry.rejudged, entry.facts.get("target"), *standings.reported_by(entry))
+        linked = (entry.rejudged, entry.raw_facts.get("target"), *standings.reported_by(entry))
         queue += [n for n in linked if n and n not in found]
     for _, entry in sorted(found.items()):
         if entry.audience != TABLE:
@@ -114,5 +119,5 @@ def strike_words(pen: Pen, *, seq: int) -> None:
     if entry.kind == "call":
         near = pen.campaign.entries.filter(seq__range=(seq - calls.MAX_CALLED, seq + calls.MAX_CALLED))
         for other in near.filter(kind="call", struck=None).order_by("seq"):
-            if other.facts["call"] == entry.facts["call"]:
+            if other.raw_facts["call"] == entry.raw_facts["call"]:
                 amend.erase_words(pen, entry=other)

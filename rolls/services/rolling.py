@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 from django.conf import settings
 
-from campaigns import db, text
-from campaigns.errors import Forbidden, Refused, TooMany
-from campaigns.log.format import GMS, TABLE, Facts
+from campaigns.log.format import GMS, TABLE, RawFacts
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters.access import own_character, row_of
 from characters.models import ABILITY, ATTRIBUTE, RATINGS, Character, Row
+from common import db, text
+from common.errors import Forbidden, Refused, TooMany
 from rolls.services import marks
 from rolls.terms import SEEN_BY, Terms
 from rules.d2 import AttributeTest
@@ -135,7 +135,7 @@ def _count_toward_limit(seat: Seat) -> None:
     db.update(seat, minute=minute, rolled=rolled + 1)
 
 
-def _throw(pen: Pen, roll: Roll, attempt: Attempt, facts: Facts, audience: str) -> Entry:
+def _throw(pen: Pen, roll: Roll, attempt: Attempt, facts: RawFacts, audience: str) -> Entry:
     _count_toward_limit(pen.seat)
     if attempt.faces:
         if not pen.campaign.real_dice:

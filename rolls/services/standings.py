@@ -15,7 +15,7 @@ from rules.scores import on_lowest_scale
 
 def reported_by(entry: Entry) -> list[int]:
     """The seqs of the rolls that a contest or an order reports."""
-    return [side["seq"] for side in entry.facts.get("sides", entry.facts.get("order", ()))]
+    return [side["seq"] for side in entry.raw_facts.get("sides", entry.raw_facts.get("order", ()))]
 
 
 def _answers(pen: Pen, call: Call) -> list[Entry]:
@@ -31,18 +31,18 @@ def _is_void(pen: Pen, entry: Entry) -> bool:
 
 def _side(entry: Entry) -> dict[str, object]:
     kept = ("character", "character_name", "rating", "flipped", "total", "by_hand")
-    return {"seq": entry.seq, **{name: entry.facts[name] for name in kept if name in entry.facts}}
+    return {"seq": entry.seq, **{name: entry.raw_facts[name] for name in kept if name in entry.raw_facts}}
 
 
 def settle_contest(pen: Pen, call: Call) -> None:
     sides = _answers(pen, call)
-    first, second = (parse_roll(side.facts["roll"]) for side in sides)
+    first, second = (parse_roll(side.raw_facts["roll"]) for side in sides)
     assert isinstance(first, AttributeTest) and isinstance(second, AttributeTest)
     test = replace(first, against=second.score, on=call.on or None)
-    facts = judge(test, [face for side in sides for face in side.facts["faces"]])
-    facts |= {name: sides[0].facts[name] for name in ("character", "character_name", "rating")}
+    facts = judge(test, [face for side in sides for face in side.raw_facts["faces"]])
+    facts |= {name: sides[0].raw_facts[name] for name in ("character", "character_name", "rating")}
     facts["sides"] = list(map(_side, sides))
-    if any("by_hand" in side.facts for side in sides):
+    if any("by_hand" in side.raw_facts for side in sides):
         facts["by_hand"] = True
     pen.append("contest", facts, audience=TABLE if all(side.audience == TABLE for side in sides) else GMS)
 
@@ -54,9 +54,12 @@ def put_in_order(pen: Pen, call: Call, audience: str) -> None:
     listed = in_sight if audience == TABLE else answers if len(in_sight) < len(answers) else []
     if len(listed) < 2:
         return
-    worth = {entry.seq: on_lowest_scale(entry.facts["total"], entry.facts["flipped"][-1]) for entry in listed}
+    worth = {
+        entry.seq: on_lowest_scale(entry.raw_facts["total"], entry.raw_facts["flipped"][-1])
+        for entry in listed
+    }
     order = [
         {**_side(entry), "place": 1 + sum(other > worth[entry.seq] for other in worth.values())}
         for entry in sorted(listed, key=lambda entry: -worth[entry.seq])
     ]
-    pen.append("order", {"rating": listed[0].facts["rating"], "order": order}, audience=audience)
+    pen.append("order", {"rating": listed[0].raw_facts["rating"], "order": order}, audience=audience)

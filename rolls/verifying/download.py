@@ -2,9 +2,9 @@ from django.http import HttpRequest, StreamingHttpResponse
 from django.views.decorators.http import require_safe
 
 from campaigns.access import seat_in
-from campaigns.downloads import attachment, streamed
 from campaigns.log.export import as_lines, chain
 from campaigns.models import Seat
+from common.downloads import attachment, streamed
 
 JSON_LINES = "application/x-ndjson"
 

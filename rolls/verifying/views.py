@@ -10,12 +10,12 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_safe
 
 from campaigns.access import seat_in
-from campaigns.downloads import streamed
 from campaigns.log.format import fingerprint
 from campaigns.log.verify.fingerprints import Fingerprint, read_fingerprint
 from campaigns.log.verify.report import Unsound
 from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Seat
+from common.downloads import streamed
 from rolls.verifying.download import JSON_LINES
 
 _SECONDS_BETWEEN_NEWS = 0.2

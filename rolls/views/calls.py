@@ -4,11 +4,11 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
-from campaigns.http import done, go, perform
+from campaigns.http import perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role
-from characters.access import characters_for
-from characters.models import RATINGS, Row
+from characters.models import RATINGS, Character, Row
+from common.http import done, go
 from rolls.models import Call
 from rolls.services import calls
 from rolls.terms import Terms
@@ -18,7 +18,7 @@ from rolls.views.rolling import attempt_in, roll_and_show
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign, Role.GM)
-    cast = characters_for(seat).filter(retired=False)
+    cast = Character.objects.visible_to(seat).filter(retired=False)
     known = Row.objects.filter(character__in=cast, kind__in=RATINGS).order_by("name")
     context = {
         "seat": seat,

@@ -6,12 +6,13 @@ from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import names, seat_in
-from campaigns.http import done, perform
+from campaigns.http import perform
 from campaigns.log import format
 from campaigns.log.amend import AMENDMENTS, may_strike
 from campaigns.log.format import ROLLS
-from campaigns.log.visibility import entry_for, visible
+from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role, Seat
+from common.http import done
 from rolls.feed.markup import items
 from rolls.previews import preview
 from rolls.services import mistakes, standings
@@ -22,8 +23,8 @@ def _before(seat: Seat, entry: Entry) -> int | None:
     """The entry that holds the text this one replaced, since words are never copied into another."""
     if entry.kind != "sheet.write":
         return None
-    earlier = visible(seat).filter(character=entry.character, seq__lt=entry.seq)
-    same_field = Q(kind=entry.kind, facts_text__contains=f'"field":"{entry.facts["field"]}"')
+    earlier = Entry.objects.visible_to(seat).filter(character=entry.character, seq__lt=entry.seq)
+    same_field = Q(kind=entry.kind, facts_text__contains=f'"field":"{entry.raw_facts["field"]}"')
     return earlier.filter(same_field | Q(kind="character.create")).aggregate(seq=Max("seq"))["seq"] or None
 
 
@@ -31,14 +32,18 @@ def _before(seat: Seat, entry: Entry) -> int | None:
 def page(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
     seat = seat_in(request.user, campaign)
     entry, known = entry_for(seat, seq), names(seat.campaign_id)
-    facts = entry.facts
+    facts = entry.raw_facts
     about = [
         _before(seat, entry),
         *(getattr(entry, column) for column in AMENDMENTS.values()),
         *(facts.get(name) for name in ("target", "call", "after_fumble", "fumble", "asked_in")),
         *standings.reported_by(entry),
     ]
-    related = visible(seat).filter(seq__in=[n for n in about if isinstance(n, int)]).order_by("-seq")
+    related = (
+        Entry.objects.visible_to(seat)
+        .filter(seq__in=[n for n in about if isinstance(n, int)])
+        .order_by("-seq")
+    )
     context = {
         "seat": seat,
         "entry": entry,
@@ -47,9 +52,9 @@ def page(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
         "related": items(related, known, campaign),
         "preview": preview(parse_roll(facts["roll"])) if entry.kind in ROLLS else None,
         "fingerprint": format.fingerprint(entry.seq, format.digest("header", entry.header)),
-        "may_void": seat.runs and mistakes.stands(entry),
-        "may_rejudge": seat.runs and mistakes.may_rejudge(entry),
-        "may_reveal": seat.runs and mistakes.may_reveal(entry),
+        "may_void": seat.may_run and mistakes.stands(entry),
+        "may_rejudge": seat.may_run and mistakes.may_rejudge(entry),
+        "may_reveal": seat.may_run and mistakes.may_reveal(entry),
         "may_strike": may_strike(seat, entry) and bool(entry.words),
     }
     return render(request, "rolls/entry.html", context)

@@ -6,12 +6,12 @@ from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import names, seat_in
-from campaigns.errors import Refused
-from campaigns.http import done, perform
+from campaigns.http import perform
 from campaigns.log.pen import Pen
-from campaigns.log.visibility import sees
-from campaigns.macros import macros
 from campaigns.models import Role
+from common.errors import Refused
+from common.http import done
+from common.macros import macros
 from rolls.feed.markup import items
 from rolls.previews import preview
 from rolls.services import marks, rolling
@@ -32,7 +32,7 @@ def roll_and_show(request: HttpRequest, campaign: str, act: Callable[[Pen], obje
         raise Refused("A roll needs a nonce, so that sending it twice makes one roll.")
     pen = perform(request, campaign, act)
     entry, seat = pen.entries[0], pen.seat
-    if not sees(seat, entry.audience):
+    if not seat.sees(entry.audience):
         return HttpResponse(macros("rolls/_entries.html").sealed(entry), headers=_RISE)
     known = {seat.key: seat.name} if entry.audience in ("table", "gm", seat.key) else names(seat.campaign_id)
     return HttpResponse(items([entry], known, campaign), headers=_RISE)

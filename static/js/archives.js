@@ -1,6 +1,8 @@
 // An import can take minutes, and a second tap would make a second campaign.
 (() => {
-  const form = document.getElementById("import"), field = form.elements.archive, most = Number(form.dataset.most);
+  const form = document.getElementById("import"),
+    field = form.elements.archive,
+    most = Number(form.dataset.most);
   const working = (on) => {
     form.querySelector("button").disabled = on;
     document.getElementById("importing").hidden = !on;

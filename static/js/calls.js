@@ -2,11 +2,14 @@
 (() => {
   const form = document.getElementById("call-form");
   if (!form) return;
-  const has = (list, name) => [...document.getElementById(list).options].some(({ value }) => value.toLowerCase() === name);
+  const has = (list, name) =>
+    [...document.getElementById(list).options].some(({ value }) => value.toLowerCase() === name);
 
   form.rating.addEventListener("input", () => {
     const name = form.rating.value.trim().toLowerCase();
-    if (has("abilities", name) !== has("attributes", name)) form.kind.value = has("abilities", name) ? "ability" : "attribute";
+    if (has("abilities", name) !== has("attributes", name)) {
+      form.kind.value = has("abilities", name) ? "ability" : "attribute";
+    }
   });
 
   form.addEventListener("click", ({ target }) => {

@@ -1,7 +1,9 @@
 // Where new entries go: the feed, the card that rises over the sheet, the strip and the screen reader.
 (() => {
   const KEPT = 300, STRIP_MS = 6000;
-  const [feed, result, strip, announcer] = ["feed", "result", "strip", "announcer"].map((id) => document.getElementById(id));
+  const [feed, result, strip, announcer] = ["feed", "result", "strip", "announcer"].map((id) =>
+    document.getElementById(id)
+  );
   const told = new Set();
   const seqOf = (item) => Number(item.dataset.seq);
   const page = document.body.dataset;
@@ -39,9 +41,13 @@
     if (announcer.children.length > 20) announcer.firstChild.remove();
     if (!strip || item.matches(".asked")) return;
     if (item.dataset.seat === page.seat && !item.matches(".outcome")) return;
-    if (item.dataset.characters?.split(" ").includes(page.character)) return raise((decided = item.cloneNode(true)));
+    if (item.dataset.characters?.split(" ").includes(page.character)) {
+      return raise(decided = item.cloneNode(true));
+    }
     // The outcome first, as a long name would fill the line.
-    const [verdict, who] = [".verdict strong", "header .grow"].map((part) => item.querySelector(part)?.textContent);
+    const [verdict, who] = [".verdict strong", "header .grow"].map((part) =>
+      item.querySelector(part)?.textContent
+    );
     strip.textContent = verdict ? `${verdict} · ${who}` : sentence;
     clearTimeout(stripTimer);
     stripTimer = setTimeout(() => strip.replaceChildren(), STRIP_MS);
@@ -59,7 +65,9 @@
   });
 
   function raise(item) {
-    if (!item.querySelector(".dismiss")) item.append(document.getElementById("dismiss").content.cloneNode(true));
+    if (!item.querySelector(".dismiss")) {
+      item.append(document.getElementById("dismiss").content.cloneNode(true));
+    }
     result.replaceChildren(item);
     // Beside the feed it shows only if the feed's top has scrolled away.
     result.classList.toggle("afloat", feed?.getBoundingClientRect().top < 0);
@@ -76,12 +84,17 @@
   });
 
   // A risen card must not cover the field being typed in.
-  document.getElementById("sheet")?.addEventListener("focusin", ({ target }) => target.matches("input:not([type=radio])") && result.replaceChildren());
+  document.getElementById("sheet")?.addEventListener(
+    "focusin",
+    ({ target }) => target.matches("input:not([type=radio])") && result.replaceChildren(),
+  );
 
   // An answered question or call takes its button with it, so the focus goes back to the last row rolled.
   let lastRow;
   document.addEventListener("twofold:drawn", () => {
-    if (document.activeElement === document.body && lastRow?.isConnected) lastRow.focus({ preventScroll: true });
+    if (document.activeElement === document.body && lastRow?.isConnected) {
+      lastRow.focus({ preventScroll: true });
+    }
     lastRow = document.activeElement.closest("#rise") ? lastRow : null;
   });
 
@@ -94,7 +107,9 @@
     }
     if (target.matches(".fold")) {
       target.closest("li").querySelector("a").focus();
-      for (let item = target.closest("li"); item?.matches(".edit"); item = item.nextElementSibling) item.classList.add("unfolded");
+      for (let item = target.closest("li"); item?.matches(".edit"); item = item.nextElementSibling) {
+        item.classList.add("unfolded");
+      }
     }
   });
 

@@ -46,7 +46,9 @@
     const address = `${timeline.dataset.more}&after=${after}&before=${before}`;
     const reply = await twofold.get(address).catch(() => null);
     const markup = reply?.ok ? await reply.text().catch(() => null) : null;
-    if (markup !== null) return Object.assign(document.createElement("template"), { innerHTML: markup }).content;
+    if (markup !== null) {
+      return Object.assign(document.createElement("template"), { innerHTML: markup }).content;
+    }
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     return between(after, before);
   }

@@ -11,11 +11,16 @@
   }
 
   // Or choosing the same file again, once mended, would not count as a change.
-  file.addEventListener("click", () => { file.value = ""; chosen = null; startOver(); });
+  file.addEventListener("click", () => {
+    file.value = "";
+    chosen = null;
+    startOver();
+  });
   file.addEventListener("change", async () => {
     const [picked] = file.files;
     // A copy, since a browser will not send a file that was saved again after it was chosen.
-    chosen = picked && new File([await picked.slice(0, Number(form.dataset.limit) + 1).arrayBuffer()], picked.name);
+    chosen = picked &&
+      new File([await picked.slice(0, Number(form.dataset.limit) + 1).arrayBuffer()], picked.name);
     startOver();
     if (chosen) htmx.trigger(form, "reread");
   });
@@ -30,14 +35,19 @@
     if (!target.matches("select")) return;
     // Answers about columns do not carry over to other columns.
     if (["worksheet", "layout"].includes(target.name)) {
-      for (const other of preview.querySelectorAll("select:not(#worksheet, #alphabet)")) other.disabled = other !== target;
+      for (const other of preview.querySelectorAll("select:not(#worksheet, #alphabet)")) {
+        other.disabled = other !== target;
+      }
     }
     htmx.trigger(form, "reread");
   });
 
   // The server caps a form's text and its number of fields, so text goes as a file, and only changed answers go.
   form.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
-    formData.set("file", chosen ?? new File(["\ufeff", text.value.slice(0, Number(form.dataset.limit))], "pasted"));
+    formData.set(
+      "file",
+      chosen ?? new File(["\ufeff", text.value.slice(0, Number(form.dataset.limit))], "pasted"),
+    );
     for (const select of preview.querySelectorAll("select")) {
       if (select.value === select.dataset.guess) formData.delete(select.name);
     }

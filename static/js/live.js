@@ -5,41 +5,13 @@
   if (!page.table) return;
   const light = document.getElementById("link");
   const title = document.title;
-  let cursor = Number(page.seq), source, timer, failures = 0, refreshing = false, again = false, ended = false;
-
-  // Fetched at the first sign of use, since drawing the page does not need it.
-  const morpherUrl = document.currentScript.dataset.morpher;
-  let morpher;
-  const loadMorpher = () => (morpher ??= new Promise((onload, fail) => {
-    const onerror = () => fail((morpher = null));
-    document.head.append(Object.assign(document.createElement("script"), { src: morpherUrl, onload, onerror }));
-  }));
-  for (const name of ["pointerdown", "focusin"]) addEventListener(name, () => loadMorpher().catch(() => {}), { once: true });
-
-  function keeps(old, fresh) {
-    if (old.matches?.("[data-keep]")) return true;
-    if (!old.matches?.("input:not([type=hidden]), textarea, select") || old.name !== fresh.name || old.id !== fresh.id) return false;
-    if (!("field" in old.dataset)) return true;
-    return old.matches(".htmx-request") || (old.type !== "checkbox" && !old.options && old.value !== old.defaultValue);
-  }
-
-  twofold.morph = (old, fresh) => {
-    if (!window.Idiomorph) return twofold.refresh();
-    const around = [];
-    for (let node = document.activeElement; old.contains(node); node = node.parentNode) around.push(node);
-    Idiomorph.morph(old, fresh, {
-      callbacks: {
-        beforeNodeMorphed: (node, next) => !keeps(node, next),
-        beforeNodeRemoved: (node) => node.tagName !== "FIELD-ERROR",
-        beforeAttributeUpdated: (name, node) => name !== "open" && name !== "tabindex" && !(name === "class" && node.matches(".dismissed")),
-      },
-    });
-    htmx.process(old.parentNode); // Processing a row itself would drop the taps queued on it.
-    htmx.trigger(old, "twofold:drawn");
-    // If the focused control has gone, the focus stays in what was around it.
-    const nearest = document.activeElement === document.body && around.find((node) => node.isConnected);
-    if (nearest) Object.assign(nearest, { tabIndex: Math.max(nearest.tabIndex, -1) }).focus({ preventScroll: true });
-  };
+  let cursor = Number(page.seq),
+    source,
+    timer,
+    failures = 0,
+    refreshing = false,
+    again = false,
+    ended = false;
 
   // Reads this same page again, so that a region is drawn and authorised in one place.
   twofold.refresh = async () => {
@@ -51,8 +23,10 @@
       if (field.type !== "radio" || field.checked) url.searchParams.set(field.name, field.value);
     }
     try {
-      const [reply] = await Promise.all([twofold.get(url), loadMorpher()]);
-      if (reply.status === 403 || reply.status === 404) return location.replace(url.pathname === page.table ? url : page.table);
+      const reply = await twofold.get(url);
+      if (reply.status === 403 || reply.status === 404) {
+        return location.replace(url.pathname === page.table ? url : page.table);
+      }
       if (!reply.ok) return twofold.warn(await reply.json());
       const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
       if (saves !== twofold.saves) return (again = true);
@@ -116,7 +90,10 @@
     cursor = Number(lastEventId);
     const [entry, amended] = itemsIn(data), { target } = entry.dataset;
     const topics = page.topics.split(" ");
-    if (topics.includes("*") || entry.dataset.touches.split(" ").some((topic) => topic && topics.includes(topic))) twofold.refresh();
+    if (
+      topics.includes("*") ||
+      entry.dataset.touches.split(" ").some((topic) => topic && topics.includes(topic))
+    ) twofold.refresh();
     htmx.trigger(document.body, "twofold:entry", { entry });
     if (amended) htmx.trigger(document.body, "twofold:amended", { amended });
     else if (target && document.querySelector(`main [data-seq="${target}"]`)) redraw(target);
@@ -163,7 +140,10 @@
   function markSeen() {
     if (!document.getElementById("feed") || cursor <= page.seen) return;
     page.seen = cursor;
-    navigator.sendBeacon(`${page.table}seen`, new URLSearchParams({ seq: cursor, csrfmiddlewaretoken: twofold.csrf() }));
+    navigator.sendBeacon(
+      `${page.table}seen`,
+      new URLSearchParams({ seq: cursor, csrfmiddlewaretoken: twofold.csrf() }),
+    );
   }
 
   document.addEventListener("visibilitychange", () => {
@@ -171,7 +151,10 @@
     else showCalls();
     connect();
   });
-  addEventListener("pagehide", () => { markSeen(); stop(); });
+  addEventListener("pagehide", () => {
+    markSeen();
+    stop();
+  });
   addEventListener("online", connect);
   addEventListener("offline", retry);
   document.addEventListener("input", ({ target }) => "odds" in target.dataset && twofold.refresh());

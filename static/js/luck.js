@@ -8,7 +8,10 @@
     if (resting) return;
     resting = true;
     twofold.refresh();
-    setTimeout(() => { resting = false; if (stale) follow(); }, CALM_MS);
+    setTimeout(() => {
+      resting = false;
+      if (stale) follow();
+    }, CALM_MS);
   }
   document.addEventListener("twofold:entry", ({ detail }) => detail.entry.matches(".card") && follow());
 

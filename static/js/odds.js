@@ -14,7 +14,9 @@
       show(new DOMParser().parseFromString(await reply.text(), "text/html"));
       history.replaceState(null, "", url + location.hash);
     } catch {
-      if (!signal.aborted) twofold.warn({ detail: "The server did not answer, so these odds are out of date." }, update);
+      if (!signal.aborted) {
+        twofold.warn({ detail: "The server did not answer, so these odds are out of date." }, update);
+      }
     }
   }
 
@@ -33,6 +35,12 @@
     }
   }
 
-  form.addEventListener("input", () => { clearTimeout(timer); timer = setTimeout(update, PAUSE_MS); });
-  form.addEventListener("submit", (event) => { event.preventDefault(); update(); });
+  form.addEventListener("input", () => {
+    clearTimeout(timer);
+    timer = setTimeout(update, PAUSE_MS);
+  });
+  form.addEventListener("submit", (event) => {
+    event.preventDefault();
+    update();
+  });
 })();

@@ -13,18 +13,31 @@
     const now = new Date();
     for (const time of root.querySelectorAll("time[datetime]")) {
       const date = new Date(time.dateTime);
-      const age = date.toDateString() === now.toDateString() ? "clock" : date.getFullYear() === now.getFullYear() ? "day" : "year";
+      const age = date.toDateString() === now.toDateString()
+        ? "clock"
+        : date.getFullYear() === now.getFullYear()
+        ? "day"
+        : "year";
       const text = format(time.dataset.format ?? age, date);
       if (time.textContent !== text) time.textContent = text;
     }
   }
   localise(document);
-  for (const name of ["twofold:drawn", "htmx:load"]) document.addEventListener(name, ({ target }) => localise(target));
+  for (const name of ["twofold:drawn", "htmx:load"]) {
+    document.addEventListener(name, ({ target }) => localise(target));
+  }
 
   // Not navigator.clipboard, which plain HTTP on a home network lacks.
   function copy(text) {
-    const supply = (event) => { event.preventDefault(); event.clipboardData.setData("text/plain", text); };
-    const field = Object.assign(document.createElement("textarea"), { value: text, className: "unseen", readOnly: true });
+    const supply = (event) => {
+      event.preventDefault();
+      event.clipboardData.setData("text/plain", text);
+    };
+    const field = Object.assign(document.createElement("textarea"), {
+      value: text,
+      className: "unseen",
+      readOnly: true,
+    });
     document.addEventListener("copy", supply, { once: true });
     document.activeElement.closest("main, body").prepend(field);
     field.setSelectionRange(0, text.length);
@@ -34,11 +47,14 @@
   }
 
   document.addEventListener("click", ({ target }) => {
-    for (const menu of document.querySelectorAll(".menu[open]")) menu.open = menu.contains(target) && !target.href;
+    for (const menu of document.querySelectorAll(".menu[open]")) {
+      menu.open = menu.contains(target) && !target.href;
+    }
     const button = target.closest("[data-copy]");
     if (!button) return;
     const entry = button.closest("[data-say]");
-    const link = entry && (document.body.dataset.origin || location.origin) + entry.querySelector(".when").pathname;
+    const link = entry &&
+      (document.body.dataset.origin || location.origin) + entry.querySelector(".when").pathname;
     copy(button.dataset.copy || `${entry.dataset.say} ${link}`);
     button.focus({ preventScroll: true });
     button.label ??= button.textContent;
@@ -54,6 +70,7 @@
   // A form of controls alone has nowhere to go when Enter is pressed in it.
   document.addEventListener("submit", (event) => event.target.id === "roller" && event.preventDefault());
 
-  const zone = document.querySelector("[data-own-zone]"), own = Intl.DateTimeFormat().resolvedOptions().timeZone;
+  const zone = document.querySelector("[data-own-zone]"),
+    own = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (zone?.value === "UTC" && [...zone.options].some((option) => option.value === own)) zone.value = own;
 })();

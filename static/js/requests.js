@@ -9,12 +9,14 @@
   const sending = new Set();
   let afterSending = null;
 
-  const make = (tag, text, onclick) => Object.assign(document.createElement(tag), { textContent: text, onclick });
+  const make = (tag, text, onclick) =>
+    Object.assign(document.createElement(tag), { textContent: text, onclick });
   const button = (text, onclick) => Object.assign(make("button", text, onclick), { type: "button" });
   const isText = (field) => "defaultValue" in field && field.type !== "checkbox";
   // Not randomUUID, which plain HTTP on a home network lacks.
   const newNonce = () => `tap-${Date.now()}-${crypto.getRandomValues(new Uint32Array(3)).join("-")}`;
-  const keyOf = (path, formData) => JSON.stringify([path, ...[...formData].filter(([name]) => name !== "nonce")]);
+  const keyOf = (path, formData) =>
+    JSON.stringify([path, ...[...formData].filter(([name]) => name !== "nonce")]);
   const csrf = () => document.cookie.match(/twofold_csrf=(\w+)/)?.[1];
 
   function calm() {
@@ -26,7 +28,9 @@
   function warn(problem, retry) {
     alertBox.replaceChildren(make("span", problem.detail));
     if (problem.sign_in) {
-      alertBox.append(Object.assign(make("a", "Sign in"), { href: problem.sign_in, target: "_blank", className: "button" }));
+      alertBox.append(
+        Object.assign(make("a", "Sign in"), { href: problem.sign_in, target: "_blank", className: "button" }),
+      );
     }
     if (retry) alertBox.append(button("Try again", retry));
     alertBox.append(button("Close", calm));
@@ -46,8 +50,15 @@
       const mine = field.value;
       field.defaultValue = problem.now;
       field.value = mine;
-      const takeTheirs = () => { field.value = problem.now; clearError(field); field.focus(); };
-      error.append(button("Keep mine", () => htmx.trigger(field, "change")), button("Take theirs", takeTheirs));
+      const takeTheirs = () => {
+        field.value = problem.now;
+        clearError(field);
+        field.focus();
+      };
+      error.append(
+        button("Keep mine", () => htmx.trigger(field, "change")),
+        button("Take theirs", takeTheirs),
+      );
     }
     field.setAttribute("aria-invalid", "true");
     field.closest("details")?.setAttribute("open", "");
@@ -103,14 +114,20 @@
   function answered(elt, xhr, { formData, path, triggeringEvent }, fields) {
     const ok = xhr.status >= 200 && xhr.status < 300;
     sending.delete(xhr);
-    if (busyUntil.has(elt)) busyUntil.set(elt, ok && !("reset" in elt.dataset) ? Date.now() + DOUBLE_TAP_MS : 0);
+    if (busyUntil.has(elt)) {
+      busyUntil.set(elt, ok && !("reset" in elt.dataset) ? Date.now() + DOUBLE_TAP_MS : 0);
+    }
     fields.forEach(clearError);
     // The same tap again is a retry, except where taps are meant to add up.
     const lost = !xhr.status || xhr.status >= 500, addsUp = "repeat" in elt.dataset;
     if (lost && !addsUp) unanswered.set(keyOf(path, formData), formData.get("nonce"));
     if (ok) {
       // A roll that first asks a question (202) keeps its task until the answer is rolled.
-      const from = "asks" in elt.dataset ? [...document.forms.roller.elements] : xhr.status === 202 ? [] : fields;
+      const from = "asks" in elt.dataset
+        ? [...document.forms.roller.elements]
+        : xhr.status === 202
+        ? []
+        : fields;
       const used = from.filter((field) => "reset" in elt.dataset || "once" in field.dataset);
       const cleared = used.filter((field) => reset(field, formData));
       if (elt.matches(".adder:focus-within")) elt.elements.name.focus();
@@ -121,9 +138,13 @@
     }
     afterSending = null;
     let problem = { detail: "The server did not answer. Trying again is safe: it will not happen twice." };
-    try { problem = JSON.parse(xhr.responseText); } catch {}
+    try {
+      problem = JSON.parse(xhr.responseText);
+    } catch {}
     const refused = xhr.status > 401 && xhr.status < 500;
-    const field = fields.find((each) => each.type !== "hidden" && ("field" in each.dataset || each.name === problem.field));
+    const field = fields.find((each) =>
+      each.type !== "hidden" && ("field" in each.dataset || each.name === problem.field)
+    );
     const pressed = triggeringEvent?.submitter ?? elt;
     const retry = () => {
       (elt.resends ??= []).push(formData);
@@ -131,7 +152,10 @@
       else htmx.trigger(elt, triggeringEvent.type);
     };
     if (refused && (field?.offsetParent || field?.closest("details"))) showError(field, problem);
-    else warn(problem, !refused && (() => [...owed.splice(0), ...(addsUp ? [] : [retry])].forEach((again) => again())));
+    else {warn(
+        problem,
+        !refused && (() => [...owed.splice(0), ...(addsUp ? [] : [retry])].forEach((again) => again())),
+      );}
     if (addsUp && !refused) owed.push(retry);
     if (refused && !("field" in elt.dataset && isText(elt))) twofold.refresh();
   }
@@ -139,8 +163,12 @@
   // Leaves alone anything typed since the request went.
   function reset(field, sent) {
     if (field.matches("button, [type=hidden], [type=radio], [type=checkbox], .audience")) return false;
-    const start = field.options ? ([...field.options].find((option) => option.defaultSelected) ?? field.options[0]).value : field.defaultValue;
-    if (field.value === start || field.value?.replace(/\r/g, "") !== sent.get(field.name)?.replace?.(/\r/g, "")) return false;
+    const start = field.options
+      ? ([...field.options].find((option) => option.defaultSelected) ?? field.options[0]).value
+      : field.defaultValue;
+    if (
+      field.value === start || field.value?.replace(/\r/g, "") !== sent.get(field.name)?.replace?.(/\r/g, "")
+    ) return false;
     field.value = start;
     return true;
   }
@@ -158,7 +186,9 @@
   });
 
   addEventListener("beforeunload", (event) => {
-    const unsaved = [...document.querySelectorAll("[data-field]")].some((field) => isText(field) && field.value !== field.defaultValue);
+    const unsaved = [...document.querySelectorAll("[data-field]")].some((field) =>
+      isText(field) && field.value !== field.defaultValue
+    );
     if (unsaved) event.preventDefault();
   });
 

@@ -27,5 +27,8 @@
   const audiences = () => document.querySelectorAll("#roller-audience, #box-audience");
   const choose = (value) => audiences().forEach((select) => (select.value = value));
   if (kept("audience")) choose(kept("audience"));
-  document.addEventListener("change", ({ target }) => [...audiences()].includes(target) && choose(keep("audience", target.value)));
+  document.addEventListener(
+    "change",
+    ({ target }) => [...audiences()].includes(target) && choose(keep("audience", target.value)),
+  );
 })();

@@ -1,17 +1,20 @@
 // Follows a verification: lines of progress, then the result.
 (() => {
-  const [form, refusal, progress, result] = ["verify", "refusal", "progress", "result"].map((id) => document.getElementById(id));
+  const [form, refusal, progress, result] = ["verify", "refusal", "progress", "result"].map((id) =>
+    document.getElementById(id)
+  );
   const button = form.querySelector("button"), field = form.elements.fingerprint;
 
   async function follow(reply) {
     const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
-    for (let rest = "", chunk; !(chunk = await reader.read()).done; ) {
+    for (let rest = "", chunk; !(chunk = await reader.read()).done;) {
       const lines = (rest + chunk.value).split("\n");
       rest = lines.pop();
       for (const news of lines.map((line) => JSON.parse(line))) {
         if (news.html) return news.html;
         Object.assign(progress.firstElementChild, { max: news.of, value: news.done });
-        progress.lastElementChild.textContent = `${news.done.toLocaleString()} of ${news.of.toLocaleString()}`;
+        progress.lastElementChild.textContent =
+          `${news.done.toLocaleString()} of ${news.of.toLocaleString()}`;
         progress.hidden = false;
       }
     }

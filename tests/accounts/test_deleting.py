@@ -5,14 +5,14 @@ from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Campaign
 from campaigns.services.campaigns import set_archived
 from campaigns.services.invites import accept_invite, create_invite
-from campaigns.services.notes import say
 from campaigns.services.seats import change_role, leave
-from campaigns.text import Edit
 from characters.models import Character, Portrait, Row
 from characters.services.characters import edit_character
 from characters.services.portraits import set_portrait
 from characters.services.rows import add_row
 from characters.sheets import clean_line
+from common.text import Edit
+from scenes.posts import say
 from tests.factories import PASSWORD, GMSeatFactory
 from twofold.accounts import deleting
 from twofold.accounts.models import User
@@ -107,7 +107,9 @@ def test_words_written_during_the_long_part_are_struck_too(table, monkeypatch):
 def test_strikes_do_not_tell_which_hidden_rolls_had_words(table):
     rolls = [table.player.roll(table.wren, "Might", task=task, seen_by="gm") for task in ("", "a task")]
     delete(table.player, strike="on")
-    struck = [entry.facts["target"] for entry in table.campaign.entries.filter(kind="strike").order_by("seq")]
+    struck = [
+        entry.raw_facts["target"] for entry in table.campaign.entries.filter(kind="strike").order_by("seq")
+    ]
     assert struck == [roll.seq for roll in rolls]
 
 

@@ -79,7 +79,7 @@ def test_the_follower_follows(site, api, monkeypatch):
     with closing(
         defined["follow"](site.url, api(table.spectator).token, table.key, rolled.seq - 1)
     ) as entries:
-        assert next(entries)["faces"] == rolled.facts["faces"]
+        assert next(entries)["faces"] == rolled.raw_facts["faces"]
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="The example needs curl.")

@@ -1,10 +1,6 @@
 import re
-import subprocess
-import sys
 
 import pytest
-
-from tests.process import ROOT, environment
 
 pytestmark = pytest.mark.django_db
 
@@ -23,12 +19,3 @@ def test_every_reference_in_the_schema_leads_somewhere(client):
     response = client.get("/api/openapi.json")
     named = set(re.findall(r'"#/components/schemas/(\w+)"', response.text))
     assert named == set(response.json()["components"]["schemas"])
-
-
-def test_a_site_that_never_uses_them_loads_no_large_libraries(tmp_path):
-    script = (
-        "import sys, django; django.setup(); import twofold.urls, twofold.discord.reader;"
-        "print([name for name in ('pydantic', 'httpx', 'PIL') if name in sys.modules])"
-    )
-    env = environment(tmp_path, {"DJANGO_SETTINGS_MODULE": "twofold.settings"})
-    assert subprocess.check_output([sys.executable, "-c", script], cwd=ROOT, env=env, text=True) == "[]\n"

@@ -2,7 +2,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaigns import db
+from common import db
 
 
 def test_a_2dx_roll(table, api, load_dice):

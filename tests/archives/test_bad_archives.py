@@ -11,8 +11,8 @@ import pytest
 from django.apps import apps
 from PIL import Image
 
-from campaigns.errors import Refused
 from campaigns.models import Campaign
+from common.errors import Refused
 from tests.archives.zips import exported, imported, pack, unpack, upload
 from tests.cast import Member
 from tests.verify.playing import download, edit, parse, play, rebuild, unparse

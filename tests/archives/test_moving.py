@@ -5,12 +5,13 @@ import pytest
 from django.urls import reverse
 
 from campaigns.log import export
+from campaigns.log.kinds import KINDS
 from campaigns.models import Campaign, Entry, Invite
-from campaigns.services import campaigns, invites, notes
-from campaigns.text import Edit
+from campaigns.services import campaigns, invites
 from characters.services import characters, rows
-from rolls.feed.sentences import KINDS
+from common.text import Edit
 from rolls.services import calls, marks, mistakes
+from scenes import posts
 from tests.archives.zips import exported, imported, pack, unpack
 from tests.cast import Member
 from tests.process import ROOT
@@ -52,7 +53,11 @@ def test_these_tests_move_nearly_every_kind_of_entry(table, seqs):
 def test_the_import_is_on_record_and_old_fingerprints_hold(table, seqs):
     old, new = table.campaign, imported(table.gm, exported(table.gm))
     record = new.seat.campaign.entries.get(seq=old.seq + 1)
-    assert (record.kind, record.audience, record.facts["entries"]) == ("campaign.import", "table", old.seq)
+    assert (record.kind, record.audience, record.raw_facts["entries"]) == (
+        "campaign.import",
+        "table",
+        old.seq,
+    )
     found = verified(new, fingerprint=fingerprint_of(old))
     assert found["sound"] and f"At #{record.seq}" in found["html"] and "imported from a file" in found["html"]
     assert verified(imported(new, exported(new)))["html"].count("imported from a file") == 2
@@ -117,7 +122,7 @@ def test_sheets_agree_with_the_log_however_play_goes_on(table, monkeypatch):
     monkeypatch.setattr(export, "BATCH", 50)
     health = table.wren.rows.get(name="Health").key
     table.player.do(rows.edit_row, character=table.wren.key, key=health, edit=Edit("value", "0/999"))
-    said, chunks = table.player.do(notes.say, line="Something regrettable"), []
+    said, chunks = table.player.do(posts.say, line="Something regrettable"), []
     for chunk in archive(table.gm.user, table.key):
         chunks.append(chunk)
         if len(chunks) < 12:
@@ -127,7 +132,7 @@ def test_sheets_agree_with_the_log_however_play_goes_on(table, monkeypatch):
             table.gm.do(mistakes.strike_words, seq=said.seq)
     new = imported(table.gm, b"".join(chunks))
     log, cast = new.seat.campaign.entries, new.seat.campaign.characters
-    logged = log.filter(kind="sheet.edit").latest("seq").facts["after"]
+    logged = log.filter(kind="sheet.edit").latest("seq").raw_facts["after"]
     assert cast.get(key=table.wren.key).rows.get(key=health).value == logged != "0"
     assert cast.count() == log.filter(kind="character.create").count() > 2
     assert log.get(seq=said.seq).words_text is None and verified(new)["sound"]

@@ -3,7 +3,7 @@ import io
 import pytest
 from django.core.management import call_command
 
-from campaigns import db
+from common import db
 from tests.cast import Table
 
 

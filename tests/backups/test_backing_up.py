@@ -6,8 +6,8 @@ import pytest
 from django.conf import settings
 from django.core.management import CommandError
 
-from campaigns import db
 from characters.services.portraits import set_portrait
+from common import db
 from tests.live.wire import Wire
 from twofold.backups import files
 

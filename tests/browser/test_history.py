@@ -2,10 +2,10 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaigns.log.pen import writing
-from campaigns.services.notes import say
 from campaigns.services.sessions import start_session
 from rolls.feed.markup import FEED_LENGTH
 from rolls.services.mistakes import reveal_roll, strike_words
+from scenes.posts import say
 
 SEQS = "items => items.map(item => Number(item.dataset.seq))"
 

@@ -4,11 +4,11 @@ from hashlib import sha256
 import pytest
 from django.db import IntegrityError, transaction
 
-from campaigns.errors import Conflict, Forbidden
-from campaigns.log.visibility import newest, sees, visible
+from campaigns.log.visibility import newest
 from campaigns.models import Entry
-from campaigns.services import notes
+from common.errors import Conflict, Forbidden
 from rolls.services.mistakes import strike_words
+from scenes import posts
 
 
 def digest(part, text):
@@ -66,8 +66,12 @@ def test_every_way_of_asking_who_sees_an_entry_agrees(table):
     every = list(table.campaign.entries.order_by("-seq"))
     for member, hidden in ((table.gm, 6), (table.player, 1), (table.spectator, 0)):
         seat = member.seat
-        seen = [entry for entry in every if sees(seat, entry.audience)]
-        assert seen == list(visible(seat).order_by("-seq")) == newest(seat, before=999, limit=999)
+        seen = [entry for entry in every if seat.sees(entry.audience)]
+        assert (
+            seen
+            == list(Entry.objects.visible_to(seat).order_by("-seq"))
+            == newest(seat, before=999, limit=999)
+        )
         assert sum(entry.audience != "table" for entry in seen) == hidden
 
 
@@ -81,9 +85,9 @@ def test_striking_erases_the_words_and_their_search_text(table):
 
 
 def test_an_author_strikes_only_their_own_line(table):
-    line, roll = table.player.do(notes.say, line="oops"), table.player.type("3", task="mine")
+    line, roll = table.player.do(posts.say, line="oops"), table.player.type("3", task="mine")
     for member, entry in ((table.other, line), (table.player, roll)):
         with pytest.raises(Forbidden):
             member.do(strike_words, seq=entry.seq)
     table.player.do(strike_words, seq=line.seq)
-    assert table.last.facts["target"] == line.seq
+    assert table.last.raw_facts["target"] == line.seq

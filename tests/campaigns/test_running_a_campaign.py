@@ -1,8 +1,8 @@
 import pytest
 
-from campaigns.markdown import markdown
 from campaigns.models import Campaign, Entry
-from campaigns.text import fold, name_key
+from common.markdown import markdown
+from common.text import fold, name_key
 from tests.factories import GMSeatFactory
 
 
@@ -25,7 +25,7 @@ def test_a_bad_campaign_keeps_what_was_typed(table):
 def test_a_setting_is_logged_with_before_and_after(table):
     table.gm.post("edit_setting", field="real_dice", value="on")
     assert table.campaign.real_dice
-    assert (table.last.facts["before"], table.last.facts["after"]) == ("off", "on")
+    assert (table.last.raw_facts["before"], table.last.raw_facts["after"]) == ("off", "on")
 
 
 @pytest.mark.parametrize(

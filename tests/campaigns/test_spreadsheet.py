@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaigns.spreadsheet import cell_text, text_cell
+from common.spreadsheet import cell_text, text_cell
 
 
 @pytest.mark.parametrize(

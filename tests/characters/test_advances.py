@@ -27,7 +27,7 @@ def test_sheets_are_free_until_the_campaign_charges_and_the_sheet_is_ready(table
 
 def test_each_step_or_pip_costs_one(charged):
     change(charged, "Stealth", value="d10+d10")
-    assert (left(charged), charged.last.facts["spent"]) == (1, 1)
+    assert (left(charged), charged.last.raw_facts["spent"]) == (1, 1)
     assert "costs 2 advances" in change(charged, "Might", value="4").json()["detail"]
     change(charged, "Might", value="3+1")
     assert left(charged) == 0

@@ -28,7 +28,7 @@ def test_a_change_is_tidied_and_logged_with_before_and_after(table, name, field,
     before = row(table.wren, name).value
     assert edit(table, name, field=field, value=typed).status_code == 204
     assert row(table.wren, name).value == stored
-    assert (table.last.facts["before"], table.last.facts["after"]) == (before, stored)
+    assert (table.last.raw_facts["before"], table.last.raw_facts["after"]) == (before, stored)
 
 
 def test_a_score_typed_with_no_letter_keeps_its_scale(table):
@@ -84,7 +84,7 @@ def test_rows_move_and_gather_under_headings(table):
     table.player.post("rename_heading", table.wren, field="ability", value="Trade", was="Thievery")
     table.player.post("remove_row", table.wren, row(table.wren, "Blades"))
     assert order(table.wren) == [("Trade", "Stealth"), ("Trade", "Sailing")]
-    assert table.last.facts["before"]["value"] == "d8+d8"
+    assert table.last.raw_facts["before"]["value"] == "d8+d8"
 
 
 def test_each_step_shows_its_odds_first(table):
@@ -125,7 +125,7 @@ def test_typed_text_stays_text_on_every_page(table):
 def test_a_rename_leaves_old_entries_alone(table):
     roll = table.player.roll(table.wren, "Stealth")
     table.player.post("edit_character", table.wren, field="name", value="Lark")
-    assert Entry.objects.get(pk=roll.pk).facts["character_name"] == "Wren"
+    assert Entry.objects.get(pk=roll.pk).raw_facts["character_name"] == "Wren"
 
 
 @pytest.mark.parametrize(

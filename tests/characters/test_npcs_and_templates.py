@@ -87,4 +87,4 @@ def test_a_starting_list_gives_only_the_campaigns_rules(table, starter):
 
 def test_a_long_names_duplicate_is_a_tidy_name(table):
     table.gm.post("duplicate_character", table.npc("a" * 74 + " bbbb: Might 3"))
-    assert table.last.facts["character_name"] == "a" * 74 + " 2"
+    assert table.last.raw_facts["character_name"] == "a" * 74 + " 2"

@@ -2,10 +2,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaigns.errors import Refused
 from characters.models import KINDS
 from characters.services.template import FIELDS, STARTERS
 from characters.shorthand import read_lines, read_sheet
+from common.errors import Refused
 
 
 def read(typed, kind=None):

@@ -4,10 +4,10 @@ import queue
 import httpx
 import pytest
 
-from twofold.discord import services
-from twofold.discord.client import Discord
-from twofold.discord.delivery import deliver
-from twofold.discord.models import Webhook
+from rolls.discord import services
+from rolls.discord.client import Discord
+from rolls.discord.delivery import deliver
+from rolls.discord.models import Webhook
 
 
 class Channel:

@@ -3,9 +3,9 @@ import logging
 import httpx
 import pytest
 
-from campaigns.errors import Refused
-from twofold.discord.models import Webhook
-from twofold.discord.services import clean_address
+from common.errors import Refused
+from rolls.discord.models import Webhook
+from rolls.discord.services import clean_address
 
 HOOK = "webhooks/123456789012345678/" + "a" * 68
 
@@ -14,7 +14,7 @@ def test_a_gm_connects_and_disconnects_and_the_table_is_told(table, channel):
     assert "Connect a channel" in table.gm.get("discord").text
     for name, connected in (("connect_discord", True), ("disconnect_discord", False)):
         assert table.gm.post(name, address=channel.address).status_code == 204
-        assert (table.last.kind, table.last.facts["connected"]) == ("campaign.discord", connected)
+        assert (table.last.kind, table.last.raw_facts["connected"]) == ("campaign.discord", connected)
         assert Webhook.objects.exists() == connected
         assert "Discord" in table.player.get("table").text
 

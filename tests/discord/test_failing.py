@@ -1,13 +1,13 @@
 import httpx
 import pytest
 
-from twofold.discord import services
-from twofold.discord.models import Webhook, due_in
+from rolls.discord import services
+from rolls.discord.models import Webhook, due_in
 
 
 @pytest.fixture(autouse=True)
 def rolled(table, connected, monkeypatch):
-    monkeypatch.setattr("twofold.discord.models.time.time", lambda: 1_800_000_000)
+    monkeypatch.setattr("rolls.discord.models.time.time", lambda: 1_800_000_000)
     table.player.type("3")
 
 

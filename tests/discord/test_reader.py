@@ -5,8 +5,8 @@ import pytest
 from django.db import connection
 
 from campaigns.services.campaigns import create_campaign
+from rolls.discord import delivery, reader, services
 from tests.cast import Member, Table
-from twofold.discord import delivery, reader, services
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import pytest
 from django.conf import settings
 from django.db import connection
 
-from campaigns import db
+from common import db
 from tests.cast import Table
 from tests.durability.cluster import Cluster
 from tests.process import Served

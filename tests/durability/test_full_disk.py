@@ -3,7 +3,7 @@ import resource
 import pytest
 from django.db import DatabaseError, OperationalError, connection
 
-from campaigns import db
+from common import db
 from tests.live.wire import Wire
 from twofold import outages
 from twofold.backups import files

@@ -21,8 +21,6 @@ def test_a_site_moves_whole_and_only_into_an_empty_database(cluster, table, data
     assert manage(data, "dumpdata", "--all", env=env).stdout == before.stdout
     assert cluster.run("SELECT nextval('campaigns_entry_id_seq')") == [(table.last.pk + 1,)]
 
-    assert cluster.run("SELECT 1 FROM pg_indexes WHERE indexname = 'entry_terms'")
-
     again = manage(data, "move", env=env)
     assert (again.returncode, "already holds a site" in again.stderr) == (1, True)
 

@@ -2,11 +2,11 @@ import csv
 import io
 
 from campaigns.log.pen import writing
-from campaigns.services.notes import say
 from rolls.services.calls import answer_call, call_for
 from rolls.services.mistakes import reveal_roll, strike_words, void_roll
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
+from scenes.posts import say
 
 
 def rows(member, **query):

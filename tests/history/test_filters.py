@@ -1,10 +1,10 @@
 import pytest
 
-from campaigns.errors import Refused
-from campaigns.services.notes import say
 from campaigns.services.sessions import end_session, start_session
+from common.errors import Refused
 from rolls.history.filters import Filters
 from rolls.history.pages import find
+from scenes.posts import say
 
 
 def found(member, **query):

@@ -3,12 +3,11 @@ from html import unescape
 
 import pytest
 
-from campaigns import db
+from campaigns.log.kinds import KINDS
 from campaigns.log.pen import writing
-from campaigns.services.notes import say
 from campaigns.services.sessions import end_session, start_session
-from rolls.feed.sentences import KINDS
 from rolls.history.filters import FAMILIES, NAMES
+from scenes.posts import say
 
 
 def seqs(response):
@@ -106,11 +105,9 @@ def test_every_kind_can_be_chosen():
     assert {kind.partition(".")[0] for kind in KINDS} == set(FAMILIES)
 
 
-@pytest.mark.parametrize(("query", "more"), [({}, 0), ({"q": "wren"}, 2), ({"q": "zebra"}, -1)])
+@pytest.mark.parametrize(("query", "more"), [({}, 0), ({"q": "wren"}, 0), ({"q": "zebra"}, -2)])
 def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, query, more):
     client, url = table.player.client, table.player.url("history")
-    if query and not db.is_sqlite():
-        more += 3  # Asking the index takes a transaction and the planner's settings.
     for _ in range(2):
         chatter(table, 520)
         with django_assert_num_queries(9 + more):

@@ -4,18 +4,18 @@ from html import unescape
 import pytest
 from markdown_it import MarkdownIt
 
-from campaigns.chat import plain
 from campaigns.log.format import fingerprint
 from campaigns.log.pen import writing
-from campaigns.services.notes import say
 from campaigns.services.sessions import edit_session, end_session, start_session
-from campaigns.text import Edit
 from characters.services.advances import award
 from characters.services.rows import add_row, edit_row
 from characters.sheets import clean_line
+from common.chat import plain
+from common.text import Edit
 from rolls.services.mistakes import rejudge_roll, reveal_roll, strike_words, void_roll
 from rolls.services.rolling import Attempt, roll_typed
 from rolls.terms import Terms
+from scenes.posts import say
 
 
 @pytest.fixture(autouse=True)

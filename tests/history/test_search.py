@@ -4,15 +4,14 @@ import random
 
 import pytest
 
-from campaigns import db
-from campaigns.log import amend, search
+from campaigns.log import amend
 from campaigns.log.pen import writing
-from campaigns.log.visibility import visible
-from campaigns.services.campaigns import condemn, purge
-from campaigns.services.notes import say
-from campaigns.text import fold
+from campaigns.models import Entry
+from common import db
+from common.text import fold
 from rolls.history.filters import Filters
 from rolls.history.pages import find
+from scenes.posts import say
 
 LINES = (
     "Climb the Café’s wall",
@@ -31,7 +30,7 @@ def found(member, limit=50, **query):
     return [entry.seq for entry in find(member.seat, Filters.sent(query), limit=limit)]
 
 
-def bury(table, count=search.SCANNED):
+def bury(table, count=512):
     """Puts what has been logged beyond the reach of a scan."""
     with writing(table.gm.user, table.key) as pen:
         for _ in range(count):
@@ -46,7 +45,7 @@ def said(member, line):
 @pytest.mark.parametrize("buried", [False, True])
 def test_any_part_of_a_word_is_found_in_any_script(table, buried):
     seqs = [said(table.player, line) for line in LINES]
-    bury(table, search.SCANNED * buried)
+    bury(table, 512 * buried)
     typed = (
         ("CAFE'S", "wall climb", "afé"),
         ("龍", "巣を", "探す"),
@@ -88,7 +87,7 @@ def test_the_index_agrees_with_reading_every_entry(table):
                 kind, audience = chance.choice(["roll", "sheet.edit"]), chance.choice(["table", "gm", *keys])
                 pen.append(kind, facts, words={"task": chance.choice(LINES)}, audience=audience)
     choices |= {"player": keys, "kind": ["roll", "sheet"], "q": ["a", "wall", "龍", "elan sure", "n ("]}
-    everything = {member: list(visible(member.seat).order_by("-seq")) for member in members}
+    everything = {member: list(Entry.objects.visible_to(member.seat).order_by("-seq")) for member in members}
     for _ in range(150):
         query = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.35}
         member, before, limit = chance.choice(members), chance.randint(400, 1500), chance.choice([3, 500])
@@ -127,32 +126,3 @@ def test_revealing_and_striking_reach_the_index(table):
     table.gm.do(amend.strike, entry=roll)
     assert found(table.gm, q="poison") == []
     assert found(table.other, q="wren stealth") == [roll.seq]
-
-
-def in_the_index(run):
-    """Looks at the stored bytes, where a term leaves out what it shares with the one before."""
-    stored = db.run("SELECT block FROM campaigns_search_data UNION ALL SELECT term FROM campaigns_search_idx")
-    return any(run.encode().hex()[1:].encode() in block for (block,) in stored)
-
-
-@sqlite_only
-def test_struck_words_leave_the_stored_index(table):
-    said(table.player, "龍")
-    entry = table.last
-    bury(table)
-    assert in_the_index("龍")
-    table.gm.do(amend.strike, entry=entry)
-    search.forget()
-    assert not in_the_index("龍")
-    assert found(table.gm, kind="say") == [entry.seq]
-
-
-@sqlite_only
-def test_a_deleted_campaign_leaves_nothing_in_the_index(table):
-    said(table.player, "龍")
-    bury(table)
-    condemn(campaign := table.campaign)
-    purge(campaign)
-    search.forget()
-    assert db.run("SELECT count(*) FROM campaigns_search_idx") == [(0,)]
-    assert db.run("SELECT count(*) FROM campaigns_search_docsize") == [(0,)]

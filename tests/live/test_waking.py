@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from campaigns import db
-from campaigns.errors import Refused
 from campaigns.log import wake
+from common import db
+from common.errors import Refused
 from twofold.live.listeners import Listener, read
 from twofold.live.sign_ins import SignIn
 

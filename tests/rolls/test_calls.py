@@ -28,7 +28,7 @@ def test_each_player_answers_once_on_the_gms_terms(table):
     assert "d8+d10 (not on the sheet) · 43% to succeed" in table.player.get("table").text
     assert "The GM calls for Notice" in table.player.client.get("/").text
     table.player.post("answer_call", asked, table.wren, difficulty=1, audience="gm")
-    assert (table.last.facts["roll"], table.last.audience) == ("d8+d10 vs 3", "table")
+    assert (table.last.raw_facts["roll"], table.last.audience) == ("d8+d10 vs 3", "table")
     assert table.player.post("answer_call", asked, table.wren).status_code == 409
     assert table.player.post("answer_call", asked, table.odo).status_code == 403
     assert waiting(table.gm) == ["Odo"]
@@ -64,7 +64,7 @@ def test_one_attribute_for_several_gives_an_order_across_scales(table, load_dice
     ship = table.gm.make("Heron: Might 0+1 C")
     load_dice(coins=[0b1, 0b1, 0])
     call(table, table.wren, table.odo, ship, kind="attribute", rating="might", now="yes")
-    order = [(side["place"], side["character_name"], side["total"]) for side in table.last.facts["order"]]
+    order = [(side["place"], side["character_name"], side["total"]) for side in table.last.raw_facts["order"]]
     assert order == [(1, "Heron", 6), (2, "Wren", 4), (2, "Odo", 4)]
 
 
@@ -73,9 +73,13 @@ def test_the_tables_order_neither_lists_nor_waits_for_a_hidden_npc(table):
     asked = call(table, table.wren, table.odo, npc, kind="attribute", rating="Might")
     table.player.post("answer_call", asked, table.wren)
     table.other.post("answer_call", asked, table.odo)
-    assert (table.last.audience, len(table.last.facts["order"]), waiting(table.player)) == ("table", 2, [])
+    assert (table.last.audience, len(table.last.raw_facts["order"]), waiting(table.player)) == (
+        "table",
+        2,
+        [],
+    )
     table.gm.post("answer_all", asked)
-    assert (table.last.audience, len(table.last.facts["order"])) == ("gm", 3)
+    assert (table.last.audience, len(table.last.raw_facts["order"])) == ("gm", 3)
 
 
 def test_a_contest_shows_both_sides_the_conversion_and_the_margin(table, load_dice):
@@ -93,12 +97,15 @@ def test_a_contest_keeps_the_scores_it_started_with(table):
     asked = contest(table, table.wren, table.odo)
     table.player.post("edit_row", table.wren, table.wren.rows.get(name="Might"), field="value", value="99")
     table.gm.post("answer_all", asked)
-    assert table.last.facts["roll"] == "3+h B vs 3 B"
+    assert table.last.raw_facts["roll"] == "3+h B vs 3 B"
 
 
 def test_a_gm_may_choose_a_contests_scale(table):
     contest(table, table.odo, table.gm.make("Troop: Guns 70"), rating_1="Guns", on="C", now="yes")
-    assert (table.last.facts["roll"], table.last.facts["opponent"]["flipped"]) == ("6 C vs 70 B on C", "7 C")
+    assert (table.last.raw_facts["roll"], table.last.raw_facts["opponent"]["flipped"]) == (
+        "6 C vs 70 B on C",
+        "7 C",
+    )
 
 
 def test_against_a_hidden_npc_no_odds_or_result_shows_until_revealed(table):
@@ -155,7 +162,7 @@ def test_a_player_cannot_stall_a_call(table):
     table.player.post("remove_row", table.wren, table.wren.rows.get(name="Might"))
     table.other.post("edit_character", table.odo, field="retired", value="on")
     table.gm.post("answer_all", asked)
-    assert len(table.last.facts["order"]) == 2
+    assert len(table.last.raw_facts["order"]) == 2
 
 
 def test_a_voided_roll_has_no_place_in_the_order(table):
@@ -165,14 +172,14 @@ def test_a_voided_roll_has_no_place_in_the_order(table):
     table.player.post("answer_call", asked, table.wren)
     table.gm.post("void", table.last.seq, reason="Asleep")
     table.gm.post("answer_all", asked)
-    assert {side["character_name"] for side in table.last.facts["order"]} == {"Odo", "Kit"}
+    assert {side["character_name"] for side in table.last.raw_facts["order"]} == {"Odo", "Kit"}
 
 
 def test_voiding_a_side_voids_its_contest_or_cancels_it(table):
     contest(table, table.wren, table.odo, now="yes")
     result = table.last
     table.gm.post("void", result.seq - 2, reason="Wrong attribute")
-    assert table.last.facts["target"] == result.seq
+    assert table.last.raw_facts["target"] == result.seq
     table.player.post("answer_call", contest(table, table.wren, table.odo), table.wren)
     table.gm.post("void", table.last.seq, reason="Too soon")
     assert (table.last.kind, waiting(table.gm)) == ("call.cancel", [])

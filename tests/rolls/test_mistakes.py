@@ -18,7 +18,7 @@ def test_rejudging_keeps_the_faces(table, load_dice):
     seq = table.player.roll(table.wren, "Stealth", task="the door").seq
     table.gm.post("rejudge", seq, meant="3")
     again = table.last
-    assert (again.facts["faces"], again.outcome, again.words) == ([3, 4], "fumble", {})
+    assert (again.raw_facts["faces"], again.outcome, again.words) == ([3, 4], "fumble", {})
     assert table.campaign.entries.get(seq=seq).rejudged == again.seq
     assert "Fumbled: the door" in table.player.get("table").text
 
@@ -26,7 +26,7 @@ def test_rejudging_keeps_the_faces(table, load_dice):
 def test_a_new_target_keeps_the_coins_that_were_flipped(table, load_dice):
     load_dice(coins=[0b111])
     table.gm.post("rejudge", table.other.roll(table.odo, "Guns").seq, meant="85 B")
-    assert (table.last.facts["roll"], table.last.outcome) == ("6 C >= 85 B on C", "success")
+    assert (table.last.raw_facts["roll"], table.last.outcome) == ("6 C >= 85 B on C", "success")
 
 
 def test_an_opposed_roll_cannot_be_rejudged(table):

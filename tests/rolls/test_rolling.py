@@ -15,7 +15,7 @@ def tap(table, name="Stealth", member=None, character=None, **sent):
 def test_a_tap_rolls_the_stored_sheet_and_explains_the_result(table, load_dice):
     load_dice(4, 9)
     card = tap(table, difficulty=3, task="slip past", value="d12+d12").text
-    facts = table.last.facts
+    facts = table.last.raw_facts
     assert (facts["roll"], facts["faces"], facts["outcome"]) == ("d8+d10 vs 3", [4, 9], "critical")
     assert table.last.words == {"task": "slip past"}
     for shown in ("Critical success", "Takes no action", 'd8 nothing">4', 'd10 critical">9'):
@@ -24,7 +24,7 @@ def test_a_tap_rolls_the_stored_sheet_and_explains_the_result(table, load_dice):
 
 def test_an_ability_not_on_the_sheet_rolls_2d8(table):
     tap(table, "")
-    assert table.last.facts["roll"] == "d8+d8 vs 2"
+    assert table.last.raw_facts["roll"] == "d8+d8 vs 2"
 
 
 @pytest.mark.parametrize(
@@ -39,7 +39,7 @@ def test_an_ability_not_on_the_sheet_rolls_2d8(table):
 def test_an_attribute_flips_at_the_chosen_terms(table, load_dice, sent, roll, headline):
     load_dice(coins=[0b1101])
     assert headline in tap(table, "Might", **sent).text
-    assert table.last.facts["roll"] == roll
+    assert table.last.raw_facts["roll"] == roll
 
 
 def test_rows_show_the_odds_of_the_current_choice(table):
@@ -100,7 +100,7 @@ def test_a_hidden_npcs_roll_is_always_for_gms(table):
 def test_an_adjusted_roll_shows_both_ratings_and_leaves_the_sheet(table):
     card = tap(table, "Sailing", small=1, large=1).text
     assert "Rolled as d12+d12; the sheet has d10+d12" in card
-    assert table.player.roll(table.wren, "Might", Terms(pips=2)).facts["roll"] == "4 B"
+    assert table.player.roll(table.wren, "Might", Terms(pips=2)).raw_facts["roll"] == "4 B"
     assert table.wren.rows.get(name="Sailing").value == "d10+d12"
 
 

@@ -6,14 +6,16 @@ from io import BytesIO
 from PIL import Image
 
 from campaigns.log import format
-from campaigns.services import campaigns, invites, notes, seats, sessions
-from campaigns.text import Edit
+from campaigns.services import campaigns, invites, seats, sessions
 from characters.services import advances, characters, portraits, rows, template
 from characters.sheets import clean_line
+from common.text import Edit
 from rolls.services import calls, marks, mistakes
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from rolls.verifying.download import jsonl_response
+from scenes import posts
+from world import services as notes
 
 
 def picture():
@@ -39,8 +41,8 @@ def play(table):
     seqs["rejudged"] = player.type("d6+d12 vs 1").seq
     seqs["rejudge"] = gm.do(mistakes.rejudge_roll, seq=seqs["rejudged"], meant="4").seq
     gm.do(mistakes.rejudge_roll, seq=player.type("3+h >= 4").seq, meant="1 C")
-    seqs["said"] = player.do(notes.say, line="Well met").seq
-    seqs["struck"] = player.do(notes.say, line="Something regrettable").seq
+    seqs["said"] = player.do(posts.say, line="Well met").seq
+    seqs["struck"] = player.do(posts.say, line="Something regrettable").seq
     player.do(mistakes.strike_words, seq=seqs["struck"])
     sides = (calls.Side(wren.key, "Might"), calls.Side(odo.key, "Guns"))
     gm.do(calls.answer_all, call=gm.do(calls.start_contest, sides=sides, attempt=Attempt("heave")).key)

@@ -4,10 +4,10 @@ import pytest
 
 from campaigns.log import export
 from campaigns.log.verify_file import verify_file
-from campaigns.log.visibility import visible
-from campaigns.services import notes
+from campaigns.models import Entry
 from rolls.services import mistakes
 from rolls.verifying.download import jsonl_response
+from scenes import posts
 from tests.verify.playing import download, parse
 
 
@@ -53,9 +53,9 @@ def test_an_outsider_gets_nothing(table):
 
 def test_a_strike_or_reveal_at_any_moment_of_a_download_leaves_it_sound(table, small_batches, tmp_path):
     for pause in range(3):
-        said = [table.player.do(notes.say, line="Oops").seq for _ in range(2)]
+        said = [table.player.do(posts.say, line="Oops").seq for _ in range(2)]
         hidden = [table.gm.type("2d8 vs 1", seen_by="blind").seq for _ in range(6)]
-        late = table.player.do(notes.say, line="Oops").seq
+        late = table.player.do(posts.say, line="Oops").seq
         chunks = iter(jsonl_response(table.player.seat))
         sent = [next(chunks) for _ in range(said[0] // 4 + pause)]
         for seq in (hidden[0], hidden[-1]):
@@ -74,7 +74,7 @@ def test_a_download_ends_where_it_began_unless_it_shows_a_later_strike(table, se
 
 
 def test_batches_are_short_ranges_of_one_query_each(table, seqs, small_batches, django_assert_num_queries):
-    rolls = visible(table.player.seat).filter(kind="roll")
+    rolls = Entry.objects.visible_to(table.player.seat).filter(kind="roll")
     found = list(export.batches(rolls, ["outcome"], first=7, last=18))
     assert len(found) == 3
     wanted = rolls.filter(seq__range=(7, 18)).order_by("seq").values_list("seq", "outcome")

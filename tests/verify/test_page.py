@@ -3,13 +3,13 @@
 import pytest
 from django.db import transaction
 
-from campaigns import db
 from campaigns.log import export
 from campaigns.log.format import digest
 from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Campaign
-from campaigns.services import notes
+from common import db
 from rolls.services import mistakes
+from scenes import posts
 from tests.verify.playing import edit, fingerprint_of, keep_house, parse, rebuild
 
 
@@ -150,7 +150,7 @@ def test_play_during_a_run_does_not_fail_it(table, monkeypatch):
                 table.player.type("2d8 vs 1").seq,
                 table.player.type("2d8 vs 1").seq,
                 table.gm.type("2d8 vs 1", seen_by="blind").seq,
-                table.player.do(notes.say, line="Oops").seq,
+                table.player.do(posts.say, line="Oops").seq,
             )
             for _ in range(3)
         ]

@@ -2,7 +2,7 @@ from typing import Any
 
 from django.contrib.auth.backends import ModelBackend
 
-from campaigns import db
+from common import db
 from twofold.accounts.models import User
 
 

@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from campaigns import db
-from campaigns.errors import Conflict
 from campaigns.log.pen import Pen, pen_for
 from campaigns.models import Campaign, Role, Seat
-from campaigns.services.campaigns import condemn, purge
+from campaigns.services.campaigns import mark_for_deletion, purge
 from campaigns.services.seats import change_role, is_last_gm, leave
+from common import db
+from common.errors import Conflict
 from twofold.accounts.models import User
 from twofold.accounts.written import empty_sheets, entries_of, needs_striking, strike_all
 
@@ -71,7 +71,7 @@ def delete_account(*, user: User, strike: bool, heirs: Mapping[str, str]) -> Non
                 continue  # Someone has just taken this empty seat.
             others = list(pen.campaign.seats.exclude(user=None).exclude(pk=seat.pk))
             if pen.seat.user_id and not others:
-                condemn(pen.campaign)
+                mark_for_deletion(pen.campaign)
                 doomed.append(pen.campaign)
                 continue
             if strike:

@@ -9,7 +9,6 @@ from django.http import Http404
 from campaigns.access import seat_in
 from campaigns.log.amend import AMENDMENTS
 from campaigns.log.append import now
-from campaigns.log.visibility import sees
 from campaigns.models import Entry, Seat
 from characters.files.document import as_document
 from characters.sheets import sheet_of
@@ -58,10 +57,10 @@ def _entries(user: User, seat: Seat) -> Iterator[list[dict[str, Any]]]:
             reader = seat_in(user, seat.campaign.key)  # A role can be lost during a long download.
         except Http404:
             return
-        yield [_entry(entry) for entry in batch if sees(reader, entry.audience)]
+        yield [_entry(entry) for entry in batch if reader.sees(entry.audience)]
 
 
 def _entry(entry: Entry) -> dict[str, Any]:
-    facts = {name: value for name, value in entry.facts.items() if name != "salt"}
+    facts = {name: value for name, value in entry.raw_facts.items() if name != "salt"}
     amended = {name: seq for name in AMENDMENTS.values() if (seq := getattr(entry, name))}
     return {"seq": entry.seq, "at": entry.at, "facts": facts, "words": entry.words, **amended}

@@ -1,6 +1,6 @@
 from django import forms
 
-from campaigns.errors import Refused
+from common.errors import Refused
 from twofold.accounts.models import User
 from twofold.accounts.passwords import hash_new
 from twofold.accounts.services import create_account

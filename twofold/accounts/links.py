@@ -8,8 +8,8 @@ from django.http import Http404
 from django.urls import reverse
 from django.utils import timezone
 
-from campaigns import db
 from campaigns.models import new_code
+from common import db
 from twofold.accounts.models import Link, Purpose, User
 
 LINK_DAYS = 3

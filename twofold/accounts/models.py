@@ -3,7 +3,7 @@ from typing import ClassVar
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import models
 
-from campaigns.text import name_key
+from common.text import name_key
 
 
 class Users(BaseUserManager["User"]):
@@ -20,7 +20,7 @@ class User(AbstractBaseUser):
 
     name = models.TextField(unique=True)
     name_key = models.TextField(unique=True)
-    # Nothing reads it, and without it `campaigns.db.select` can load a user.
+    # Nothing reads it, and without it `common.db.select` can load a user.
     last_login = None
 
     objects: ClassVar[Users] = Users()

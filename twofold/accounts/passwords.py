@@ -4,7 +4,7 @@ from django.contrib.auth.hashers import make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 
-from campaigns.errors import Refused
+from common.errors import Refused
 from twofold.accounts.models import User
 
 MAX_PASSWORD = 1000

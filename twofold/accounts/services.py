@@ -6,10 +6,10 @@ from contextlib import contextmanager
 
 from django.db import IntegrityError
 
-from campaigns import db, text
-from campaigns.errors import Refused
 from campaigns.log.pen import pen_for
 from campaigns.services.seats import wake_campaigns_of
+from common import db, text
+from common.errors import Refused
 from twofold.accounts.models import User
 
 MAX_NAME = 40

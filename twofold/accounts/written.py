@@ -2,12 +2,12 @@
 
 from collections.abc import Iterator
 
-from campaigns import db
 from campaigns.log.amend import erase_words
-from campaigns.log.format import TABLE, Facts
+from campaigns.log.format import TABLE, RawFacts
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Seat
 from characters.models import ITEM, Portrait
+from common import db
 
 READ_BATCH = 500
 
@@ -37,7 +37,7 @@ def empty_sheets(pen: Pen) -> None:
     for character in pen.seat.characters.all():
         written = [field for field in ("concept", "notes") if getattr(character, field)]
         items = character.rows.filter(kind=ITEM).exclude(value="")
-        changes: list[tuple[str, Facts]] = [
+        changes: list[tuple[str, RawFacts]] = [
             *(("sheet.write", {"field": field}) for field in written),
             *(("sheet.edit", {**row.named, "field": "text"}) for row in items),
         ]

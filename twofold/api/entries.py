@@ -3,8 +3,8 @@
 from typing import Any
 
 from campaigns.log.format import GMS, ROLLS, TABLE
+from campaigns.log.kinds import Names, name_of
 from campaigns.models import Entry
-from campaigns.sentences import Names, name_of
 from rolls.feed.sentences import sentence
 from rules.results import FIELDS
 
@@ -26,12 +26,12 @@ def keys_in(character: str) -> tuple[str, str]:
 
 def as_json(entry: Entry, names: Names, campaign: str) -> dict[str, Any]:
     """The caller has checked who may see the entry."""
-    facts = {name: value for name, value in entry.facts.items() if name not in _LEFT_OUT}
+    facts = {name: value for name, value in entry.raw_facts.items() if name not in _LEFT_OUT}
     words = entry.words
     shown: dict[str, Any] = {"seq": entry.seq, "at": entry.at, "kind": entry.kind}
     if entry.kind in ROLLS:
         shown |= {name: facts.pop(name) for name in FIELDS if name in facts}
-        shown |= {"task": words.pop("task", ""), "by_hand": "by_hand" in entry.facts}
+        shown |= {"task": words.pop("task", ""), "by_hand": "by_hand" in entry.raw_facts}
         shown |= {"voided": entry.voided, "rejudged": entry.rejudged}
     if entry.character:
         shown["character"] = character_id(campaign, entry.character)

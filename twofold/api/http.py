@@ -11,8 +11,8 @@ from ninja.parser import Parser
 from ninja.security import HttpBearer
 
 from campaigns.converters import Key
-from campaigns.errors import Refused
 from characters.files.document import parse_json
+from common.errors import Refused
 from twofold.api.gateway import problem
 from twofold.api.tokens import Bearer, bearer_of
 from twofold.views.errors import not_found

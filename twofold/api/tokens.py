@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
-from campaigns import db, text
 from campaigns.access import Person
-from campaigns.errors import Refused
 from campaigns.services.seats import wake_campaigns_of
+from common import db, text
+from common.errors import Refused
 from twofold.api.models import Token
 
 MAX_TOKENS = 100

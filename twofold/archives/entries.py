@@ -6,18 +6,18 @@ from datetime import UTC, datetime, timedelta
 
 from jinja2 import TemplateError
 
-from campaigns import db
-from campaigns.errors import Refused
 from campaigns.log.amend import AMENDMENTS
 from campaigns.log.columns import columns, search_text
 from campaigns.log.export import BATCH
 from campaigns.log.format import TABLE
+from campaigns.log.kinds import Names
 from campaigns.log.reading import numbered
 from campaigns.log.verify.chain import MISSHAPEN, Verifier
 from campaigns.log.verify.lines import Line, read_line
 from campaigns.log.verify.report import Report
 from campaigns.models import Campaign, Entry
-from campaigns.sentences import Names
+from common import db
+from common.errors import Refused
 from rolls.feed import markup
 from twofold.archives.facts import check_facts, check_words
 from twofold.archives.reading import within
@@ -109,6 +109,6 @@ class LogImport:
         if column == "revealed":
             target.audience = TABLE
         if column == "struck":  # Its words are still here if the strike came during the download.
-            target.words_text, target.search = None, search_text(target.facts, {})
+            target.words_text, target.search = None, search_text(target.raw_facts, {})
         if target.seq not in self._new:
             self._amended[target.seq] = target

@@ -2,12 +2,12 @@
 
 import orjson
 
-from campaigns import text
-from campaigns.errors import Refused
 from campaigns.log.amend import AMENDMENTS
-from campaigns.log.format import ROLLS, Facts
+from campaigns.log.format import ROLLS, RawFacts
+from campaigns.log.kinds import KINDS
 from characters.models import RATINGS
-from rolls.feed.sentences import KINDS
+from common import text
+from common.errors import Refused
 from rules.notation import parse_rating
 from twofold.archives.shapes import FACTS
 
@@ -26,7 +26,7 @@ _ONLY_IN = {
 _ROW_CHANGES = ("sheet.add", "sheet.edit", "sheet.remove")
 
 
-def check_facts(seq: int, facts: Facts, facts_text: str) -> None:
+def check_facts(seq: int, facts: RawFacts, facts_text: str) -> None:
     kind = facts["kind"]
     if kind not in KINDS:
         raise Refused(f"This version of Twofold does not know its kind, {kind[:40]!r}.")
@@ -53,7 +53,7 @@ def check_facts(seq: int, facts: Facts, facts_text: str) -> None:
         _check_row_change(facts)
 
 
-def _check_row_change(facts: Facts) -> None:
+def _check_row_change(facts: RawFacts) -> None:
     """A recap compares a rating's values."""
     if "row_kind" not in facts or (facts["row_kind"] in RATINGS) != ("rating" in facts):
         raise Refused("It does not say which row changed.")
@@ -64,7 +64,7 @@ def _check_row_change(facts: Facts) -> None:
             parse_rating(value)
 
 
-def check_words(kind: str, words: Facts) -> None:
+def check_words(kind: str, words: RawFacts) -> None:
     if len(words) > _MOST_WORDS or not all(isinstance(written, str) for written in words.values()):
         raise Refused("Its words are not a few pieces of text.")
     if kind == "say" and words and "text" not in words:

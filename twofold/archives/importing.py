@@ -2,24 +2,24 @@
 
 from typing import IO
 
-from campaigns import db, text
 from campaigns.access import Person
-from campaigns.errors import Refused
 from campaigns.log.append import lock, now
 from campaigns.log.pen import Pen
 from campaigns.log.verify.report import Report
 from campaigns.models import Campaign, Role, Seat
 from campaigns.services.campaigns import SWITCHES, clean_setting, purge
-from campaigns.services.notes import MAX_NOTES
 from campaigns.services.seats import take
 from characters.models import Template
 from characters.services.characters import MAX_CHARACTERS
 from characters.services.template import lines_in
+from common import db, text
+from common.errors import Refused
 from rolls.services.calls import MAX_OPEN
 from twofold.archives import layout, shapes
 from twofold.archives.entries import LogImport
 from twofold.archives.reading import Archive, within
 from twofold.archives.state import StateImport
+from world.services import MAX_NOTES
 
 MAX_SEATS = 10_000
 

@@ -10,9 +10,9 @@ from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 from django.db import IntegrityError
 from pydantic import BaseModel, ValidationError
 
-from campaigns.errors import Refused
 from campaigns.log.verify.lines import MAX_LINE, numbered
 from campaigns.log.verify.report import Unsound
+from common.errors import Refused
 from rules.errors import RulesError
 from twofold.archives import layout
 

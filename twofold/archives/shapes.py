@@ -6,9 +6,9 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, TypeAdapter, with_config
 from typing_extensions import TypedDict
 
-from campaigns import text
 from campaigns.log.format import KEY
-from campaigns.log.visibility import MAX_SEQ
+from campaigns.log.kinds import MAX_SEQ
+from common import text
 from rolls.services.calls import MAX_CALLED
 
 Key = Annotated[str, Field(pattern=f"^{KEY}$")]

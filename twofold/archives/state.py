@@ -4,20 +4,20 @@ from io import BytesIO
 
 import orjson
 
-from campaigns import db, text
-from campaigns.errors import Refused
 from campaigns.models import Campaign, Entry, Seat, new_key
-from campaigns.services.notes import clean_note_field
 from campaigns.services.sessions import clean_session_field
 from characters.models import ATTRIBUTE, RATINGS, Character, Portrait
 from characters.services import portraits
 from characters.services.characters import new_row
 from characters.sheets import LIMITS, check_lines, clean_field, clean_line
+from common import db, text
+from common.errors import Refused
 from rolls.models import Ask, Call, Mark
 from rolls.terms import SEEN_BY, Terms
 from rules.notation import parse_scale, parse_score
 from twofold.archives import layout, shapes
 from twofold.archives.reading import Archive, within
+from world.services import clean_note_field
 
 
 class StateImport:
@@ -82,7 +82,7 @@ class StateImport:
         if not in_turn or (record.last and record.last < record.first):
             raise Refused("Game sessions must follow one another, numbered from 1.")
         for seq, kind in ((record.first, "session.start"), (record.last, "session.end")):
-            if seq and self._entry(seq, kind).facts["session"] != record.number:
+            if seq and self._entry(seq, kind).raw_facts["session"] != record.number:
                 raise Refused(f"Entry #{seq} belongs to another game session.")
         self._ended, self.open_session = record.last or 0, 0 if record.last else record.number
         title = clean_session_field("title", record.title)
@@ -116,10 +116,10 @@ class StateImport:
 
     def _ask(self, call: Call, record: shapes.AskRecord) -> Ask:
         asking = self._entry(record.seq, "call")
-        if (asking.facts["call"], asking.audience) != (call.key, record.audience):
+        if (asking.raw_facts["call"], asking.audience) != (call.key, record.audience):
             raise Refused(f"Entry #{record.seq} did not make this call to this audience.")
         if record.answer:
-            answer = self._entry(record.answer, "roll").facts
+            answer = self._entry(record.answer, "roll").raw_facts
             if (
                 (answer.get("call"), answer.get("character")) != (record.seq, record.character)
                 or ("flipped" in answer) != (call.kind == ATTRIBUTE)

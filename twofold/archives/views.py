@@ -4,10 +4,10 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import seat_in
-from campaigns.downloads import attachment, streamed
-from campaigns.errors import Refused
-from campaigns.http import go_to
 from campaigns.models import Role
+from common.downloads import attachment, streamed
+from common.errors import Refused
+from common.http import go_to
 from twofold.archives import layout
 from twofold.archives.writing import archive
 

@@ -9,11 +9,11 @@ from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 
-from campaigns import db
 from campaigns.log.append import append
 from campaigns.log.verify.report import Unsound
 from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Campaign, Invite, Role, Seat
+from common import db
 from twofold.accounts.models import Link
 from twofold.api.models import Token
 from twofold.backups import files, lock, versions

@@ -10,8 +10,8 @@ from django.core.management.color import no_style
 from django.db import connection
 from django.db.models import Model
 
-from campaigns import db
 from campaigns.models import Campaign
+from common import db
 from twofold.backups import files, lock, upkeep, versions
 
 # Each header holds the hash of the one before, so the newest stands for its whole log.

@@ -10,7 +10,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
-from campaigns import db
+from common import db
 from twofold.backups import files, versions
 
 KEPT = {"daily": 5, "before-upgrade": 3}

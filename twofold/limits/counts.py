@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from django.utils.crypto import salted_hmac
 
-from campaigns import db, text
-from campaigns.errors import TooMany
+from common import db, text
+from common.errors import TooMany
 from twofold.limits.rates import Rate
 
 FLUSH_EVERY = 100

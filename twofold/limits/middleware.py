@@ -6,10 +6,10 @@ from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse
 
+from common.http import refuse
 from twofold.limits import counts, rates, subjects
 from twofold.limits.counts import Meter, Over, Tallies
 from twofold.limits.rates import Rate
-from twofold.views.errors import refuse
 
 # What a POST to each of these uses, for someone signed in.
 POSTS: dict[str, Rate] = {

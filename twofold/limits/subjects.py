@@ -6,7 +6,7 @@ from django.conf import settings
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import constant_time_compare, salted_hmac
 
-from campaigns.text import name_key
+from common.text import name_key
 from twofold.accounts.models import User
 from twofold.api.tokens import bearer_of
 from twofold.limits import rates

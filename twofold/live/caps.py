@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from campaigns.errors import TooMany
+from common.errors import TooMany
 
 PER_PERSON = 500
 IN_ALL = 5000

@@ -5,11 +5,10 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from campaigns import db
+from campaigns.log.kinds import Names
 from campaigns.log.reading import following
-from campaigns.log.visibility import sees
 from campaigns.models import Entry, Seat
-from campaigns.sentences import Names
+from common import db
 from twofold.live.sign_ins import SignedIn, still_good
 
 BATCH = 100
@@ -82,7 +81,7 @@ def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
         if reason := _why_ended(listener, listener.signed_in in good, holders):
             return Reply(listener.notice("end", reason), listener.cursor, last=True)
         batch = batches[listener.cursor]
-        chunk = b"".join(message(listener, entry) for entry in batch if sees(listener.seat, entry.audience))
+        chunk = b"".join(message(listener, entry) for entry in batch if listener.seat.sees(entry.audience))
         return Reply(chunk, batch[-1].seq if batch else listener.cursor, more=len(batch) == BATCH)
 
     return [reply(listener) for listener in listeners]

@@ -5,8 +5,8 @@ import threading
 
 from django.db import Error, connection
 
-from campaigns import db
 from campaigns.log import wake
+from common import db
 
 RETRY_SECONDS = 0.5
 # A database that vanished without closing the connection is only noticed by asking it something.

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from django.db import connection
 from django.utils import timezone
 
-from campaigns import db
+from common import db
 
 SignedIn = Callable[[], bool]
 

@@ -5,14 +5,13 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from django.views.decorators.http import require_GET
 
-from campaigns import text
 from campaigns.access import seat_in
-from campaigns.errors import Conflict
 from campaigns.log.amend import AMENDMENTS
 from campaigns.log.format import TABLE
-from campaigns.log.visibility import MAX_SEQ
+from campaigns.log.kinds import MAX_SEQ, Names
 from campaigns.models import Entry, Seat
-from campaigns.sentences import Names
+from common import text
+from common.errors import Conflict
 from rolls.feed.markup import items
 from twofold.live import caps
 from twofold.live.listeners import Listener, Render
@@ -37,7 +36,7 @@ def as_markup(entry: Entry, names: Names, campaign: str) -> str:
     """An amendment brings its target, redrawn, if everyone who gets the one may see the other."""
     entries = [entry]
     if entry.kind in AMENDMENTS:
-        targets = Entry.objects.filter(campaign_id=entry.campaign_id, seq=entry.facts["target"])
+        targets = Entry.objects.filter(campaign_id=entry.campaign_id, seq=entry.raw_facts["target"])
         entries += targets.filter(audience__in=(TABLE, entry.audience))
     return "".join(items(entries, names, campaign))
 

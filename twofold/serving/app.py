@@ -15,8 +15,8 @@ from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 
-from campaigns.errors import Refused
 from campaigns.log import wake
+from common.errors import Refused
 from twofold import outages
 from twofold.live.hub import Hub
 from twofold.live.listeners import Listener

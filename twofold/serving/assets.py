@@ -19,10 +19,8 @@ from rcssmin import cssmin
 from rjsmin import jsmin
 from whitenoise.storage import CompressedManifestStaticFilesStorage
 
-BUNDLES = {
-    "twofold.css": ("css/base.css", "css/play.css"),
-    "twofold.js": ("js/requests.js", "js/page.js", "js/live.js", "js/feed.js", "js/tabs.js"),
-}
+from twofold.serving.bundles import BUNDLES
+
 _MINIFIERS = {".css": cssmin, ".js": jsmin}
 
 
@@ -35,7 +33,7 @@ class BundleFinder(FileSystemFinder):
         atexit.register(shutil.rmtree, folder, ignore_errors=True)
         self.locations, self.storages = [("", folder)], {folder: FileSystemStorage(folder)}
         for name, parts in BUNDLES.items():
-            joined = b"".join(Path(settings.ASSETS, "static", part).read_bytes() for part in parts)
+            joined = b"\n".join(Path(settings.ASSETS, "static", part).read_bytes() for part in parts)
             Path(folder, name).write_bytes(joined)
 
 

@@ -12,9 +12,9 @@ from contextlib import suppress
 from tempfile import SpooledTemporaryFile
 from typing import Any, NamedTuple
 
-from campaigns.errors import Refused
 from characters.files import preview
 from characters.services import portraits
+from common.errors import Refused
 from twofold.archives import layout
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]

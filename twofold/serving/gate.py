@@ -2,8 +2,8 @@ from collections.abc import Callable
 
 from django.http import HttpRequest, HttpResponse
 
-from campaigns.errors import Refused
-from twofold.views.errors import refuse
+from common.errors import Refused
+from common.http import refuse
 
 Respond = Callable[[HttpRequest], HttpResponse]
 

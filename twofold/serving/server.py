@@ -84,7 +84,7 @@ def _start_process(reach: Reach) -> Any:
     """Uvicorn calls this on the event loop of each process that serves."""
     django.setup()
     # These need the models.
-    from twofold.discord import reader
+    from rolls.discord import reader
     from twofold.live import notify
     from twofold.serving.app import App
 

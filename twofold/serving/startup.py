@@ -9,9 +9,9 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
-from campaigns import db
 from campaigns.models import Campaign
 from campaigns.services.campaigns import purge
+from common import db
 from twofold.serving import assets, environment
 
 
@@ -30,13 +30,13 @@ def tidy() -> None:
     # Listed now and purged beside the first requests, since a long log takes minutes.
     # An import looks the same but for its seq, and another server may be in the middle of a recent one.
     yesterday = (timezone.now() - timedelta(days=1)).isoformat()
-    if condemned := list(Campaign.objects.filter(deleting=True).exclude(seq=0, at__gt=yesterday)):
-        threading.Thread(target=_purge, args=(condemned,), daemon=True).start()
+    if marked := list(Campaign.objects.filter(deleting=True).exclude(seq=0, at__gt=yesterday)):
+        threading.Thread(target=_purge, args=(marked,), daemon=True).start()
 
 
-def _purge(condemned: list[Campaign]) -> None:
+def _purge(marked: list[Campaign]) -> None:
     try:
-        for campaign in condemned:
+        for campaign in marked:
             purge(campaign)
     finally:
         connection.close()

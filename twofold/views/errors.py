@@ -1,32 +1,9 @@
 """Errors as a styled page for a person, and as JSON for a script."""
 
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
 
-from campaigns.errors import Forbidden, Refused, TooMany
-
-_TITLES = {403: "Not allowed", 404: "Not found", 429: "Too many tries", 500: "Something broke"}
-
-
-def from_script(request: HttpRequest) -> bool:
-    return (
-        "HX-Request" in request.headers
-        or "X-Live" in request.headers
-        or request.path_info.startswith("/api/")
-    )
-
-
-def refuse(request: HttpRequest, refusal: Refused, status: int | None = None) -> HttpResponse:
-    status = status or refusal.status
-    response: HttpResponse
-    if from_script(request):
-        response = JsonResponse(refusal.as_json(), status=status)
-    else:
-        context = {"title": _TITLES.get(status, "That did not work"), "message": refusal.message}
-        response = render(request, "site/error.html", context, status=status)
-    if isinstance(refusal, TooMany):
-        response["Retry-After"] = refusal.seconds
-    return response
+from common.errors import Forbidden, Refused
+from common.http import refuse
 
 
 def bad_request(request: HttpRequest, exception: Exception) -> HttpResponse:

@@ -3,9 +3,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.http import go_to
 from campaigns.models import Seat
 from characters.models import Character
+from common.http import go_to
 from rolls.pending import waiting_for
 from rolls.terms import Terms
 from twofold.sample import play_sample

@@ -11,14 +11,14 @@ from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns import db, text
 from campaigns.access import Person, invite_with
-from campaigns.http import go_to, posted, refusals_on
 from campaigns.log.pen import writing
 from campaigns.models import Role, Seat
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.invites import accept_invite
 from characters.services.characters import create_character
+from common import db, text
+from common.http import go_to, posted, refusals_on
 from twofold.accounts.forms import SignUpForm
 
 

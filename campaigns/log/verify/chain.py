@@ -6,7 +6,7 @@ from typing import Any
 
 import orjson
 
-from campaigns.log.format import KEY, ROLLS, TABLE, VERSION, Facts, digest
+from campaigns.log.format import KEY, ROLLS, TABLE, VERSION, RawFacts, digest
 from campaigns.log.verify import outcomes
 from campaigns.log.verify.fingerprints import Finding, Fingerprint, compare
 from campaigns.log.verify.outcomes import Wrong
@@ -47,7 +47,7 @@ class Verifier:
 
     def check(
         self, header: str, facts_text: str | None, words_text: str | None
-    ) -> tuple[Facts, Facts] | None:
+    ) -> tuple[RawFacts, RawFacts] | None:
         """Returns the facts and the words, or None for a sealed entry."""
         report = self.report
         seq = report.seq + 1
@@ -117,13 +117,13 @@ class Verifier:
         """Whether the finished log contains the kept fingerprint."""
         return compare(self._kept, hash_there=self._hash_there, last=self.report.seq) if self._kept else None
 
-    def _earlier(self, seq: Any) -> Facts | None:
+    def _earlier(self, seq: Any) -> RawFacts | None:
         if type(seq) is not int or not 0 < seq < self.report.seq:
             raise Wrong("refers to an entry that does not come before it")
         text = self._recall(seq)
         return None if text is None else orjson.loads(text)
 
-    def _check_against_others(self, kind: str, facts: Facts) -> None:
+    def _check_against_others(self, kind: str, facts: RawFacts) -> None:
         report = self.report
         if kind == "rejudge":
             outcomes.check_rejudging(facts, self._earlier)

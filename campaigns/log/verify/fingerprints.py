@@ -3,8 +3,8 @@
 import re
 from typing import NamedTuple
 
-from campaigns.errors import Refused
 from campaigns.log.format import FINGERPRINT_DIGITS
+from common.errors import Refused
 
 _EXAMPLE = "412:9f2c41d07be35a68c1d4"
 # Found inside other text, since it comes back from a chat with quotes, stars and full stops around it.

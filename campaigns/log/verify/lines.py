@@ -7,7 +7,7 @@ from typing import IO
 
 import orjson
 
-from campaigns.errors import Refused
+from common.errors import Refused
 
 MAX_LINE = 4_000_000  # Bytes; the fullest sheet that the limits allow takes about half.
 Line = tuple[str, str | None, str | None]

@@ -5,7 +5,7 @@ from typing import Any
 
 import orjson
 
-from campaigns.log.format import Facts
+from campaigns.log.format import RawFacts
 from rules.errors import RulesError
 from rules.notation import parse_roll
 from rules.results import FIELDS, faces_of, judge
@@ -13,7 +13,7 @@ from rules.scores import on_lowest_scale
 from rules.twodx import AbilityRoll
 
 # The facts of an earlier entry, or None if it is sealed.
-Earlier = Callable[[Any], Facts | None]
+Earlier = Callable[[Any], RawFacts | None]
 
 _WHO = ("character", "character_name", "rating")
 _OF_THE_ROLLER = (*_WHO, "by_hand")
@@ -28,7 +28,7 @@ class Wrong(Exception):
     """The message continues "Entry #n …"."""
 
 
-def check_result(facts: Facts) -> None:
+def check_result(facts: RawFacts) -> None:
     get = facts.get
     faces, flipped, opponent = facts["faces"], get("flipped"), get("opponent")
     if flipped:  # The order of coins changes nothing.
@@ -45,7 +45,7 @@ def check_result(facts: Facts) -> None:
             _right.add(bytes(memoryview(claim)))  # A copy, without the 4 kB that orjson leaves spare.
 
 
-def _judge(facts: Facts) -> None:
+def _judge(facts: RawFacts) -> None:
     try:
         result = judge(parse_roll(facts["roll"]), [int(face) for face in faces_of(dict(facts))])
     except RulesError as error:
@@ -61,16 +61,16 @@ def _exact(value: object) -> bytes:
     return orjson.dumps(value, option=orjson.OPT_SORT_KEYS)
 
 
-def _same(one: Facts, other: Facts, names: tuple[str, ...]) -> bool:
+def _same(one: RawFacts, other: RawFacts, names: tuple[str, ...]) -> bool:
     return all(one.get(name) == other.get(name) for name in names)
 
 
-def _dice(facts: Facts) -> object:
+def _dice(facts: RawFacts) -> object:
     roll = parse_roll(facts["roll"])
     return roll.ability if isinstance(roll, AbilityRoll) else facts.get("flipped")
 
 
-def check_rejudging(facts: Facts, earlier: Earlier) -> None:
+def check_rejudging(facts: RawFacts, earlier: Earlier) -> None:
     first = earlier(facts["target"])
     if first is not None and not (
         first["kind"] in ("roll", "rejudge")
@@ -81,14 +81,14 @@ def check_rejudging(facts: Facts, earlier: Earlier) -> None:
         raise Wrong(f"re-judges #{facts['target']}, but does not have that roll’s dice, faces and roller")
 
 
-def _roll_of(side: Facts, earlier: Earlier) -> Facts | None:
+def _roll_of(side: RawFacts, earlier: Earlier) -> RawFacts | None:
     roll = earlier(side["seq"])
     if roll is not None and not (roll["kind"] == "roll" and _same(side, roll, _OF_A_SIDE)):
         raise Wrong(f"reports #{side['seq']} differently from how it was rolled")
     return roll
 
 
-def check_contest(facts: Facts, earlier: Earlier) -> None:
+def check_contest(facts: RawFacts, earlier: Earlier) -> None:
     sides = facts["sides"]
     for side, judged in zip(sides, (facts, facts["opponent"]), strict=True):
         roll = _roll_of(side, earlier)
@@ -99,7 +99,7 @@ def check_contest(facts: Facts, earlier: Earlier) -> None:
         raise Wrong("differs from its sides on who rolled, or on whether coins were entered by hand")
 
 
-def check_order(facts: Facts, earlier: Earlier) -> None:
+def check_order(facts: RawFacts, earlier: Earlier) -> None:
     above, place = None, 0
     for position, side in enumerate(facts["order"], 1):
         _roll_of(side, earlier)

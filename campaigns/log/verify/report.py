@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaigns.log.format import NO_HASH, fingerprint
-from campaigns.text import counted
+from common.text import counted
 
 # Entries that say the log was out of this server's hands.
 BREAKS = {

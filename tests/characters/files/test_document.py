@@ -1,7 +1,7 @@
 import pytest
 
-from campaigns.errors import Refused
 from characters.files.document import as_document, from_document, parse_json
+from common.errors import Refused
 
 SMALL = {
     "format": "twofold.character/1",

@@ -7,13 +7,13 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from campaigns.errors import Refused
 from characters.files.document import as_document, from_document
 from characters.files.party import as_csv
 from characters.files.reading import understand
 from characters.models import Character
 from characters.services.characters import add_characters
 from characters.sheets import check_lines, clean_line, clean_sheet, sheet_of
+from common.errors import Refused
 
 AWKWARD = st.sampled_from(
     [

@@ -8,10 +8,10 @@ from contextlib import suppress
 import pytest
 from django.db import connection
 
-from campaigns.errors import Refused
-from campaigns.log.visibility import visible
+from campaigns.models import Entry
 from campaigns.services.campaigns import delete_campaign
 from campaigns.services.sessions import end_session, start_session
+from common.errors import Refused
 from rolls.luck import counts, tally
 from rolls.luck.chance import Trial
 from rolls.luck.models import LuckCursor, LuckTotal
@@ -39,7 +39,7 @@ def recount(entries, by_hand, character, session):
     """Faces, and each judged roll's place, outcome and chance, from the entries as they stand now."""
     faces, judged = Counter(), []
     for entry in entries:
-        facts = entry.facts
+        facts = entry.raw_facts
         thrown = facts.get("first", entry.seq)
         if entry.voided or entry.rejudged or ("by_hand" in facts) != by_hand:
             continue
@@ -103,7 +103,7 @@ def test_totals_equal_a_recount_after_any_amendments(table, monkeypatch, seed):
     tally.catch_up(table.campaign.pk)
     sessions = [None, *table.campaign.game_sessions.all()]
     for seat in (member.seat for member in (table.gm, table.player, table.other, table.spectator)):
-        entries = list(visible(seat).filter(kind__in=("roll", "rejudge", "contest")))
+        entries = list(Entry.objects.visible_to(seat).filter(kind__in=("roll", "rejudge", "contest")))
         for character in ("", table.wren.key, table.odo.key, npc.key):
             for session in sessions:
                 totals = tally.totals(seat, character=character, session=session.number if session else 0)

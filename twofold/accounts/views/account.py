@@ -9,8 +9,8 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
-from campaigns.downloads import attachment, streamed
-from campaigns.http import go, go_to
+from common.downloads import attachment, streamed
+from common.http import go, go_to
 from twofold.accounts import passwords, services
 from twofold.accounts.deleting import charges_of, delete_account
 from twofold.accounts.download import account_json

@@ -5,8 +5,8 @@ from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
-from campaigns import db
-from campaigns.http import posted, refusals_on
+from common import db
+from common.http import posted, refusals_on
 from twofold.accounts.forms import NewPasswordForm, SignUpForm
 from twofold.accounts.links import link_with, use_up
 from twofold.accounts.models import Purpose

@@ -8,9 +8,9 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
-from campaigns.errors import Forbidden
-from campaigns.http import go, go_to, posted, refusals_on
 from campaigns.services.seats import wake_campaigns_of
+from common.errors import Forbidden
+from common.http import go, go_to, posted, refusals_on
 from twofold.accounts.forms import SignInForm, SignUpForm
 from twofold.accounts.models import User
 

@@ -2,10 +2,10 @@ from django.http import HttpResponse
 from django.urls import reverse
 from ninja import Router
 
-from campaigns.http import public_url
 from campaigns.log.pen import writing
 from campaigns.models import Role, Seat
 from campaigns.services import campaigns, invites
+from common.http import public_url
 from twofold.api import shapes
 from twofold.api.bodies import NewCampaign, NewInvite
 from twofold.api.http import Id, Request, reply

@@ -3,8 +3,9 @@ from ninja import Router
 
 from campaigns.access import seat_in
 from campaigns.log.pen import writing
-from characters.access import character_for, characters_for, may_play
+from characters.access import character_for, may_play
 from characters.files.document import as_document, from_document
+from characters.models import Character
 from characters.services.characters import add_characters
 from characters.sheets import sheet_of
 from twofold.api import shapes
@@ -31,7 +32,7 @@ def list_characters(request: Request, campaign: Id) -> HttpResponse:
             "retired": character.retired,
             "may_roll": may_play(seat, character),
         }
-        for character in characters_for(seat).defer("notes", "gm_note")
+        for character in Character.objects.visible_to(seat).defer("notes", "gm_note")
     ]
     return reply({"characters": listed})
 

@@ -6,9 +6,8 @@ from ninja import Query, Router
 from pydantic import BaseModel, ConfigDict, Field
 
 from campaigns.access import names, seat_in
-from campaigns.log.visibility import MAX_SEQ
+from campaigns.log.kinds import MAX_SEQ, Names
 from campaigns.models import Entry
-from campaigns.sentences import Names
 from rolls.history.filters import Filters
 from rolls.history.pages import find
 from rolls.history.spreadsheet import csv_response

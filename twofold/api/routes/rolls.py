@@ -3,13 +3,12 @@ from collections.abc import Callable
 from django.http import HttpRequest, HttpResponse
 from ninja import Query, Router
 
-from campaigns import text
 from campaigns.access import seat_in
-from campaigns.errors import Refused
 from campaigns.log.pen import Pen, Retry, write
-from campaigns.log.visibility import sees
 from characters.access import own_character, rows_of
 from characters.models import ABILITY, ATTRIBUTE, Row
+from common import text
+from common.errors import Refused
 from rolls.pending import pending_calls
 from rolls.services import calls, rolling
 from rolls.services.rolling import Attempt
@@ -29,7 +28,7 @@ def _roll(request: Request, campaign: str, body: Answer, act: Callable[[Pen], ob
     pen = write(request.auth, campaign, act, retry=Retry(body.nonce, repr((request.path_info, body))))
     entry, seat = pen.entries[0], pen.seat
     return reply(
-        as_json(entry, {seat.key: seat.name}, campaign) if sees(seat, entry.audience) else sealed(entry)
+        as_json(entry, {seat.key: seat.name}, campaign) if seat.sees(entry.audience) else sealed(entry)
     )
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.contrib.auth.hashers import make_password
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from campaigns.errors import Refused
+from common.errors import Refused
 from twofold.accounts.links import password_url
 from twofold.accounts.services import create_account
 

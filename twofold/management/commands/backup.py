@@ -5,7 +5,7 @@ from typing import Any
 from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
-from campaigns import db
+from common import db
 from twofold.backups import files, versions
 
 

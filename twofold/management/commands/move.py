@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 from django.db import DatabaseError
 
-from campaigns import db
+from common import db
 from twofold.backups.to_postgresql import move
 
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaigns import db
+from common import db
 from twofold.backups.restoring import SIGNED_OUT, restore
 
 

@@ -11,7 +11,7 @@ from django.core.management import BaseCommand, CommandError
 from django.db import connection
 from django.urls import get_script_prefix
 
-from campaigns import db
+from common import db
 from twofold.accounts.links import first_account_path
 from twofold.backups import lock, upkeep
 from twofold.serving import server, startup

@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management import BaseCommand, CommandError
 
-from campaigns.errors import Refused
+from common.errors import Refused
 from twofold.accounts.models import User
 from twofold.api.tokens import create_token
 

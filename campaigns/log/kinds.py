@@ -1,0 +1,71 @@
+"""How a kind of entry is declared. Each room declares its own in `kinds.py`.
+
+A declaration must read every entry of its kind that a release has stored. It is also all that stands between
+an imported archive and the pages, so its types say everything that they take for granted.
+"""
+
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from typing import Annotated, Any, ClassVar
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+from campaigns.log.format import KEY
+from common import text
+
+MAX_SEQ = 2**31 - 1
+
+# Each seat's name, by its key.
+Names = Mapping[str, str]
+
+
+@lru_cache(maxsize=1024)
+def _tidy(name: str) -> str:
+    """A hashed name cannot be tidied, so it must be tidy already."""
+    if text.clean(name, field="name", label="A name") != name:
+        raise ValueError("A name has stray spaces or line breaks")
+    return name
+
+
+Key = Annotated[str, Field(pattern=f"^{KEY}$")]
+KeyOrEmpty = Annotated[str, Field(pattern=f"^({KEY})?$")]
+Name = Annotated[str, AfterValidator(_tidy)]
+Seq = Annotated[int, Field(ge=1, le=MAX_SEQ)]
+# Half of what a column holds, which leaves room to add to it.
+Count = Annotated[int, Field(ge=0, le=MAX_SEQ // 2)]
+Number = Annotated[int, Field(gt=-(2**53), lt=2**53)]
+
+KINDS: dict[str, type["Facts"]] = {}
+
+
+class Data(BaseModel):
+    """Facts, or a group of them. One that has its default value is left out of the log."""
+
+    model_config = ConfigDict(frozen=True, strict=True, defer_build=True)
+
+
+class Facts(Data):
+    """What an entry of one kind records. Facts are data: free text goes in the words, which can be struck."""
+
+    kind: ClassVar[str]
+    # The words that it may have, and the most characters in each.
+    words: ClassVar[Mapping[str, int]] = {}
+    # Archiving must not trap anyone, or their words, in a campaign.
+    while_archived: ClassVar[bool] = False
+
+    @classmethod
+    def __pydantic_init_subclass__(cls, **options: Any) -> None:
+        if "kind" in vars(cls):
+            KINDS[cls.kind] = cls
+
+    def sentence(self, names: Names) -> str:
+        """What it says, after the name of the seat that made it."""
+        raise NotImplementedError
+
+    def changes(self) -> Iterable[str]:
+        """What open pages must redraw: `campaigns.live.parts` explains the names."""
+        return ()
+
+
+def name_of(seat: str | None, names: Names) -> str:
+    return names.get(seat, "Someone") if seat else "The host"

@@ -1,0 +1,157 @@
+import secrets
+from typing import Self, TypeVar
+
+from django.conf import settings
+from django.db import models
+from django.db.models import Q
+
+from campaigns.log.format import NO_HASH, TABLE
+
+M = TypeVar("M", bound=models.Model)
+
+
+def new_key() -> str:
+    """An id for addresses and entries. Never a primary key, so a campaign can be imported twice."""
+    return secrets.token_hex(6)
+
+
+def new_code() -> str:
+    return secrets.token_urlsafe(16)
+
+
+class Role(models.TextChoices):
+    GM = "gm", "GM"
+    PLAYER = "player", "player"
+    SPECTATOR = "spectator", "spectator"
+
+
+class Rules(models.TextChoices):
+    BOTH = "both", "2dX and d2 on one sheet"
+    TWO_DX = "2dx", "2dX: abilities of two dice"
+    D2 = "d2", "d2: attributes that flip coins"
+
+
+class Campaign(models.Model):
+    key = models.CharField(max_length=12, unique=True, default=new_key)
+    name = models.TextField()
+    description = models.TextField(default="")
+    time_zone = models.TextField(default="UTC")
+    rules = models.CharField(max_length=4, choices=Rules, default=Rules.BOTH.value)
+    real_dice = models.BooleanField(default=False)
+    fumble_marks = models.BooleanField(default=True)
+    charge_advances = models.BooleanField(default=False)
+    archived = models.BooleanField(default=False)
+    # The log's triggers allow deleting entries only once this is set.
+    deleting = models.BooleanField(default=False)
+    # The number of the open game session, or 0.
+    session = models.IntegerField(default=0)
+    # The newest entry's seq, hash and time.
+    seq = models.IntegerField(default=0)
+    head = models.CharField(max_length=64, default=NO_HASH)
+    at = models.CharField(max_length=24, default="")
+
+    @property
+    def has_abilities(self) -> bool:
+        return self.rules != Rules.D2
+
+    @property
+    def has_attributes(self) -> bool:
+        return self.rules != Rules.TWO_DX
+
+
+class Seat(models.Model):
+    """A person's place in one campaign. It outlives them, because entries name it."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="seats")
+    key = models.CharField(max_length=12, default=new_key)
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="seats")
+    # Who gets this seat back if they join again.
+    former_user = models.ForeignKey(settings.AUTH_USER_MODEL, models.SET_NULL, null=True, related_name="+")
+    name = models.TextField()
+    role = models.CharField(max_length=9, choices=Role)
+    seen = models.IntegerField(default=0)
+    # The seat's entries up to this seq are an earlier holder's, so their words are not this one's to erase.
+    since = models.IntegerField(default=0)
+    # For the limit on rolls: a minute since the epoch, and the rolls made in it.
+    minute = models.IntegerField(default=0)
+    rolled = models.IntegerField(default=0)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "key"], name="seat_key"),
+            models.UniqueConstraint(fields=["campaign", "user"], name="one_seat_each"),
+            models.CheckConstraint(condition=Q(role__in=Role.values), name="seat_role"),
+        ]
+
+    @property
+    def is_gm(self) -> bool:
+        return self.role == "gm"
+
+    @property
+    def audiences(self) -> tuple[str, str] | None:
+        """The audiences that this seat is in, or None for all of them."""
+        return None if self.is_gm else (TABLE, self.key)
+
+    def sees(self, audience: str) -> bool:
+        return self.audiences is None or audience in self.audiences
+
+    @property
+    def may_play(self) -> bool:
+        """Whether this seat may roll and write now."""
+        return self.role != "spectator" and not self.campaign.archived
+
+    @property
+    def may_run(self) -> bool:
+        """Whether this seat may use the GM's tools now."""
+        return self.is_gm and not self.campaign.archived
+
+
+class Invite(models.Model):
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="invites")
+    key = models.CharField(max_length=12, default=new_key)
+    code = models.CharField(max_length=32, unique=True, default=new_code)
+    role = models.CharField(max_length=9, choices=Role)
+    expires = models.DateTimeField()
+    # An invite to an empty seat admits one person, who takes over its characters and hidden rolls.
+    seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")
+
+
+class GameSession(models.Model):
+    """The entries from `first` to `last`, or onward while it is open."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="game_sessions")
+    number = models.IntegerField()
+    title = models.TextField(default="")
+    summary = models.TextField(default="")
+    first = models.IntegerField()
+    last = models.IntegerField(null=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["campaign", "number"], name="session_number"),
+            models.UniqueConstraint(fields=["campaign"], condition=Q(last=None), name="one_open_session"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Session {self.number}" + (f": {self.title}" if self.title else "")
+
+
+class AudienceQuerySet(models.QuerySet[M]):
+    """For anything that has a campaign and one audience."""
+
+    def visible_to(self, seat: Seat) -> Self:
+        here = self.filter(campaign_id=seat.campaign_id)
+        return here if seat.audiences is None else here.filter(audience__in=seat.audiences)
+
+
+class Receipt(models.Model):
+    """The entries that a request made, so that a retry finds them instead of acting again."""
+
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
+    nonce = models.CharField(max_length=64)
+    request = models.CharField(max_length=16)
+    first = models.IntegerField()
+    last = models.IntegerField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["seat", "nonce"], name="receipt_nonce")]

@@ -1,0 +1,217 @@
+"""The entries about characters and their sheets."""
+
+from collections.abc import Iterable
+from typing import Literal
+
+from campaigns.log.kinds import Count, Data, Facts, Key, Name, Names, Number, Seq, name_of
+from common.text import LINE, PAGE, counted
+
+RowKind = Literal["ability", "attribute", "tracker", "item"]
+
+_FIELDS = {"concept": "concept", "notes": "notes", "gm_note": "GM’s note"}
+
+
+class LoggedRow(Data):
+    """An item's text is left to the words."""
+
+    kind: RowKind
+    name: Name
+    value: Name = ""
+    heading: Name = ""
+    maximum: Name = ""
+
+    def __str__(self) -> str:
+        held = f"{self.value}/{self.maximum}" if self.maximum else self.value
+        return f"{self.name} {held}".strip()
+
+
+class AboutSheet(Facts):
+    character: Key
+    character_name: Name
+
+    def changes(self) -> Iterable[str]:
+        return [f"sheet:{self.character}"]
+
+
+class AboutCharacter(AboutSheet):
+    """A change that shows wherever the character is listed."""
+
+    def changes(self) -> Iterable[str]:
+        return ["roster", "calls", *super().changes()]
+
+
+class CharacterMade(AboutCharacter):
+    kind = "character.create"
+    words = {"concept": LINE, "notes": PAGE}
+    npc: bool
+    rows: list[LoggedRow]
+
+    def sentence(self, names: Names) -> str:
+        return f"made the NPC {self.character_name}" if self.npc else f"made {self.character_name}"
+
+
+class CharacterRenamed(AboutCharacter):
+    kind = "character.rename"
+    field: Literal["name"]
+    before: Name
+    after: Name
+
+    def sentence(self, names: Names) -> str:
+        return f"renamed {self.before} to {self.after}"
+
+
+class CharacterShown(AboutCharacter):
+    kind = "character.show"
+
+    def sentence(self, names: Names) -> str:
+        return f"showed {self.character_name} to the table"
+
+
+class CharacterHidden(AboutCharacter):
+    kind = "character.hide"
+
+    def sentence(self, names: Names) -> str:
+        return f"hid {self.character_name} from the table"
+
+
+class CharacterHanded(AboutCharacter):
+    kind = "character.hand"
+    seat: Key | None
+
+    def sentence(self, names: Names) -> str:
+        if self.seat:
+            return f"handed {self.character_name} to {name_of(self.seat, names)}"
+        return f"made {self.character_name} an NPC"
+
+
+class CharacterRetired(AboutCharacter):
+    kind = "character.retire"
+    retired: bool
+
+    def sentence(self, names: Names) -> str:
+        return f"{'retired' if self.retired else 'brought back'} {self.character_name}"
+
+
+class SheetWritten(AboutSheet):
+    kind = "sheet.write"
+    words = {"text": PAGE}
+    field: Literal["concept", "notes", "gm_note"]
+
+    def sentence(self, names: Names) -> str:
+        return f"wrote {self.character_name}’s {_FIELDS[self.field]}"
+
+
+class AboutRow(AboutSheet):
+    """An ability or an attribute is named by `rating`, and any other row by `row_name`."""
+
+    row: Key
+    row_kind: RowKind
+    rating: Name = ""
+    row_name: Name = ""
+    spent: Count = 0
+
+    @property
+    def named(self) -> str:
+        return f"{self.character_name}’s {self.rating or self.row_name}"
+
+    @property
+    def price(self) -> str:
+        return f", for {counted(self.spent, 'advance')}" if self.spent else ""
+
+
+class RowAdded(AboutRow):
+    kind = "sheet.add"
+    words = {"text": LINE}
+    after: LoggedRow
+
+    def sentence(self, names: Names) -> str:
+        return f"gave {self.character_name} {self.after}{self.price}"
+
+
+class RowEdited(AboutRow):
+    """An item's new text is in the words, with no `before` or `after`."""
+
+    kind = "sheet.edit"
+    words = {"text": LINE}
+    field: Literal["name", "value", "heading", "maximum", "text"]
+    before: Name | None = None
+    after: Name | None = None
+
+    def sentence(self, names: Names) -> str:
+        if self.field == "text":
+            return f"described {self.named}"
+        if self.field == "name":
+            return f"renamed {self.character_name}’s {self.before} to {self.after}"
+        what = self.named if self.field == "value" else f"the {self.field} of {self.named}"
+        return f"changed {what} from {self.before or 'none'} to {self.after or 'none'}{self.price}"
+
+    def changes(self) -> Iterable[str]:
+        if (self.row_kind, self.field) == ("tracker", "value"):
+            return [f"tracker:{self.character}:{self.row}"]
+        return super().changes()
+
+
+class RowMoved(AboutRow):
+    kind = "sheet.move"
+    before: Seq
+    after: Seq
+
+    def sentence(self, names: Names) -> str:
+        return f"moved {self.named} from place {self.before} to {self.after}"
+
+
+class RowRemoved(AboutRow):
+    kind = "sheet.remove"
+    before: LoggedRow
+
+    def sentence(self, names: Names) -> str:
+        return f"removed {self.character_name}’s {self.before}{self.price}"
+
+
+class HeadingRenamed(AboutSheet):
+    kind = "sheet.heading"
+    before: Name
+    after: Name
+
+    def sentence(self, names: Names) -> str:
+        return f"renamed {self.character_name}’s heading {self.before} to {self.after or 'none'}"
+
+
+class AdvancesAwarded(AboutSheet):
+    kind = "sheet.award"
+    before: Number
+    after: Number
+
+    def sentence(self, names: Names) -> str:
+        change = self.after - self.before
+        if change < 0:
+            return f"took {counted(-change, 'advance')} back from {self.character_name}"
+        return f"awarded {self.character_name} {counted(change, 'advance')}"
+
+
+class MarkedReady(AboutSheet):
+    kind = "sheet.ready"
+    ready: bool
+
+    def sentence(self, names: Names) -> str:
+        return f"marked {self.character_name} {'ready' if self.ready else 'not ready'}"
+
+
+class PortraitChanged(AboutSheet):
+    kind = "sheet.portrait"
+    removed: bool
+
+    def sentence(self, names: Names) -> str:
+        return f"{'removed' if self.removed else 'changed'} {self.character_name}’s portrait"
+
+
+class TemplateEdited(Facts):
+    kind = "template.edit"
+    words = {"text": PAGE}
+    field: Literal["abilities", "attributes", "trackers"]
+
+    def sentence(self, names: Names) -> str:
+        return f"set the {self.field} that new characters start with"
+
+    def changes(self) -> Iterable[str]:
+        return ["template"]

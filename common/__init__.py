@@ -1,0 +1,1 @@
+"""What knows nothing of games: refusals, text, Markdown, pictures, downloads and HTTP helpers."""

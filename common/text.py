@@ -1,0 +1,97 @@
+"""Checking and comparing what people type."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import NamedTuple
+
+from common.errors import Overtaken, Refused
+from rules.errors import RulesError
+
+NAME = 80
+LINE = 500
+PAGE = 20_000
+
+# Control codes, lone surrogates, and the overrides that would reverse the text around a name.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e\ufffe\uffff]")
+_APOSTROPHES = re.compile("[‘’ʼ`´′]")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+_STROKES = str.maketrans("øłđħı", "oldhi")
+
+
+class Edit(NamedTuple):
+    """One field, saved by someone who last saw `was` in it."""
+
+    field: str
+    value: str
+    was: str | None = None
+
+
+def clean(text: str, *, field: str, limit: int = NAME, required: bool = False, label: str = "") -> str:
+    """Text fit to store. Only a PAGE keeps its line breaks."""
+    label = label or f"The {field}"
+    text = text.replace("\r\n", "\n").replace("\r", "\n").strip() if limit == PAGE else " ".join(text.split())
+    text = unicodedata.normalize("NFC", text)
+    if len(text) > limit:
+        raise Refused(f"{label} has {len(text):,} characters; the most is {limit:,}.", field=field)
+    if found := _UNPRINTABLE.search(text):
+        raise Refused(f"{label} holds a control character (U+{ord(found[0]):04X}).", field=field)
+    if required and not text:
+        raise Refused(f"{label} cannot be empty.", field=field)
+    return text
+
+
+def whole_number(text: str, *, field: str, low: int, high: int) -> int:
+    text = text.strip().replace("−", "-")
+    if not re.fullmatch(r"-?[0-9]{1,18}", text) or not low <= int(text) <= high:
+        raise Refused(f"Type a whole number from {low:,} to {high:,}.", field=field)
+    return int(text)
+
+
+def one_of(text: str, choices: tuple[str, ...] | list[str], *, field: str) -> str:
+    if text not in choices:
+        raise Refused(f"The {field} must be one of: {', '.join(choices)}.", field=field)
+    return text
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Show a refusal beside this field."""
+    try:
+        yield
+    except RulesError as error:
+        raise Refused(str(error), field=field) from error
+    except Refused as refusal:
+        refusal.field = field
+        raise
+
+
+def is_change(now: str, value: str, was: str | None) -> bool:
+    """Whether to save `value`, typed by someone who last saw `was`."""
+    if value == now:
+        return False
+    if was is not None and was.replace("\r\n", "\n") != now:
+        raise Overtaken(now)
+    return True
+
+
+def name_key(name: str) -> str:
+    """Names with the same key are the same name, whatever their letter case."""
+    return unicodedata.normalize("NFKC", " ".join(_APOSTROPHES.sub("'", name).split())).casefold()
+
+
+def fold(text: str) -> str:
+    """Text for searching: no letter case, accents or styles of apostrophe."""
+    key = name_key(text)
+    if not key.isascii():
+        key = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
+    return key if key.isascii() else key.translate(_STROKES)  # Translating is slow, and seldom needed.
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

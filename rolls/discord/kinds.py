@@ -1,0 +1,15 @@
+from collections.abc import Iterable
+
+from campaigns.log.kinds import Facts, Names
+
+
+class DiscordConnected(Facts):
+    kind = "campaign.discord"
+    while_archived = True
+    connected: bool
+
+    def sentence(self, names: Names) -> str:
+        return f"{'began' if self.connected else 'stopped'} posting rolls to Discord"
+
+    def changes(self) -> Iterable[str]:
+        return ["discord"]

@@ -1,0 +1,30 @@
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import seat_in
+from campaigns.http import perform
+from campaigns.models import Role
+from common.http import done
+from rolls.discord import services
+from rolls.discord.models import Webhook
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign, Role.GM)
+    hook = Webhook.objects.filter(campaign=seat.campaign).values("problem", "gone", "posted").first()
+    return render(request, "discord/page.html", {"seat": seat, "hook": hook})
+
+
+@require_POST
+def connect(request: HttpRequest, campaign: str) -> HttpResponse:
+    address = request.POST.get("address", "")
+    perform(request, campaign, lambda pen: services.connect(pen, address=address), Role.GM)
+    return done()
+
+
+@require_POST
+def disconnect(request: HttpRequest, campaign: str) -> HttpResponse:
+    perform(request, campaign, services.disconnect, Role.GM)
+    return done()

@@ -1,0 +1,15 @@
+"""The static files that every page needs, in the order in which they are joined."""
+
+BUNDLES = {
+    "twofold.css": ("css/base.css", "css/play.css"),
+    "twofold.js": (
+        "vendor/idiomorph-0.8.0.min.js",
+        "js/requests.js",
+        "js/morph.js",
+        "js/parts.js",
+        "js/page.js",
+        "js/live.js",
+        "js/feed.js",
+        "js/tabs.js",
+    ),
+}

@@ -1,0 +1,13 @@
+"""Under a campaign's address."""
+
+from django.urls import path
+
+from world import views
+
+urlpatterns = [
+    path("notes/", views.page, name="notes"),
+    path("notes/add", views.add, name="add_note"),
+    path("notes/<key:note>/", views.page, name="note"),
+    path("notes/<key:note>/edit", views.edit, name="edit_note"),
+    path("notes/<key:note>/remove", views.remove, name="remove_note"),
+]
