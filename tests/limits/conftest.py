@@ -1,6 +1,6 @@
 import pytest
 
-from twofold.limits import counts
+from common.limits import counts
 
 
 @pytest.fixture

@@ -4,14 +4,12 @@ import pytest
 from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
-from django.urls import get_resolver
 
 from campaigns.services.invites import create_invite
+from common.limits import counts, decorators, rates
+from common.limits.counts import Meter, Over, Tallies
 from tests.factories import PASSWORD
 from twofold.api.tokens import create_token
-from twofold.limits import counts, rates
-from twofold.limits.counts import Meter, Over, Tallies
-from twofold.limits.middleware import LIMITED
 
 
 def use(rate, who, *, leaving=1):
@@ -20,10 +18,6 @@ def use(rate, who, *, leaving=1):
 
 def api(member):
     return Client(headers={"Authorization": f"Bearer {create_token(user=member.user, name='Bot')}"})
-
-
-def test_every_limited_name_is_a_real_address():
-    assert LIMITED | {"api"} <= set(get_resolver().reverse_dict)
 
 
 def test_the_manual_gives_every_rate():
@@ -100,7 +94,9 @@ def test_wrong_codes_count_in_the_api(table):
 
 
 def test_the_odds_page_and_api_share_a_count(client, db, monkeypatch):
-    monkeypatch.setattr(rates, "ODDS", rates.ODDS._replace(most=2))
+    monkeypatch.setattr(decorators, "_reads", Tallies())
+    for _ in range(rates.ODDS.most - 2):
+        decorators._reads.take(Meter(rates.ODDS, "127.0.0.1"))
     replies = [client.get(path, {"roll": "sum 3d6"}) for path in ("/odds/", "/api/odds") * 2]
     assert [reply.status_code for reply in replies] == [200, 200, 429, 429]
 

@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test import Client
 
+from common.limits import rates
+from common.limits.models import Count
 from tests.factories import PASSWORD, UserFactory
-from twofold.limits import rates
-from twofold.limits.models import Count
 
 
 def sign_in(name, password=PASSWORD, address="10.0.0.1", client=None):

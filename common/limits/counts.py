@@ -7,21 +7,16 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from django.db.models import F
 from django.utils.crypto import salted_hmac
 
 from common import db, text
 from common.errors import TooMany
-from twofold.limits.rates import Rate
+from common.limits.models import Count
+from common.limits.rates import Rate
 
 FLUSH_EVERY = 100
 MAX_TALLIES = 5000
-
-_ADD = (
-    "INSERT INTO limits_count (key, used, until) VALUES (%s, %s, %s) "
-    "ON CONFLICT (key) DO UPDATE SET used = limits_count.used + excluded.used RETURNING used, until"
-)
-# Each write clears a few old rows, passing over any that another transaction holds.
-_PRUNE = "DELETE FROM limits_count WHERE key IN (SELECT key FROM limits_count WHERE until <= %s LIMIT 100 {})"
 
 
 def clock() -> int:
@@ -36,9 +31,8 @@ class Meter(NamedTuple):
 
     @property
     def key(self) -> str:
-        return salted_hmac("limit", ascii((self.rate.what, self.subject)), algorithm="sha256").hexdigest()[
-            :32
-        ]
+        digest = salted_hmac("limit", ascii((self.rate.what, self.subject)), algorithm="sha256")
+        return digest.hexdigest()[:32]
 
 
 class Over(TooMany):
@@ -54,20 +48,25 @@ class Over(TooMany):
 
 def check(meters: Sequence[Meter]) -> None:
     """Only reads, so that a flood of refusals holds up nobody's roll."""
-    spent = "SELECT until FROM limits_count WHERE key = %s AND until > %s AND used >= %s"
     for meter in meters:
-        for (until,) in db.run(spent, meter.key, clock(), meter.rate.most):
-            raise Over(meter.rate, until)
+        if spent := Count.objects.filter(key=meter.key, until__gt=clock(), used__gte=meter.rate.most).first():
+            raise Over(meter.rate, spent.until)
 
 
 def add(meter: Meter, uses: int = 1) -> tuple[int, int]:
     """Returns the count and its end."""
     now = clock()
+    fresh = {"used": 0, "until": now + meter.rate.minutes * 60}
     with db.atomic():
-        db.run(_PRUNE.format("" if db.is_sqlite() else "FOR UPDATE SKIP LOCKED"), now)
-        db.run("DELETE FROM limits_count WHERE key = %s AND until <= %s", meter.key, now)
-        [(used, until)] = db.run(_ADD, meter.key, uses, now + meter.rate.minutes * 60)
-    return used, until
+        count, _ = Count.objects.select_for_update().get_or_create(key=meter.key, defaults=fresh)
+        if count.until <= now:
+            count = Count(key=meter.key, **fresh)
+        count.used += uses
+        count.save()
+        # Each write clears a few old rows, passing over any that another transaction holds.
+        old = Count.objects.filter(until__lte=now).select_for_update(skip_locked=True)
+        Count.objects.filter(key__in=old.values("key")[:100]).delete()
+    return count.used, count.until
 
 
 def take(meters: Sequence[Meter]) -> None:
@@ -83,7 +82,7 @@ def take(meters: Sequence[Meter]) -> None:
 def give_back(meters: Sequence[Meter]) -> None:
     with db.atomic():
         for meter in meters:
-            db.run("UPDATE limits_count SET used = used - 1 WHERE key = %s AND used > 0", meter.key)
+            Count.objects.filter(key=meter.key, used__gt=0).update(used=F("used") - 1)
 
 
 @dataclass
