@@ -7,6 +7,8 @@ from django.http import HttpRequest
 from campaigns.log.pen import Pen, Retry, write
 from campaigns.models import Role
 
+_PEN = "twofold.pen"
+
 
 def perform(
     request: HttpRequest, campaign: str, act: Callable[[Pen], object], role: Role = Role.PLAYER
@@ -16,4 +18,11 @@ def perform(
     retry = None
     if "nonce" in sent:
         retry = Retry(sent.get("nonce", ""), repr((request.path_info, sorted(sent.lists()))))
-    return write(request.user, campaign, act, role=role, retry=retry)
+    pen = write(request.user, campaign, act, role=role, retry=retry)
+    request.META[_PEN] = pen
+    return pen
+
+
+def pen_of(request: HttpRequest) -> Pen | None:
+    """The pen with which `perform` answered this request, if it did."""
+    return request.META.get(_PEN)

@@ -209,6 +209,8 @@ class Struck(Amendment):
     kind = "strike"
     mark = "struck"
     while_archived = True
+    # One of many that a single action made. The feed shows that action's own entry instead.
+    bulk: bool = False
 
     def sentence(self, names: Names) -> str:
         return f"struck the words of #{self.target}"

@@ -49,6 +49,12 @@ def compose(*, seq: int, at: str, seat: str | None, previous: str, facts: RawFac
     return Parts(_json(header), facts_text, words_text)
 
 
+def time_of(header_at: str, facts: RawFacts) -> str:
+    """When an entry was made. A header's time never goes back, so after a wrong clock a fact holds it."""
+    clock: str = facts.get("clock", header_at)
+    return clock
+
+
 def fingerprint(seq: int, head: str) -> str:
     return f"{seq}:{head[:FINGERPRINT_DIGITS]}"
 

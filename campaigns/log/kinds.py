@@ -6,12 +6,16 @@ an imported archive and the pages, so its types say everything that they take fo
 
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from typing import Annotated, Any, ClassVar
+from typing import TYPE_CHECKING, Annotated, Any, ClassVar, NamedTuple
 
+from django.db.models import Model
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
-from campaigns.log.format import KEY
+from campaigns.log.format import KEY, TABLE
 from common import text
+
+if TYPE_CHECKING:
+    from campaigns.models import Campaign
 
 MAX_SEQ = 2**31 - 1
 
@@ -36,6 +40,18 @@ Count = Annotated[int, Field(ge=0, le=MAX_SEQ // 2)]
 Number = Annotated[int, Field(gt=-(2**53), lt=2**53)]
 
 KINDS: dict[str, type["Facts"]] = {}
+
+
+class Copy(NamedTuple):
+    """A field outside the log that was given one of an entry's words."""
+
+    word: str
+    row: Model
+    field: str
+    # Who can read the field now, and so hears that it was erased.
+    audience: str = TABLE
+    # What is left in a field that cannot be empty.
+    blank: str = ""
 
 
 class Data(BaseModel):
@@ -64,6 +80,10 @@ class Facts(Data):
 
     def changes(self) -> Iterable[str]:
         """What open pages must redraw: `campaigns.live.parts` explains the names."""
+        return ()
+
+    def copies(self, campaign: "Campaign") -> Iterable[Copy]:
+        """Where its words were also put. A strike erases each copy that still holds them."""
         return ()
 
 
