@@ -34,6 +34,13 @@ class Result(Facts):
     character: KeyOrEmpty = ""
     character_name: Name = ""
     rating: Name | None = None
+    # The entry that called for it, whose words hold its task.
+    call: Seq | None = None
+
+    @property
+    def all_faces(self) -> list[int]:
+        """Its own faces, then its opponent's."""
+        return self.faces + (self.opponent.faces if self.opponent else [])
 
     def sentence(self, names: Names) -> str:
         return f"rolled {self.rating or self.roll}"
@@ -46,8 +53,13 @@ class Throw(Result):
     # The rating as the sheet has it, if it was adjusted for this roll.
     sheet: Name = ""
     by_gm: bool = False
-    call: Seq | None = None
+    # The newest fumble whose mark it answers, and any older ones.
     after_fumble: Seq | None = None
+    also_after: list[Seq] = []
+
+    @property
+    def fumbles_answered(self) -> list[int]:
+        return [*self.also_after, self.after_fumble] if self.after_fumble else []
 
 
 class Rolled(Throw):
@@ -66,6 +78,11 @@ class Rejudged(Throw, Amendment):
     mark = "rejudged"
     first: Seq
     roller: Key
+
+    def changes(self) -> Iterable[str]:
+        yield from super().changes()
+        if self.character:
+            yield f"sheet:{self.character}"
 
 
 class Roller(Data):
@@ -94,9 +111,44 @@ class Order(Facts):
     kind = "order"
     rating: Name
     order: Annotated[list[Placed], Field(min_length=2, max_length=MAX_CALLED)]
+    call: Seq | None = None
 
     def sentence(self, names: Names) -> str:
         return f"put {listed([side.character_name for side in self.order])} in order by {self.rating}"
+
+
+class OrderWithdrawn(Amendment):
+    """Unlike a void it has the order's own audience, so it does not give a hidden order away."""
+
+    kind = "order.withdraw"
+    mark = "voided"
+
+    def sentence(self, names: Names) -> str:
+        return f"withdrew order #{self.target}, which was out of date"
+
+
+class CalledTerms(Data):
+    """An ability has a difficulty and die steps. An attribute has the rest."""
+
+    difficulty: Number | None = None
+    small: Number = 0
+    large: Number = 0
+    target: Name = ""
+    against: Name = ""
+    pips: Number = 0
+    on: Name = ""
+
+    def in_words(self) -> list[str]:
+        phrases = (
+            (self.difficulty, "difficulty {}"),
+            (self.small, "smaller die {:+}"),
+            (self.large, "larger die {:+}"),
+            (self.target, "target {}"),
+            (self.against, "against {}"),
+            (self.pips, "{:+} pip" if abs(self.pips) == 1 else "{:+} pips"),
+            (self.on, "on scale {}"),
+        )
+        return [phrase.format(value) for value, phrase in phrases if value]
 
 
 class Asked(Roller):
@@ -111,13 +163,19 @@ class Called(Facts):
     call: Key
     contest: bool
     rating: Name
-    terms: Annotated[list[Name], Field(max_length=10)]
+    chosen: CalledTerms = CalledTerms()
+    # Version 1.0 logged the terms as English, instead of `chosen`.
+    terms: Annotated[list[Name], Field(max_length=10)] = []
     asked: Annotated[list[Asked], Field(min_length=1, max_length=MAX_CALLED)]
     character: KeyOrEmpty = ""
     character_name: Name = ""
 
+    @property
+    def terms_in_words(self) -> list[str]:
+        return self.terms or self.chosen.in_words()
+
     def sentence(self, names: Names) -> str:
-        terms = f" ({', '.join(self.terms)})" if self.terms else ""
+        terms = f" ({', '.join(self.terms_in_words)})" if self.terms_in_words else ""
         if self.contest:
             sides = " against ".join(f"{side.character_name}’s {side.rating}" for side in self.asked)
             return f"started a contest: {sides}{terms}"
