@@ -4,15 +4,12 @@ from django.http import Http404
 
 from campaigns.models import Seat
 from characters.models import Character, Row
-from common import db
 from common.errors import Conflict, Forbidden
 
 
 def character_for(seat: Seat, key: str) -> Character:
-    if key.isalnum():
-        for character in db.select(Character, "WHERE campaign_id = %s AND key = %s", seat.campaign_id, key):
-            if seat.sees(character.audience):
-                return character
+    if key.isalnum() and (character := Character.objects.visible_to(seat).filter(key=key).first()):
+        return character
     raise Http404("There is no such character.")
 
 
@@ -35,11 +32,10 @@ def own_character(seat: Seat, key: str, *, even_retired: bool = False) -> Charac
 
 
 def rows_of(character: Character) -> list[Row]:
-    return db.select(Row, "WHERE character_id = %s ORDER BY position", character.pk)
+    return list(character.rows.all())
 
 
 def row_of(character: Character, key: str) -> Row:
-    if key.isalnum():
-        for row in db.select(Row, "WHERE character_id = %s AND key = %s", character.pk, key):
-            return row
+    if key.isalnum() and (row := character.rows.filter(key=key).first()):
+        return row
     raise Http404("That row is no longer on the sheet.")

@@ -45,6 +45,7 @@ class CharacterMade(AboutCharacter):
     words = {"concept": LINE, "notes": PAGE}
     npc: bool
     rows: list[LoggedRow]
+    advances: Count = 0
 
     def sentence(self, names: Names) -> str:
         return f"made the NPC {self.character_name}" if self.npc else f"made {self.character_name}"
@@ -118,13 +119,23 @@ class AboutRow(AboutSheet):
     def price(self) -> str:
         return f", for {counted(self.spent, 'advance')}" if self.spent else ""
 
+    def changes(self) -> Iterable[str]:
+        # A waiting call shows the rating and its odds.
+        return ["calls", *super().changes()] if self.rating else super().changes()
+
 
 class RowAdded(AboutRow):
     kind = "sheet.add"
     words = {"text": LINE}
     after: LoggedRow
+    # It undoes the row's removal, and gives back what that cost.
+    restored: bool = False
+    refunded: Count = 0
 
     def sentence(self, names: Names) -> str:
+        if self.restored:
+            refund = f", with {counted(self.refunded, 'advance')}" if self.refunded else ""
+            return f"put back {self.character_name}’s {self.after}{self.price}{refund}"
         return f"gave {self.character_name} {self.after}{self.price}"
 
 
@@ -189,7 +200,7 @@ class AdvancesAwarded(AboutSheet):
         return f"awarded {self.character_name} {counted(change, 'advance')}"
 
 
-class MarkedReady(AboutSheet):
+class MarkedReady(AboutCharacter):
     kind = "sheet.ready"
     ready: bool
 
@@ -197,7 +208,7 @@ class MarkedReady(AboutSheet):
         return f"marked {self.character_name} {'ready' if self.ready else 'not ready'}"
 
 
-class PortraitChanged(AboutSheet):
+class PortraitChanged(AboutCharacter):
     kind = "sheet.portrait"
     removed: bool
 

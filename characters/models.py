@@ -1,20 +1,34 @@
-from typing import Self
+from typing import Any, Self, TypedDict
 
 from django.db import models
 from django.db.models import Q
 
 from campaigns.log.format import GMS, TABLE
-from campaigns.models import Campaign, Seat, new_key
+from campaigns.models import Campaign, Role, Seat, new_key
+from common.pictures import MIDDLE, Picture
 from rules.notation import Rating, parse_ability, parse_score
 
 ABILITY, ATTRIBUTE, TRACKER, ITEM = KINDS = ("ability", "attribute", "tracker", "item")
 RATINGS = (ABILITY, ATTRIBUTE)
 
 
+class Named(TypedDict):
+    character: str
+    character_name: str
+
+
 class CharacterQuerySet(models.QuerySet["Character"]):
     def visible_to(self, seat: Seat) -> Self:
         here = self.filter(campaign_id=seat.campaign_id).order_by("pk")
         return here if seat.sees(GMS) else here.filter(hidden=False)
+
+    def with_player(self) -> Self:
+        """In play, and held by someone who still has a seat at which they may play."""
+        return self.filter(retired=False, seat__user__isnull=False).exclude(seat__role=Role.SPECTATOR)
+
+    def still_free(self) -> Self:
+        """Those that their players can improve for nothing, though the campaign charges advances."""
+        return self.with_player().filter(campaign__charge_advances=True, ready=False, seat__role=Role.PLAYER)
 
 
 class Character(models.Model):
@@ -48,9 +62,13 @@ class Character(models.Model):
         return GMS if self.hidden else TABLE
 
     @property
-    def named(self) -> dict[str, str]:
+    def named(self) -> Named:
         """The facts that name it in an entry."""
         return {"character": self.key, "character_name": self.name}
+
+    def picture(self) -> Picture | None:
+        portrait = Portrait.objects.filter(character=self).first() if self.portrait_key else None
+        return portrait.picture if portrait else None
 
 
 class Row(models.Model):
@@ -83,7 +101,7 @@ class Row(models.Model):
         return parse_ability(self.value) if self.kind == ABILITY else parse_score(self.value)
 
     @property
-    def named(self) -> dict[str, str]:
+    def named(self) -> dict[str, Any]:
         """The facts that name it in an entry."""
         return {
             "row": self.key,
@@ -92,11 +110,38 @@ class Row(models.Model):
         }
 
 
-class Portrait(models.Model):
+class StoredPicture(models.Model):
     """In the database, so that it shares the sheet's transactions, backups and deletion."""
 
-    character = models.OneToOneField(Character, models.CASCADE, related_name="portrait")
     webp = models.BinaryField()
+    # Empty where the square is all there is.
+    whole = models.BinaryField(default=b"")
+    crop = models.IntegerField(default=MIDDLE)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def picture(self) -> Picture:
+        return Picture(bytes(self.webp), bytes(self.whole or self.webp), self.crop)
+
+
+class Portrait(StoredPicture):
+    character = models.OneToOneField(Character, models.CASCADE, related_name="portrait")
+
+
+class Removal(StoredPicture):
+    """A row, or else a portrait, that the seat which removed it can still put back."""
+
+    character = models.ForeignKey(Character, models.CASCADE, related_name="removals")
+    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+")
+    # The entry that records it.
+    seq = models.IntegerField()
+    at = models.DateTimeField(auto_now_add=True, db_index=True)
+    # The row's fields.
+    row = models.JSONField(null=True)
+    # What removing it cost, or null if the sheet was free to edit.
+    spent = models.IntegerField(null=True)
 
 
 class Template(models.Model):

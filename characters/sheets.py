@@ -4,16 +4,18 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from characters.access import rows_of
+from campaigns.models import Seat
 from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS, TRACKER, Character, Row
 from common import text
 from common.errors import Refused
+from common.pictures import Picture
 from rules.notation import parse_ability, parse_score
 from rules.scores import HUMAN
 from rules.twodx import UNTRAINED
 
 MAX_ROWS = 500  # Of each kind.
 MAX_TRACKER = 999_999_999
+MAX_ADVANCES = 999_999_999
 STARTING = {ABILITY: str(UNTRAINED), ATTRIBUTE: "3 B", TRACKER: "0", ITEM: ""}
 LIMITS = {"name": text.NAME, "concept": 200, "notes": text.PAGE, "gm_note": text.PAGE}
 
@@ -36,11 +38,19 @@ class Sheet:
     concept: str = ""
     notes: str = ""
     lines: tuple[Line, ...] = ()
+    gm_note: str = ""
+    advances: int = 0
+    npc: bool = False
+    hidden: bool = False
+    portrait: Picture | None = None
 
 
 def clean_field(field: str, value: str) -> str:
     label = "The note" if field == "gm_note" else ""
-    return text.clean(value, field=field, limit=LIMITS[field], required=field == "name", label=label)
+    limit, multiline = LIMITS[field], field in ("notes", "gm_note")
+    return text.clean(
+        value, field=field, limit=limit, required=field == "name", label=label, multiline=multiline
+    )
 
 
 def _number(value: str, field: str) -> str:
@@ -60,6 +70,7 @@ def clean_line(
         with text.about("value"):
             rating = parse_ability(value) if kind == ABILITY else parse_score(value, scale)
         return Line(kind, name, str(rating), heading)
+    value = text.plain_signs(value)
     if "/" in value:
         value, maximum = value.split("/", 1)
     value, maximum = _number(value, "value"), _number(maximum, "maximum") if maximum.strip() else ""
@@ -82,12 +93,29 @@ def check_lines(lines: Iterable[Line]) -> tuple[Line, ...]:
     return lines
 
 
-def clean_sheet(name: str, concept: str = "", notes: str = "", lines: Iterable[Line] = ()) -> Sheet:
+def clean_sheet(
+    name: str,
+    concept: str = "",
+    notes: str = "",
+    lines: Iterable[Line] = (),
+    *,
+    gm_note: str = "",
+    advances: int | str = 0,
+    npc: bool = False,
+    hidden: bool = False,
+    portrait: Picture | None = None,
+) -> Sheet:
+    """Whatever is hidden is an NPC."""
     return Sheet(
-        clean_field("name", name),
-        clean_field("concept", concept),
-        clean_field("notes", notes),
-        check_lines(lines),
+        name=clean_field("name", name),
+        concept=clean_field("concept", concept),
+        notes=clean_field("notes", notes),
+        lines=check_lines(lines),
+        gm_note=clean_field("gm_note", gm_note),
+        advances=text.whole_number(str(advances), field="advances", low=0, high=MAX_ADVANCES),
+        npc=npc or hidden,
+        hidden=hidden,
+        portrait=portrait,
     )
 
 
@@ -95,6 +123,17 @@ def line_of(row: Row) -> Line:
     return Line(row.kind, row.name, row.value, row.heading, row.maximum)
 
 
-def sheet_of(character: Character) -> Sheet:
-    """Leaves out the GM's note."""
-    return Sheet(character.name, character.concept, character.notes, tuple(map(line_of, rows_of(character))))
+def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait: bool = False) -> Sheet:
+    """Only a `reader` who is a GM gets the GM's note, and whether the character is hidden."""
+    for_gm = reader is not None and reader.is_gm
+    return Sheet(
+        name=character.name,
+        concept=character.concept,
+        notes=character.notes,
+        lines=tuple(line_of(row) for row in character.rows.all()),
+        gm_note=character.gm_note if for_gm else "",
+        advances=character.advances,
+        npc=character.seat_id is None,
+        hidden=for_gm and character.hidden,
+        portrait=character.picture() if with_portrait else None,
+    )

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from characters.views import characters, editor, template
+from characters.views import characters, editor, portraits, template
 
 sheet = [
     path("edit/", editor.page, name="editor"),
@@ -15,8 +15,9 @@ sheet = [
     path("save", characters.edit, name="edit_character"),
     path("duplicate", characters.duplicate, name="duplicate_character"),
     path("copy", characters.copy, name="copy_character"),
-    path("portrait.webp", characters.portrait, name="portrait"),
-    path("portrait", characters.set_portrait, name="set_portrait"),
+    path("portrait.webp", portraits.picture, name="portrait"),
+    path("portrait", portraits.change, name="set_portrait"),
+    path("undo/<int:seq>", editor.undo, name="undo_removal"),
 ]
 
 urlpatterns = [

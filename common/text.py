@@ -17,6 +17,8 @@ PAGE = 20_000
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff\u202d\u202e\ufffe\uffff]")
 _APOSTROPHES = re.compile("[‘’ʼ`´′]")
 _ACCENTS = re.compile("[\u0300-\u036f]")
+_SIGNS = str.maketrans("−–－＋＝，／", "---+=,/")
+_WHOLE_NUMBER = re.compile(r"-?(\d{1,18}|(?!0)\d{1,3}([,\s]\d{3}){1,5})")
 _STROKES = str.maketrans("øłđħı", "oldhi")
 
 
@@ -28,10 +30,21 @@ class Edit(NamedTuple):
     was: str | None = None
 
 
-def clean(text: str, *, field: str, limit: int = NAME, required: bool = False, label: str = "") -> str:
-    """Text fit to store. Only a PAGE keeps its line breaks."""
+def clean(
+    text: str,
+    *,
+    field: str,
+    limit: int = NAME,
+    required: bool = False,
+    label: str = "",
+    multiline: bool = False,
+) -> str:
+    """Text fit to store, on one line unless it is `multiline`."""
     label = label or f"The {field}"
-    text = text.replace("\r\n", "\n").replace("\r", "\n").strip() if limit == PAGE else " ".join(text.split())
+    if multiline or limit == PAGE:
+        text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
+    else:
+        text = " ".join(text.split())
     text = unicodedata.normalize("NFC", text)
     if len(text) > limit:
         raise Refused(f"{label} has {len(text):,} characters; the most is {limit:,}.", field=field)
@@ -42,11 +55,17 @@ def clean(text: str, *, field: str, limit: int = NAME, required: bool = False, l
     return text
 
 
+def plain_signs(text: str) -> str:
+    """Arithmetic's signs in ASCII, whichever keyboard typed them."""
+    return text.translate(_SIGNS)
+
+
 def whole_number(text: str, *, field: str, low: int, high: int) -> int:
-    text = text.strip().replace("−", "-")
-    if not re.fullmatch(r"-?[0-9]{1,18}", text) or not low <= int(text) <= high:
-        raise Refused(f"Type a whole number from {low:,} to {high:,}.", field=field)
-    return int(text)
+    """Reads any script's digits, and thousands set apart by commas or spaces."""
+    text = plain_signs(text.strip())
+    if _WHOLE_NUMBER.fullmatch(text) and low <= (number := int(re.sub(r"[,\s]", "", text))) <= high:
+        return number
+    raise Refused(f"Type a whole number from {low:,} to {high:,}.", field=field)
 
 
 def one_of(text: str, choices: tuple[str, ...] | list[str], *, field: str) -> str:

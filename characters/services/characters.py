@@ -5,17 +5,17 @@ from dataclasses import replace
 
 from django.shortcuts import get_object_or_404
 
-from campaigns.log.format import GMS, TABLE
+from campaigns.log.format import GMS
 from campaigns.log.pen import Pen
 from campaigns.models import Role, new_key
-from characters import shorthand
+from characters import kinds, shorthand
 from characters.access import own_character
 from characters.models import ATTRIBUTE, ITEM, TRACKER, Character, Portrait, Row
 from characters.services import advances
 from characters.services.template import starting_lines
 from characters.sheets import LIMITS, Line, Sheet, clean_field, clean_sheet, sheet_of
 from common import db, text
-from common.errors import Refused
+from common.errors import Forbidden, Refused
 from common.text import Edit
 
 MAX_CHARACTERS = 5000
@@ -28,41 +28,53 @@ def new_row(character: Character, line: Line, position: int) -> Row:
     )
 
 
-def logged(line: Line) -> dict[str, str]:
+def logged(line: Line) -> kinds.LoggedRow:
     """A row's facts. An item's text is left to the words."""
-    return {
-        name: value
-        for name, value in line._asdict().items()
-        if value and (line.kind, name) != (ITEM, "value")
-    }
+    return kinds.LoggedRow.model_validate(line._asdict() | ({"value": ""} if line.kind == ITEM else {}))
 
 
 def add_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> list[Character]:
-    """NPCs start hidden; any other character belongs to the pen's seat."""
+    """With `npc`, all become hidden NPCs. Otherwise each is the pen's own, except a GM's NPCs."""
     pen.require(Role.GM if npc else Role.PLAYER)
+    advances.check_newcomers(pen, sheets)
+    return _add_all(pen, [replace(sheet, npc=True, hidden=True) for sheet in sheets] if npc else sheets)
+
+
+def _add_all(pen: Pen, sheets: Sequence[Sheet]) -> list[Character]:
     if pen.campaign.characters.count() + len(sheets) > MAX_CHARACTERS:
         raise Refused(f"A campaign holds at most {MAX_CHARACTERS:,} characters.")
-    made = []
-    for sheet in sheets:
-        character = Character(
-            campaign=pen.campaign,
-            seat=None if npc else pen.seat,
-            hidden=npc,
-            name=sheet.name,
-            concept=sheet.concept,
-            notes=sheet.notes,
-        )
-        db.insert(character)
-        rows = (
-            (character.pk, new_key(), place, text.name_key(line.name), *line)
-            for place, line in enumerate(sheet.lines)
-        )
-        db.insert_values(Row, ("character_id", "key", "position", "name_key", *Line._fields), rows)
-        facts = {**character.named, "npc": npc, "rows": list(map(logged, sheet.lines))}
-        words = {"concept": sheet.concept, "notes": sheet.notes}
-        pen.append("character.create", facts, words=words, audience=character.audience)
-        made.append(character)
-    return made
+    return [_add(pen, sheet) for sheet in sheets]
+
+
+def _add(pen: Pen, sheet: Sheet) -> Character:
+    is_gm, charging = pen.seat.is_gm, pen.campaign.charge_advances
+    if not is_gm and (sheet.hidden or sheet.gm_note):
+        secret = "is a hidden NPC" if sheet.hidden else "has a GM’s note"
+        raise Forbidden(f"{sheet.name} {secret}, which only a GM can add.")
+    npc = is_gm and (sheet.npc or sheet.hidden)
+    character = Character.objects.create(
+        campaign=pen.campaign,
+        seat=None if npc else pen.seat,
+        hidden=sheet.hidden,
+        name=sheet.name,
+        concept=sheet.concept,
+        notes=sheet.notes,
+        gm_note=sheet.gm_note,
+        advances=sheet.advances if is_gm or not charging else 0,
+        # Only a player's first character is free to build.
+        ready=charging and (is_gm or pen.seat.characters.exists()),
+        portrait_key=new_key() if sheet.portrait else "",
+    )
+    Row.objects.bulk_create(new_row(character, line, place) for place, line in enumerate(sheet.lines))
+    if sheet.portrait:
+        Portrait.objects.create(character=character, **sheet.portrait._asdict())
+    rows = [logged(line) for line in sheet.lines]
+    pen.append(
+        kinds.CharacterMade(**character.named, npc=npc, rows=rows, advances=character.advances),
+        words={"concept": sheet.concept, "notes": sheet.notes},
+        audience=character.audience,
+    )
+    return character
 
 
 def create_character(pen: Pen, *, name: str, concept: str = "") -> Character:
@@ -74,26 +86,26 @@ def paste_npcs(pen: Pen, *, typed: str) -> list[Character]:
     """One NPC a line. A name alone starts with the template."""
     pen.require(Role.GM)
     bare_number = ATTRIBUTE if pen.campaign.has_attributes else TRACKER
-    with text.about("npcs"):
-        typed = text.clean(typed, field="npcs", limit=text.PAGE, required=True, label="The list")
-        lines = [line for line in typed.split("\n") if line.strip()]
-        if len(lines) > MAX_PASTED:
-            raise Refused(f"Paste at most {MAX_PASTED} NPCs at a time.")
-        sheets = [shorthand.read_sheet(line, bare_number=bare_number) for line in lines]
+    text.clean(typed, field="npcs", limit=text.PAGE, required=True, label="The list", multiline=True)
+    lines = [(number, line) for number, line in enumerate(typed.splitlines(), 1) if line.strip()]
+    if len(lines) > MAX_PASTED:
+        raise Refused(f"Paste at most {MAX_PASTED} NPCs at a time.", field="npcs")
+    sheets = []
+    for number, line in lines:
+        try:
+            sheets.append(shorthand.read_sheet(line, bare_number=bare_number))
+        except Refused as refusal:
+            raise Refused(f"Line {number}: {refusal.message}", field="npcs") from refusal
     usual = starting_lines(pen.campaign)
     return add_characters(
         pen, sheets=[replace(sheet, lines=sheet.lines or usual) for sheet in sheets], npc=True
     )
 
 
-def copy_character(pen: Pen, *, original: Character, name: str = "") -> Character:
+def copy_character(pen: Pen, *, original: Character) -> Character:
     """Into the pen's campaign. The caller has checked that this person may take the original."""
-    sheet = replace(sheet_of(original), name=name or original.name)
-    [copy] = add_characters(pen, sheets=[sheet], npc=original.seat_id is None and pen.seat.is_gm)
-    if original.portrait_key:
-        Portrait.objects.create(character=copy, webp=original.portrait.webp)
-        db.update(copy, portrait_key=new_key())
-    return copy
+    sheet = sheet_of(original, with_portrait=True)
+    return add_characters(pen, sheets=[sheet], npc=sheet.npc and pen.seat.is_gm)[0]
 
 
 def duplicate_character(pen: Pen, *, key: str) -> Character:
@@ -103,10 +115,9 @@ def duplicate_character(pen: Pen, *, key: str) -> Character:
     rivals = pen.campaign.characters.filter(name__startswith=stem)
     taken = set((rivals if original.hidden else rivals.filter(hidden=False)).values_list("name", flat=True))
     name = next(name for n in range(2, MAX_CHARACTERS + 3) if (name := f"{stem} {n}".strip()) not in taken)
-    copy = copy_character(pen, original=original, name=name)
-    if advances.pays(pen.seat, original):  # Or the copy could be improved for nothing.
-        advances.set_ready(pen, key=copy.key, ready=True)
-    return copy
+    sheet = sheet_of(original, with_portrait=True)
+    # It is no better than its original, so a player may have it even where advances are charged.
+    return _add_all(pen, [replace(sheet, name=name, advances=0, hidden=sheet.npc)])[0]
 
 
 def edit_character(pen: Pen, *, key: str, edit: Edit) -> None:
@@ -118,12 +129,12 @@ def edit_character(pen: Pen, *, key: str, edit: Edit) -> None:
     if not text.is_change(now, value, edit.was):
         return
     db.update(character, **{field: value})
-    facts = {**character.named, "field": field}
     if field == "name":
-        pen.append("character.rename", facts | {"before": now, "after": value}, audience=character.audience)
+        renamed = kinds.CharacterRenamed(**character.named, field="name", before=now, after=value)
+        pen.append(renamed, audience=character.audience)
     else:
-        audience = GMS if field == "gm_note" else character.audience
-        pen.append("sheet.write", facts, words={"text": value}, audience=audience)
+        written = kinds.SheetWritten.model_validate({**character.named, "field": field})
+        pen.append(written, words={"text": value}, audience=GMS if field == "gm_note" else character.audience)
 
 
 def set_hidden(pen: Pen, *, key: str, hidden: bool) -> None:
@@ -133,7 +144,8 @@ def set_hidden(pen: Pen, *, key: str, hidden: bool) -> None:
         raise Refused("Only an NPC can be hidden.")
     if hidden != character.hidden:
         db.update(character, hidden=hidden)
-        pen.append("character.hide" if hidden else "character.show", character.named)
+        kind = kinds.CharacterHidden if hidden else kinds.CharacterShown
+        pen.append(kind(**character.named))
 
 
 def hand_over(pen: Pen, *, key: str, seat: str) -> None:
@@ -144,11 +156,11 @@ def hand_over(pen: Pen, *, key: str, seat: str) -> None:
     owner = get_object_or_404(players, key=text.clean(seat, field="seat")).pk if seat else None
     if owner != character.seat_id:
         db.update(character, seat_id=owner, hidden=False)
-        pen.append("character.hand", {**character.named, "seat": seat or None}, audience=TABLE)
+        pen.append(kinds.CharacterHanded(**character.named, seat=seat or None))
 
 
 def set_retired(pen: Pen, *, key: str, retired: bool) -> None:
     character = own_character(pen.seat, key, even_retired=True)
     if retired != character.retired:
         db.update(character, retired=retired)
-        pen.append("character.retire", {**character.named, "retired": retired}, audience=character.audience)
+        pen.append(kinds.CharacterRetired(**character.named, retired=retired), audience=character.audience)

@@ -1,56 +1,60 @@
-from io import BytesIO
+"""Setting, cropping and removing a character's portrait."""
+
 from typing import IO
 
 from campaigns.log.pen import Pen
 from campaigns.models import new_key
 from characters.access import own_character
-from characters.models import Portrait
-from common import db
-from common.errors import Refused
+from characters.kinds import PortraitChanged
+from characters.models import Character, Portrait, Removal
+from characters.services import removals
+from common import db, pictures
+from common.errors import Conflict
+from common.pictures import MIDDLE, Picture
 
-SIZE = 320
-MAX_BYTES = 15_000_000
-MAX_PIXELS = 64_000_000
-_FORMATS = ("JPEG", "PNG", "WEBP", "GIF")
+SIZE = pictures.SQUARE_SIDE
+MAX_BYTES = pictures.MAX_BYTES
 
 
 def resize(file: IO[bytes], size: int) -> bytes:
-    """A small square WebP, without the camera's metadata. Call it before taking the lock."""
-    from PIL import Image, ImageOps  # Here, to keep it out of an idle server's memory.
-
-    if size > MAX_BYTES:
-        raise Refused(f"A portrait can be up to {MAX_BYTES // 1_000_000} MB.", field="portrait")
-    too_big = Refused(f"A portrait can be up to {MAX_PIXELS // 1_000_000} megapixels.", field="portrait")
-    try:
-        with Image.open(file, formats=_FORMATS) as image:
-            if image.width * image.height > MAX_PIXELS:
-                raise too_big
-            image.draft("RGB", (SIZE, SIZE))
-            square = ImageOps.fit(ImageOps.exif_transpose(image).convert("RGBA"), (SIZE, SIZE))
-    except Image.DecompressionBombError:
-        raise too_big from None
-    except (OSError, ValueError, SyntaxError):
-        raise Refused("That file is not a JPEG, PNG, WebP or GIF picture.", field="portrait") from None
-    square.save(webp := BytesIO(), "WEBP", quality=82)
-    return webp.getvalue()
+    return pictures.read_picture(file.read()).webp
 
 
 def is_resized(data: bytes) -> bool:
-    """Whether its header is one that `resize` writes. No pixels are read."""
-    from PIL import Image
-
-    try:
-        return Image.open(BytesIO(data), formats=["WEBP"]).size == (SIZE, SIZE)
-    except (OSError, Image.DecompressionBombError):
-        return False
+    return pictures.stored_size(data) == (SIZE, SIZE)
 
 
-def set_portrait(pen: Pen, *, key: str, webp: bytes | None) -> None:
+def set_portrait(pen: Pen, *, key: str, webp: bytes | None, whole: bytes = b"", crop: int = MIDDLE) -> None:
+    """Takes the fields of a `Picture`, or no `webp` to remove the portrait."""
     character = own_character(pen.seat, key)
-    if webp is None and not character.portrait_key:
+    before = character.picture()
+    if webp is None and before is None:
         return
+    _store(pen, character, Picture(webp, whole, crop) if webp else None)
+    if before and not webp:
+        character.removals.filter(row=None).delete()
+        removals.keep(pen, character, **before._asdict())
+
+
+def crop_portrait(pen: Pen, *, key: str, picture: Picture) -> None:
+    """`picture` was cut outside the lock, so the portrait may have changed since."""
+    character = own_character(pen.seat, key)
+    now = character.picture()
+    if now is None or now.whole != picture.whole:
+        raise Conflict("Someone else changed the portrait while you were cropping it.", field="crop")
+    if now.crop != picture.crop:
+        _store(pen, character, picture)
+
+
+def restore_portrait(pen: Pen, character: Character, removal: Removal) -> None:
+    if character.portrait_key:
+        raise Conflict(f"{character.name} has a new portrait, so the old one was not put back.")
+    _store(pen, character, removal.picture)
+
+
+def _store(pen: Pen, character: Character, picture: Picture | None) -> None:
     Portrait.objects.filter(character=character).delete()
-    if webp:
-        Portrait.objects.create(character=character, webp=webp)
-    db.update(character, portrait_key=new_key() if webp else "")
-    pen.append("sheet.portrait", {**character.named, "removed": webp is None}, audience=character.audience)
+    if picture:
+        Portrait.objects.create(character=character, **picture._asdict())
+    db.update(character, portrait_key=new_key() if picture else "")
+    pen.append(PortraitChanged(**character.named, removed=picture is None), audience=character.audience)

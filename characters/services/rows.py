@@ -1,15 +1,17 @@
 """Changes to one row of a sheet."""
 
 from collections.abc import Iterable
+from typing import Any
 
-from campaigns.log.format import RawFacts
 from campaigns.log.pen import Pen
-from characters.access import own_character, row_of, rows_of
-from characters.models import ATTRIBUTE, ITEM, RATINGS, TRACKER, Character, Row
-from characters.services import advances
+from characters.access import own_character, row_of
+from characters.kinds import AboutRow, HeadingRenamed, RowAdded, RowEdited, RowMoved, RowRemoved
+from characters.models import ATTRIBUTE, ITEM, KINDS, RATINGS, TRACKER, Character, Removal, Row
+from characters.services import advances, removals
 from characters.services.characters import logged, new_row
-from characters.sheets import MAX_TRACKER, Line, check_lines, clean_line, line_of
+from characters.sheets import MAX_ROWS, MAX_TRACKER, Line, check_lines, clean_line, line_of
 from characters.steps import STEPS, stepped
+from characters.trackers import read_change
 from common import db, text
 from common.errors import Refused
 from common.text import Edit
@@ -17,36 +19,47 @@ from rules.notation import parse_scale
 from rules.scores import HUMAN
 
 
-def _log(
-    pen: Pen, kind: str, character: Character, row: Row, facts: RawFacts, words: RawFacts | None = None
-) -> None:
-    pen.append(kind, {**character.named, **row.named, **facts}, words=words, audience=character.audience)
+def _log(pen: Pen, kind: type[AboutRow], owner: Character, row: Row, words: str = "", **facts: Any) -> None:
+    about = kind(**owner.named, **row.named, **facts)
+    pen.append(about, words={"text": words} if words else None, audience=owner.audience)
 
 
 def _arrange(rows: Iterable[Row]) -> None:
     """Number one kind's rows in this order, with each heading's rows together and those with none first."""
     rows = list(rows)
     order = list(dict.fromkeys(["", *(row.heading for row in rows)]))
+    moved = []
     for position, row in enumerate(sorted(rows, key=lambda row: order.index(row.heading))):
         if row.position != position:
-            db.update(row, position=position)
+            row.position = position
+            moved.append(row)
+    Row.objects.bulk_update(moved, ["position"])
 
 
 def _of_kind(character: Character, kind: str) -> list[Row]:
-    return [row for row in rows_of(character) if row.kind == kind]
+    return list(character.rows.filter(kind=kind))
 
 
 def add_row(pen: Pen, *, character: str, line: Line) -> Row:
     owner = own_character(pen.seat, character)
-    siblings = _of_kind(owner, line.kind)
-    check_lines([*map(line_of, siblings), line])
-    spent = advances.charge(pen, owner, None, line)
-    row = new_row(owner, line, len(siblings))
-    db.insert(row)
-    _arrange([*siblings, row])
-    words = {"text": line.value} if line.kind == ITEM else None
-    _log(pen, "sheet.add", owner, row, {"after": logged(line), **spent}, words)
+    row = new_row(owner, line, MAX_ROWS)
+    _insert(owner, row)
+    _log_added(pen, owner, row, spent=advances.charge(pen, owner, None, line))
     return row
+
+
+def _insert(owner: Character, row: Row) -> None:
+    """Among the rows of its kind, at its position or else last."""
+    rows = _of_kind(owner, row.kind)
+    rows.insert(row.position, row)
+    check_lines(map(line_of, rows))
+    row.save()
+    _arrange(rows)
+
+
+def _log_added(pen: Pen, owner: Character, row: Row, **facts: Any) -> None:
+    words = row.value if row.kind == ITEM else ""
+    _log(pen, RowAdded, owner, row, words, after=logged(line_of(row)), **facts)
 
 
 def _edited(row: Row, edit: Edit) -> Line:
@@ -67,7 +80,11 @@ def _edited(row: Row, edit: Edit) -> Line:
 def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> tuple[Character, Row]:
     owner = own_character(pen.seat, character)
     row = row_of(owner, key)
-    _save(pen, owner, row, edit)
+    if (row.kind, edit.field) == (TRACKER, "value"):
+        with text.about("value"):
+            _change(pen, owner, row, edit.value, edit.was)
+    else:
+        _save(pen, owner, row, edit)
     return owner, row
 
 
@@ -91,21 +108,36 @@ def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
     if field == "heading":
         _arrange([*others, row])
     if (row.kind, field) == (ITEM, "value"):
-        _log(pen, "sheet.edit", owner, row, {"field": "text"}, {"text": value})
+        _log(pen, RowEdited, owner, row, value, field="text")
     else:
         if before.maximum != after.maximum and field == "value":  # Typed together, as 7/9.
             now, value = (f"{line.value}/{line.maximum}".rstrip("/") for line in (before, after))
-        _log(pen, "sheet.edit", owner, row, {"field": field, "before": now, "after": value, **spent})
+        _log(pen, RowEdited, owner, row, field=field, before=now, after=value, spent=spent)
 
 
-def adjust_tracker(pen: Pen, *, character: str, key: str, by: int) -> None:
-    """Relative, so that taps from two people both count. It stops at the maximum."""
+def change_tracker(pen: Pen, *, character: str, key: str, change: str, was: str | None = None) -> Row:
+    """Two people's relative changes both count. Setting a value conflicts if it is not what it `was`."""
     owner = own_character(pen.seat, character)
     row = row_of(owner, key)
     if row.kind != TRACKER:
         raise Refused(f"{row.name} is not a tracker.")
-    value = max(-MAX_TRACKER, min(int(row.value) + by, int(row.maximum or MAX_TRACKER)))
-    _save(pen, owner, row, Edit("value", str(value)))
+    with text.about("change"):
+        _change(pen, owner, row, change, was)
+    return row
+
+
+def adjust_tracker(pen: Pen, *, character: str, key: str, by: int) -> None:
+    change_tracker(pen, character=character, key=key, change=f"{by:+}")
+
+
+def _change(pen: Pen, owner: Character, row: Row, typed: str, was: str | None) -> None:
+    if "/" in text.plain_signs(typed):  # With a new maximum, as 7/9.
+        _save(pen, owner, row, Edit("value", typed.removeprefix("="), was))
+        return
+    amount, relative = read_change(typed, was)
+    value = int(row.value) + amount if relative else amount
+    value = max(-MAX_TRACKER, min(value, int(row.maximum or MAX_TRACKER)))
+    _save(pen, owner, row, Edit("value", str(value), None if relative else was))
 
 
 def move_row(pen: Pen, *, character: str, key: str, up: bool) -> None:
@@ -119,33 +151,47 @@ def move_row(pen: Pen, *, character: str, key: str, up: bool) -> None:
         return
     heading = rows[to].heading if to >= 0 else ""
     if heading != row.heading:
-        facts = {"field": "heading", "before": row.heading, "after": heading}
         db.update(rows[place], heading=heading)
-        _log(pen, "sheet.edit", owner, row, facts)
+        _log(pen, RowEdited, owner, row, field="heading", before=row.heading, after=heading)
     elif to >= 0:
         rows[place], rows[to] = rows[to], rows[place]
-        _log(pen, "sheet.move", owner, row, {"before": place + 1, "after": to + 1})
+        _log(pen, RowMoved, owner, row, before=place + 1, after=to + 1)
     _arrange(rows)
 
 
 def rename_heading(pen: Pen, *, character: str, kind: str, edit: Edit) -> None:
     owner = own_character(pen.seat, character)
     heading = text.clean(edit.value, field="heading")
-    rows = _of_kind(owner, kind)
+    rows = _of_kind(owner, text.one_of(kind, KINDS, field="field"))
     under = [row for row in rows if row.heading == edit.was]
     if not under:
         raise Refused("Someone else has renamed or emptied that heading.")
     if heading != edit.was:
-        for row in under:
-            db.update(row, heading=heading)
-        _arrange(rows)
-        facts = {**owner.named, "before": edit.was, "after": heading}
-        pen.append("sheet.heading", facts, audience=owner.audience)
+        before = under[0].heading
+        owner.rows.filter(kind=kind, heading=before).update(heading=heading)
+        _arrange(_of_kind(owner, kind))
+        pen.append(HeadingRenamed(**owner.named, before=before, after=heading), audience=owner.audience)
 
 
 def remove_row(pen: Pen, *, character: str, key: str) -> None:
     owner = own_character(pen.seat, character)
     row = row_of(owner, key)
-    spent = advances.charge(pen, owner, line_of(row), None)
-    _log(pen, "sheet.remove", owner, row, {"before": logged(line_of(row)), **spent})
+    line = line_of(row)
+    spent = advances.charge(pen, owner, line, None)
+    _log(pen, RowRemoved, owner, row, before=logged(line), spent=spent)
+    kept = {"key": row.key, "place": _of_kind(owner, row.kind).index(row), "line": line._asdict()}
+    removals.keep(pen, owner, row=kept, spent=spent if advances.pays(pen.seat, owner) else None)
     row.delete()
+
+
+def restore_row(pen: Pen, owner: Character, removal: Removal) -> None:
+    """A row removed while the sheet was free costs what any new row would, if it no longer is."""
+    kept = removal.row or {}
+    line = Line(**kept["line"])
+    row = new_row(owner, line, kept["place"])
+    row.key = kept["key"]
+    _insert(owner, row)
+    spent = advances.charge(pen, owner, None, line) if removal.spent is None else 0
+    refunded = removal.spent or 0
+    db.update(owner, advances=owner.advances + refunded)
+    _log_added(pen, owner, row, restored=True, spent=spent, refunded=refunded)

@@ -2,6 +2,7 @@
 
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Role
+from characters.kinds import TemplateEdited
 from characters.models import ABILITY, ATTRIBUTE, TRACKER, Template
 from characters.sheets import Line, check_lines
 from characters.shorthand import read_lines
@@ -48,13 +49,13 @@ def starting_lines(campaign: Campaign) -> tuple[Line, ...]:
 def edit_template(pen: Pen, *, edit: Edit) -> None:
     pen.require(Role.GM)
     field = text.one_of(edit.field, list(FIELDS), field="field")
-    value = text.clean(edit.value, field=field, limit=text.PAGE, label="The list")
+    value = text.clean(edit.value, field=field, limit=text.PAGE, label="The list", multiline=True)
     lines_in(field, value)
     template = template_of(pen.campaign)
     if text.is_change(getattr(template, field), value, edit.was):
         setattr(template, field, value)
         template.save()
-        pen.append("template.edit", {"field": field}, words={"text": value})
+        pen.append(TemplateEdited.model_validate({"field": field}), words={"text": value})
 
 
 def use_starter(pen: Pen, *, name: str) -> None:

@@ -1,21 +1,22 @@
 """Making a character, and what can be done to one as a whole."""
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
 from campaigns.access import seat_in
 from campaigns.http import perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role
-from characters.access import character_for, own_character
-from characters.services import advances, characters, portraits
+from characters.access import own_character
+from characters.kinds import CharacterMade
+from characters.services import advances, characters
 from common import text
 from common.http import done, edit_in, go_to
 
 
 def _edit_new(request: HttpRequest, pen: Pen) -> HttpResponse:
-    return go_to(request, "editor", pen.campaign.key, pen.entries[0].character)
+    return go_to(request, "editor", pen.campaign.key, pen.entries[0].facts_as(CharacterMade).character)
 
 
 def new(request: HttpRequest, campaign: str) -> HttpResponse:
@@ -74,23 +75,4 @@ def award(request: HttpRequest, campaign: str) -> HttpResponse:
         advances.award(pen, characters=request.POST.getlist("character"), count=request.POST.get("count", ""))
 
     perform(request, campaign, give, Role.GM)
-    return done()
-
-
-@require_safe
-def portrait(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    shown = character_for(seat_in(request.user, campaign), character)
-    if not shown.portrait_key:
-        raise Http404("This character has no portrait.")
-    headers = {"Cache-Control": "private, max-age=86400"}
-    return HttpResponse(bytes(shown.portrait.webp), content_type="image/webp", headers=headers)
-
-
-@require_POST
-def set_portrait(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    own_character(seat_in(request.user, campaign), character)
-    upload = request.FILES.get("portrait")
-    if upload or "remove" in request.POST:
-        webp = portraits.resize(upload, upload.size or 0) if upload else None
-        perform(request, campaign, lambda pen: portraits.set_portrait(pen, key=character, webp=webp))
     return done()

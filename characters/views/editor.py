@@ -1,7 +1,10 @@
 """The page where a sheet is edited, and its rows."""
 
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
@@ -9,12 +12,13 @@ from campaigns.http import perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character, rows_of
-from characters.models import ABILITY, ITEM, Character, Row
-from characters.services import advances, rows
+from characters.kinds import RowRemoved
+from characters.models import ABILITY, ITEM, Character, Portrait, Row
+from characters.services import advances, portraits, removals, rows
 from characters.sheets import MAX_TRACKER, clean_line
 from characters.shorthand import NOTATION, read_lines
 from common import text
-from common.http import done, edit_in
+from common.http import done, edit_in, offer_undo
 
 
 def _difficulty(request: HttpRequest) -> int:
@@ -22,23 +26,29 @@ def _difficulty(request: HttpRequest) -> int:
     return text.whole_number(chosen, field="difficulty", low=1, high=4)
 
 
-@require_safe
-def page(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    seat = seat_in(request.user, campaign)
+def editor_context(seat: Seat, character: str, difficulty: int = 2) -> dict[str, Any]:
     shown = own_character(seat, character, even_retired=True)
     playing = Seat.objects.exclude(role=Role.SPECTATOR).exclude(user=None)
-    elsewhere = playing.filter(user_id=request.user.pk or 0, campaign__archived=False).exclude(pk=seat.pk)
+    elsewhere = playing.filter(user_id=seat.user_id or 0, campaign__archived=False).exclude(pk=seat.pk)
     # A sheet may belong to a seat that has since emptied.
     players = playing.filter(campaign=seat.campaign) | Seat.objects.filter(pk=shown.seat_id or 0)
-    context = {
+    croppable = Portrait.objects.filter(character=shown).exclude(whole=b"")
+    return {
         "seat": seat,
+        "campaign": seat.campaign,
         "character": shown,
         "rows": rows_of(shown),
-        "difficulty": _difficulty(request),
+        "difficulty": difficulty,
+        "crop": croppable.values_list("crop", flat=True).first(),
         "pays": advances.pays(seat, shown),
         "players": list(players.order_by("pk").values_list("key", "name")) if seat.is_gm else [],
         "elsewhere": elsewhere.order_by("campaign__name").values_list("campaign__key", "campaign__name"),
     }
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    context = editor_context(seat_in(request.user, campaign), character, _difficulty(request))
     return render(request, "characters/editor.html", context)
 
 
@@ -66,7 +76,7 @@ def add(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
 @require_POST
 def edit(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
     """A step gets its row straight back, so that the next tap need not wait for the whole sheet."""
-    edited: list[tuple[Character, Row]] = []
+    edited: list[tuple[Character, Portrait, Row]] = []
     difficulty = _difficulty(request)
     pen = perform(
         request,
@@ -84,8 +94,13 @@ def edit(request: HttpRequest, campaign: str, character: str, row: str) -> HttpR
 @require_POST
 def adjust(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
     def change(pen: Pen) -> None:
-        by = text.whole_number(request.POST.get("by", ""), field="by", low=-MAX_TRACKER, high=MAX_TRACKER)
-        rows.adjust_tracker(pen, character=character, key=row, by=by)
+        sent = request.POST
+        if "change" in sent:
+            typed, was = sent.get("change", ""), sent.get("was")
+            rows.change_tracker(pen, character=character, key=row, change=typed, was=was)
+        else:
+            by = text.whole_number(sent.get("by", ""), field="by", low=-MAX_TRACKER, high=MAX_TRACKER)
+            rows.adjust_tracker(pen, character=character, key=row, by=by)
 
     perform(request, campaign, change)
     return done()
@@ -100,7 +115,21 @@ def move(request: HttpRequest, campaign: str, character: str, row: str) -> HttpR
 
 @require_POST
 def remove(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
-    perform(request, campaign, lambda pen: rows.remove_row(pen, character=character, key=row))
+    pen = perform(request, campaign, lambda pen: rows.remove_row(pen, character=character, key=row))
+    [entry] = pen.entries
+    message = f"Removed {entry.facts_as(RowRemoved).before.name}."
+    return offer_undo(done(), message, reverse("undo_removal", args=[campaign, character, entry.seq]))
+
+
+@require_POST
+def undo(request: HttpRequest, campaign: str, character: str, seq: int) -> HttpResponse:
+    def put_back(pen: Pen) -> None:
+        owner = own_character(pen.seat, character)
+        removal = removals.take_back(pen, owner, seq)
+        restore = rows.restore_row if removal.row else portraits.restore_portrait
+        restore(pen, owner, removal)
+
+    perform(request, campaign, put_back)
     return done()
 
 

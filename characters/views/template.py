@@ -1,19 +1,31 @@
+"""The page where a GM sets what new characters start with."""
+
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import seat_in
+from campaigns.access import require, seat_in
 from campaigns.http import perform
-from campaigns.models import Role
+from campaigns.models import Role, Seat
 from characters.services import template
 from common.http import done, edit_in
 
 
+def template_context(seat: Seat) -> dict[str, Any]:
+    require(seat, Role.GM)
+    return {
+        "seat": seat,
+        "campaign": seat.campaign,
+        "template": template.template_of(seat.campaign),
+        "starters": template.STARTERS,
+    }
+
+
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    seat = seat_in(request.user, campaign, Role.GM)
-    context = {"seat": seat, "template": template.template_of(seat.campaign), "starters": template.STARTERS}
-    return render(request, "characters/template.html", context)
+    return render(request, "characters/template.html", template_context(seat_in(request.user, campaign)))
 
 
 @require_POST

@@ -21,7 +21,7 @@ def order(character):
         ("Stealth", "value", "D12/d6", "d6+d12"),
         ("Might", "value", "4+1 c", "4+1 C"),
         ("Might", "scale", "D", "3+h D"),
-        ("Health", "value", "-2", "-2"),
+        ("Health", "value", "=-2", "-2"),
     ],
 )
 def test_a_change_is_tidied_and_logged_with_before_and_after(table, name, field, typed, stored):
@@ -43,7 +43,7 @@ def test_a_score_typed_with_no_letter_keeps_its_scale(table):
         ("Stealth", "value", "", "needs a value"),
         ("Stealth", "name", "SAILING", "already has"),
         ("Might", "value", "3h", "3+h"),
-        ("Health", "value", "10", "maximum is 9"),
+        ("Health", "value", "10/9", "maximum is 9"),
         ("Health", "name", "x" * 81, "most is 80"),
     ],
 )

@@ -1,0 +1,50 @@
+"""Showing, uploading, cropping and removing a portrait."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import seat_in
+from campaigns.http import perform
+from characters.access import character_for, own_character
+from characters.models import Character
+from characters.services.portraits import crop_portrait, set_portrait
+from common import text
+from common.errors import Refused
+from common.http import done, offer_undo
+from common.pictures import Picture, read_picture, recropped
+
+
+def _picture_of(character: Character) -> Picture:
+    if found := character.picture():
+        return found
+    raise Http404("This character has no portrait.")
+
+
+@require_safe
+def picture(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    """The square, or with `?whole` all of the picture."""
+    shown = _picture_of(character_for(seat_in(request.user, campaign), character))
+    webp = shown.whole if "whole" in request.GET else shown.webp
+    return HttpResponse(webp, content_type="image/webp", headers={"Cache-Control": "private, max-age=86400"})
+
+
+@require_POST
+def change(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    owner = own_character(seat_in(request.user, campaign), character)
+    if upload := request.FILES.get("portrait"):
+        with text.about("portrait"):
+            new = read_picture(upload.read())
+        perform(request, campaign, lambda pen: set_portrait(pen, key=character, **new._asdict()))
+    elif "crop" in request.POST:
+        crop = text.whole_number(request.POST.get("crop", ""), field="crop", low=0, high=100)
+        cut = recropped(_picture_of(owner), crop)
+        perform(request, campaign, lambda pen: crop_portrait(pen, key=character, picture=cut))
+    elif "remove" in request.POST:
+        pen = perform(request, campaign, lambda pen: set_portrait(pen, key=character, webp=None))
+        if pen.entries:
+            undo = reverse("undo_removal", args=[campaign, character, pen.entries[0].seq])
+            return offer_undo(done(), "Removed the portrait.", undo)
+    else:
+        raise Refused("Choose a picture.", field="portrait")
+    return done()
