@@ -1,14 +1,28 @@
 """The entries about characters and their sheets."""
 
 from collections.abc import Iterable
-from typing import Literal
+from typing import ClassVar, Literal, Self
 
-from campaigns.log.kinds import Count, Data, Facts, Key, Name, Names, Number, Seq, name_of
+from pydantic import model_validator
+
+from campaigns.log.format import GMS
+from campaigns.log.kinds import Copy, Count, Data, Facts, Key, Name, Names, Number, Seq, name_of
+from campaigns.models import Campaign
+from characters.models import ITEM, RATINGS, Template
 from common.text import LINE, PAGE, counted
+from rules.errors import RulesError
+from rules.notation import parse_rating
 
 RowKind = Literal["ability", "attribute", "tracker", "item"]
 
 _FIELDS = {"concept": "concept", "notes": "notes", "gm_note": "GM’s note"}
+
+
+def _check_rating(value: str | None) -> None:
+    try:
+        parse_rating(value or "")
+    except RulesError as error:
+        raise ValueError(str(error)) from error
 
 
 class LoggedRow(Data):
@@ -26,6 +40,8 @@ class LoggedRow(Data):
 
 
 class AboutSheet(Facts):
+    family: ClassVar[str] = "Sheet changes"
+    look: ClassVar[str] = "edit"
     character: Key
     character_name: Name
 
@@ -35,6 +51,9 @@ class AboutSheet(Facts):
 
 class AboutCharacter(AboutSheet):
     """A change that shows wherever the character is listed."""
+
+    family = "Characters"
+    look = ""
 
     def changes(self) -> Iterable[str]:
         return ["roster", "calls", *super().changes()]
@@ -49,6 +68,11 @@ class CharacterMade(AboutCharacter):
 
     def sentence(self, names: Names) -> str:
         return f"made the NPC {self.character_name}" if self.npc else f"made {self.character_name}"
+
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        for character in campaign.characters.filter(key=self.character):
+            for field in self.words:
+                yield Copy(field, character, field, character.audience)
 
 
 class CharacterRenamed(AboutCharacter):
@@ -101,6 +125,10 @@ class SheetWritten(AboutSheet):
     def sentence(self, names: Names) -> str:
         return f"wrote {self.character_name}’s {_FIELDS[self.field]}"
 
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        for character in campaign.characters.filter(key=self.character):
+            yield Copy("text", character, self.field, GMS if self.field == "gm_note" else character.audience)
+
 
 class AboutRow(AboutSheet):
     """An ability or an attribute is named by `rating`, and any other row by `row_name`."""
@@ -110,6 +138,12 @@ class AboutRow(AboutSheet):
     rating: Name = ""
     row_name: Name = ""
     spent: Count = 0
+
+    @model_validator(mode="after")
+    def _names_its_row(self) -> Self:
+        if bool(self.rating) != (self.row_kind in RATINGS):
+            raise ValueError("It does not say which row changed")
+        return self
 
     @property
     def named(self) -> str:
@@ -123,6 +157,12 @@ class AboutRow(AboutSheet):
         # A waiting call shows the rating and its odds.
         return ["calls", *super().changes()] if self.rating else super().changes()
 
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        if self.row_kind == ITEM and self.words:
+            for owner in campaign.characters.filter(key=self.character):
+                for holder in (*owner.rows.filter(key=self.row), *owner.removals.filter(row__key=self.row)):
+                    yield Copy("text", holder, "value", owner.audience)
+
 
 class RowAdded(AboutRow):
     kind = "sheet.add"
@@ -131,6 +171,12 @@ class RowAdded(AboutRow):
     # It undoes the row's removal, and gives back what that cost.
     restored: bool = False
     refunded: Count = 0
+
+    @model_validator(mode="after")
+    def _holds_a_rating(self) -> Self:
+        if self.rating:
+            _check_rating(self.after.value)
+        return self
 
     def sentence(self, names: Names) -> str:
         if self.restored:
@@ -147,6 +193,13 @@ class RowEdited(AboutRow):
     field: Literal["name", "value", "heading", "maximum", "text"]
     before: Name | None = None
     after: Name | None = None
+
+    @model_validator(mode="after")
+    def _holds_ratings(self) -> Self:
+        if self.rating and self.field == "value":
+            _check_rating(self.before)
+            _check_rating(self.after)
+        return self
 
     def sentence(self, names: Names) -> str:
         if self.field == "text":
@@ -175,6 +228,12 @@ class RowRemoved(AboutRow):
     kind = "sheet.remove"
     before: LoggedRow
 
+    @model_validator(mode="after")
+    def _holds_a_rating(self) -> Self:
+        if self.rating:
+            _check_rating(self.before.value)
+        return self
+
     def sentence(self, names: Names) -> str:
         return f"removed {self.character_name}’s {self.before}{self.price}"
 
@@ -200,24 +259,31 @@ class AdvancesAwarded(AboutSheet):
         return f"awarded {self.character_name} {counted(change, 'advance')}"
 
 
-class MarkedReady(AboutCharacter):
+class MarkedReady(AboutSheet):
     kind = "sheet.ready"
     ready: bool
 
     def sentence(self, names: Names) -> str:
         return f"marked {self.character_name} {'ready' if self.ready else 'not ready'}"
 
+    def changes(self) -> Iterable[str]:
+        return ["roster", *super().changes()]
 
-class PortraitChanged(AboutCharacter):
+
+class PortraitChanged(AboutSheet):
     kind = "sheet.portrait"
     removed: bool
 
     def sentence(self, names: Names) -> str:
         return f"{'removed' if self.removed else 'changed'} {self.character_name}’s portrait"
 
+    def changes(self) -> Iterable[str]:
+        return ["roster", *super().changes()]
+
 
 class TemplateEdited(Facts):
     kind = "template.edit"
+    family: ClassVar[str] = "The template"
     words = {"text": PAGE}
     field: Literal["abilities", "attributes", "trackers"]
 
@@ -226,3 +292,6 @@ class TemplateEdited(Facts):
 
     def changes(self) -> Iterable[str]:
         return ["template"]
+
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        return [Copy("text", template, self.field) for template in Template.objects.filter(campaign=campaign)]

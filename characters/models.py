@@ -138,8 +138,9 @@ class Removal(StoredPicture):
     # The entry that records it.
     seq = models.IntegerField()
     at = models.DateTimeField(auto_now_add=True, db_index=True)
-    # The row's fields.
+    # The row's key, place and line. Its value is apart, where a strike can reach an item's text.
     row = models.JSONField(null=True)
+    value = models.TextField(default="")
     # What removing it cost, or null if the sheet was free to edit.
     spent = models.IntegerField(null=True)
 

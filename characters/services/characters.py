@@ -14,6 +14,7 @@ from characters.models import ATTRIBUTE, ITEM, TRACKER, Character, Portrait, Row
 from characters.services import advances
 from characters.services.template import starting_lines
 from characters.sheets import LIMITS, Line, Sheet, clean_field, clean_sheet, sheet_of
+from characters.signals import left_play
 from common import db, text
 from common.errors import Forbidden, Refused
 from common.text import Edit
@@ -146,6 +147,8 @@ def set_hidden(pen: Pen, *, key: str, hidden: bool) -> None:
         db.update(character, hidden=hidden)
         kind = kinds.CharacterHidden if hidden else kinds.CharacterShown
         pen.append(kind(**character.named))
+        if hidden:
+            left_play.send(Character, pen=pen, character=character)
 
 
 def hand_over(pen: Pen, *, key: str, seat: str) -> None:
@@ -164,3 +167,5 @@ def set_retired(pen: Pen, *, key: str, retired: bool) -> None:
     if retired != character.retired:
         db.update(character, retired=retired)
         pen.append(kinds.CharacterRetired(**character.named, retired=retired), audience=character.audience)
+        if retired:
+            left_play.send(Character, pen=pen, character=character)

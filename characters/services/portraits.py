@@ -32,7 +32,7 @@ def set_portrait(pen: Pen, *, key: str, webp: bytes | None, whole: bytes = b"", 
         return
     _store(pen, character, Picture(webp, whole, crop) if webp else None)
     if before and not webp:
-        character.removals.filter(row=None).delete()
+        character.removals.filter(row__isnull=True).delete()
         removals.keep(pen, character, **before._asdict())
 
 

@@ -179,15 +179,17 @@ def remove_row(pen: Pen, *, character: str, key: str) -> None:
     line = line_of(row)
     spent = advances.charge(pen, owner, line, None)
     _log(pen, RowRemoved, owner, row, before=logged(line), spent=spent)
-    kept = {"key": row.key, "place": _of_kind(owner, row.kind).index(row), "line": line._asdict()}
-    removals.keep(pen, owner, row=kept, spent=spent if advances.pays(pen.seat, owner) else None)
+    kept = {"key": row.key, "place": _of_kind(owner, row.kind).index(row), "line": line._replace(value="")}
+    removals.keep(
+        pen, owner, row=kept, value=row.value, spent=spent if advances.pays(pen.seat, owner) else None
+    )
     row.delete()
 
 
 def restore_row(pen: Pen, owner: Character, removal: Removal) -> None:
     """A row removed while the sheet was free costs what any new row would, if it no longer is."""
     kept = removal.row or {}
-    line = Line(**kept["line"])
+    line = Line(*kept["line"])._replace(value=removal.value)
     row = new_row(owner, line, kept["place"])
     row.key = kept["key"]
     _insert(owner, row)

@@ -12,7 +12,13 @@ from characters.services.portraits import crop_portrait, set_portrait
 from common import text
 from common.errors import Refused
 from common.http import done, offer_undo
-from common.pictures import Picture, read_picture, recropped
+from common.limits import rates
+from common.limits.decorators import limit_posts
+from common.marks import Pool, accepts_upload
+from common.pictures import MAX_BYTES, Picture, read_picture, recropped
+
+# Uploads wait their turn here, on no thread that serves rolls.
+PICTURES = Pool("pictures", 1)
 
 
 def _picture_of(character: Character) -> Picture:
@@ -29,6 +35,8 @@ def picture(request: HttpRequest, campaign: str, character: str) -> HttpResponse
     return HttpResponse(webp, content_type="image/webp", headers={"Cache-Control": "private, max-age=86400"})
 
 
+@accepts_upload("A portrait", MAX_BYTES, PICTURES)
+@limit_posts(rates.UPLOADS)
 @require_POST
 def change(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     owner = own_character(seat_in(request.user, campaign), character)
