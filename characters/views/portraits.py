@@ -11,7 +11,7 @@ from characters.models import Character
 from characters.services.portraits import crop_portrait, set_portrait
 from common import text
 from common.errors import Refused
-from common.http import done, offer_undo
+from common.http import done, edit_in, offer_undo
 from common.limits import rates
 from common.limits.decorators import limit_posts
 from common.marks import Pool, accepts_upload
@@ -44,8 +44,8 @@ def change(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
         with text.about("portrait"):
             new = read_picture(upload.read())
         perform(request, campaign, lambda pen: set_portrait(pen, key=character, **new._asdict()))
-    elif "crop" in request.POST:
-        crop = text.whole_number(request.POST.get("crop", ""), field="crop", low=0, high=100)
+    elif request.POST.get("field") == "crop":
+        crop = text.whole_number(edit_in(request).value, field="crop", low=0, high=100)
         cut = recropped(_picture_of(owner), crop)
         perform(request, campaign, lambda pen: crop_portrait(pen, key=character, picture=cut))
     elif "remove" in request.POST:

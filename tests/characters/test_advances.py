@@ -1,5 +1,12 @@
 import pytest
 
+from characters.models import Character
+from characters.services.characters import add_characters
+from characters.sheets import clean_sheet
+from common.errors import Forbidden
+from tests.cast import Member
+from tests.factories import GMSeatFactory, SeatFactory
+
 
 @pytest.fixture
 def charged(table):
@@ -19,10 +26,53 @@ def left(table):
     return table.wren.advances
 
 
-def test_sheets_are_free_until_the_campaign_charges_and_the_sheet_is_ready(table):
+def newcomer(table):
+    return Member(SeatFactory(campaign=table.campaign, role="player").user, table.key)
+
+
+def test_turning_charging_on_covers_existing_sheets(table):
     assert change(table, "Stealth", value="2d12").status_code == 204
-    table.allow(charge_advances=True)
-    assert change(table, "Might", value="9").status_code == 204
+    table.gm.post("edit_settings", field="charge_advances", value="on")
+    assert change(table, "Might", value="9").status_code == 409
+    assert not Character.objects.still_free().exists()
+
+
+def test_a_newcomers_first_sheet_is_free_and_listed_until_it_is_ready(charged):
+    player = newcomer(charged)
+    lark = player.make("Lark: Blades 2d12")
+    assert player.post("add_row", lark, kind="attribute", name="Wits", value="5").status_code == 204
+    assert lark in Character.objects.still_free()
+    player.post("edit_character", lark, field="ready", value="on")
+    assert lark not in Character.objects.still_free()
+
+
+def test_retiring_and_remaking_is_charged(charged):
+    charged.gm.post("edit_template", field="attributes", value="Might 3, Hull 6 C")
+    charged.player.post("edit_character", charged.wren, field="retired", value="on")
+    charged.player.post("new_character", name="Lark")
+    lark = Character.objects.get(name="Lark")
+    assert charged.player.post("add_row", lark, kind="ability", name="Bows", value="2d12").status_code == 409
+
+
+@pytest.mark.parametrize("rows", ["Blades 2d12", "Might 4", "Might 3 C"])
+def test_a_better_sheet_cannot_be_imported_or_copied_in(charged, rows):
+    charged.gm.post("edit_template", field="attributes", value="Might 3")
+    with pytest.raises(Forbidden, match="Ask a GM"):
+        charged.player.make(f"Lark: {rows}")
+    own = Member(charged.player.user, GMSeatFactory(user=charged.player.user).campaign.key)
+    assert own.post("copy_character", own.make(f"Lark: {rows}"), to=charged.key).status_code == 403
+
+
+def test_only_a_gms_file_brings_advances_where_they_are_charged(charged):
+    sheets = [clean_sheet("Lark", advances=3)]
+    made = [member.do(add_characters, sheets=sheets)[0] for member in (newcomer(charged), charged.gm)]
+    assert [character.advances for character in made] == [0, 3]
+
+
+def test_a_removed_players_character_has_no_player(table):
+    table.gm.post("remove_seat", table.other.seat)
+    table.npc()
+    assert list(Character.objects.with_player()) == [table.wren]
 
 
 def test_each_step_or_pip_costs_one(charged):
@@ -56,4 +106,5 @@ def test_a_gm_cannot_take_back_more_than_there_is(charged):
 
 def test_a_players_duplicate_is_charged_too(charged):
     charged.player.post("duplicate_character", charged.wren)
-    assert charged.campaign.characters.get(name="Wren 2").ready
+    copy = charged.campaign.characters.get(name="Wren 2")
+    assert (copy.ready, copy.advances) == (True, 0)
