@@ -32,7 +32,7 @@ def newcomer(table):
 
 def test_turning_charging_on_covers_existing_sheets(table):
     assert change(table, "Stealth", value="2d12").status_code == 204
-    table.gm.post("edit_settings", field="charge_advances", value="on")
+    table.gm.post("edit_setting", field="charge_advances", value="on")
     assert change(table, "Might", value="9").status_code == 409
     assert not Character.objects.still_free().exists()
 

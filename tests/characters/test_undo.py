@@ -43,7 +43,7 @@ def test_a_resent_removal_offers_the_same_undo(table):
 
 def test_undo_refunds_what_the_removal_cost(table):
     table.player.post("add_row", table.wren, kind="ability", name="Swim", value="2d6")
-    table.gm.post("edit_settings", field="charge_advances", value="on")
+    table.gm.post("edit_setting", field="charge_advances", value="on")
     table.gm.post("award", character=[table.wren.key], count=2)
     url = remove(table, "Swim")
     assert table.campaign.characters.get(name="Wren").advances == 0
@@ -53,7 +53,7 @@ def test_undo_refunds_what_the_removal_cost(table):
 
 def test_a_row_removed_while_the_sheet_was_free_does_not_come_back_for_free(table):
     url = remove(table, "Sailing")
-    table.gm.post("edit_settings", field="charge_advances", value="on")
+    table.gm.post("edit_setting", field="charge_advances", value="on")
     assert "costs 3 advances" in undo(table.player, url).json()["detail"]
 
 
