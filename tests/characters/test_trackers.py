@@ -14,7 +14,9 @@ def type_in(request, table):
         if request.param == "sheet":
             reply = table.player.post("adjust_tracker", table.wren, health.get(), change=typed, was=was)
         else:
-            reply = table.player.post("edit_row", table.wren, health.get(), field="value", value=typed, was=was)
+            reply = table.player.post(
+                "edit_row", table.wren, health.get(), field="value", value=typed, was=was
+            )
         return reply.status_code, int(health.get().value)
 
     return send
