@@ -1,18 +1,32 @@
 """The entries about rolls, calls and contests."""
 
 from collections.abc import Iterable
-from typing import Annotated, Literal
+from typing import Annotated, ClassVar, Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from campaigns.kinds import Amendment
 from campaigns.log.kinds import Data, Facts, Key, KeyOrEmpty, Name, Names, Number, Seq
+from campaigns.log.references import earlier
 from characters.kinds import AboutSheet
 from common.text import LINE, listed
 
 MAX_CALLED = 200
 
 Outcome = Literal["critical", "success", "failure", "fumble", "win", "tie", "lose"]
+CallSeq = Annotated[Seq, earlier("call")]
+ThrowSeq = Annotated[Seq, earlier("roll", "rejudge")]
+
+
+class MayNameCharacter(Facts):
+    character: KeyOrEmpty = ""
+    character_name: Name = ""
+
+    @model_validator(mode="after")
+    def _both_or_neither(self) -> Self:
+        if bool(self.character) != bool(self.character_name):
+            raise ValueError("It must have both “character” and “character_name”, or neither")
+        return self
 
 
 class Coins(Data):
@@ -21,7 +35,7 @@ class Coins(Data):
     total: Number
 
 
-class Result(Facts):
+class Result(MayNameCharacter):
     """Faces and their outcome. A roll that was typed has no character or rating."""
 
     roll: str
@@ -31,11 +45,9 @@ class Result(Facts):
     total: Number | None = None
     opponent: Coins | None = None
     by_hand: bool = False
-    character: KeyOrEmpty = ""
-    character_name: Name = ""
     rating: Name | None = None
     # The entry that called for it, whose words hold its task.
-    call: Seq | None = None
+    call: CallSeq | None = None
 
     @property
     def all_faces(self) -> list[int]:
@@ -44,6 +56,11 @@ class Result(Facts):
 
     def sentence(self, names: Names) -> str:
         return f"rolled {self.rating or self.roll}"
+
+    def searched(self, names: Names) -> str:
+        total = "" if self.total is None else f"total {self.total}"
+        by_hand = "entered by hand" if self.by_hand else ""
+        return f"{self.character_name} {self.sentence(names)} {self.roll} {total} {by_hand}"
 
 
 class Throw(Result):
@@ -54,8 +71,8 @@ class Throw(Result):
     sheet: Name = ""
     by_gm: bool = False
     # The newest fumble whose mark it answers, and any older ones.
-    after_fumble: Seq | None = None
-    also_after: list[Seq] = []
+    after_fumble: ThrowSeq | None = None
+    also_after: list[ThrowSeq] = []
 
     @property
     def fumbles_answered(self) -> list[int]:
@@ -65,6 +82,10 @@ class Throw(Result):
 class Rolled(Throw):
     kind = "roll"
     words = {"task": LINE, "changed": LINE}
+    family: ClassVar[str] = "Rolls"
+
+    def task_from(self) -> int | None:
+        return self.call
 
     def changes(self) -> Iterable[str]:
         if self.call:
@@ -76,8 +97,15 @@ class Rolled(Throw):
 class Rejudged(Throw, Amendment):
     kind = "rejudge"
     mark = "rejudged"
-    first: Seq
+    family: ClassVar[str] = "Re-judgings"
+    first: ThrowSeq
     roller: Key
+
+    def task_from(self) -> int:
+        return self.first
+
+    def searched(self, names: Names) -> str:
+        return f"{super().searched(names)} re-judged"
 
     def changes(self) -> Iterable[str]:
         yield from super().changes()
@@ -92,7 +120,7 @@ class Roller(Data):
 
 
 class Side(Roller):
-    seq: Seq
+    seq: ThrowSeq
     flipped: Name
     total: Number
     by_hand: bool = False
@@ -100,7 +128,14 @@ class Side(Roller):
 
 class Contest(Result):
     kind = "contest"
+    family: ClassVar[str] = "Contests"
     sides: Annotated[list[Side], Field(min_length=2, max_length=2)]
+
+    def task_from(self) -> int:
+        return self.sides[0].seq
+
+    def searched(self, names: Names) -> str:
+        return f"{super().searched(names)} against {self.sides[1].character_name}’s {self.sides[1].rating}"
 
 
 class Placed(Side):
@@ -109,9 +144,13 @@ class Placed(Side):
 
 class Order(Facts):
     kind = "order"
+    family: ClassVar[str] = "Orders"
     rating: Name
     order: Annotated[list[Placed], Field(min_length=2, max_length=MAX_CALLED)]
-    call: Seq | None = None
+    call: CallSeq | None = None
+
+    def task_from(self) -> int:
+        return self.order[0].seq
 
     def sentence(self, names: Names) -> str:
         return f"put {listed([side.character_name for side in self.order])} in order by {self.rating}"
@@ -122,6 +161,7 @@ class OrderWithdrawn(Amendment):
 
     kind = "order.withdraw"
     mark = "voided"
+    target: Annotated[Seq, earlier("order")]
 
     def sentence(self, names: Names) -> str:
         return f"withdrew order #{self.target}, which was out of date"
@@ -155,11 +195,13 @@ class Asked(Roller):
     seen_by: Literal["table", "gm", "blind"]
 
 
-class Called(Facts):
+class Called(MayNameCharacter):
     """With one character asked, it names that character too."""
 
     kind = "call"
     words = {"task": LINE}
+    family: ClassVar[str] = "Calls"
+    look: ClassVar[str] = "asked"
     call: Key
     contest: bool
     rating: Name
@@ -167,8 +209,6 @@ class Called(Facts):
     # Version 1.0 logged the terms as English, instead of `chosen`.
     terms: Annotated[list[Name], Field(max_length=10)] = []
     asked: Annotated[list[Asked], Field(min_length=1, max_length=MAX_CALLED)]
-    character: KeyOrEmpty = ""
-    character_name: Name = ""
 
     @property
     def terms_in_words(self) -> list[str]:
@@ -188,7 +228,7 @@ class Called(Facts):
 class CallCancelled(Facts):
     kind = "call.cancel"
     call: Key
-    asked_in: Seq
+    asked_in: CallSeq
 
     def sentence(self, names: Names) -> str:
         return f"cancelled call #{self.asked_in}"
@@ -199,7 +239,7 @@ class CallCancelled(Facts):
 
 class MarkCleared(AboutSheet):
     kind = "sheet.unmark"
-    fumble: Seq
+    fumble: ThrowSeq
 
     def sentence(self, names: Names) -> str:
         return f"cleared {self.character_name}’s fumble mark from #{self.fumble}"

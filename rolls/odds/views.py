@@ -8,6 +8,9 @@ from django.views.decorators.http import require_safe
 
 from common import text
 from common.errors import Refused
+from common.limits import rates
+from common.limits.decorators import limit_reads
+from common.marks import Pool, runs_in
 from rolls.odds import abilities, scores
 from rolls.previews import preview
 from rolls.terms import MODES
@@ -18,8 +21,12 @@ from rules.scores import HUMAN
 T = TypeVar("T")
 
 DEFAULTS = {"show": "percent", "score": "3+h", "mode": "against", "against": "3", "convert": "6 C", "to": "B"}
+# Anyone may ask, so the work queues apart from rolls.
+ODDS_POOL = Pool("odds", 1)
 
 
+@runs_in(ODDS_POOL)
+@limit_reads(rates.ODDS)
 @login_not_required
 @require_safe
 def page(request: HttpRequest) -> HttpResponse:
