@@ -29,8 +29,22 @@ def environment(data, env=None):
 
 def manage(data, *args, env=None):
     """Run a command to its end."""
-    command = [*MANAGE, *map(str, args)]
-    return subprocess.run(command, env=environment(data, env), capture_output=True, text=True, timeout=120)
+    return run(data, [*MANAGE, *map(str, args)], env)
+
+
+def patched(script, *args):
+    """The command line, once `script` has put a stand-in in place. Run it in ROOT."""
+    return (sys.executable, "-c", f"{script}\nimport twofold.cli\ntwofold.cli.main()", *map(str, args))
+
+
+def run(data, command, env=None):
+    return subprocess.run(
+        command, env=environment(data, env), cwd=ROOT, capture_output=True, text=True, timeout=120
+    )
+
+
+def connect(server):
+    return socket.create_connection(("127.0.0.1", server.port), timeout=20)
 
 
 class Served:

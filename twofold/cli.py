@@ -14,7 +14,7 @@ usage: twofold COMMAND [options]
 
   serve [--lan]         Serve the site. --lan lets phones on this network in.
   demo                  Serve a sample campaign on throwaway data.
-  runserver             Serve, and start again when the code changes.
+  runserver             Serve with debug pages, and start again when the code changes.
   adduser NAME          Make an account, and print a link for choosing its password.
   reset-password NAME   Print a link for choosing a new password.
   token NAME            Print a new API token for that account.
@@ -35,6 +35,7 @@ Settings, from the environment:
   DATABASE_URL               PostgreSQL in place of SQLite.
 """
 _HYPHENATED = {"reset-password": "reset_password", "mark-restored": "mark_restored"}
+_SERVERS = ("serve", "demo", "runserver")
 # These work on a site that has never been served.
 _NEED_TABLES = ("adduser", "reset_password", "token")
 
@@ -68,8 +69,13 @@ def _run_django(arguments: list[str]) -> None:
     from django.conf import settings
     from django.core.management import execute_from_command_line
 
+    from twofold.serving import reach
+
+    wants_help = "-h" in arguments or "--help" in arguments
+    if arguments[0] in _SERVERS and not wants_help:
+        reach.set_from_options(arguments[0], arguments[1:])
     settings.INSTALLED_APPS  # noqa: B018 - Django would put off reporting a bad setting, then mislead.
-    if arguments[0] in _NEED_TABLES and not {"-h", "--help"} & {*arguments}:
+    if arguments[0] in _NEED_TABLES and not wants_help:
         django.setup()
         from twofold.backups.upkeep import migrate  # It needs the models.
 
@@ -93,6 +99,7 @@ def plain_errors() -> Iterator[None]:
             raise
         said = str(error)
         if isinstance(error, DatabaseError):
-            said = f"The database cannot be used: {said.partition(chr(10))[0].rstrip('.')}."
+            first_line = said.partition("\n")[0]
+            said = f"The database cannot be used: {first_line.rstrip('.')}."
         print(said, file=sys.stderr, flush=True)
         sys.exit(1)

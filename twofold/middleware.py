@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from typing import Any
 
+from django.conf import settings
 from django.contrib.auth.middleware import LoginRequiredMiddleware
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.middleware.csrf import get_token
@@ -10,6 +11,8 @@ from django.utils.deprecation import MiddlewareMixin
 from common.errors import Refused
 from common.http import from_script, refuse
 from rules.errors import RulesError
+
+Respond = Callable[[HttpRequest], HttpResponse]
 
 POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; "
@@ -37,9 +40,24 @@ class Refusals(MiddlewareMixin):
 
 class Headers(MiddlewareMixin):
     def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
-        response.headers.setdefault("Content-Security-Policy", POLICY)
+        if not (settings.DEBUG and response.status_code in (404, 500)):  # Debug pages have inline styles.
+            response.headers.setdefault("Content-Security-Policy", POLICY)
         # Pages hold secrets, and go stale the moment anyone rolls.
         response.headers.setdefault("Cache-Control", "no-store")
         if "CSRF_COOKIE" not in request.META and response.get("Content-Type", "").startswith("text/html"):
             get_token(request)  # The page's script reads the cookie.
         return response
+
+
+def refuse_bad_requests(respond: Respond) -> Respond:
+    """Answers, in the site's own style, the requests that no view may see."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        if refusal := request.META.get("twofold.refusal"):
+            return refuse(request, refusal)
+        # PostgreSQL cannot even compare text that holds one.
+        if "\0" in request.path_info or "%00" in request.META.get("QUERY_STRING", ""):
+            return refuse(request, Refused("An address cannot hold a NUL character (%00)."), 400)
+        return respond(request)
+
+    return middleware

@@ -2,42 +2,31 @@
 
 from pathlib import Path
 
-from twofold.serving import environment
+from twofold.serving import environment, reach
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries templates/ and static/ inside the package; a checkout has them beside it.
 ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 
-DEBUG = False
-PUBLIC_ORIGIN, _host, _prefix = environment.public_address()
+COMMAND = environment.command(ASSETS)
+
+REACH = reach.current()
+_origin, _host, _prefix = environment.public_address()
+PUBLIC_ORIGIN = _origin or (REACH.origin(REACH.addresses[0]) if REACH.addresses else "")
 FORCE_SCRIPT_NAME = _prefix or None
-# `serve` widens these three when it listens beyond loopback: see serving/reach.py.
 THIS_COMPUTER_ONLY = not PUBLIC_ORIGIN
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *filter(None, [_host])]
-OPEN_SIGNUP = environment.open_signup(default=THIS_COMPUTER_ONLY)
-TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if PUBLIC_ORIGIN else "")
+_private = REACH.loopback and not _origin
+DEBUG = REACH.developing and _private
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", REACH.here, *REACH.addresses, *REACH.names]
+if _host:
+    ALLOWED_HOSTS.append(_host)
+OPEN_SIGNUP = environment.open_signup(default=_private)
+TRUSTED_PROXIES = environment.trusted_proxies(default="127.0.0.1,::1" if _origin else "")
 ROLLS_PER_MINUTE = environment.rolls_per_minute()
-_postgresql = environment.postgresql()
 
 DATA_DIR = environment.data_folder()
+DATABASES = {"default": environment.postgresql() or environment.sqlite(DATA_DIR)}
 SECRET_KEY = environment.secret_key(DATA_DIR)
-
-if _postgresql:
-    DATABASES = {"default": _postgresql}
-else:
-    DATABASES = {
-        "default": {
-            "ENGINE": "django.db.backends.sqlite3",
-            "NAME": DATA_DIR / "twofold.sqlite3",
-            "CONN_MAX_AGE": None,
-            "OPTIONS": {
-                "transaction_mode": "IMMEDIATE",
-                "timeout": 20,
-                # Not WAL: SQLite before 3.51.3 has a rare race there that corrupts the file.
-                "init_command": "PRAGMA journal_mode=TRUNCATE;PRAGMA synchronous=FULL;PRAGMA secure_delete=1",
-            },
-        }
-    }
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 INSTALLED_APPS = [
@@ -61,7 +50,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
-    "twofold.outages.Outages",
+    "common.outages.Outages",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -72,7 +61,7 @@ MIDDLEWARE = [
     "twofold.middleware.Refusals",
     "twofold.middleware.Headers",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "twofold.serving.gate.gate",
+    "twofold.middleware.refuse_bad_requests",
 ]
 ROOT_URLCONF = "twofold.urls"
 TEMPLATES = [
@@ -83,8 +72,10 @@ TEMPLATES = [
     }
 ]
 
-# serving/bodies.py sets the real caps. Django's own is too low for a character file sent as text.
+# Each view's marks set the real limit. Django's own is too low for a character file sent as text.
 DATA_UPLOAD_MAX_MEMORY_SIZE = 6_000_000
+# The umask decides, since FAT disks refuse chmod.
+FILE_UPLOAD_PERMISSIONS = None
 
 STATIC_URL = f"{_prefix}/static/"
 STATIC_ROOT = DATA_DIR / "static"
@@ -101,8 +92,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator"},
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
-AUTHENTICATION_BACKENDS = ["twofold.accounts.backend.Backend"]
-SESSION_ENGINE = "twofold.accounts.sessions"
 LOGIN_URL = "sign_in"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 # Cookies ignore ports, so Django's usual names would clash with any other site on this host.
@@ -111,7 +100,7 @@ CSRF_COOKIE_NAME = "twofold_csrf"
 CSRF_FAILURE_VIEW = "twofold.views.errors.stale_page"
 SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = _prefix or "/"
 # A proxy need not pass on the Host header for forms to work.
-CSRF_TRUSTED_ORIGINS = [PUBLIC_ORIGIN] if PUBLIC_ORIGIN else []
+CSRF_TRUSTED_ORIGINS = [_origin] if _origin else []
 
 _https = PUBLIC_ORIGIN.startswith("https:")
 SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = SECURE_SSL_REDIRECT = _https

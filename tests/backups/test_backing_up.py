@@ -59,7 +59,7 @@ def test_a_backup_finishes_and_no_roll_fails_while_people_keep_rolling(table, si
 
 
 def test_a_backup_that_every_step_restarts_is_taken_in_one_go(table, tmp_path, monkeypatch):
-    class Interrupted(files._Patience):
+    class Interrupted(files._RestartCounter):
         def __call__(self, status, remaining, total):
             if remaining:
                 table.player.type("d8+d10 vs 2")
@@ -68,7 +68,7 @@ def test_a_backup_that_every_step_restarts_is_taken_in_one_go(table, tmp_path, m
     # Steps larger than SQLite's cache, so that the abandoned try has written to the file.
     table.player.do(set_portrait, key=table.wren.key, webp=bytes(5_000_000))
     monkeypatch.setattr(files, "PAGES_A_STEP", 1000)
-    monkeypatch.setattr(files, "_Patience", Interrupted)
+    monkeypatch.setattr(files, "_RestartCounter", Interrupted)
     files.back_up(tmp_path / "b")
     assert newest_in(tmp_path / "b") == table.last.seq
 

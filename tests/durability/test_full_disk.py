@@ -3,9 +3,8 @@ import resource
 import pytest
 from django.db import DatabaseError, OperationalError, connection
 
-from common import db
+from common import db, outages
 from tests.live.wire import Wire
-from twofold import outages
 from twofold.backups import files
 from twofold.backups.restoring import verify_log
 

@@ -1,7 +1,7 @@
 from characters.services.portraits import set_portrait
+from common import outages
 from tests.live.wire import Wire
 from tests.process import Served, manage
-from twofold import outages
 from twofold.sample import play_sample
 
 EVERY_BYTE = bytes(range(256))

@@ -3,6 +3,7 @@ import threading
 import httpx
 import pytest
 
+from common.marks import LONG
 from tests.serving import urls
 from twofold.serving import app
 
@@ -32,11 +33,11 @@ def test_a_download_that_nobody_reads_is_dropped(begin, monkeypatch):
 
 def test_imports_leave_the_quick_threads_free_and_learn_that_their_client_has_gone(http, begin):
     imports = [begin("POST /slow/import/") for _ in range(12)]
-    assert all(urls.working.acquire(timeout=10) for _ in range(4))
+    assert all(urls.working.acquire(timeout=10) for _ in range(LONG.threads))
     assert http.get("/healthz", timeout=10).status_code == 200
     for each in imports:
         each.close()
-    assert all(urls.closed.acquire(timeout=10) for _ in range(4))
+    assert all(urls.closed.acquire(timeout=10) for _ in range(LONG.threads))
 
 
 def test_a_download_that_fails_midway_does_not_look_whole(http):

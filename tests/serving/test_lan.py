@@ -1,13 +1,14 @@
+import json
 import sys
 
 import httpx
 import ifaddr
 import pytest
-from django.core.management import CommandError, call_command
+from django.core.management import CommandError
 
-from tests.process import ROOT, Served
+from tests.process import ROOT, Served, manage
 from tests.serving.host import find, start_campaign
-from twofold.serving.reach import network_addresses, reach_of
+from twofold.serving.reach import network_addresses, reach_of, set_from_options
 
 # Set aside for documentation. Tests only ever name it in a Host header.
 PHONES = "192.0.2.7"
@@ -42,6 +43,7 @@ def test_lan_prints_the_phones_address_and_invites_use_it(tmp_path):
         client.cookies.clear()
         assert client.get(invite, headers={"Host": f"{PHONES}:{server.port}"}).status_code == 200
         assert client.get(invite, headers={"Host": "elsewhere.test"}).status_code == 400
+        assert manage(tmp_path, "adduser", "Pia").stdout.startswith(f"{phones}/link/")
 
 
 def test_a_terminal_that_cannot_draw_the_code_still_gets_the_address(tmp_path):
@@ -62,33 +64,40 @@ def test_the_home_network_comes_before_containers_and_vpns(adapters):
     assert network_addresses() == ("10.0.0.5", "192.168.56.1", "172.17.0.1")
 
 
-@pytest.fixture
-def restored(settings):
-    for name in ("ALLOWED_HOSTS", "PUBLIC_ORIGIN", "THIS_COMPUTER_ONLY", "OPEN_SIGNUP"):
-        setattr(settings, name, getattr(settings, name))
-    return settings
+def settings_when_served_on(host, tmp_path, command="serve", **env):
+    """Nothing listens: the settings are only worked out."""
+    found = reach_of(host, host, 8000)._replace(developing=command == "runserver")
+    env["TWOFOLD_REACH"] = json.dumps(found._asdict())
+    printed = manage(tmp_path, "diffsettings", "--all", env=env).stdout
+    lines = (line.removeprefix("### ").removesuffix("  ###") for line in printed.splitlines())
+    return dict(line.split(" = ", 1) for line in lines)
 
 
 @pytest.mark.parametrize("host", ["0.0.0.0", PHONES])
-def test_any_host_beyond_loopback_closes_sign_up(adapters, restored, host):
+def test_any_host_beyond_loopback_closes_sign_up_and_debug_pages(adapters, tmp_path, host):
     adapters(wlan0=PHONES)
-    reach_of(host, host, 8000).apply()
-    assert f"http://{PHONES}:8000" == restored.PUBLIC_ORIGIN
-    assert (restored.OPEN_SIGNUP, restored.THIS_COMPUTER_ONLY) == (False, False)
-    assert PHONES in restored.ALLOWED_HOSTS
-    assert "*" not in restored.ALLOWED_HOSTS
+    found = settings_when_served_on(host, tmp_path, "runserver")
+    assert found["PUBLIC_ORIGIN"] == f"'http://{PHONES}:8000'"
+    assert (found["OPEN_SIGNUP"], found["THIS_COMPUTER_ONLY"], found["DEBUG"]) == ("False",) * 3
+    assert PHONES in found["ALLOWED_HOSTS"]
+    assert "*" not in found["ALLOWED_HOSTS"]
 
 
-def test_the_hosts_own_settings_win(adapters, restored, monkeypatch):
+def test_the_hosts_own_settings_win(adapters, tmp_path):
     adapters(wlan0=PHONES)
-    monkeypatch.setenv("TWOFOLD_SIGNUP", "open")
-    restored.PUBLIC_ORIGIN = "https://dice.test"
-    reach_of("0.0.0.0", "0.0.0.0", 8000).apply()
-    assert (restored.PUBLIC_ORIGIN, restored.OPEN_SIGNUP) == ("https://dice.test", True)
+    env = {"TWOFOLD_SIGNUP": "open", "TWOFOLD_URL": "https://dice.test"}
+    found = settings_when_served_on("0.0.0.0", tmp_path, **env)
+    assert (found["PUBLIC_ORIGIN"], found["OPEN_SIGNUP"]) == ("'https://dice.test'", "True")
 
 
-def test_lan_with_no_network_says_so(adapters, monkeypatch):
+@pytest.mark.parametrize(
+    ("command", "env"), [("serve", {}), ("runserver", {"TWOFOLD_URL": "http://dice.test"})]
+)
+def test_there_are_no_debug_pages_under_serve_or_behind_a_proxy(tmp_path, command, env):
+    assert settings_when_served_on("127.0.0.1", tmp_path, command, **env)["DEBUG"] == "False"
+
+
+def test_lan_with_no_network_says_so(adapters):
     adapters(lo="127.0.0.1")
-    monkeypatch.setattr("signal.signal", lambda number, handler: None)
     with pytest.raises(CommandError, match="on no network"):
-        call_command("serve", "--lan", "--port", "0")
+        set_from_options("serve", ["--lan", "--port", "0"])

@@ -16,43 +16,49 @@ from tests.process import ROOT, Served, free_port
 from tests.serving.host import find, post, roll, start_campaign
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
+# The logs are on, as in Debian's own configuration.
 CONFIG = """
-daemon off; master_process off; pid nginx.pid; error_log stderr;
+daemon off; master_process off; pid nginx.pid; error_log error.log;
 events {}
 http {
-    access_log off;
+    access_log access.log;
     client_body_temp_path t1; proxy_temp_path t2; fastcgi_temp_path t3; uwsgi_temp_path t4; scgi_temp_path t5;
-    server {
-        listen 127.0.0.1:%d ssl;
-        ssl_certificate cert.pem;
-        ssl_certificate_key key.pem;
-        %s
-    }
+    %s
 }
 """
+SERVER = "server { listen 127.0.0.1:%d ssl; ssl_certificate cert.pem; ssl_certificate_key key.pem; %s }"
+HOSTING = (ROOT / "docs/hosting.md").read_text()
 CERTIFICATE = (
     "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -keyout key.pem -out cert.pem "
     "-subj /CN=localhost -addext subjectAltName=DNS:localhost"
 )
-MANUAL = re.search(r"location /rpg/ \{.*?\}", (ROOT / "docs/hosting.md").read_text(), re.DOTALL)[0]
+MANUAL = re.search(r"location /rpg/ \{.*?\}", HOSTING, re.DOTALL)[0]
 # The site has no page that shows a visitor's address, so this one makes the health check tell it.
 TELLING = """
-import django, os, twofold.cli
-os.environ["DJANGO_SETTINGS_MODULE"] = "twofold.settings"
-django.setup()
-from django.contrib.auth.decorators import login_not_required
-from twofold.views import health
-health.check = login_not_required(lambda request: health.HttpResponse(request.META["REMOTE_ADDR"]))
+import twofold.cli, twofold.serving.server as server
+run = server.run
+def run_telling(workers):
+    from django.contrib.auth.decorators import login_not_required
+    from django.http import HttpResponse
+    from twofold.urls import urlpatterns
+    [health] = [each for each in urlpatterns if getattr(each, "name", "") == "healthz"]
+    health.callback = login_not_required(lambda request: HttpResponse(request.META["REMOTE_ADDR"]))
+    run(workers)
+server.run = run_telling
 twofold.cli.main()
 """
 
 
-@contextmanager
 def nginx(folder, port, location, prefix):
+    return running_nginx(folder, port, SERVER % (port, location), prefix)
+
+
+@contextmanager
+def running_nginx(folder, port, servers, prefix):
     if not (NGINX and shutil.which("openssl")):
         (pytest.fail if os.environ.get("CI") else pytest.skip)("Proxy tests need nginx and openssl.")
     subprocess.run(CERTIFICATE.split(), cwd=folder, check=True, capture_output=True)
-    (folder / "nginx.conf").write_text(CONFIG % (port, location))
+    (folder / "nginx.conf").write_text(CONFIG % servers)
     process = subprocess.Popen([NGINX, "-p", folder, "-c", "nginx.conf", "-e", "stderr"])
     trusted = ssl.create_default_context(cafile=folder / "cert.pem")
     try:
@@ -135,3 +141,18 @@ def test_only_a_trusted_proxy_may_name_the_client(tmp_path, env, seen):
         # The proxy adds the last address; any before it are the client's own claim.
         headers = {"X-Forwarded-For": "192.0.2.1, 192.0.2.2"}
         assert httpx.get(f"{server.url}/healthz", headers=headers, trust_env=False).text == seen
+
+
+def test_the_manuals_nginx_logs_no_invite_code_even_while_twofold_is_down(tmp_path):
+    secure, plain, nobody = free_port(), free_port(), free_port()
+    servers = re.search(r"```nginx\n(.*?)```", HOSTING, re.DOTALL)[1]
+    servers = re.sub(r"/etc/letsencrypt/\S+/fullchain", "cert", servers)
+    servers = re.sub(r"/etc/letsencrypt/\S+/privkey", "key", servers)
+    servers = servers.replace("listen 443", f"listen 127.0.0.1:{secure}")
+    servers = servers.replace("listen 80", f"listen 127.0.0.1:{plain}").replace(":8000", f":{nobody}")
+    with running_nginx(tmp_path, secure, servers, "/") as client:
+        assert client.get(f"http://127.0.0.1:{plain}/rpg/join/c0ffee/").status_code == 301
+        assert client.get("rpg/join/c0ffee/").status_code == 502
+        came_from = {"Referer": "https://example.org/rpg/join/c0ffee/"}
+        assert client.get("favicon.ico", headers=came_from).status_code == 404
+    assert "c0ffee" not in (tmp_path / "access.log").read_text() + (tmp_path / "error.log").read_text()

@@ -9,9 +9,17 @@ from contextlib import ExitStack, closing
 import httpx
 import pytest
 
-from tests.process import MANAGE, ROOT, Served, manage
-from tests.serving.host import find, roll, start_campaign
+from tests.process import MANAGE, ROOT, Served, connect, manage, patched
+from tests.serving.host import PASSWORD, find, post, roll, start_campaign
 from twofold.serving.assets import BUNDLES
+
+# Hypercorn, which takes its port in another form than `Served` gives.
+OTHER_SERVER = (
+    sys.executable,
+    "-c",
+    "import sys; from hypercorn.__main__ import main; "
+    "main(['--workers', '0', '--bind', f'127.0.0.1:{sys.argv[-1]}', 'twofold.asgi:application'])",
+)
 
 
 def client_of(server, **options):
@@ -34,6 +42,9 @@ def test_a_laptop_site_from_its_first_start_to_a_stop_with_streams_open(tmp_path
         streams = [stack.enter_context(client.stream("GET", live)).iter_lines() for _ in range(3)]
         roll(client, people)
         assert all(any(line.startswith("id: ") for line in lines) for lines in streams)
+        assert manage(tmp_path, "reset-password", "Mara").stdout.startswith(f"{server.url}/link/")
+        second = manage(tmp_path, "serve", "--port", 0)
+        assert (second.returncode, "already being served" in second.stderr) == (1, True)
         assert "Stop it" in manage(tmp_path, "restore", next(tmp_path.glob("backups/daily-*"))).stderr
         said = server.output
         assert server.terminate() == 0
@@ -105,6 +116,7 @@ def stylesheet(client):
 
 def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_path):
     with installed(wheel, tmp_path, "serve") as server, client_of(server) as client:
+        assert "<code>twofold reset-password" in client.get("/sign-in/").text
         assert "Salt" in start_campaign(client).text
         css = stylesheet(client)
     assert css.headers["Content-Encoding"] == "br"
@@ -117,7 +129,7 @@ def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_
     assert {file.name[:10] for file in (tmp_path / "static/django_htmx").rglob("*")} == {"htmx-2.min"}
 
 
-def test_runserver_serves_a_changed_file(wheel, tmp_path):
+def test_runserver_serves_a_changed_file_and_debug_pages(wheel, tmp_path):
     copy = shutil.copytree(wheel, tmp_path / "copy")
     shutil.copy(ROOT / "manage.py", copy)
     command = (sys.executable, str(copy / "manage.py"), "runserver")
@@ -130,4 +142,36 @@ def test_runserver_serves_a_changed_file(wheel, tmp_path):
             return server.output.count("Twofold is at") == 2
 
         until(edit_again)
-        assert ".edited{color:red}" in stylesheet(client).text
+        assert ".edited { color: red }" in client.get(find(r"/static/twofold.css", client.get("/").text)).text
+        missing = client.get("/nowhere/")
+        assert "DEBUG = True" in missing.text
+        assert "Content-Security-Policy" not in missing.headers
+
+
+def test_another_asgi_server_runs_the_site_from_its_first_start(tmp_path):
+    with Served(tmp_path, command=OTHER_SERVER, cwd=ROOT) as server, client_of(server) as client:
+        assert client.get("/sign-up/").status_code == 403
+        link = find(r"/link/\S+", manage(tmp_path, "adduser", "Mara").stdout)
+        client.get(link)
+        post(client, link, password=PASSWORD)
+        people = post(client, "campaigns/new/", name="Salt", rules="both", time_zone="UTC")
+        with client.stream("GET", people.url.join("../live")) as stream:
+            roll(client, people)
+            assert any(line.startswith("id: ") for line in stream.iter_lines())
+        assert stylesheet(client).status_code == 200
+        assert "already being served" in manage(tmp_path, "serve", "--port", 0).stderr
+
+
+def test_half_a_requests_headers_time_out_and_a_stream_does_not(tmp_path):
+    command = patched("import twofold.serving.protocol as p; p.HEADERS_SECONDS = 1", "serve")
+    with Served(tmp_path, command=command, cwd=ROOT) as server, client_of(server) as client:
+        people = start_campaign(client)
+        with client.stream("GET", people.url.join("../live")) as stream, ExitStack() as stack:
+            silent, half, second = (stack.enter_context(connect(server)) for _ in range(3))
+            half.sendall(b"GET /healthz HTTP/1.1\r\nHo")
+            second.sendall(b"HEAD /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert second.recv(5000).startswith(b"HTTP/1.1 200")
+            second.sendall(b"GET /heal")
+            assert [each.recv(100) for each in (silent, half, second)] == [b""] * 3
+            roll(client, people)
+            assert any(line.startswith("id: ") for line in stream.iter_lines())

@@ -7,6 +7,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
+from common.marks import accepts_upload, long_running
 from twofold import urls
 from twofold.urls import handler400, handler403, handler404, handler500  # noqa: F401
 
@@ -20,6 +21,12 @@ def echo(request):
     return HttpResponse(str(len(bodies[-1])))
 
 
+@accepts_upload("A portrait", 15_000_000)
+def echo_upload(request):
+    return echo(request)
+
+
+@long_running
 def large(request):
     def chunks():
         try:
@@ -31,6 +38,7 @@ def large(request):
     return StreamingHttpResponse(chunks())
 
 
+@accepts_upload("A file", 1_000_000)
 def until_gone(request):
     working.release()
     if request.META["twofold.gone"].wait(20):
@@ -38,6 +46,7 @@ def until_gone(request):
     return HttpResponse()
 
 
+@long_running
 def torn(request):
     def chunks():
         yield b"one,two\n"
@@ -52,9 +61,9 @@ def broken(request, code=""):
 
 _views = {
     "echo": echo,
-    "echo/portrait": echo,
+    "echo/portrait": echo_upload,
     "large.jsonl": large,
-    "small.csv": lambda request: StreamingHttpResponse([b"a", b"", b"b"]),
+    "small.csv": long_running(lambda request: StreamingHttpResponse([b"a", b"", b"b"])),
     "torn.csv": torn,
     "slow/import/": until_gone,
     "broken/join/<code>/": broken,

@@ -3,17 +3,18 @@
 import os
 import shutil
 import sqlite3
-import tempfile
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
+from urllib.parse import quote
 
 from django.conf import settings
 from django.core.management import CommandError
 from django.db import connection
 
-UNFINISHED = ".unfinished"
+from twofold.serving import disk
+
 PAGES_A_STEP = 500
 RESTARTS = 3
 # Left free by a backup, so that taking one never stops play.
@@ -37,7 +38,9 @@ def stamp() -> str:
 
 def opened(path: Path, mode: str = "rw") -> closing[sqlite3.Connection]:
     """Never creates the file. Only `rw` can roll back a write that a crash cut short."""
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode={mode}", uri=True, timeout=20))
+    # Not `as_uri`, which gives a Windows share's server as the URI's host. SQLite refuses those.
+    name = quote(os.fsencode(path.resolve()), safe="")
+    return closing(sqlite3.connect(f"file:{name}?mode={mode}", uri=True, timeout=20))
 
 
 @contextmanager
@@ -49,47 +52,12 @@ def explained(failure: str) -> Iterator[None]:
         raise CommandError(f"{failure}: {getattr(error, 'strerror', None) or error}.") from error
 
 
-@contextmanager
-def replacing(target: Path) -> Iterator[Path]:
-    """A private draft, which takes the target's name only once it is whole and on disk."""
-    handle, name = tempfile.mkstemp(UNFINISHED, f".{target.name[:40]}.", target.parent)
-    os.close(handle)
-    draft = Path(name)
-    try:
-        yield draft
-        with draft.open("r+b") as file:
-            os.fsync(file.fileno())
-        draft.replace(target)
-        _sync_folder(target.parent)
-    finally:
-        draft.unlink(missing_ok=True)
-        journal_of(draft).unlink(missing_ok=True)
-
-
-def sweep(path: Path, start: str) -> None:
-    """Delete the drafts that a crash left in a folder, of files whose names start this way."""
-    for draft in path.glob(f".{start}*{UNFINISHED}*"):
-        draft.unlink()
-
-
-def journal_of(path: Path) -> Path:
-    return path.with_name(f"{path.name}-journal")
-
-
-def _sync_folder(path: Path) -> None:
-    if os.name == "posix":  # Windows cannot open a folder.
-        handle = os.open(path, os.O_RDONLY)
-        try:
-            os.fsync(handle)
-        finally:
-            os.close(handle)
-
-
 def back_up(target: Path) -> None:
     with explained(f"Could not write the backup {target}"):
+        disk.delete_drafts(target.parent, f"{target.name}.")
         if shutil.disk_usage(target.parent).free < database().stat().st_size + SPARE_BYTES:
             raise CommandError(f"There is not enough free space in {target.parent} for a backup.")
-        with replacing(target) as draft:
+        with disk.replacing(target) as draft:
             try:
                 _copy_into(draft, pages=PAGES_A_STEP)
             except _TooBusy:
@@ -101,11 +69,11 @@ def _copy_into(draft: Path, *, pages: int) -> None:
     with opened(database()) as source, opened(draft) as copy:
         # `replacing` syncs the copy afterwards, when the source is no longer held.
         copy.executescript("PRAGMA journal_mode=OFF; PRAGMA synchronous=OFF")
-        source.backup(copy, pages=pages, progress=_Patience(), sleep=0.01)
-        _forget_ways_in(copy)
+        source.backup(copy, pages=pages, progress=_RestartCounter(), sleep=0.01)
+        _delete_sign_ins_and_invites(copy)
 
 
-def _forget_ways_in(copy: sqlite3.Connection) -> None:
+def _delete_sign_ins_and_invites(copy: sqlite3.Connection) -> None:
     """Their keys would let a backup's reader into the live site, and restoring drops them anyway."""
     tables = "SELECT name FROM sqlite_master WHERE name IN ('django_session', 'campaigns_invite')"
     for (table,) in copy.execute(tables).fetchall():
@@ -116,15 +84,16 @@ class _TooBusy(Exception):
     pass
 
 
-class _Patience:
-    """Copying in steps lets rolls through, but each restarts it. In the end they must wait for one go."""
+class _RestartCounter:
+    """Copying in steps lets rolls through, but each restarts it. This gives up after a few restarts."""
 
     def __init__(self) -> None:
         self.copied, self.restarts = 0, 0
 
     def __call__(self, status: int, remaining: int, total: int) -> None:
         if status == sqlite3.SQLITE_OK:
-            self.restarts += total - remaining <= self.copied
+            if total - remaining <= self.copied:
+                self.restarts += 1
             self.copied = total - remaining
             if self.restarts > RESTARTS:
                 raise _TooBusy

@@ -1,34 +1,36 @@
-"""Servers share the data folder; a command that replaces or moves the data needs it alone.
+"""Who may use the data folder at once. Servers share it only on PostgreSQL."""
 
-The lock is an empty SQLite file's: that works on every system, and ends with its process however it dies.
-"""
-
-import sqlite3
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 
 from django.conf import settings
 from django.core.management import CommandError
 
+from common import db
+from twofold.serving import disk
+
 
 def serving() -> AbstractContextManager[None]:
-    return _held("BEGIN", "This site is being restored or moved. Start it again when that has finished.")
+    refusal = f"The site in {settings.DATA_DIR} is being restored or moved"
+    if db.is_sqlite():
+        # Two servers would not hear of each other's rolls.
+        refusal += ", or is already being served: SQLite allows one server at a time"
+    return _held("lock", f"{refusal}.", shared=not db.is_sqlite())
 
 
 def alone() -> AbstractContextManager[None]:
-    return _held("BEGIN EXCLUSIVE", f"Twofold is running on {settings.DATA_DIR}. Stop it, then try again.")
+    return _held("lock", f"Twofold is running on {settings.DATA_DIR}. Stop it, then try again.")
+
+
+def preparing() -> AbstractContextManager[None]:
+    """Processes that start together take turns to migrate and to collect static files."""
+    return _held("start-lock", "Another Twofold has been starting for an hour. Stop it first.", wait=3600)
 
 
 @contextmanager
-def _held(begin: str, refusal: str) -> Iterator[None]:
-    path = settings.DATA_DIR / "lock"
-    with closing(sqlite3.connect(path, timeout=0, isolation_level=None, check_same_thread=False)) as lock:
-        try:
-            lock.execute("PRAGMA journal_mode=OFF")
-            lock.execute(begin)
-            lock.execute("SELECT 1 FROM sqlite_master").fetchall()
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode != sqlite3.SQLITE_BUSY:
-                raise
-            raise CommandError(refusal) from error
-        yield
+def _held(name: str, refusal: str, *, shared: bool = False, wait: int = 0) -> Iterator[None]:
+    try:
+        with disk.locked(settings.DATA_DIR / name, shared=shared, wait=wait):
+            yield
+    except disk.Locked:
+        raise CommandError(refusal) from None

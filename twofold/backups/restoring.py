@@ -17,9 +17,10 @@ from common import db
 from twofold.accounts.models import Link
 from twofold.api.models import Token
 from twofold.backups import files, lock, versions
+from twofold.serving import disk
 
 # Any of these may have been revoked or used since the backup was taken.
-WAYS_IN = (Session, Token, Link, Invite)
+CREDENTIALS = (Session, Token, Link, Invite)
 SIGNED_OUT = "Everyone is signed out. API tokens, invites and one-time links need making again."
 
 
@@ -31,11 +32,11 @@ def restore(backup: Path, *, check_logs: bool = True) -> Path | None:
     with files.explained(f"Could not restore {backup}"), lock.alone():
         if database.exists() and backup.samefile(database):
             raise CommandError(f"{backup} is the site’s own database, not a backup of it.")
-        files.sweep(database.parent, database.name)
-        with files.replacing(database) as draft:
+        delete_drafts()
+        with disk.replacing(database) as draft:
             shutil.copyfile(backup, draft)
-            if files.journal_of(backup).exists():  # Kept from a site that crashed in mid-write.
-                shutil.copyfile(files.journal_of(backup), files.journal_of(draft))
+            if disk.journal_of(backup).exists():  # Kept from a site that crashed in mid-write.
+                shutil.copyfile(disk.journal_of(backup), disk.journal_of(draft))
             _check(draft, str(backup))
             with _connected_to(draft):
                 call_command("migrate", verbosity=0)
@@ -44,6 +45,13 @@ def restore(backup: Path, *, check_logs: bool = True) -> Path | None:
                 mark_restored()
             kept = _keep(database)
     return kept
+
+
+def delete_drafts() -> None:
+    """Deletes the copies that a killed restore left. The caller holds the data folder's lock."""
+    if db.is_sqlite():
+        disk.delete_drafts(files.database().parent, files.database().name)
+        disk.delete_drafts(files.folder(), "replaced-")
 
 
 def _check(draft: Path, name: str) -> None:
@@ -85,25 +93,25 @@ def _connected_to(path: Path) -> Iterator[None]:
 
 def mark_restored() -> None:
     with db.atomic():
-        for model in WAYS_IN:
-            model._default_manager.all().delete()
+        for model in CREDENTIALS:
+            model.objects.all().delete()
         for campaign in Campaign.objects.filter(deleting=False).select_for_update(no_key=True):
             append(campaign, None, "campaign.restore")
 
 
 def _keep(database: Path) -> Path | None:
     """Byte for byte, because the database being replaced may be too damaged to open."""
-    journal, kept = files.journal_of(database), None
+    journal, kept = disk.journal_of(database), None
     if database.exists():
         kept = files.folder() / f"replaced-{files.stamp()}.sqlite3"
         _copy(database, kept)
         if journal.exists() and journal.stat().st_size:
-            _copy(journal, files.journal_of(kept))
+            _copy(journal, disk.journal_of(kept))
     # SQLite would play a crashed write's journal into the restored file.
     journal.unlink(missing_ok=True)
     return kept
 
 
 def _copy(source: Path, target: Path) -> None:
-    with files.replacing(target) as draft:
+    with disk.replacing(target) as draft:
         shutil.copyfile(source, draft)

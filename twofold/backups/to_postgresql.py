@@ -4,7 +4,6 @@ import sqlite3
 from pathlib import Path
 
 from django.apps import apps
-from django.contrib.auth import get_user_model
 from django.core.management import CommandError
 from django.core.management.color import no_style
 from django.db import connection
@@ -12,6 +11,7 @@ from django.db.models import Model
 
 from campaigns.models import Campaign
 from common import db
+from twofold.accounts.models import User
 from twofold.backups import files, lock, upkeep, versions
 
 # Each header holds the hash of the one before, so the newest stands for its whole log.
@@ -50,8 +50,8 @@ def move(source: Path) -> int:
 
 def _refuse_unless_empty() -> None:
     tables = connection.introspection.table_names()
-    for model in (get_user_model(), Campaign):
-        if model._meta.db_table in tables and model._default_manager.exists():
+    for model in (User, Campaign):
+        if model._meta.db_table in tables and model.objects.exists():
             raise CommandError("The PostgreSQL database already holds a site. Move into an empty one.")
 
 

@@ -7,32 +7,68 @@ from datetime import UTC, datetime
 
 from django.core.management import CommandError, call_command
 from django.db import connection
-from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.recorder import MigrationRecorder
 
+from campaigns.log import triggers
 from common import db
-from twofold.backups import files, versions
+from twofold.backups import files, lock, versions
+from twofold.serving import disk
 
 KEPT = {"daily": 5, "before-upgrade": 3}
 CHECK_SECONDS = 60 * 60
+# The most that a worker holds, with every one of its threads busy.
+CONNECTIONS_A_WORKER = 24
 
 logger = logging.getLogger(__name__)
 
 
 def migrate() -> None:
-    before_migrating()
-    executor = MigrationExecutor(connection)
-    if executor.migration_plan(executor.loader.graph.leaf_nodes()):
+    """Refuses newer data, and upgrades older data whole or not at all."""
+    with lock.preparing():
+        applied = MigrationRecorder(connection).applied_migrations()
+        if versions.is_older(applied, what="This site’s database"):
+            if applied and db.is_sqlite():
+                # An upgrade that fails at every start must not push out the backups of earlier ones.
+                shape = f"v{len(applied)}"
+                _back_up("before-upgrade", f"{files.stamp()}-{shape}", supersedes=f"*-{shape}")
+            _upgrade()
+        if not _has_triggers():
+            triggers.install()
+
+
+def _upgrade() -> None:
+    """In one transaction, because Django may commit a migration and only then record that it ran.
+
+    SQLite's foreign key checks can only be turned off outside a transaction. Migrating makes its own.
+    """
+    with connection.constraint_checks_disabled(), db.atomic():
+        if not db.is_sqlite():
+            db.run("SET CONSTRAINTS ALL IMMEDIATE")  # A table with checks pending cannot be altered.
         call_command("migrate", verbosity=0)
 
 
-def before_migrating() -> None:
-    """Refuses newer data, and backs up an SQLite site that is about to change shape."""
-    applied = MigrationRecorder(connection).applied_migrations()
-    if applied and versions.is_older(applied, what="This site’s database") and db.is_sqlite():
-        # An upgrade that fails at every start must not push out the backup from before it began.
-        shape = f"v{len(applied)}"
-        _back_up("before-upgrade", f"{files.stamp()}-{shape}", supersedes=f"*-{shape}")
+def _has_triggers() -> bool:
+    listing = (
+        "SELECT name FROM sqlite_master WHERE type = 'trigger'"
+        if db.is_sqlite()
+        else "SELECT tgname FROM pg_trigger WHERE tgenabled <> 'D'"
+    )
+    return {("entry_update",), ("entry_delete",)} <= set(db.run(listing))
+
+
+def warn_of_too_few_connections(workers: int) -> None:
+    if not db.is_sqlite():
+        [(most,)], [(reserved,)] = (
+            db.run("SHOW max_connections"),
+            db.run("SHOW superuser_reserved_connections"),
+        )
+        needed = workers * CONNECTIONS_A_WORKER + int(reserved)
+        if needed > int(most):
+            logger.warning(
+                "At their busiest these workers need max_connections = %s in PostgreSQL, which has %s.",
+                needed,
+                most,
+            )
 
 
 def start_daily() -> None:
@@ -63,7 +99,7 @@ def _keep_backing_up() -> None:
 def _back_up(kind: str, when: str, *, supersedes: str = "") -> None:
     with files.explained("Could not use the backups folder"):
         folder = files.folder()
-        files.sweep(folder, kind)
+        disk.delete_drafts(folder, kind)
         files.back_up(folder / f"{kind}-{when}.sqlite3")
         for old in sorted(folder.glob(f"{kind}-{supersedes}.sqlite3"))[:-1]:
             old.unlink()

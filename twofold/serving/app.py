@@ -1,7 +1,7 @@
 """The ASGI application: Django on a pool of threads, with streams and downloads sent from beside it."""
 
 import asyncio
-import re
+import sys
 import threading
 from collections.abc import Awaitable, Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor
@@ -11,13 +11,14 @@ from functools import partial
 from typing import Any, NamedTuple
 from urllib.parse import quote_from_bytes
 
-from a2wsgi.wsgi import build_environ
 from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
+from django.urls import Resolver404, resolve
 
 from campaigns.log import wake
+from common import outages
 from common.errors import Refused
-from twofold import outages
+from common.marks import Marks, Pool, marks_of
 from twofold.live.hub import Hub
 from twofold.live.listeners import Listener
 from twofold.serving.bodies import Body, Receive
@@ -28,8 +29,8 @@ Message = dict[str, Any]
 Send = Callable[[Message], Awaitable[None]]
 
 STALLED_SECONDS = 60
-# Long work gets threads of its own, so that it cannot starve rolls.
-_LONG = re.compile(r"\.(jsonl|csv|zip)$|/data\.json$|/import/?$|/verify")
+# More would only queue for the interpreter, and on PostgreSQL each keeps a connection.
+QUICK_THREADS = 6
 _ASCII = bytes(range(128))
 # Asks nginx to pass each piece on as it comes.
 _UNBUFFERED = (b"x-accel-buffering", b"no")
@@ -68,14 +69,16 @@ def _when_gone(receive: Receive, then: Callable[[], object]) -> Iterator[None]:
 class App:
     def __init__(self) -> None:
         self.django: Any = WSGIHandler()
-        self.quick = ThreadPoolExecutor(8, "quick")
-        self.long = ThreadPoolExecutor(4, "long")
+        self.quick = ThreadPoolExecutor(QUICK_THREADS, "quick")
+        self.pools: dict[Pool, ThreadPoolExecutor] = {}
         # Downloads take turns by the chunk, so a roll competes with one of them however many there are.
         self.downloads = ThreadPoolExecutor(1, "downloads")
         self.hub = Hub()
         wake.subscribers.append(self.hub.wake)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":  # ASGI has a server carry on without what is refused this way.
+            raise ValueError(f"Twofold serves only HTTP, not {scope['type']}.")
         with suppress(asyncio.CancelledError):  # The server is stopping, which needs no traceback.
             if (reply := await self._request(scope, receive, send)) is None:
                 return
@@ -92,16 +95,19 @@ class App:
         body = Body()
         try:
             environ = _environ(scope, body)
-            if "CONTENT_LENGTH" in environ or "HTTP_TRANSFER_ENCODING" in environ:
+            marks = _marks_at(environ["PATH_INFO"])
+            pool = marks.pool
+            if scope["method"] not in ("GET", "HEAD"):
                 try:
-                    await body.fill(environ["PATH_INFO"], int(environ.get("CONTENT_LENGTH", 0)), receive)
-                    environ["CONTENT_LENGTH"] = str(body.size)
+                    await body.fill(marks.body_limit, int(environ.get("CONTENT_LENGTH", 0)), receive)
+                    pool = marks.upload_pool or pool
                 except Refused as refusal:
-                    environ.update({"CONTENT_LENGTH": "0", "twofold.refusal": refusal})
+                    environ["twofold.refusal"], pool = refusal, None
                 except ConnectionError:
                     return None
-            if _LONG.search(environ["PATH_INFO"]) and "twofold.refusal" not in environ:
-                return await self._long(environ, receive, send)
+            environ["CONTENT_LENGTH"] = "0" if "twofold.refusal" in environ else str(body.size)
+            if pool:
+                return await self._in_pool(pool, environ, receive, send)
             return await asyncio.get_running_loop().run_in_executor(self.quick, self._answer, environ)
         finally:
             body.release()
@@ -121,12 +127,14 @@ class App:
         finally:
             response.close()
 
-    async def _long(self, environ: Environ, receive: Receive, send: Send) -> Reply | None:
+    async def _in_pool(self, pool: Pool, environ: Environ, receive: Receive, send: Send) -> Reply | None:
+        if pool not in self.pools:
+            self.pools[pool] = ThreadPoolExecutor(pool.threads, pool.name)
         environ["twofold.gone"] = gone = threading.Event()
         # One context throughout, because Django keeps the path prefix and time zone in it.
         run, context = asyncio.get_running_loop().run_in_executor, copy_context()
         with _when_gone(receive, gone.set):
-            reply: Reply = await run(self.long, context.run, self._answer, environ)
+            reply: Reply = await run(self.pools[pool], context.run, self._answer, environ)
             if reply.download is None:
                 return reply
             next_chunk: Callable[[], bytes | None] = partial(next, iter(reply.download), None)
@@ -155,14 +163,42 @@ class App:
                 await send(_part(b""))
 
 
+def _marks_at(path: str) -> Marks:
+    try:
+        return marks_of(resolve(path).func)
+    except Resolver404:
+        return Marks()
+
+
 def _environ(scope: Scope, body: Body) -> Environ:
-    if not scope["query_string"].isascii():
-        scope["query_string"] = quote_from_bytes(scope["query_string"], _ASCII).encode()
-    # A proxy may or may not have taken the prefix off.
-    if (prefix := settings.FORCE_SCRIPT_NAME) and f"{scope['path']}/".startswith(f"{prefix}/"):
-        scope["root_path"] = prefix
-    environ: Environ = build_environ(scope, body.file)  # type: ignore[arg-type, assignment]
-    # Nor need it say that it was reached over HTTPS, when that is the site's address.
+    """The request, as WSGI describes one."""
+    path, prefix = scope["path"], settings.FORCE_SCRIPT_NAME or ""
+    if f"{path}/".startswith(f"{prefix}/"):  # A proxy may or may not have taken the prefix off.
+        path = path.removeprefix(prefix)
+    host, port = scope.get("server") or ("localhost", 80)
+    environ: Environ = {
+        "asgi.scope": scope,
+        "wsgi.input": body.file,
+        "wsgi.errors": sys.stderr,
+        "wsgi.url_scheme": scope.get("scheme", "http"),
+        "REQUEST_METHOD": scope["method"],
+        "SCRIPT_NAME": prefix,
+        "PATH_INFO": path.encode().decode("latin-1"),
+        "QUERY_STRING": quote_from_bytes(scope["query_string"], _ASCII),
+        "SERVER_NAME": host,
+        "SERVER_PORT": str(port),
+        "REMOTE_ADDR": (scope.get("client") or [""])[0],
+    }
+    for raw_name, raw_value in scope["headers"]:
+        if b"_" in raw_name:  # It could pass for the header that has hyphens there.
+            continue
+        name, value = raw_name.decode("latin-1").upper().replace("-", "_"), raw_value.decode("latin-1")
+        if name not in ("CONTENT_LENGTH", "CONTENT_TYPE"):
+            name = f"HTTP_{name}"
+            if name in environ:
+                value = environ[name] + ("; " if name == "HTTP_COOKIE" else ",") + value
+        environ[name] = value
+    # Nor need a proxy say that it was reached over HTTPS, when that is the site's address.
     if settings.SECURE_SSL_REDIRECT and environ.get("HTTP_X_FORWARDED_PROTO") != "http":
         environ["wsgi.url_scheme"] = "https"
     return environ

@@ -46,6 +46,7 @@ class HtmxFinder(AppDirectoriesFinder):
 
 class MinifiedStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
     def _save(self, name: str, content: "File[bytes]") -> Any:
+        """Despite its name, this is the method that Django's manual tells a storage to override."""
         if (minify := _MINIFIERS.get(Path(name).suffix)) and ".min." not in name:
             content = ContentFile(minify(b"".join(content.chunks())))
         return super()._save(name, content)

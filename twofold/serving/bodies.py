@@ -6,44 +6,25 @@ one, goes nowhere.
 
 import asyncio
 import logging
-import re
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from tempfile import SpooledTemporaryFile
-from typing import Any, NamedTuple
+from typing import Any
 
-from characters.files import preview
-from characters.services import portraits
 from common.errors import Refused
-from twofold.archives import layout
+from common.marks import BodyLimit
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 
 SILENT_SECONDS = 30
 # A file comes with its form's other fields and boundaries.
-_WRAPPING = 20_000
+_FORM_OVERHEAD = 20_000
+_IN_MEMORY = 250_000
+# Bodies arrive before anyone is asked to sign in, so strangers must not be able to fill the disk with them.
+ROOM = 1_000_000_000
+_ALWAYS_FITS = 1_000_000
 
 logger = logging.getLogger(__name__)
-
-
-class Cap(NamedTuple):
-    what: str
-    size: int
-
-    def check(self, size: int) -> None:
-        if size > self.size + _WRAPPING:
-            raise TooLarge(f"{self.what} can be up to {self.size // 1_000_000:,} MB. Nothing was saved.")
-
-
-FORM = Cap("A request", 1_000_000)
-ARCHIVE = Cap("A campaign archive", layout.MAX_BYTES)
-_UPLOADS = (
-    (re.compile(r"^/campaigns/import/$"), ARCHIVE),
-    (re.compile(r"/portrait$"), Cap("A portrait", portraits.MAX_BYTES)),
-    (re.compile(r"/characters/import/$|^/api/.*/characters$"), Cap("A character file", preview.MAX_BYTES)),
-)
-# Bodies arrive before anyone is asked to sign in, so strangers must not be able to fill the disk with them.
-ROOM = 2 * ARCHIVE.size
 
 
 class TooLarge(Refused):
@@ -58,18 +39,22 @@ class NoRoom(Refused):
     status = 503
 
 
+def _check(limit: BodyLimit, size: int) -> None:
+    if size > limit.size + _FORM_OVERHEAD:
+        raise TooLarge(f"{limit.what} can be up to {limit.size // 1_000_000:,} MB. Nothing was saved.")
+
+
 class Body:
     # Bytes in all open bodies. Only the event loop changes it.
     held = 0
 
     def __init__(self) -> None:
-        self.file = SpooledTemporaryFile(FORM.size // 4)  # noqa: SIM115
+        self.file = SpooledTemporaryFile(_IN_MEMORY)  # noqa: SIM115
         self.size = 0
 
-    async def fill(self, path: str, declared: int, receive: Receive) -> None:
+    async def fill(self, limit: BodyLimit, declared: int, receive: Receive) -> None:
         """Raises ConnectionError if the client leaves first."""
-        cap = next((cap for pattern, cap in _UPLOADS if pattern.search(path)), FORM)
-        cap.check(declared)
+        _check(limit, declared)
         more = True
         while more:
             try:
@@ -79,8 +64,8 @@ class Body:
                 raise TooSlow("The request stopped arriving, so nothing was saved. Try again.") from None
             if message["type"] == "http.disconnect":
                 raise ConnectionAbortedError
-            self._keep(cap, message["body"])
-            more = message["more_body"]
+            self._keep(limit, message.get("body", b""))
+            more = message.get("more_body", False)
         self.file.seek(0)
 
     def release(self) -> None:
@@ -88,11 +73,11 @@ class Body:
         with suppress(OSError):  # On a full disk, closing tries the failed write again.
             self.file.close()
 
-    def _keep(self, cap: Cap, chunk: bytes) -> None:
+    def _keep(self, limit: BodyLimit, chunk: bytes) -> None:
         self.size += len(chunk)
         Body.held += len(chunk)
-        cap.check(self.size)
-        if self.size > FORM.size and Body.held > ROOM:
+        _check(limit, self.size)
+        if self.size > _ALWAYS_FITS and Body.held > ROOM:
             raise NoRoom("The server is busy with other uploads. Try again in a few minutes.")
         try:
             self.file.write(chunk)

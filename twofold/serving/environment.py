@@ -3,8 +3,10 @@
 import os
 import re
 import secrets
-import tempfile
-from contextlib import suppress
+import sqlite3
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from importlib.util import find_spec
 from ipaddress import ip_network
 from pathlib import Path
@@ -13,6 +15,8 @@ from typing import Any, NamedTuple
 import dj_database_url
 import platformdirs
 from django.core.exceptions import ImproperlyConfigured
+
+from twofold.serving import disk
 
 _URL = re.compile(
     r"(?P<scheme>https?)://(?P<host>[\w.-]+|\[[0-9a-f:.]+\])(:(?P<port>[0-9]{1,5}))?"
@@ -91,26 +95,52 @@ def postgresql() -> dict[str, Any] | None:
     return database
 
 
+def sqlite(folder: Path) -> dict[str, Any]:
+    if sqlite3.sqlite_version_info < (3, 35):
+        raise ImproperlyConfigured(
+            f"Twofold needs SQLite 3.35 or newer, and this Python has {sqlite3.sqlite_version}: "
+            "use a newer Python, or set DATABASE_URL."
+        )
+    pragmas = [
+        "journal_mode=TRUNCATE",  # Not WAL: before 3.51.3, a rare race there corrupts the file.
+        "synchronous=FULL",
+        "fullfsync=1",  # Or on macOS a commit may stay in the drive's cache.
+        "secure_delete=1",
+    ]
+    return {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": folder / "twofold.sqlite3",
+        "CONN_MAX_AGE": None,
+        "OPTIONS": {
+            "transaction_mode": "IMMEDIATE",
+            "timeout": 20,
+            "init_command": ";".join(f"PRAGMA {pragma}" for pragma in pragmas),
+        },
+    }
+
+
 def data_folder() -> Path:
     return Path(_given("TWOFOLD_DATA_DIR") or platformdirs.user_data_dir("twofold")).expanduser().resolve()
 
 
-def unwritable(folder: Path, error: OSError) -> ImproperlyConfigured:
-    return ImproperlyConfigured(
-        f"Cannot write to the data folder {folder} ({error.strerror}): mend that, "
-        "or set TWOFOLD_DATA_DIR to another folder."
-    )
+@contextmanager
+def writing_to(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (OSError, sqlite3.OperationalError) as error:
+        raise ImproperlyConfigured(
+            f"Cannot write to the data folder {folder} ({getattr(error, 'strerror', error)}): mend that, "
+            "or set TWOFOLD_DATA_DIR to another folder."
+        ) from None
 
 
 def secret_key(folder: Path) -> str:
     """Makes the folder and the key on first use."""
     file = folder / "secret-key"
-    try:
+    with writing_to(folder):
         if not file.exists():
             _make_key(file)
         key = file.read_text("latin-1").strip()
-    except OSError as error:
-        raise unwritable(folder, error) from None
     if not key:
         raise ImproperlyConfigured(f"{file} is empty: delete it to get a new key, which signs everyone out.")
     return key
@@ -120,11 +150,17 @@ def _make_key(file: Path) -> None:
     folder = file.parent
     folder.mkdir(mode=0o700, parents=True, exist_ok=True)
     if not any(folder.iterdir()):  # A folder with other things in it is not ours to close.
-        with suppress(PermissionError):
+        with suppress(OSError):  # Not every disk has permissions.
             folder.chmod(0o700)
-    with tempfile.NamedTemporaryFile("w", dir=folder) as draft, suppress(FileExistsError):
-        draft.write(secrets.token_urlsafe(50))
-        draft.flush()
-        os.fsync(draft.fileno())
-        # The key appears whole or not at all, and of two racing processes the first wins.
-        file.hardlink_to(draft.name)
+    with disk.locked(folder / "start-lock", wait=60):
+        if not file.exists():  # Another process may have been first.
+            with disk.replacing(file) as draft:
+                draft.write_text(secrets.token_urlsafe(50))
+
+
+def command(assets: Path) -> str:
+    """What the host types to run a command. Pages show it, so it names no folder above the checkout."""
+    if not (assets / "manage.py").exists():
+        return "twofold"
+    python = Path(sys.executable)
+    return f"{python.relative_to(assets) if python.is_relative_to(assets) else 'python'} manage.py"

@@ -1,42 +1,94 @@
-"""Who can reach the site, which follows from the address that it listens on."""
+"""Who can reach the site. It follows from `serve`'s options, so it is found before the settings are read."""
 
+import errno
+import json
+import os
 import re
 import socket
-from dataclasses import dataclass
+from argparse import ArgumentParser
+from collections.abc import Sequence
 from ipaddress import IPv4Address, ip_address
+from typing import NamedTuple
 
 import ifaddr
-from django.conf import settings
+from django.core.management import BaseCommand, CommandError
 
-from twofold.serving import environment
-
+# Carries a `Reach` to the settings of this process and of its workers.
+_VARIABLE = "TWOFOLD_REACH"
 # Containers, virtual machines and VPNs have addresses too, but phones in the room cannot open them.
 _VIRTUAL = re.compile(
     r"^(docker|br-|bridge|veth|vir|vm|vbox|lx|cni|podman|u?tun|tap|wg|tail|zt)|virtual", re.I
 )
 
 
-@dataclass(frozen=True)
-class Reach:
-    port: int
+class Reach(NamedTuple):
+    # The address to listen on. Only a process that `serve` runs has one.
+    bound: str = ""
+    port: int = 8000
     # The address of this computer that its own browser can open.
-    here: str
-    loopback: bool
+    here: str = "127.0.0.1"
+    loopback: bool = True
     # What other computers can call this one, the likeliest first.
-    addresses: tuple[str, ...] = ()
-    names: tuple[str, ...] = ()
+    addresses: Sequence[str] = ()
+    names: Sequence[str] = ()
+    developing: bool = False
 
     def origin(self, host: str) -> str:
         return f"http://{host}:{self.port}"
 
-    def apply(self) -> None:
-        """Called in every process that serves."""
-        settings.ALLOWED_HOSTS = [*settings.ALLOWED_HOSTS, self.here, *self.addresses, *self.names]
-        if self.addresses and not settings.PUBLIC_ORIGIN:
-            settings.PUBLIC_ORIGIN = self.origin(self.addresses[0])
-            settings.THIS_COMPUTER_ONLY = False
-        if not self.loopback:
-            settings.OPEN_SIGNUP = environment.open_signup(default=False)
+
+def current() -> Reach:
+    return Reach(**json.loads(os.environ.get(_VARIABLE, "{}")))
+
+
+def add_options(parser: ArgumentParser, *, developing: bool) -> None:
+    parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
+    parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: 8000)")
+    parser.add_argument("--lan", action="store_true", help="let phones on this network in")
+    parser.add_argument(
+        "--workers", type=int, default=1, metavar="N", help="processes to run, on PostgreSQL (default: 1)"
+    )
+    if developing:
+        parser.add_argument("address", nargs="?", default="", help="PORT or HOST:PORT, as Django takes it")
+        parser.add_argument("--noreload", action="store_true", help="do not watch for changes")
+
+
+def set_from_options(command: str, arguments: list[str]) -> None:
+    developing = command == "runserver"
+    parser = BaseCommand().create_parser("twofold", command)
+    add_options(parser, developing=developing)
+    options = parser.parse_args(arguments)
+    host, port = options.host, options.port
+    if developing and options.address:
+        host, _, port = options.address.rpartition(":")
+        if not port.isdecimal():
+            raise CommandError("The address must be a port, such as 8080, or HOST:PORT.")
+    host = host or ("0.0.0.0" if options.lan else "127.0.0.1")
+    reach = reach_of(host, *_try_listening(host, int(port)))
+    if options.lan and reach.loopback:
+        raise CommandError(f"Phones cannot reach {host}: leave out --host when using --lan.")
+    if options.lan and not reach.addresses:
+        raise CommandError("This computer is on no network: join one, or leave out --lan.")
+    os.environ[_VARIABLE] = json.dumps(reach._replace(developing=developing)._asdict())
+
+
+def _try_listening(host: str, port: int) -> tuple[str, int]:
+    """Returns the address and port that these come to."""
+    if not 0 <= port < 2**16:
+        raise CommandError(f"A port is a number up to 65535, not {port}.")
+    family = socket.AF_INET6 if ":" in host else socket.AF_INET
+    try:
+        with socket.create_server((host.strip("[]"), port), family=family) as listening:
+            return listening.getsockname()[0], listening.getsockname()[1]
+    except (OSError, TypeError) as error:  # TypeError is for a name that cannot be encoded.
+        if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
+            raise CommandError(
+                f"Port {port} is already in use: stop what is using it, or choose another with --port."
+            ) from None
+        cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
+        raise CommandError(
+            f"Cannot listen on {host} port {port} ({cause}): check --host and --port."
+        ) from None
 
 
 def network_addresses() -> tuple[str, ...]:
@@ -54,9 +106,9 @@ def reach_of(host: str, bound: str, port: int) -> Reach:
     address = ip_address(bound)
     here = f"[{bound}]" if address.version == 6 else bound
     if address.is_loopback:
-        return Reach(port, here, loopback=True, names=(host,))
+        return Reach(bound, port, here, names=[host])
     computer = socket.gethostname().partition(".")[0]
-    names = (host, computer, f"{computer}.local")
+    names = [host, computer, f"{computer}.local"]
     if address.is_unspecified:
-        return Reach(port, "127.0.0.1", loopback=False, addresses=network_addresses(), names=names)
-    return Reach(port, here, loopback=False, addresses=(here,), names=names)
+        return Reach(bound, port, loopback=False, addresses=network_addresses(), names=names)
+    return Reach(bound, port, here, loopback=False, addresses=[here], names=names)

@@ -1,8 +1,15 @@
 """What is done before the first request."""
 
+import atexit
+import gc
+import sys
 import tempfile
 import threading
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import timedelta
+from importlib import import_module
 
 from django.conf import settings
 from django.contrib.sessions.backends.db import SessionStore
@@ -12,15 +19,61 @@ from django.utils import timezone
 from campaigns.models import Campaign
 from campaigns.services.campaigns import purge
 from common import db
+from rolls.discord import reader
+from twofold.backups import lock, restoring, upkeep
+from twofold.live import notify
 from twofold.serving import assets, environment
+from twofold.serving.app import App
 
 
-def prepare_folder() -> None:
-    try:
+@contextmanager
+def prepared() -> Iterator[None]:
+    """Makes the data folder and the database ready, and holds them for as long as they are served."""
+    with environment.writing_to(settings.DATA_DIR):
         tempfile.TemporaryFile(dir=settings.DATA_DIR).close()
-        assets.collect()
-    except OSError as error:
-        raise environment.unwritable(settings.DATA_DIR, error) from None
+    with lock.serving():
+        with lock.preparing(), environment.writing_to(settings.DATA_DIR):
+            restoring.delete_drafts()
+            assets.collect()
+        upkeep.migrate()
+        tidy()
+        connection.close()
+        upkeep.start_daily()
+        yield
+
+
+def start() -> App:
+    """Call it once in each process that serves."""
+    app = App()
+    import_module(settings.ROOT_URLCONF)
+    notify.start()
+    reader.start()
+    _allow_many_streams()
+    # A roll gives up the interpreter at every query, and by default waits 5 ms for a download to return it.
+    sys.setswitchinterval(0.0005)
+    # What start-up made is never garbage, and walking it would pause a roll now and then.
+    gc.collect()
+    gc.freeze()
+    return app
+
+
+def prepare_and_start() -> App:
+    held = ExitStack()
+    atexit.register(held.close)
+    # A server may import its application on the event loop, where Django allows no queries.
+    with ThreadPoolExecutor(1) as thread:
+        thread.submit(lambda: held.enter_context(prepared())).result()
+    return start()
+
+
+def _allow_many_streams() -> None:
+    """Each is an open file, and the usual soft limit is 256 or 1,024."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        with suppress(ValueError, OSError):
+            resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
 
 
 def tidy() -> None:

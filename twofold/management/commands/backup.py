@@ -7,6 +7,7 @@ from django.core.management import BaseCommand, CommandError
 
 from common import db
 from twofold.backups import files, versions
+from twofold.serving import disk
 
 
 class Command(BaseCommand):
@@ -23,7 +24,7 @@ class Command(BaseCommand):
             database = files.database()
             if not database.exists() or not database.stat().st_size:
                 raise CommandError(f"There is no site in {settings.DATA_DIR} yet. Check TWOFOLD_DATA_DIR.")
-            if file.resolve() in (database.resolve(), files.journal_of(database.resolve())):
+            if file.resolve() in (database.resolve(), disk.journal_of(database.resolve())):
                 raise CommandError(f"{file} is the site’s own database. Choose another name.")
             if file.exists() and not _may_replace(file):
                 raise CommandError(f"{file} exists and is not a backup. Choose a new file name.")

@@ -9,6 +9,7 @@ from django.utils import autoreload
 
 from twofold.cli import plain_errors
 from twofold.management.commands import serve
+from twofold.serving.reach import add_options
 
 
 def _watch_assets(sender: autoreload.BaseReloader, **arguments: Any) -> None:
@@ -17,19 +18,12 @@ def _watch_assets(sender: autoreload.BaseReloader, **arguments: Any) -> None:
 
 
 class Command(serve.Command):
-    help = "Serve, and start again whenever code, a template or a static file changes."
+    help = "Serve, with debug pages on loopback, and start again when code, a template or an asset changes."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        super().add_arguments(parser)
-        parser.add_argument("address", nargs="?", default="", help="PORT or HOST:PORT, as Django takes it")
-        parser.add_argument("--noreload", action="store_true", help="do not watch for changes")
+        add_options(parser, developing=True)
 
     def handle(self, **options: Any) -> None:
-        if options["address"]:
-            host, _, port = options["address"].rpartition(":")
-            if not port.isdecimal():
-                raise CommandError("The address must be a port, such as 8080, or HOST:PORT.")
-            options.update(host=host, port=int(port))
         if options["noreload"]:
             super().handle(**options)
         elif options["workers"] != 1:

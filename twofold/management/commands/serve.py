@@ -13,9 +13,9 @@ from django.urls import get_script_prefix
 
 from common import db
 from twofold.accounts.links import first_account_path
-from twofold.backups import lock, upkeep
-from twofold.serving import server, startup
-from twofold.serving.reach import Reach, reach_of
+from twofold.backups import upkeep
+from twofold.serving import addresses, server, startup
+from twofold.serving.reach import Reach, add_options
 
 
 class Command(BaseCommand):
@@ -27,37 +27,23 @@ class Command(BaseCommand):
     }
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("--host", help="the address to listen on (default: 127.0.0.1)")
-        parser.add_argument("--port", type=int, default=8000, help="the port to listen on (default: 8000)")
-        parser.add_argument("--lan", action="store_true", help="let phones on this network in")
-        parser.add_argument(
-            "--workers", type=int, default=1, metavar="N", help="processes to run, on PostgreSQL (default: 1)"
-        )
+        add_options(parser, developing=False)
 
-    def handle(self, *, host: str | None, port: int, lan: bool, workers: int, **options: Any) -> None:
+    def handle(self, *, workers: int, **options: Any) -> None:
+        if not settings.REACH.bound:
+            raise CommandError(f"Start the server with `{settings.COMMAND} serve`.")
         if workers < 1:
             raise CommandError("--workers must be 1 or more.")
         if workers > 1 and db.is_sqlite():
             raise CommandError("SQLite is served by one process: leave out --workers, or set DATABASE_URL.")
         if threading.current_thread() is threading.main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # Unwind, as for Ctrl+C.
-        host = host or ("0.0.0.0" if lan else "127.0.0.1")
-        # The port comes first, so that a second copy stops before it touches the data.
-        with suppress(KeyboardInterrupt), server.listen(host, port) as listening:
-            reach = reach_of(host, *listening.getsockname()[:2])
-            if lan and reach.loopback:
-                raise CommandError(f"Phones cannot reach {host}: leave out --host when using --lan.")
-            if lan and not reach.addresses:
-                raise CommandError("This computer is on no network: join one, or leave out --lan.")
-            reach.apply()
-            startup.prepare_folder()
-            with lock.serving():
-                upkeep.migrate()
-                startup.tidy()
-                self.announce(reach)
-                connection.close()
-                upkeep.start_daily()
-                server.run(listening, reach, workers)
+        with suppress(KeyboardInterrupt), startup.prepared():
+            upkeep.warn_of_too_few_connections(workers)
+            addresses.remember()
+            self.announce(settings.REACH)
+            connection.close()
+            server.run(workers)
 
     def announce(self, reach: Reach) -> None:
         home, here = get_script_prefix(), reach.origin(reach.here)

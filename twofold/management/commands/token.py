@@ -19,6 +19,6 @@ class Command(BaseCommand):
         try:
             self.stdout.write(create_token(user=User.objects.get_by_natural_key(name), name=label))
         except User.DoesNotExist:
-            raise CommandError(f"Nobody is called “{name}”. `twofold adduser` makes an account.") from None
+            raise CommandError(f"Nobody is called “{name}”. To make the account, use adduser.") from None
         except Refused as refusal:
             raise CommandError(refusal.message) from None

@@ -1,0 +1,28 @@
+"""The address that the site was last served at, for the commands that print links to it."""
+
+from contextlib import suppress
+
+from django.conf import settings
+from django.urls import get_script_prefix
+
+from twofold.serving import disk
+
+_FILE = "address"
+
+
+def _home() -> str:
+    origin: str = settings.PUBLIC_ORIGIN or settings.REACH.origin(settings.REACH.here)
+    return origin + get_script_prefix()
+
+
+def remember() -> None:
+    # A full disk must not stop the site from starting.
+    with suppress(OSError), disk.replacing(settings.DATA_DIR / _FILE) as draft:
+        draft.write_text(_home())
+
+
+def served_url(path: str) -> str:
+    """TWOFOLD_URL wins where it is set."""
+    file = settings.DATA_DIR / _FILE
+    home: str = file.read_text() if file.exists() and not settings.PUBLIC_ORIGIN else _home()
+    return home + path.removeprefix(get_script_prefix())

@@ -1,0 +1,55 @@
+"""Uvicorn's HTTP, with two limits that it has no setting for."""
+
+import asyncio
+import sys
+from typing import Any
+
+from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
+
+HEADERS_SECONDS = 30
+# Windows' `select` fails, and would end the server, past 512 sockets.
+MAX_CONNECTIONS = 500 if sys.platform == "win32" else sys.maxsize
+
+
+class Protocol(HttpToolsProtocol):
+    """It overrides only the callbacks of asyncio and httptools."""
+
+    open_connections = 0
+    _reading_body = False
+    _deadline: asyncio.TimerHandle | None = None
+
+    def connection_made(self, transport: Any) -> None:
+        super().connection_made(transport)
+        self._close = transport.close
+        self._start_deadline()
+        Protocol.open_connections += 1
+        if Protocol.open_connections > MAX_CONNECTIONS:
+            transport.close()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        Protocol.open_connections -= 1
+        self._cancel_deadline()
+        super().connection_lost(exc)
+
+    def data_received(self, data: bytes) -> None:
+        if not self._reading_body:
+            self._start_deadline()
+        super().data_received(data)
+
+    def on_headers_complete(self) -> None:
+        self._reading_body = True
+        self._cancel_deadline()
+        super().on_headers_complete()
+
+    def on_message_complete(self) -> None:
+        self._reading_body = False
+        super().on_message_complete()
+
+    def _start_deadline(self) -> None:
+        if not self._deadline:
+            self._deadline = asyncio.get_running_loop().call_later(HEADERS_SECONDS, self._close)
+
+    def _cancel_deadline(self) -> None:
+        if self._deadline:
+            self._deadline.cancel()
+            self._deadline = None
