@@ -75,6 +75,25 @@ class CharacterMade(AboutCharacter):
                 yield Copy(field, character, field, character.audience)
 
 
+class Named(Data):
+    character: Key
+    character_name: Name
+
+
+class CharactersImported(Facts):
+    """An import too large for an entry a character. It names those whom its audience may see."""
+
+    kind = "character.import"
+    family: ClassVar[str] = "Characters"
+    characters: list[Named]
+
+    def sentence(self, names: Names) -> str:
+        return f"imported {counted(len(self.characters), 'character')}"
+
+    def changes(self) -> Iterable[str]:
+        return ["roster", "calls"]
+
+
 class CharacterRenamed(AboutCharacter):
     kind = "character.rename"
     field: Literal["name"]

@@ -87,10 +87,10 @@ def about(field: str) -> Iterator[None]:
 
 
 def is_change(now: str, value: str, was: str | None) -> bool:
-    """Whether to save `value`, typed by someone who last saw `was`."""
+    """Whether to save `value`, typed by someone who last saw `was`, perhaps as they had typed it."""
     if value == now:
         return False
-    if was is not None and was.replace("\r\n", "\n") != now:
+    if was is not None and unicodedata.normalize("NFC", was).split() != now.split():
         raise Overtaken(now)
     return True
 

@@ -36,46 +36,58 @@ def logged(line: Line) -> kinds.LoggedRow:
 
 def add_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> list[Character]:
     """With `npc`, all become hidden NPCs. Otherwise each is the pen's own, except a GM's NPCs."""
+    made = new_characters(pen, sheets=sheets, npc=npc)
+    for character, sheet in zip(made, sheets, strict=True):
+        _save_new(pen, character, sheet)
+    return made
+
+
+def new_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> list[Character]:
+    """Makes every check of `add_characters`, and saves nothing."""
     pen.require(Role.GM if npc else Role.PLAYER)
+    _check_room(pen, len(sheets))
     advances.check_newcomers(pen, sheets)
-    return _add_all(pen, [replace(sheet, npc=True, hidden=True) for sheet in sheets] if npc else sheets)
+    made = [_new(pen, replace(sheet, hidden=True) if npc else sheet) for sheet in sheets]
+    if made and not pen.seat.is_gm and not pen.seat.characters.exists():
+        made[0].ready = False  # A player's first character is free to build.
+    return made
 
 
-def _add_all(pen: Pen, sheets: Sequence[Sheet]) -> list[Character]:
-    if pen.campaign.characters.count() + len(sheets) > MAX_CHARACTERS:
+def _check_room(pen: Pen, count: int) -> None:
+    if pen.campaign.characters.count() + count > MAX_CHARACTERS:
         raise Refused(f"A campaign holds at most {MAX_CHARACTERS:,} characters.")
-    return [_add(pen, sheet) for sheet in sheets]
 
 
-def _add(pen: Pen, sheet: Sheet) -> Character:
+def _new(pen: Pen, sheet: Sheet) -> Character:
     is_gm, charging = pen.seat.is_gm, pen.campaign.charge_advances
     if not is_gm and (sheet.hidden or sheet.gm_note):
         secret = "is a hidden NPC" if sheet.hidden else "has a GM’s note"
         raise Forbidden(f"{sheet.name} {secret}, which only a GM can add.")
-    npc = is_gm and (sheet.npc or sheet.hidden)
-    character = Character.objects.create(
+    return Character(
         campaign=pen.campaign,
-        seat=None if npc else pen.seat,
+        seat=None if is_gm and (sheet.npc or sheet.hidden) else pen.seat,
         hidden=sheet.hidden,
         name=sheet.name,
         concept=sheet.concept,
         notes=sheet.notes,
         gm_note=sheet.gm_note,
         advances=sheet.advances if is_gm or not charging else 0,
-        # Only a player's first character is free to build.
-        ready=charging and (is_gm or pen.seat.characters.exists()),
+        ready=charging,
         portrait_key=new_key() if sheet.portrait else "",
     )
+
+
+def _save_new(pen: Pen, character: Character, sheet: Sheet) -> None:
+    character.save()
     Row.objects.bulk_create(new_row(character, line, place) for place, line in enumerate(sheet.lines))
     if sheet.portrait:
         Portrait.objects.create(character=character, **sheet.portrait._asdict())
-    rows = [logged(line) for line in sheet.lines]
+    npc, rows = character.seat_id is None, [logged(line) for line in sheet.lines]
     pen.append(
         kinds.CharacterMade(**character.named, npc=npc, rows=rows, advances=character.advances),
         words={"concept": sheet.concept, "notes": sheet.notes},
         audience=character.audience,
     )
-    return character
 
 
 def create_character(pen: Pen, *, name: str, concept: str = "") -> Character:
@@ -118,7 +130,10 @@ def duplicate_character(pen: Pen, *, key: str) -> Character:
     name = next(name for n in range(2, MAX_CHARACTERS + 3) if (name := f"{stem} {n}".strip()) not in taken)
     sheet = sheet_of(original, with_portrait=True)
     # It is no better than its original, so a player may have it even where advances are charged.
-    return _add_all(pen, [replace(sheet, name=name, advances=0, hidden=sheet.npc)])[0]
+    _check_room(pen, 1)
+    copy = _new(pen, replace(sheet, name=name, advances=0, hidden=sheet.npc))
+    _save_new(pen, copy, sheet)
+    return copy
 
 
 def edit_character(pen: Pen, *, key: str, edit: Edit) -> None:

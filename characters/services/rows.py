@@ -13,8 +13,9 @@ from characters.sheets import MAX_ROWS, MAX_TRACKER, Line, check_lines, clean_li
 from characters.steps import STEPS, stepped
 from characters.trackers import read_change
 from common import db, text
-from common.errors import Refused
+from common.errors import Overtaken, Refused
 from common.text import Edit
+from rules.errors import RulesError
 from rules.notation import parse_scale
 from rules.scores import HUMAN
 
@@ -77,6 +78,14 @@ def _edited(row: Row, edit: Edit) -> Line:
     return clean_line(*line._replace(**{field: edit.value}), scale=scale)
 
 
+def _still_holds(row: Row, seen: Edit) -> bool:
+    """What someone last saw may be their own last save, as they typed it: `5 c` for `5 C`."""
+    try:
+        return _edited(row, seen) == line_of(row)
+    except (Refused, RulesError):
+        return False
+
+
 def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> tuple[Character, Row]:
     owner = own_character(pen.seat, character)
     row = row_of(owner, key)
@@ -94,10 +103,8 @@ def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
         return
     field = "value" if edit.field in ("scale", "step") else edit.field
     now, value = (getattr(line, field) for line in (before, after))
-    if edit.field == "scale":
-        text.is_change(now[-1], value[-1], edit.was)
-    else:
-        text.is_change(now, value, edit.was)
+    if edit.was is not None and not _still_holds(row, edit._replace(value=edit.was)):
+        raise Overtaken(now[-1] if edit.field == "scale" else now)
     others = (
         [other for other in _of_kind(owner, row.kind) if other != row] if field in ("name", "heading") else []
     )
@@ -162,13 +169,12 @@ def move_row(pen: Pen, *, character: str, key: str, up: bool) -> None:
 def rename_heading(pen: Pen, *, character: str, kind: str, edit: Edit) -> None:
     owner = own_character(pen.seat, character)
     heading = text.clean(edit.value, field="heading")
-    rows = _of_kind(owner, text.one_of(kind, KINDS, field="field"))
-    under = [row for row in rows if row.heading == edit.was]
-    if not under:
+    before = text.clean(edit.was or "", field="heading")
+    under = owner.rows.filter(kind=text.one_of(kind, KINDS, field="field"), heading=before)
+    if not before or not under.exists():
         raise Refused("Someone else has renamed or emptied that heading.")
-    if heading != edit.was:
-        before = under[0].heading
-        owner.rows.filter(kind=kind, heading=before).update(heading=heading)
+    if heading != before:
+        under.update(heading=heading)
         _arrange(_of_kind(owner, kind))
         pen.append(HeadingRenamed(**owner.named, before=before, after=heading), audience=owner.audience)
 

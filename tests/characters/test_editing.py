@@ -139,3 +139,12 @@ def test_a_rename_leaves_old_entries_alone(table):
 def test_a_new_rows_name_may_carry_its_value(table, kind, typed, name, value):
     table.player.post("add_row", table.wren, kind=kind, name=typed)
     assert row(table.wren, name).value == value
+
+
+def test_nobody_conflicts_with_their_own_last_save_as_they_typed_it(table):
+    edit(table, "Might", field="value", value="5 c", was="3+h B")
+    assert edit(table, "Might", field="value", value="6 c", was="5 c").status_code == 204
+    assert edit(table, "Might", field="value", value="7 c", was="5 c").json()["now"] == "6 C"
+    for was, value in (("", "Owes\n"), ("Owes\n", "Owes\nmoney")):
+        reply = table.player.post("edit_character", table.wren, field="notes", value=value, was=was)
+        assert reply.status_code == 204
