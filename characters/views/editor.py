@@ -76,7 +76,7 @@ def add(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
 @require_POST
 def edit(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
     """A step gets its row straight back, so that the next tap need not wait for the whole sheet."""
-    edited: list[tuple[Character, Portrait, Row]] = []
+    edited: list[tuple[Character, Row]] = []
     difficulty = _difficulty(request)
     pen = perform(
         request,
