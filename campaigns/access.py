@@ -6,15 +6,8 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
-from campaigns.models import Campaign, Invite, Role, Seat
-from common import db
+from campaigns.models import Invite, Role, Seat
 from common.errors import Forbidden
-
-_SEAT_COLUMNS = len(Seat._meta.concrete_fields)
-_SEAT = (
-    f"SELECT {db.columns(Seat, 's')}, {db.columns(Campaign, 'c')} FROM campaigns_campaign c "
-    "JOIN campaigns_seat s ON s.campaign_id = c.id WHERE c.key = %s AND s.user_id = %s"
-)
 
 
 class Person(Protocol):
@@ -28,12 +21,12 @@ class Person(Protocol):
 
 def seat_in(user: Person, campaign: str, role: Role = Role.SPECTATOR) -> Seat:
     """This person's seat, with its campaign loaded."""
-    for row in db.run(_SEAT, campaign, user.pk):
-        seat = db.build(Seat, row[:_SEAT_COLUMNS])
-        seat.campaign = db.build(Campaign, row[_SEAT_COLUMNS:])
-        require(seat, role)
-        return seat
-    raise Http404("There is no such campaign, or you have no seat in it.")
+    try:
+        seat = Seat.objects.select_related("campaign").get(campaign__key=campaign, user_id=user.pk)
+    except Seat.DoesNotExist:
+        raise Http404("There is no such campaign, or you have no seat in it.") from None
+    require(seat, role)
+    return seat
 
 
 def outranks(role: str, other: str) -> bool:
@@ -48,7 +41,7 @@ def require(seat: Seat, role: Role) -> None:
 
 def names(campaign_id: int) -> dict[str, str]:
     """Each seat's name by its key, for showing entries."""
-    return dict(db.run("SELECT key, name FROM campaigns_seat WHERE campaign_id = %s", campaign_id))
+    return dict(Seat.objects.filter(campaign_id=campaign_id).values_list("key", "name"))
 
 
 def live_invites() -> QuerySet[Invite]:

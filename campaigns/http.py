@@ -1,24 +1,32 @@
-"""Changing a campaign from a page."""
+"""Changing a campaign from a page, once however often the page sends the change."""
 
 from collections.abc import Callable
 
-from django.http import HttpRequest
+from django.db import IntegrityError
+from django.http import Http404, HttpRequest
+from django.utils.crypto import salted_hmac
 
-from campaigns.log.pen import Pen, Retry, write
-from campaigns.models import Role
+from campaigns.access import Person
+from campaigns.log.pen import Pen, Retry, receipt_for, write
+from campaigns.models import Receipt, Role
+from common import db
+from common.errors import Refused
 
 _PEN = "twofold.pen"
+
+
+def _retry(request: HttpRequest) -> Retry | None:
+    if "nonce" not in request.POST:
+        return None
+    sent = sorted(each for each in request.POST.lists() if each[0] != "csrfmiddlewaretoken")
+    return Retry(request.POST.get("nonce", ""), repr((request.path_info, sent)))
 
 
 def perform(
     request: HttpRequest, campaign: str, act: Callable[[Pen], object], role: Role = Role.PLAYER
 ) -> Pen:
-    """Run a service for a POST, once however often the page sends it."""
-    sent = request.POST
-    retry = None
-    if "nonce" in sent:
-        retry = Retry(sent.get("nonce", ""), repr((request.path_info, sorted(sent.lists()))))
-    pen = write(request.user, campaign, act, role=role, retry=retry)
+    """Run a service for a POST."""
+    pen = write(request.user, campaign, act, role=role, retry=_retry(request))
     request.META[_PEN] = pen
     return pen
 
@@ -26,3 +34,45 @@ def perform(
 def pen_of(request: HttpRequest) -> Pen | None:
     """The pen with which `perform` answered this request, if it did."""
     return request.META.get(_PEN)
+
+
+def perform_last(request: HttpRequest, campaign: str, act: Callable[[Pen], object], role: Role) -> None:
+    """Run a service that may take the sender's seat away, so that a resend finds none."""
+    retry = _retry(request)
+    try:
+        write(request.user, campaign, act, role=role, retry=retry)
+    except Http404:
+        if not (retry and receipt_for(request.user, campaign, retry)):
+            raise
+
+
+def _form_key(request: HttpRequest) -> str:
+    """A form that is changed and sent again, after Back, is a new request."""
+    retry = _retry(request)
+    if retry is None:
+        return ""
+    return salted_hmac("form", retry.request.encode(errors="replace"), algorithm="sha256").hexdigest()
+
+
+def sent_before(request: HttpRequest) -> Receipt | None:
+    """The receipt that `once` made for this very form."""
+    key = _form_key(request)
+    return Receipt.objects.filter(campaign_key="", nonce=key).first() if key else None
+
+
+def once(request: HttpRequest, start: Callable[[], tuple[Person, str]]) -> Receipt:
+    """For a form that is sent with no seat yet. `start` returns who sent it, and the receipt's answer."""
+    try:
+        with db.atomic():
+            if receipt := sent_before(request):
+                return receipt
+            user, answer = start()
+            receipt = Receipt(user_id=user.pk, nonce=_form_key(request), answer=answer)
+            if receipt.nonce:
+                receipt.save()
+            return receipt
+    except (IntegrityError, Refused, Http404):
+        # On PostgreSQL two sends can run side by side, and the second then trips over the first.
+        if receipt := sent_before(request):
+            return receipt
+        raise

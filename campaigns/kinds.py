@@ -1,14 +1,16 @@
 """The entries about a campaign itself: its settings, people and game sessions, and amendments to its log."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, cast
 
-from campaigns.log.kinds import Count, Facts, Key, Name, Names, Seq, name_of
-from campaigns.models import Role
-from common.text import LINE, NAME, PAGE
+from campaigns.log.kinds import Copy, Count, Facts, Key, Name, Names, Seq, name_of
+from campaigns.log.references import earlier
+from campaigns.models import Campaign, Role
+from common.text import LINE, NAME, PAGE, one_of
 
 RoleName = Literal["gm", "player", "spectator"]
 
+UNNAMED = "Unnamed campaign"
 _SETTINGS = {
     "time_zone": "the time zone",
     "rules": "the rules",
@@ -18,7 +20,13 @@ _SETTINGS = {
 }
 
 
+def role_name(typed: str) -> RoleName:
+    return cast(RoleName, one_of(typed, Role.values, field="role"))
+
+
 class AboutCampaign(Facts):
+    family = "Settings"
+
     def changes(self) -> Iterable[str]:
         return ["campaign"]
 
@@ -30,6 +38,9 @@ class CampaignStarted(AboutCampaign):
 
     def sentence(self, names: Names) -> str:
         return "started the campaign"
+
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        yield Copy("name", campaign, "name", blank=UNNAMED)
 
 
 class SettingChanged(AboutCampaign):
@@ -47,6 +58,12 @@ class SettingChanged(AboutCampaign):
         if self.after in ("on", "off"):
             return f"turned {_SETTINGS[self.field]} {self.after}"
         return f"changed {_SETTINGS[self.field]} from {self.before} to {self.after}"
+
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        if self.field == "name":
+            yield Copy("text", campaign, "name", blank=UNNAMED)
+        elif self.field == "description":
+            yield Copy("text", campaign, "description")
 
 
 class CampaignArchived(AboutCampaign):
@@ -75,12 +92,29 @@ class BackupRestored(AboutCampaign):
         return "restored a backup. Anything logged after it was taken is gone"
 
 
+class ClockWentBack(Facts):
+    kind = "campaign.clock"
+    family = "Settings"
+    while_archived = True
+    before: Name
+    after: Name
+
+    def sentence(self, names: Names) -> str:
+        before, after = (time[:16].replace("T", " ") for time in (self.before, self.after))
+        return (
+            f"has a clock that went back from {before} to {after} UTC, so one of those times is wrong. "
+            "Entries show the clock’s time as it was when they were made"
+        )
+
+
 class AboutSeat(Facts):
+    family = "People"
     while_archived = True
     seat: Key
 
     def changes(self) -> Iterable[str]:
-        return ["seats"]
+        # Invites name seats, and go when a seat is taken, removed or demoted.
+        return ["seats", "invites", "roster", "calls"]
 
 
 class Joined(AboutSeat):
@@ -115,6 +149,15 @@ class SeatRenamed(AboutSeat):
         return "changed their name"
 
 
+class SeatStruck(AboutSeat):
+    """Stands in the feed for the many strikes before it."""
+
+    kind = "seat.strike"
+
+    def sentence(self, names: Names) -> str:
+        return "struck all their words"
+
+
 class Left(AboutSeat):
     kind = "seat.leave"
 
@@ -123,6 +166,7 @@ class Left(AboutSeat):
 
 
 class AboutInvite(Facts):
+    family = "Invites"
     while_archived = True
     invite: Key
     role: RoleName
@@ -147,14 +191,22 @@ class InviteRevoked(AboutInvite):
 
 
 class AboutSession(Facts):
+    family = "Game sessions"
     session: Seq
 
     def changes(self) -> Iterable[str]:
-        return ["sessions"]
+        # The campaign holds the number of its open session.
+        return ["sessions", "campaign"]
+
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        for session in campaign.game_sessions.filter(number=self.session):
+            for word in self.words:
+                yield Copy(word, session, word)
 
 
 class SessionStarted(AboutSession):
     kind = "session.start"
+    look = "session"
     words = {"title": NAME}
 
     def sentence(self, names: Names) -> str:
@@ -182,7 +234,7 @@ class Amendment(Facts):
 
     # The column of the target that holds this entry's seq.
     mark: ClassVar[str]
-    target: Seq
+    target: Annotated[Seq, earlier()]
 
     def changes(self) -> Iterable[str]:
         return [f"entry:{self.target}"]
@@ -190,6 +242,7 @@ class Amendment(Facts):
 
 class Voided(Amendment):
     kind = "void"
+    family = "Voids"
     mark = "voided"
     words = {"reason": LINE}
 
@@ -199,6 +252,7 @@ class Voided(Amendment):
 
 class Revealed(Amendment):
     kind = "reveal"
+    family = "Reveals"
     mark = "revealed"
 
     def sentence(self, names: Names) -> str:
@@ -207,6 +261,7 @@ class Revealed(Amendment):
 
 class Struck(Amendment):
     kind = "strike"
+    family = "Strikes"
     mark = "struck"
     while_archived = True
     # One of many that a single action made. The feed shows that action's own entry instead.
@@ -214,3 +269,18 @@ class Struck(Amendment):
 
     def sentence(self, names: Names) -> str:
         return f"struck the words of #{self.target}"
+
+
+class Erased(Facts):
+    """Follows a strike whose words also stood outside the log. It is for those who could read them there."""
+
+    kind = "erase"
+    family = "Strikes"
+    while_archived = True
+    parts: list[Name]
+
+    def sentence(self, names: Names) -> str:
+        return "erased struck words from the page where they still stood"
+
+    def changes(self) -> Iterable[str]:
+        return self.parts

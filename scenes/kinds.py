@@ -6,6 +6,8 @@ from common.text import LINE
 
 class Said(Facts):
     kind = "say"
+    family = "Things said"
+    look = "say"
     words = {"text": LINE}
 
     def sentence(self, names: Names) -> str:

@@ -1,20 +1,34 @@
-"""The entries about notes."""
+"""The entries about notes. Those with words are for GMs alone, so that a note can be taken back."""
 
 from collections.abc import Iterable
 from typing import Literal
 
-from campaigns.log.kinds import Facts, Key, Names
+from campaigns.log.kinds import Copy, Facts, Key, Names
+from campaigns.models import Campaign
 from common.text import NAME, PAGE
+
+UNTITLED = "Untitled"
 
 
 class AboutNote(Facts):
+    family = "Notes"
     note: Key
 
     def changes(self) -> Iterable[str]:
         return ["notes"]
 
+    def copies(self, campaign: Campaign) -> Iterable[Copy]:
+        for note in campaign.notes.filter(key=self.note):
+            yield Copy("title", note, "title", note.audience, blank=UNTITLED)
+            yield Copy("text", note, "text", note.audience)
 
-class NoteAdded(AboutNote):
+
+class LinksToNote(AboutNote):
+    def page(self) -> str:
+        return f"notes/{self.note}/"
+
+
+class NoteAdded(LinksToNote):
     kind = "note.add"
     words = {"title": NAME, "text": PAGE}
 
@@ -22,7 +36,7 @@ class NoteAdded(AboutNote):
         return "added a note"
 
 
-class NoteEdited(AboutNote):
+class NoteEdited(LinksToNote):
     kind = "note.edit"
     words = {"title": NAME, "text": PAGE}
     field: Literal["title", "text"]
@@ -31,7 +45,16 @@ class NoteEdited(AboutNote):
         return f"changed a note’s {self.field}"
 
 
-class NoteShared(AboutNote):
+class NoteChanged(LinksToNote):
+    """What the table hears of an edit."""
+
+    kind = "note.change"
+
+    def sentence(self, names: Names) -> str:
+        return "updated a shared note"
+
+
+class NoteShared(LinksToNote):
     kind = "note.share"
 
     def sentence(self, names: Names) -> str:
@@ -46,7 +69,19 @@ class NoteWithdrawn(AboutNote):
 
 
 class NoteRemoved(AboutNote):
+    """It holds the note, for Undo."""
+
     kind = "note.remove"
+    words = {"title": NAME, "text": PAGE}
+    shared: bool = False
 
     def sentence(self, names: Names) -> str:
         return "removed a note"
+
+
+class NoteRestored(LinksToNote):
+    kind = "note.restore"
+    words = {"title": NAME, "text": PAGE}
+
+    def sentence(self, names: Names) -> str:
+        return "put a note back"

@@ -10,4 +10,5 @@ urlpatterns = [
     path("notes/<key:note>/", views.page, name="note"),
     path("notes/<key:note>/edit", views.edit, name="edit_note"),
     path("notes/<key:note>/remove", views.remove, name="remove_note"),
+    path("notes/<key:note>/restore", views.restore, name="restore_note"),
 ]

@@ -1,9 +1,13 @@
 """Entries about earlier entries. Nothing is edited: a later entry says what was done."""
 
+from collections.abc import Iterable
+
+from campaigns.kinds import Erased, Revealed, Struck
+from campaigns.log.append import append
 from campaigns.log.columns import search_text
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
-from campaigns.models import Entry, Seat
+from campaigns.models import Campaign, Entry, Seat
 from common import db
 from common.errors import Conflict, Forbidden
 
@@ -24,10 +28,27 @@ def strike(pen: Pen, *, entry: Entry) -> None:
 
 
 def erase_words(pen: Pen, *, entry: Entry) -> None:
-    """Strike with no permission check, for a caller that has made its own."""
-    seq = pen.append("strike", {"target": entry.seq}).seq
-    db.update(entry, words_text=None, search=search_text(entry.raw_facts, {}), struck=seq)
+    """Strike an entry's words, and their copies, for a caller that has checked permission itself."""
+    words, facts = entry.words, entry.facts
+    _mark_struck(entry, by=pen.append(Struck(target=entry.seq)))
+    readers = set()
+    for copy in facts.copies(pen.campaign):
+        if getattr(copy.row, copy.field) == words.get(copy.word):
+            db.update(copy.row, **{copy.field: copy.blank})
+            readers.add(copy.audience)
+    for audience in sorted(readers):
+        pen.append(Erased(parts=list(facts.changes())), audience=audience)
+
+
+def strike_in_bulk(campaign: Campaign, seat: Seat | None, seqs: Iterable[int]) -> None:
+    """Strike these entries, but not their copies, with no line in the feed. The caller holds the lock."""
+    for entry in campaign.entries.filter(seq__in=seqs, struck=None).order_by("seq"):
+        _mark_struck(entry, by=append(campaign, seat, Struck(target=entry.seq, bulk=True)))
+
+
+def _mark_struck(entry: Entry, *, by: Entry) -> None:
+    db.update(entry, words_text=None, search=search_text(entry.raw_facts, {}), struck=by.seq)
 
 
 def reveal(pen: Pen, *, entry: Entry) -> None:
-    db.update(entry, audience=TABLE, revealed=pen.append("reveal", {"target": entry.seq}).seq)
+    db.update(entry, audience=TABLE, revealed=pen.append(Revealed(target=entry.seq)).seq)

@@ -1,15 +1,23 @@
 """The one function that adds to a log."""
 
-from datetime import UTC, datetime
+import logging
+from collections.abc import Mapping
+from datetime import UTC, datetime, timedelta
 
+from campaigns.kinds import ClockWentBack
 from campaigns.log import format
 from campaigns.log.columns import columns
-from campaigns.log.format import TABLE, RawFacts
-from campaigns.log.kinds import KINDS
+from campaigns.log.format import GMS, TABLE
+from campaigns.log.kinds import Facts
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Entry, Seat
 from common import db
 from common.errors import Conflict
+
+# Clocks are corrected by small steps all the time, and servers that share a database differ a little.
+CLOCK_SLACK = timedelta(minutes=10)
+
+logger = logging.getLogger(__name__)
 
 
 def now() -> str:
@@ -24,32 +32,49 @@ def lock(campaign_id: int) -> Campaign:
 def append(
     campaign: Campaign,
     seat: Seat | None,
-    kind: str,
-    facts: RawFacts | None = None,
+    facts: Facts,
     *,
-    words: RawFacts | None = None,
+    words: Mapping[str, str] | None = None,
     audience: str = TABLE,
 ) -> Entry:
     """The caller holds the campaign's lock, and loaded the campaign after taking it."""
-    if campaign.archived and not KINDS[kind].while_archived:
+    if campaign.archived and not facts.while_archived:
         raise Conflict("This campaign is archived, so it is read-only. A GM can reopen it in Settings.")
-    facts = {"kind": kind, "audience": audience, **(facts or {})}
     words = {name: text for name, text in (words or {}).items() if text}
-    # Time never runs backward in a log, so a range of dates is a range of seqs.
-    seq, at = campaign.seq + 1, max(now(), campaign.at)
+    for name, text in words.items():
+        if len(text) > facts.words.get(name, 0):
+            raise ValueError(f"A “{facts.kind}” entry does not declare “{name}” words of this length.")
+    logged = {"kind": facts.kind, "audience": audience, **facts.model_dump(exclude_defaults=True)}
+    clock, previous_at = now(), ""
+    if _well_before(clock, campaign.at):
+        # A header's time never goes back, so the facts carry the clock's until it has caught up.
+        logged["clock"] = clock
+        previous_at = campaign.entries.get(seq=campaign.seq).at
+    seq, at = campaign.seq + 1, max(clock, campaign.at)
     key = seat.key if seat else None
-    parts = format.compose(seq=seq, at=at, seat=key, previous=campaign.head, facts=facts, words=words)
-    entry = Entry(
+    parts = format.compose(seq=seq, at=at, seat=key, previous=campaign.head, facts=logged, words=words)
+    entry = Entry.objects.create(
         campaign_id=campaign.pk,
         seq=seq,
-        at=at,
+        at=format.time_of(at, logged),
         seat=key or "",
         header=parts.header,
         facts_text=parts.facts,
         words_text=parts.words,
-        **columns(facts, words),
+        **columns(logged, words),
     )
-    db.insert(entry)
     db.update(campaign, seq=seq, at=at, head=format.digest("header", parts.header))
     wake(campaign.pk)
+    if _well_before(clock, previous_at):
+        logger.warning(
+            "This computer’s clock says %s, but campaign %s has an entry dated %s. Check the clock.",
+            clock,
+            campaign.key,
+            previous_at,
+        )
+        append(campaign, None, ClockWentBack(before=previous_at, after=clock), audience=GMS)
     return entry
+
+
+def _well_before(time: str, other: str) -> bool:
+    return time < other and datetime.fromisoformat(other) - datetime.fromisoformat(time) > CLOCK_SLACK

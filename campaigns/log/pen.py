@@ -6,12 +6,13 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+import orjson
 from django.utils.crypto import salted_hmac
 
 from campaigns.access import Person, require, seat_in
 from campaigns.log.append import append, lock
 from campaigns.log.format import TABLE, RawFacts
-from campaigns.log.kinds import Facts
+from campaigns.log.kinds import KINDS, Facts
 from campaigns.models import Campaign, Entry, Receipt, Role, Seat
 from common import db
 from common.errors import Conflict, Refused
@@ -25,6 +26,8 @@ class Pen:
 
     seat: Seat
     entries: list[Entry] = field(default_factory=list)
+    # Whatever the reply needs that the entries do not hold. A resend gets it back.
+    answer: str = ""
 
     @property
     def campaign(self) -> Campaign:
@@ -41,9 +44,9 @@ class Pen:
         words: RawFacts | None = None,
         audience: str = TABLE,
     ) -> Entry:
-        if isinstance(kind, Facts):
-            facts, kind = kind.model_dump(exclude_defaults=True), kind.kind
-        self.entries.append(append(self.campaign, self.seat, kind, facts, words=words, audience=audience))
+        if isinstance(kind, str):
+            kind = KINDS[kind].model_validate_json(orjson.dumps(facts or {}))
+        self.entries.append(append(self.campaign, self.seat, kind, words=words, audience=audience))
         return self.entries[-1]
 
 
@@ -51,12 +54,17 @@ class Retry(NamedTuple):
     nonce: str
     request: str  # Any text that differs when the request does.
 
+    @property
+    def digest(self) -> str:
+        """Keyed, so that struck words cannot be guessed from a receipt."""
+        return salted_hmac("receipt", self.request.encode(errors="replace"), algorithm="sha256").hexdigest()[:16]
+
 
 @contextmanager
 def writing(user: Person, campaign: str, role: Role = Role.PLAYER) -> Iterator[Pen]:
     with db.atomic():
         if not db.is_sqlite():  # SQLite's transaction is itself the lock.
-            db.run("SELECT 1 FROM campaigns_campaign WHERE key = %s FOR NO KEY UPDATE", campaign)
+            Campaign.objects.select_for_update(no_key=True).filter(key=campaign).exists()
         yield Pen(seat_in(user, campaign, role))
 
 
@@ -73,28 +81,35 @@ def write(
     role: Role = Role.PLAYER,
     retry: Retry | None = None,
 ) -> Pen:
-    """Act and commit. A retry does not act: its pen holds the entries of the first time."""
-    with writing(user, campaign, role) as pen:
-        if retry is None:
-            act(pen)
-        else:
-            _once(pen, retry, act)
+    """Act and commit. A resend does not act: its pen holds the entries and the answer of the first time."""
+    with writing(user, campaign, Role.SPECTATOR) as pen:
+        # Before the role, which the first send may itself have given up.
+        if retry and (receipt := receipt_for(user, campaign, retry)):
+            made = pen.campaign.entries.filter(seat=pen.seat.key, seq__range=(receipt.first, receipt.last))
+            return Pen(pen.seat, list(made.order_by("seq")), receipt.answer)
+        pen.require(role)
+        first = pen.campaign.seq + 1
+        act(pen)
+        if retry:
+            Receipt.objects.create(
+                user_id=user.pk,
+                campaign_key=campaign,
+                nonce=retry.nonce,
+                request=retry.digest,
+                first=first,
+                last=pen.campaign.seq,
+                answer=pen.answer,
+            )
     return pen
 
 
-def _once(pen: Pen, retry: Retry, act: Callable[[Pen], object]) -> None:
+def receipt_for(user: Person, campaign: str, retry: Retry) -> Receipt | None:
     if not _NONCE.fullmatch(retry.nonce):
         raise Refused("A nonce is 16 to 64 printable ASCII characters.", field="nonce")
-    # Keyed, so that struck words cannot be guessed from a receipt.
-    asked = retry.request.encode(errors="replace")
-    request = salted_hmac("receipt", asked, algorithm="sha256").hexdigest()[:16]
-    for receipt in db.select(Receipt, "WHERE seat_id = %s AND nonce = %s", pen.seat.pk, retry.nonce):
-        if receipt.request != request:
-            raise Conflict("That nonce was already used for a different request. Send a new one.")
-        made = Entry.objects.filter(campaign=pen.campaign, seq__range=(receipt.first, receipt.last))
-        pen.entries = list(made.order_by("seq"))
-        return
-    act(pen)
-    if pen.entries:
-        first, last = pen.entries[0].seq, pen.entries[-1].seq
-        db.insert(Receipt(seat_id=pen.seat.pk, nonce=retry.nonce, request=request, first=first, last=last))
+    try:
+        receipt = Receipt.objects.get(user_id=user.pk, campaign_key=campaign, nonce=retry.nonce)
+    except Receipt.DoesNotExist:
+        return None
+    if receipt.request != retry.digest:
+        raise Conflict("That nonce was already used for a different request. Send a new one.")
+    return receipt

@@ -3,26 +3,22 @@
 from collections.abc import Iterator
 from operator import itemgetter
 
+from django.db.models import Subquery
+
+from campaigns.kinds import Amendment
 from campaigns.log.amend import AMENDMENTS
 from campaigns.log.columns import columns
 from campaigns.log.export import Row, chain
-from campaigns.log.format import TABLE, RawFacts
+from campaigns.log.format import TABLE, RawFacts, time_of
+from campaigns.log.records import LEARNS_FROM, Records
 from campaigns.log.verify.chain import Verifier
 from campaigns.log.verify.fingerprints import Fingerprint
 from campaigns.log.verify.report import Unsound
-from campaigns.models import Seat
-from common import db
+from campaigns.models import Campaign, Entry, Seat
 
 _FILTERS = ("at", "seat", "kind", "character", "rating", "outcome", "search")
 _filters = itemgetter(*_FILTERS)
 _MORE = ("voided", "rejudged", *_FILTERS)
-_ONE = "SELECT audience, {} FROM campaigns_entry WHERE campaign_id = %s AND seq = %s"
-# One statement, so that an entry appended meanwhile cannot look like a stray.
-_STRAY = (
-    "SELECT e.seq FROM campaigns_entry e WHERE e.campaign_id = %s "
-    "AND e.seq > (SELECT seq FROM campaigns_campaign WHERE id = %s) "
-    "UNION ALL SELECT seq FROM campaigns_entry WHERE campaign_id = %s AND seq < 1 LIMIT 1"
-)
 
 
 class StoredLog:
@@ -33,6 +29,7 @@ class StoredLog:
         self.verifier = Verifier(lambda seq: self._stored(seq, "facts_text")[1], kept)
         # What the amendment columns claim about entries still to come: (column, target) to seq.
         self._claims: dict[tuple[str, int], int] = {}
+        self._records = Records()
 
     def verify(self) -> Iterator[int]:
         """Yields how far it has come, and raises `Unsound` at the first bad entry."""
@@ -45,30 +42,43 @@ class StoredLog:
                     raise Unsound(report.seq, f"is filed as #{row[0]}")
                 if parts:
                     self._check_columns(row, *parts)
+                    self._learn(row, parts[0])
                 if row[0] == newest and (report.head, report.at) != (campaign.head, campaign.at):
                     raise Unsound(newest, "is not the entry that the campaign records as its newest")
             yield report.seq
         if report.seq < newest:
             raise Unsound(report.seq + 1, f"is missing: the campaign’s log should run to #{newest}")
-        for (seq,) in db.run(_STRAY, *[campaign.pk] * 3):
-            raise Unsound(seq, "is stored outside the chain that the campaign records")
+        # A subquery, so that an entry appended meanwhile cannot look like a stray.
+        recorded = Subquery(Campaign.objects.filter(pk=campaign.pk).values("seq"))
+        for strays in (campaign.entries.filter(seq__gt=recorded), campaign.entries.filter(seq__lt=1)):
+            for stray in strays[:1]:
+                raise Unsound(stray.seq, "is stored outside the chain that the campaign records")
         self.verifier.finish()
         for (column, target), seq in self._claims.items():
             # A void or a re-judging made since this began lies past the end of what was read.
             if seq <= report.seq or not self._amends(seq, column, target):
                 raise Unsound(target, f"is marked as {column} by #{seq}, which did no such thing")
+        self._records.check(campaign.pk, after=report.seq)
+
+    def _learn(self, row: Row, facts: RawFacts) -> None:
+        if facts["kind"] in LEARNS_FROM and facts["audience"] == TABLE:
+            seq, _, facts_text, words_text = row[:4]
+            seat, kind = self.verifier.seat, facts["kind"]
+            entry = Entry(seq=seq, seat=seat, kind=kind, facts_text=facts_text, words_text=words_text)
+            try:
+                self._records.learn(entry)
+            except ValueError:
+                raise Unsound(seq, "has facts that an entry of its kind cannot have") from None
 
     def _stored(self, seq: int, column: str) -> Row:
         """An entry's audience and one more column, as they are now; both None if it is sealed or absent."""
-        found = db.run(_ONE.format(column), self.seat.campaign_id, seq)
-        return found[0] if found and self.seat.sees(found[0][0]) else (None, None)
+        found = Entry.objects.visible_to(self.seat).filter(seq=seq).values_list("audience", column)
+        return next(iter(found), (None, None))
 
     def _amends(self, seq: int, column: str, target: int) -> bool:
         later = self.seat.campaign.entries.filter(seq=seq).first()
-        return later is not None and (AMENDMENTS.get(later.kind), later.raw_facts.get("target")) == (
-            column,
-            target,
-        )
+        facts = later.facts if later else None
+        return isinstance(facts, Amendment) and (facts.mark, facts.target) == (column, target)
 
     def _check_columns(self, row: Row, facts: RawFacts, words: RawFacts) -> None:
         seq, _, _, words_text, audience, revealed, struck, voided, rejudged = row[:9]
@@ -76,7 +86,7 @@ class StoredLog:
             due = columns(facts, words)
         except (TypeError, AttributeError):
             raise Unsound(seq, "has names or words that are not text") from None
-        due["at"], due["seat"] = self.verifier.report.at, self.verifier.seat
+        due["at"], due["seat"] = time_of(self.verifier.report.at, facts), self.verifier.seat
         if row[9:] != (expected := _filters(due)):
             name = next(name for name, a, b in zip(_FILTERS, row[9:], expected, strict=True) if a != b)
             raise Unsound(seq, f"is filed wrongly: its “{name}” column does not match what was logged")

@@ -3,7 +3,6 @@
 import logging
 import secrets
 from collections.abc import Callable
-from typing import NamedTuple
 
 from django.db import transaction
 
@@ -29,20 +28,8 @@ def tell(campaign_id: int) -> None:
             logger.exception("A subscriber failed to wake.")
 
 
-class _Telling(NamedTuple):
-    """Unlike a closure, equal to any other for the same campaign."""
-
-    campaign_id: int
-
-    def __call__(self) -> None:
-        tell(self.campaign_id)
-
-
 def wake(campaign_id: int) -> None:
-    """Takes effect in every process when the current transaction commits. Repeats cost nothing."""
-    connection, telling = transaction.get_connection(), _Telling(campaign_id)
-    if (set(connection.savepoint_ids), telling, False) in connection.run_on_commit:
-        return
+    """Takes effect in every process when the current transaction commits."""
     if not db.is_sqlite():
         db.run("SELECT pg_notify(%s, %s)", CHANNEL, f"{campaign_id} {THIS_PROCESS}")
-    connection.on_commit(telling)
+    transaction.on_commit(lambda: tell(campaign_id))

@@ -145,13 +145,20 @@ class AudienceQuerySet(models.QuerySet[M]):
 
 
 class Receipt(models.Model):
-    """The entries that a request made, so that a retry finds them instead of acting again."""
+    """What a request did, so that a resend is answered without acting again.
 
-    seat = models.ForeignKey(Seat, models.CASCADE, related_name="+", db_index=False)
+    It belongs to the person, because leaving or deleting a campaign takes their seat away.
+    """
+
+    user = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="receipts")
+    # Empty for a form that starts or joins a campaign.
+    campaign_key = models.CharField(max_length=12, default="")
     nonce = models.CharField(max_length=64)
     request = models.CharField(max_length=16)
-    first = models.IntegerField()
-    last = models.IntegerField()
+    # The entries that it made. With none, `last` is less than `first`.
+    first = models.IntegerField(default=1)
+    last = models.IntegerField(default=0)
+    answer = models.TextField(default="")
 
     class Meta:
-        constraints = [models.UniqueConstraint(fields=["seat", "nonce"], name="receipt_nonce")]
+        constraints = [models.UniqueConstraint(fields=["campaign_key", "nonce", "user"], name="receipt_once")]

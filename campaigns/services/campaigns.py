@@ -1,11 +1,13 @@
+import time
 from functools import cache
 from typing import Any
 from zoneinfo import available_timezones
 
-from django.db.models import ManyToOneRel, QuerySet
+from django.db.models import CASCADE, ManyToOneRel, QuerySet
 
 from campaigns.access import Person
-from campaigns.log.pen import Pen, writing
+from campaigns.kinds import CampaignArchived, CampaignStarted, SettingChanged
+from campaigns.log.pen import Pen
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Receipt, Role, Rules, Seat
 from common import db, text
@@ -13,7 +15,9 @@ from common.errors import Refused
 from common.text import Edit
 
 SWITCHES = ("real_dice", "fumble_marks", "charge_advances")
-_DELETE_BATCH = 500
+_DELETE_BATCH = 100
+# Between the transactions of a long job, so that a waiting roll gets the database.
+PAUSE_SECONDS = 0.002
 
 
 @cache
@@ -45,7 +49,7 @@ def create_campaign(
     with db.atomic():
         campaign = Campaign.objects.create(**settings)
         seat = campaign.seats.create(user_id=user.pk, name=user.get_username(), role=Role.GM.value)
-        Pen(seat).append("campaign.create", {"rules": rules}, words={"name": campaign.name})
+        Pen(seat).append(CampaignStarted(rules=rules), words={"name": campaign.name})
     return seat
 
 
@@ -58,24 +62,24 @@ def change_setting(pen: Pen, *, edit: Edit) -> None:
         return
     db.update(pen.campaign, **{edit.field: value == "on" if edit.field in SWITCHES else value})
     if edit.field in ("name", "description"):
-        pen.append("campaign.edit", {"field": edit.field}, words={"text": value})
+        pen.append(SettingChanged(field=edit.field), words={"text": value})
     else:
-        pen.append("campaign.edit", {"field": edit.field, "before": now, "after": value})
+        pen.append(SettingChanged(field=edit.field, before=now, after=value))
 
 
 def set_archived(pen: Pen, *, archived: bool) -> None:
     pen.require(Role.GM)
     if archived != pen.campaign.archived:
         db.update(pen.campaign, archived=archived)
-        pen.append("campaign.archive", {"archived": archived})
+        pen.append(CampaignArchived(archived=archived))
 
 
-def delete_campaign(*, user: Person, campaign: str, typed_name: str) -> None:
-    with writing(user, campaign, Role.GM) as pen:
-        if text.name_key(typed_name) != text.name_key(pen.campaign.name):
-            raise Refused(f"Type “{pen.campaign.name}” to delete this campaign.", field="name")
-        mark_for_deletion(pen.campaign)
-    purge(pen.campaign)
+def delete_campaign(pen: Pen, *, typed_name: str) -> None:
+    """Call `purge` once this has committed."""
+    pen.require(Role.GM)
+    if text.name_key(typed_name) != text.name_key(pen.campaign.name):
+        raise Refused(f"Type “{pen.campaign.name}” to delete this campaign.", field="name")
+    mark_for_deletion(pen.campaign)
 
 
 def mark_for_deletion(campaign: Campaign) -> None:
@@ -86,17 +90,25 @@ def mark_for_deletion(campaign: Campaign) -> None:
     wake(campaign.pk)
 
 
-def _delete_in_batches(rows: QuerySet[Any]) -> None:
+def delete_in_batches(rows: QuerySet[Any]) -> None:
+    """Delete rows, and first whatever goes with them, in transactions too short to hold up a roll."""
+    relations = [
+        relation
+        for relation in rows.model._meta.get_fields(include_hidden=True)
+        if isinstance(relation, ManyToOneRel) and relation.on_delete is CASCADE
+    ]
     while batch := list(rows.order_by().values_list("pk", flat=True)[:_DELETE_BATCH]):
+        for relation in relations:
+            dependants = relation.field.model._base_manager
+            delete_in_batches(dependants.filter(**{f"{relation.field.name}__in": batch}))
         with db.atomic():
-            rows.model._base_manager.filter(pk__in=batch).delete()
+            rows.model._base_manager.filter(pk__in=batch).only("pk").delete()
+        time.sleep(PAUSE_SECONDS)
 
 
 def purge(campaign: Campaign) -> None:
-    """In batches, so that a long log does not hold up other tables' rolls."""
-    _delete_in_batches(Receipt.objects.filter(seat__campaign=campaign))
-    for relation in Campaign._meta.get_fields(include_hidden=True):
-        if isinstance(relation, ManyToOneRel):
-            _delete_in_batches(relation.field.model._base_manager.filter(**{relation.field.name: campaign}))
-    with db.atomic():
-        campaign.delete()
+    """Delete a campaign that has been marked for it."""
+    # The receipt of the deletion itself starts past the log's end, and stays to answer a resend.
+    delete_in_batches(Receipt.objects.filter(campaign_key=campaign.key, first__lte=campaign.seq))
+    delete_in_batches(campaign.entries.all())
+    delete_in_batches(Campaign.objects.filter(pk=campaign.pk))

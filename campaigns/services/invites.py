@@ -4,11 +4,13 @@ from django.shortcuts import get_object_or_404
 from django.utils import timezone
 
 from campaigns.access import Person, invite_with
+from campaigns.kinds import InviteMade, InviteRevoked, Left, role_name
 from campaigns.log.append import lock
 from campaigns.log.pen import Pen
 from campaigns.models import Invite, Role, Seat
-from campaigns.services.seats import take
+from campaigns.services.seats import is_last_gm, take, vacate
 from common import db, text
+from common.errors import Conflict
 
 DAYS = 7
 MAX_DAYS = 365
@@ -21,27 +23,32 @@ def create_invite(pen: Pen, *, role: str, days: int | str = DAYS, seat: str = ""
     seat = text.clean(seat, field="seat")
     empty = get_object_or_404(pen.campaign.seats, key=seat, user=None) if seat else None
     invite = pen.campaign.invites.create(
-        role=text.one_of(role, Role.values, field="role"),
+        role=role_name(role),
         expires=timezone.now() + timedelta(days=days),
         seat=empty,
     )
-    pen.append("invite.create", {"invite": invite.key, "role": role, "days": days})
+    pen.append(InviteMade(invite=invite.key, role=role_name(role), days=days))
     return invite
 
 
 def revoke_invite(pen: Pen, *, key: str) -> None:
     pen.require(Role.GM)
     invite = get_object_or_404(pen.campaign.invites, key=key)
-    pen.append("invite.revoke", {"invite": invite.key, "role": invite.role})
+    pen.append(InviteRevoked(invite=invite.key, role=role_name(invite.role)))
     invite.delete()
 
 
-def accept_invite(*, user: Person, code: str) -> Seat:
-    """Someone already seated keeps their seat and role."""
+def accept_invite(*, user: Person, code: str, moving: bool = False) -> Seat:
+    """Someone already seated keeps their seat and role, unless they are `moving` to the invite's seat."""
     with db.atomic():
         campaign = lock(invite_with(code).campaign_id)
         invite = invite_with(code)  # Again, now that nobody can revoke it.
         if seated := campaign.seats.filter(user_id=user.pk).first():
-            return seated
+            if not (moving and invite.seat):
+                return seated
+            if invite.role != Role.GM and is_last_gm(seated):
+                raise Conflict("You are this campaign’s only GM. Make someone else a GM before you move.")
+            Pen(seated).append(Left(seat=seated.key))
+            vacate(seated)
         seat = invite.seat or campaign.seats.filter(user=None, former_user_id=user.pk).first() or Seat()
         return take(campaign, seat, user=user, role=invite.role)

@@ -4,14 +4,18 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 
 from campaigns.access import Person, outranks
+from campaigns.kinds import Joined, Left, RoleChanged, SeatRemoved, role_name
 from campaigns.log.pen import Pen
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Role, Seat
-from common import db, text
+from common import db
 from common.errors import Conflict
 
 
 def _taken_seat(pen: Pen, key: str) -> Seat:
+    """The pen's own seat is given as the pen has it, so that the reply is drawn for its new role."""
+    if key == pen.seat.key:
+        return pen.seat
     return get_object_or_404(pen.campaign.seats.exclude(user=None), key=key)
 
 
@@ -27,11 +31,11 @@ def _keep_a_gm(seat: Seat) -> None:
 
 def change_role(pen: Pen, *, seat: str, role: str) -> None:
     pen.require(Role.GM)
-    other, role = _taken_seat(pen, seat), text.one_of(role, Role.values, field="role")
+    other, role = _taken_seat(pen, seat), role_name(role)
     if role == other.role:
         return
     _keep_a_gm(other)
-    pen.append("seat.role", {"seat": other.key, "before": other.role, "after": role})
+    pen.append(RoleChanged(seat=other.key, before=role_name(other.role), after=role))
     if outranks(other.role, role):
         # They may have kept a link that would give the old role back.
         pen.campaign.invites.filter(role__in=[each for each in Role.values if outranks(each, role)]).delete()
@@ -42,7 +46,7 @@ def remove(pen: Pen, *, seat: str) -> None:
     pen.require(Role.GM)
     other = _taken_seat(pen, seat)
     _keep_a_gm(other)
-    pen.append("seat.remove", {"seat": other.key})
+    pen.append(SeatRemoved(seat=other.key))
     # Any link that they have seen would let them straight back in.
     links = pen.campaign.invites
     (links.all() if other.is_gm else links.filter(seat=None)).delete()
@@ -51,7 +55,7 @@ def remove(pen: Pen, *, seat: str) -> None:
 
 def leave(pen: Pen) -> None:
     _keep_a_gm(pen.seat)
-    pen.append("seat.leave", {"seat": pen.seat.key})
+    pen.append(Left(seat=pen.seat.key))
     vacate(pen.seat)
 
 
@@ -64,7 +68,7 @@ def take(campaign: Campaign, seat: Seat, *, user: Person, role: str) -> Seat:
     seat.user_id, seat.former_user_id, seat.seen = user.pk, None, campaign.seq
     seat.save()
     campaign.invites.filter(seat=seat).delete()
-    Pen(seat).append("seat.join", {"seat": seat.key, "role": role, "old_seat": returning})
+    Pen(seat).append(Joined(seat=seat.key, role=role_name(role), old_seat=returning))
     return seat
 
 

@@ -1,5 +1,6 @@
 from django.shortcuts import get_object_or_404
 
+from campaigns.kinds import SessionEnded, SessionStarted, SessionWritten
 from campaigns.log.pen import Pen
 from campaigns.models import GameSession, Role
 from common import db, text
@@ -19,16 +20,19 @@ def start_session(pen: Pen, *, title: str = "") -> GameSession:
     if pen.campaign.session:
         raise Conflict(f"Session {pen.campaign.session} is still open. End it first.")
     number = pen.campaign.game_sessions.count() + 1
-    entry = pen.append("session.start", {"session": number}, words={"title": title})
+    entry = pen.append(SessionStarted(session=number), words={"title": title})
     db.update(pen.campaign, session=number)
     return pen.campaign.game_sessions.create(number=number, title=title, first=entry.seq)
 
 
-def end_session(pen: Pen) -> None:
+def end_session(pen: Pen, *, number: int | None = None) -> None:
+    """With `number`, only that session: a request that arrives late must not end the next."""
     pen.require(Role.GM)
     if not pen.campaign.session:
         raise Conflict("No game session is open.")
-    entry = pen.append("session.end", {"session": pen.campaign.session})
+    if number not in (None, pen.campaign.session):
+        raise Conflict(f"Session {number} has already ended.")
+    entry = pen.append(SessionEnded(session=pen.campaign.session))
     pen.campaign.game_sessions.filter(last=None).update(last=entry.seq)
     db.update(pen.campaign, session=0)
 
@@ -39,4 +43,5 @@ def edit_session(pen: Pen, *, number: int, edit: Edit) -> None:
     field, value = edit.field, clean_session_field(edit.field, edit.value)
     if text.is_change(getattr(session, field), value, edit.was):
         db.update(session, **{field: value})
-        pen.append("session.edit", {"session": number, "field": field}, words={field: value})
+        facts = SessionWritten(session=number, field="title" if field == "title" else "summary")
+        pen.append(facts, words={field: value})

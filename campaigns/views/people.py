@@ -1,3 +1,5 @@
+from typing import Any
+
 import segno
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
@@ -7,9 +9,9 @@ from django.views.decorators.http import require_POST, require_safe
 from markupsafe import Markup
 
 from campaigns.access import live_invites, seat_in
-from campaigns.http import perform
+from campaigns.http import perform, perform_last
 from campaigns.log.pen import Pen
-from campaigns.models import Role
+from campaigns.models import Role, Seat
 from campaigns.services import invites, seats
 from common.http import done, edit_in, go_to, public_url
 
@@ -19,22 +21,26 @@ def _qr_code(url: str) -> Markup:
     return Markup(code.svg_inline(omitsize=True, light="#fff", title="QR code of the invite link"))
 
 
-@require_safe
-def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    seat = seat_in(request.user, campaign)
+def context(seat: Seat, origin: str) -> dict[str, Any]:
+    """`origin` is the scheme and host by which other people reach the site."""
     links = []
     if seat.is_gm:
         for invite in live_invites().filter(campaign=seat.campaign).select_related("seat").order_by("-pk"):
-            url = public_url(request, reverse("join", args=[invite.code]))
+            url = origin + reverse("join", args=[invite.code])
             links.append((invite, url, _qr_code(url)))
-    context = {
+    return {
         "seat": seat,
         "seats": list(seat.campaign.seats.order_by("pk")),
         "links": links,
         "roles": [(role.value, role.label[0].upper() + role.label[1:]) for role in Role],
         "this_computer_only": settings.THIS_COMPUTER_ONLY,
     }
-    return render(request, "campaigns/people.html", context)
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str) -> HttpResponse:
+    origin = public_url(request, "/").removesuffix("/")
+    return render(request, "campaigns/people.html", context(seat_in(request.user, campaign), origin))
 
 
 @require_POST
@@ -64,11 +70,12 @@ def role(request: HttpRequest, campaign: str, seat: str) -> HttpResponse:
 
 @require_POST
 def remove(request: HttpRequest, campaign: str, seat: str) -> HttpResponse:
-    perform(request, campaign, lambda pen: seats.remove(pen, seat=seat), Role.GM)
+    # A GM may remove their own seat.
+    perform_last(request, campaign, lambda pen: seats.remove(pen, seat=seat), Role.GM)
     return done()
 
 
 @require_POST
 def leave(request: HttpRequest, campaign: str) -> HttpResponse:
-    perform(request, campaign, seats.leave, Role.SPECTATOR)
+    perform_last(request, campaign, seats.leave, Role.SPECTATOR)
     return go_to(request, "home")

@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -5,25 +7,30 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
 from campaigns.http import perform
-from campaigns.models import Entry, Role
+from campaigns.log.kinds import MAX_SEQ
+from campaigns.models import Entry, Role, Seat
 from campaigns.services import sessions
 from common.http import done, edit_in
+from common.text import whole_number
 
 PAGE = 20
 
 
-@require_safe
-def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    seat = seat_in(request.user, campaign)
+def context(seat: Seat, page: str = "1") -> dict[str, Any]:
     pages = Paginator(seat.campaign.game_sessions.order_by("-number"), PAGE)
-    listed = pages.get_page(request.GET.get("page"))
+    listed = pages.get_page(page)
     began = (
         Entry.objects.visible_to(seat)
         .filter(seq__in=[session.first for session in listed])
         .values_list("seq", "at")
     )
-    context = {"seat": seat, "sessions": listed, "began": dict(began), "latest": pages.count}
-    return render(request, "campaigns/sessions.html", context)
+    return {"seat": seat, "sessions": listed, "began": dict(began), "latest": pages.count}
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str) -> HttpResponse:
+    shown = context(seat_in(request.user, campaign), request.GET.get("page", "1"))
+    return render(request, "campaigns/sessions.html", shown)
 
 
 @require_POST
@@ -35,7 +42,9 @@ def start(request: HttpRequest, campaign: str) -> HttpResponse:
 
 @require_POST
 def end(request: HttpRequest, campaign: str) -> HttpResponse:
-    perform(request, campaign, sessions.end_session, Role.GM)
+    sent = request.POST.get("session")
+    number = whole_number(sent, field="session", low=1, high=MAX_SEQ) if sent else None
+    perform(request, campaign, lambda pen: sessions.end_session(pen, number=number), Role.GM)
     return done()
 
 

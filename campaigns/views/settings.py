@@ -1,23 +1,24 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
-from campaigns.http import perform
-from campaigns.models import Role, Rules
+from campaigns.http import perform, perform_last
+from campaigns.models import Campaign, Role, Rules, Seat
 from campaigns.services import campaigns
 from common.http import done, edit_in, go_to
+from common.marks import long_running
+
+
+def context(seat: Seat) -> dict[str, Any]:
+    return {"seat": seat, "rules": Rules.choices, "zones": [(zone, zone) for zone in campaigns.time_zones()]}
 
 
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    seat = seat_in(request.user, campaign, Role.GM)
-    context = {
-        "seat": seat,
-        "rules": Rules.choices,
-        "zones": [(zone, zone) for zone in campaigns.time_zones()],
-    }
-    return render(request, "campaigns/settings.html", context)
+    return render(request, "campaigns/settings.html", context(seat_in(request.user, campaign, Role.GM)))
 
 
 @require_POST
@@ -34,6 +35,10 @@ def archive(request: HttpRequest, campaign: str) -> HttpResponse:
 
 
 @require_POST
+@long_running
 def delete(request: HttpRequest, campaign: str) -> HttpResponse:
-    campaigns.delete_campaign(user=request.user, campaign=campaign, typed_name=request.POST.get("name", ""))
+    name = request.POST.get("name", "")
+    perform_last(request, campaign, lambda pen: campaigns.delete_campaign(pen, typed_name=name), Role.GM)
+    for marked in Campaign.objects.filter(key=campaign, deleting=True):
+        campaigns.purge(marked)
     return go_to(request, "home")

@@ -5,6 +5,7 @@ from campaigns.access import seat_in
 from campaigns.log.export import as_lines, chain
 from campaigns.models import Seat
 from common.downloads import attachment, streamed
+from common.marks import long_running
 
 JSON_LINES = "application/x-ndjson"
 
@@ -15,5 +16,6 @@ def jsonl_response(seat: Seat) -> StreamingHttpResponse:
 
 
 @require_safe
+@long_running
 def log_jsonl(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     return jsonl_response(seat_in(request.user, campaign))

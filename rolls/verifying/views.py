@@ -16,6 +16,7 @@ from campaigns.log.verify.report import Unsound
 from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Seat
 from common.downloads import streamed
+from common.marks import long_running
 from rolls.verifying.download import JSON_LINES
 
 _SECONDS_BETWEEN_NEWS = 0.2
@@ -33,8 +34,9 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
 
 
 @require_safe
+@long_running
 def run(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
-    """JSON Lines: `{"done", "of"}` as it goes, then `{"sound", "html"}`."""
+    """JSON Lines: `{"done", "of"}` as it goes, then `{"sound", "html", "fingerprint"}`."""
     seat, pasted = seat_in(request.user, campaign), request.GET.get("fingerprint", "").strip()
     return streamed(_news(seat, read_fingerprint(pasted) if pasted else None), JSON_LINES)
 
@@ -57,4 +59,5 @@ def _news(seat: Seat, kept: Fingerprint | None) -> Iterator[bytes]:
     finding = None if fault else log.verifier.finding
     sound = not fault and (finding is None or finding.held)
     context = {"sound": sound, "fault": fault, "finding": finding, "report": log.verifier.report}
-    yield _line(sound=sound, html=render_to_string("verifying/_result.html", context))
+    verified = None if fault else log.verifier.report.fingerprint
+    yield _line(sound=sound, html=render_to_string("verifying/_result.html", context), fingerprint=verified)

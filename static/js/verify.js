@@ -11,7 +11,7 @@
       const lines = (rest + chunk.value).split("\n");
       rest = lines.pop();
       for (const news of lines.map((line) => JSON.parse(line))) {
-        if (news.html) return news.html;
+        if (news.html) return news;
         Object.assign(progress.firstElementChild, { max: news.of, value: news.done });
         progress.lastElementChild.textContent =
           `${news.done.toLocaleString()} of ${news.of.toLocaleString()}`;
@@ -19,6 +19,11 @@
       }
     }
     throw new Error("cut off");
+  }
+
+  function offer(fingerprint) {
+    document.querySelector("#fingerprint code").textContent = fingerprint;
+    document.querySelector("#fingerprint button").dataset.copy = fingerprint;
   }
 
   function refuse({ detail, field: name }) {
@@ -37,7 +42,9 @@
       const query = new URLSearchParams({ fingerprint: field.value });
       const reply = await twofold.get(`${form.dataset.run}?${query}`);
       if (reply.ok) {
-        result.innerHTML = await follow(reply);
+        const { html, fingerprint } = await follow(reply);
+        result.innerHTML = html;
+        if (fingerprint) offer(fingerprint);
         result.scrollIntoView({ block: "nearest" });
       } else refuse(await reply.json());
     } catch {

@@ -1,20 +1,24 @@
 """Deleting an account. Its seats stay, empty and nameless, because entries name them."""
 
+import time
 from collections.abc import Mapping
 from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
+from campaigns.kinds import SeatRenamed, SeatStruck
+from campaigns.log.amend import strike_in_bulk
 from campaigns.log.pen import Pen, pen_for
 from campaigns.models import Campaign, Role, Seat
-from campaigns.services.campaigns import mark_for_deletion, purge
+from campaigns.services.campaigns import PAUSE_SECONDS, delete_in_batches, mark_for_deletion, purge
 from campaigns.services.seats import change_role, is_last_gm, leave
+from characters.erasing import erase_sheet
 from common import db
 from common.errors import Conflict
 from twofold.accounts.models import User
-from twofold.accounts.written import empty_sheets, entries_of, needs_striking, strike_all
+from twofold.accounts.written import entries_of, needs_striking
 
-STRIKE_BATCH = 50
+STRIKE_BATCH = 20
 
 
 class Charge(NamedTuple):
@@ -46,7 +50,6 @@ def _heir(charge: Charge, heirs: Mapping[str, str]) -> str:
 
 
 def _seats(user: User) -> QuerySet[Seat]:
-    """In the order in which their campaigns' locks are taken."""
     theirs = Seat.objects.filter(Q(user=user) | Q(former_user=user), campaign__deleting=False)
     return theirs.order_by("campaign_id")
 
@@ -54,7 +57,7 @@ def _seats(user: User) -> QuerySet[Seat]:
 def delete_account(*, user: User, strike: bool, heirs: Mapping[str, str]) -> None:
     """`heirs` gives the key of the next GM's seat, by campaign key.
 
-    The long work comes first, in batches, so that after an interruption the account is there to try again.
+    It works in short transactions, and the account goes last, so that it is there to try again after a stop.
     """
     alone = set()
     for charge in charges_of(user):
@@ -62,39 +65,52 @@ def delete_account(*, user: User, strike: bool, heirs: Mapping[str, str]) -> Non
             _heir(charge, heirs)
         else:
             alone.add(charge.campaign.pk)
-    struck_to = {seat.pk: _strike(seat) for seat in _seats(user).exclude(campaign__in=alone) if strike}
-    doomed = []
-    with db.atomic():
-        for seat in _seats(user):
+    for seat in _seats(user):
+        struck_to = _strike(seat) if strike and seat.campaign_id not in alone else 0
+        with db.atomic():
             pen = pen_for(seat)
             if user.pk not in (pen.seat.user_id, pen.seat.former_user_id):
                 continue  # Someone has just taken this empty seat.
             others = list(pen.campaign.seats.exclude(user=None).exclude(pk=seat.pk))
             if pen.seat.user_id and not others:
                 mark_for_deletion(pen.campaign)
-                doomed.append(pen.campaign)
-                continue
-            if strike:
-                for batch in entries_of(seat, after=struck_to.get(seat.pk, 0)):
-                    strike_all(pen, list(filter(needs_striking, batch)))
-                empty_sheets(pen)
-            if pen.seat.user_id and is_last_gm(pen.seat):
-                change_role(pen, seat=_heir(Charge(pen.campaign, others), heirs), role=Role.GM.value)
-            _give_up(pen)
-        User.objects.filter(pk=user.pk).delete()
-    for campaign in doomed:
-        purge(campaign)
+            else:
+                if strike:
+                    _finish_striking(pen, after=struck_to)
+                if pen.seat.user_id and is_last_gm(pen.seat):
+                    change_role(pen, seat=_heir(Charge(pen.campaign, others), heirs), role=Role.GM.value)
+                _give_up(pen)
+        if pen.campaign.deleting:
+            purge(pen.campaign)
+    delete_in_batches(User.objects.filter(pk=user.pk))
 
 
 def _strike(seat: Seat) -> int:
     """Returns the seq up to which the seat has no words left."""
     reached = 0
     for batch in entries_of(seat):
-        due, reached = list(filter(needs_striking, batch)), batch[-1].seq
+        due, reached = [entry.seq for entry in batch if needs_striking(entry)], batch[-1].seq
         for start in range(0, len(due), STRIKE_BATCH):
             with db.atomic():
-                strike_all(pen_for(seat), due[start : start + STRIKE_BATCH])
+                pen = pen_for(seat)
+                strike_in_bulk(pen.campaign, pen.seat, due[start : start + STRIKE_BATCH])
+            time.sleep(PAUSE_SECONDS)
+    for key in seat.characters.values_list("key", flat=True):
+        with db.atomic():
+            pen = pen_for(seat)
+            for character in seat.characters.filter(key=key):
+                erase_sheet(pen, character)
     return reached
+
+
+def _finish_striking(pen: Pen, *, after: int) -> None:
+    """Whatever was written during the long part."""
+    for batch in entries_of(pen.seat, after=after):
+        strike_in_bulk(pen.campaign, pen.seat, [entry.seq for entry in batch if needs_striking(entry)])
+        written_on = {entry.character for entry in batch}
+        for character in pen.seat.characters.filter(key__in=written_on):
+            erase_sheet(pen, character)
+    pen.append(SeatStruck(seat=pen.seat.key))
 
 
 def _give_up(pen: Pen) -> None:
@@ -104,4 +120,4 @@ def _give_up(pen: Pen) -> None:
     if pen.seat.user_id:
         leave(pen)
     else:
-        pen.append("seat.rename", {"seat": pen.seat.key})
+        pen.append(SeatRenamed(seat=pen.seat.key))

@@ -32,7 +32,9 @@ def account_json(user: User) -> Iterator[bytes]:
     yield _unclosed(about) + b',"seats":['
     for place, seat in enumerate(user.seats.select_related("campaign").order_by("pk")):
         campaign = {"id": seat.campaign.key, "name": seat.campaign.name}
-        yield b"," * bool(place) + _unclosed({"campaign": campaign, "name": seat.name, "role": seat.role})
+        if place:
+            yield b","
+        yield _unclosed({"campaign": campaign, "name": seat.name, "role": seat.role})
         characters = ([as_document(sheet_of(each))] for each in seat.characters.order_by("pk"))
         yield from _listed("characters", characters)
         yield from _listed("entries", _entries(user, seat))
@@ -47,7 +49,9 @@ def _unclosed(values: dict[str, Any]) -> bytes:
 def _listed(key: str, batches: Iterable[list[Any]]) -> Iterator[bytes]:
     yield f',"{key}":['.encode()
     for place, batch in enumerate(filter(None, batches)):
-        yield b"," * bool(place) + orjson.dumps(batch)[1:-1]
+        if place:
+            yield b","
+        yield orjson.dumps(batch)[1:-1]
     yield b"]"
 
 

@@ -25,6 +25,10 @@ def sign_in_path(user: User) -> str:
     return _new_path(Purpose.SIGN_IN, user)
 
 
+def password_path(user: User) -> str:
+    return _new_path(Purpose.PASSWORD, user)
+
+
 def password_url(user: User) -> str:
     return (settings.PUBLIC_ORIGIN or _LOCAL_ORIGIN) + _new_path(Purpose.PASSWORD, user)
 

@@ -20,7 +20,7 @@ class User(AbstractBaseUser):
 
     name = models.TextField(unique=True)
     name_key = models.TextField(unique=True)
-    # Nothing reads it, and without it `common.db.select` can load a user.
+    # Nothing reads it, so it is not kept.
     last_login = None
 
     objects: ClassVar[Users] = Users()

@@ -6,6 +6,7 @@ from contextlib import contextmanager
 
 from django.db import IntegrityError
 
+from campaigns.kinds import SeatRenamed
 from campaigns.log.pen import pen_for
 from campaigns.services.seats import wake_campaigns_of
 from common import db, text
@@ -42,7 +43,7 @@ def rename(*, user: User, name: str) -> None:
             pen = pen_for(seat)
             if pen.seat.user_id == user.pk:
                 db.update(pen.seat, name=columns["name"])
-                pen.append("seat.rename", {"seat": seat.key})
+                pen.append(SeatRenamed(seat=seat.key))
 
 
 def set_password(*, user: User, hashed: str) -> None:

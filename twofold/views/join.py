@@ -1,7 +1,6 @@
 """From nothing to a character in one form: through an invite, or on one's own."""
 
 from collections.abc import Callable
-from typing import Any
 
 from django import forms
 from django.conf import settings
@@ -10,15 +9,19 @@ from django.contrib.auth.decorators import login_not_required
 from django.contrib.auth.views import redirect_to_login
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from campaigns.access import Person, invite_with
+from campaigns.http import once, sent_before
 from campaigns.log.pen import writing
-from campaigns.models import Role, Seat
+from campaigns.models import Receipt, Role, Seat, new_code
 from campaigns.services.campaigns import create_campaign
 from campaigns.services.invites import accept_invite
 from characters.services.characters import create_character
-from common import db, text
-from common.http import go_to, posted, refusals_on
+from common import text
+from common.http import go, go_to, posted, refusals_on
+from common.limits import rates
+from common.limits.decorators import limit_posts, limit_sign_ups, limit_wrong_codes
 from twofold.accounts.forms import SignUpForm
 
 
@@ -33,38 +36,54 @@ def _form(request: HttpRequest, *, character: bool, required: bool) -> forms.For
     return form
 
 
+def _arrive(request: HttpRequest, receipt: Receipt) -> HttpResponse:
+    """A resend signs in too, because the browser may have dropped the first reply and its cookie."""
+    newcomer = not request.user.is_authenticated
+    if newcomer and receipt.user.check_password(request.POST.get("password", "")):
+        login(request, receipt.user)
+    return go(request, receipt.answer)
+
+
 def _sit_down(
     request: HttpRequest, form: forms.Form, seat_for: Callable[[Person], Seat]
 ) -> HttpResponse | None:
-    if not form.is_valid():
-        return None
-    with refusals_on(form):
-        with db.atomic():
-            user: Any = form.save() if isinstance(form, SignUpForm) else request.user
-            campaign, made = seat_for(user).campaign.key, None
-            if name := form.cleaned_data.get("character"):
-                with writing(user, campaign) as pen, text.about("character"):
-                    made = create_character(pen, name=name)
-        if isinstance(form, SignUpForm):
-            login(request, user)
-        if made and not made.rows.exists():
-            return go_to(request, "editor", campaign, made.key)
-        return go_to(request, "table", campaign)
+    def sit() -> tuple[Person, str]:
+        user: Person = form.save() if isinstance(form, SignUpForm) else request.user
+        campaign = seat_for(user).campaign.key
+        if name := form.cleaned_data.get("character"):
+            with writing(user, campaign) as pen, text.about("character"):
+                made = create_character(pen, name=name)
+            if not made.rows.exists():
+                return user, reverse("editor", args=[campaign, made.key])
+        return user, reverse("table", args=[campaign])
+
+    if form.is_valid():
+        with refusals_on(form):
+            return _arrive(request, once(request, sit))
     return None
 
 
 @login_not_required
+@limit_wrong_codes
+@limit_sign_ups
 def page(request: HttpRequest, code: str) -> HttpResponse:
+    if receipt := sent_before(request):  # A link to a seat has been used up by now.
+        return _arrive(request, receipt)
     invite = invite_with(code)
-    if request.user.is_authenticated and invite.campaign.seats.filter(user_id=request.user.pk).exists():
+    seat = invite.campaign.seats.filter(user_id=request.user.pk).first() if request.user.pk else None
+    if seat and not invite.seat:
         return go_to(request, "table", invite.campaign.key)
     needs_one = invite.role == Role.PLAYER and not invite.seat_id and not invite.campaign.archived
     form = _form(request, character=needs_one, required=False)
-    seated = _sit_down(request, form, lambda user: accept_invite(user=user, code=code))
-    return seated or render(request, "site/join.html", {"invite": invite, "form": form})
+    moving = "move" in request.POST
+    seated = _sit_down(request, form, lambda user: accept_invite(user=user, code=code, moving=moving))
+    context = {"invite": invite, "form": form, "present_seat": seat, "nonce": new_code()}
+    return seated or render(request, "site/join.html", context)
 
 
 @login_not_required
+@limit_sign_ups
+@limit_posts(rates.CAMPAIGNS)
 def start(request: HttpRequest) -> HttpResponse:
     """A sheet and dice, in a personal campaign that nobody is asked about."""
     if not (request.user.is_authenticated or settings.OPEN_SIGNUP):
@@ -75,4 +94,5 @@ def start(request: HttpRequest) -> HttpResponse:
         with text.about("character"):
             return create_campaign(user=user, name=f"{form.cleaned_data['character'][:70]}’s table")
 
-    return _sit_down(request, form, own_table) or render(request, "site/start.html", {"form": form})
+    seated = _sit_down(request, form, own_table)
+    return seated or render(request, "site/start.html", {"form": form, "nonce": new_code()})

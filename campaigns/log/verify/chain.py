@@ -2,20 +2,22 @@
 
 import re
 from collections.abc import Callable
+from datetime import datetime
 from typing import Any
 
 import orjson
 
-from campaigns.log.format import KEY, ROLLS, TABLE, VERSION, RawFacts, digest
+from campaigns.log.format import KEY, ROLLS, TABLE, VERSION, RawFacts, digest, time_of
 from campaigns.log.verify import outcomes
 from campaigns.log.verify.fingerprints import Finding, Fingerprint, compare
 from campaigns.log.verify.outcomes import Wrong
 from campaigns.log.verify.report import BREAKS, Break, Report, Unsound
 
+_TIME = r"[0-9]{4}-[0-9][0-9]-[0-9][0-9]T[0-9][0-9]:[0-9][0-9]:[0-9][0-9]\.[0-9]{3}Z"
 # A header has one spelling, so no two readers can take it differently.
 _HEADER = re.compile(
     rf'{{"v":{VERSION},"seq":([1-9][0-9]{{0,9}}),'
-    r'"at":"([0-9]{4}-[0-9][0-9]-[0-9][0-9]T[0-9][0-9]:[0-9][0-9]:[0-9][0-9]\.[0-9]{3}Z)",'
+    rf'"at":"({_TIME})",'
     rf'"seat":(?:null|"({KEY})"),"open":(true|false),'
     r'"facts":"(.{64})","words":"(.{64})","prev":"(.{64})"}',
     re.DOTALL,
@@ -80,7 +82,6 @@ class Verifier:
             raise Unsound(seq, "has been changed: its facts do not match their digest")
         if words_text is None:
             self._wordless.add(seq)
-            report.struck += 1
         elif digest("words", words_text) != words_digest:
             raise Unsound(seq, "has been changed: its words do not match their digest")
 
@@ -91,6 +92,8 @@ class Verifier:
                 raise TypeError
             if (facts["audience"] == TABLE) != (is_open == "true"):
                 raise Wrong("has a header and facts that differ on whether the whole table may see it")
+            if "clock" in facts and not _is_time_before(facts["clock"], at):
+                raise Wrong("gives a clock that is not a time before its header’s")
             if kind in ROLLS:
                 outcomes.check_result(facts)
             if kind in _ABOUT_OTHERS:
@@ -101,7 +104,9 @@ class Verifier:
             raise Unsound(seq, "has facts or words that are not in the log’s format") from None
         if kind == "roll" and "by_hand" in facts:
             report.by_hand += 1
-        elif words_text is not None:
+        elif words_text is None:
+            report.struck += 1
+        else:
             report.checked += 1
         return facts, words
 
@@ -138,7 +143,7 @@ class Verifier:
         elif kind == "campaign.import" and facts["entries"] != report.seq - 1:
             raise Wrong("miscounts the entries that were imported")
         else:
-            report.breaks.append(Break(report.seq, report.at, kind))
+            report.breaks.append(Break(report.seq, time_of(report.at, facts), kind))
 
     def _check_amendment(self, kind: str, seq: int) -> None:
         target = self._earlier(seq)
@@ -150,6 +155,11 @@ class Verifier:
             raise Wrong(f"voids #{seq}, which is not a roll")
         elif kind == "reveal" and target["audience"] == TABLE:
             raise Wrong(f"reveals #{seq}, which was never hidden")
+
+
+def _is_time_before(clock: str, at: str) -> bool:
+    datetime.fromisoformat(clock)  # Raises for a day that does not exist.
+    return bool(re.fullmatch(_TIME, clock)) and clock < at
 
 
 def _bad_header(header: str) -> str:

@@ -57,4 +57,4 @@ def compare(kept: Fingerprint, *, hash_there: str, last: int) -> Finding:
             f"History does not contain {kept}: entry #{kept.seq} has another hash. The log was rewritten "
             "at or before it, or the fingerprint is mistyped or from another campaign.",
         )
-    return Finding(True, f"History still contains {kept}: nothing up to #{kept.seq} has been rewritten.")
+    return Finding(True, f"History still contains {kept}: no entry up to #{kept.seq} has been rewritten.")

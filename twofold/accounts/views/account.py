@@ -11,6 +11,9 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from common.downloads import attachment, streamed
 from common.http import go, go_to
+from common.limits import rates
+from common.limits.decorators import limit_posts
+from common.marks import long_running
 from twofold.accounts import passwords, services
 from twofold.accounts.deleting import charges_of, delete_account
 from twofold.accounts.download import account_json
@@ -32,12 +35,14 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@limit_posts(rates.RENAMES)
 def change_name(request: HttpRequest) -> HttpResponse:
     services.rename(user=_user(request), name=request.POST.get("username", ""))
     return _saved(request, "name")
 
 
 @require_POST
+@limit_posts(rates.PASSWORD_CHECKS)
 def change_password(request: HttpRequest) -> HttpResponse:
     user = _user(request)
     passwords.confirm(user, request.POST.get("password", ""))
@@ -48,11 +53,14 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 
 @require_GET
+@long_running
 def download(request: HttpRequest) -> StreamingHttpResponse:
     return streamed(account_json(_user(request)), "application/json", attachment("twofold-account", ".json"))
 
 
 @require_POST
+@limit_posts(rates.PASSWORD_CHECKS)
+@long_running
 def delete(request: HttpRequest) -> HttpResponse:
     user, sent = _user(request), request.POST
     passwords.confirm(user, sent.get("password", ""))

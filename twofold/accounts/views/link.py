@@ -7,6 +7,7 @@ from django.shortcuts import render
 
 from common import db
 from common.http import posted, refusals_on
+from common.limits.decorators import limit_wrong_codes
 from twofold.accounts.forms import NewPasswordForm, SignUpForm
 from twofold.accounts.links import link_with, use_up
 from twofold.accounts.models import Purpose
@@ -22,6 +23,7 @@ _FORMS: dict[str, type[forms.Form]] = {
 
 
 @login_not_required
+@limit_wrong_codes
 def page(request: HttpRequest, code: str) -> HttpResponse:
     link = link_with(code)
     form = _FORMS[link.purpose](posted(request))

@@ -9,9 +9,12 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaigns.services.seats import wake_campaigns_of
+from common import db
 from common.errors import Forbidden
 from common.http import go, go_to, posted, refusals_on
+from common.limits.decorators import limit_sign_ups
 from twofold.accounts.forms import SignInForm, SignUpForm
+from twofold.accounts.limits import limit_sign_ins
 from twofold.accounts.models import User
 
 
@@ -26,12 +29,15 @@ def next_path(request: HttpRequest) -> str:
 def enter(request: HttpRequest, user: User) -> HttpResponse:
     before = request.user
     login(request, user)
+    with db.atomic():
+        request.session.clear_expired()  # So that hosts need no scheduled job.
     if isinstance(before, User):
         wake_campaigns_of([before])
     return go(request, next_path(request))
 
 
 @login_not_required
+@limit_sign_ins
 def sign_in(request: HttpRequest) -> HttpResponse:
     form = SignInForm(posted(request))
     if request.user.is_authenticated and not form.is_bound:
@@ -44,6 +50,7 @@ def sign_in(request: HttpRequest) -> HttpResponse:
 
 
 @login_not_required
+@limit_sign_ups
 def sign_up(request: HttpRequest) -> HttpResponse:
     if request.user.is_authenticated:
         return go(request, next_path(request))

@@ -1,0 +1,16 @@
+"""What a sheet loses when its player deletes their account and strikes their words."""
+
+from campaigns.log.pen import Pen
+from characters.kinds import SheetErased
+from characters.models import ITEM, Character, Portrait
+from common import db
+
+
+def erase_sheet(pen: Pen, character: Character) -> None:
+    """The free text and the portrait. Names and ratings are facts, and stay."""
+    items = character.rows.filter(kind=ITEM).exclude(value="").update(value="")
+    Portrait.objects.filter(character=character).delete()
+    if items or character.concept or character.notes or character.portrait_key:
+        db.update(character, concept="", notes="", portrait_key="")
+        facts = SheetErased(character=character.key, character_name=character.name)
+        pen.append(facts, audience=character.audience)
