@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated, ClassVar, Literal, cast
 
-from campaigns.log.kinds import Copy, Count, Facts, Key, Name, Names, Seq, name_of
+from campaigns.log.kinds import Copy, Count, Facts, Key, KeyOrEmpty, Name, Names, Seq, name_of
 from campaigns.log.references import earlier
 from campaigns.models import Campaign, Role
 from common.text import LINE, NAME, PAGE, one_of
@@ -245,6 +245,13 @@ class Voided(Amendment):
     family = "Voids"
     mark = "voided"
     words = {"reason": LINE}
+    # The character whose fumble marks it moved.
+    sheet: KeyOrEmpty = ""
+
+    def changes(self) -> Iterable[str]:
+        yield from super().changes()
+        if self.sheet:
+            yield f"sheet:{self.sheet}"
 
     def sentence(self, names: Names) -> str:
         return f"voided roll #{self.target}"

@@ -24,7 +24,7 @@ def clean_note_field(field: str, value: str) -> str:
         return text.one_of(value, (TABLE, GMS), field=field)
     if field == "title":
         return text.clean(value, field=field, required=True)
-    return text.clean(value, field=field, limit=text.PAGE)
+    return text.clean(value, field=field, limit=text.PAGE, multiline=True)
 
 
 def _words(note: Note) -> dict[str, str]:

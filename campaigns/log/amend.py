@@ -2,10 +2,11 @@
 
 from collections.abc import Iterable
 
-from campaigns.kinds import Erased, Revealed, Struck
+from campaigns.kinds import Amendment, Erased, Revealed, Struck
 from campaigns.log.append import append
 from campaigns.log.columns import search_text
 from campaigns.log.format import TABLE
+from campaigns.log.kinds import KINDS
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Seat
 from common import db
@@ -13,6 +14,12 @@ from common.errors import Conflict, Forbidden
 
 # The kind of an amending entry, and the column of its target that holds its seq.
 AMENDMENTS = {"void": "voided", "rejudge": "rejudged", "reveal": "revealed", "strike": "struck"}
+
+
+def mark_of(kind: str) -> str:
+    """The column that an entry of this kind sets on its target, or nothing if it amends none."""
+    declared = KINDS.get(kind)
+    return declared.mark if declared and issubclass(declared, Amendment) else ""
 
 
 def may_strike(seat: Seat, entry: Entry) -> bool:

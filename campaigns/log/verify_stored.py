@@ -6,7 +6,7 @@ from operator import itemgetter
 from django.db.models import Subquery
 
 from campaigns.kinds import Amendment
-from campaigns.log.amend import AMENDMENTS
+from campaigns.log.amend import mark_of
 from campaigns.log.columns import columns
 from campaigns.log.export import Row, chain
 from campaigns.log.format import TABLE, RawFacts, time_of
@@ -55,6 +55,8 @@ class StoredLog:
                 raise Unsound(stray.seq, "is stored outside the chain that the campaign records")
         self.verifier.finish()
         for (column, target), seq in self._claims.items():
+            if seq <= report.seq and column == "voided" and self._is_sealed_withdrawal(seq, target):
+                continue
             # A void or a re-judging made since this began lies past the end of what was read.
             if seq <= report.seq or not self._amends(seq, column, target):
                 raise Unsound(target, f"is marked as {column} by #{seq}, which did no such thing")
@@ -74,6 +76,10 @@ class StoredLog:
         """An entry's audience and one more column, as they are now; both None if it is sealed or absent."""
         found = Entry.objects.visible_to(self.seat).filter(seq=seq).values_list("audience", column)
         return next(iter(found), (None, None))
+
+    def _is_sealed_withdrawal(self, seq: int, target: int) -> bool:
+        """An order that has been revealed may have been withdrawn while it was hidden."""
+        return self._stored(target, "kind")[1] == "order" and self._stored(seq, "kind")[1] is None
 
     def _amends(self, seq: int, column: str, target: int) -> bool:
         later = self.seat.campaign.entries.filter(seq=seq).first()
@@ -97,8 +103,8 @@ class StoredLog:
                 raise Unsound(seq, "is marked as struck, but still has its words")
             marks = {"voided": voided, "rejudged": rejudged, "revealed": revealed, "struck": struck}
             self._claims |= {(column, seq): by for column, by in marks.items() if by is not None}
-        if facts["kind"] in AMENDMENTS:
-            self._check_amended(seq, AMENDMENTS[facts["kind"]], facts["target"])
+        if mark := mark_of(facts["kind"]):
+            self._check_amended(seq, mark, facts["target"])
 
     def _check_amended(self, seq: int, column: str, target: int) -> None:
         claimed = self._claims.pop((column, target), None)

@@ -29,7 +29,7 @@ def clean_setting(field: str, value: str) -> str:
     if field == "name":
         return text.clean(value, field=field, required=True)
     if field == "description":
-        return text.clean(value, field=field, limit=text.PAGE)
+        return text.clean(value, field=field, limit=text.PAGE, multiline=True)
     if field == "rules":
         return text.one_of(value, Rules.values, field=field)
     if field == "time_zone":

@@ -11,7 +11,8 @@ _LIMITS = {"title": text.NAME, "summary": text.PAGE}
 
 
 def clean_session_field(field: str, value: str) -> str:
-    return text.clean(value, field=field, limit=_LIMITS[text.one_of(field, list(_LIMITS), field="field")])
+    text.one_of(field, list(_LIMITS), field="field")
+    return text.clean(value, field=field, limit=_LIMITS[field], multiline=field == "summary")
 
 
 def start_session(pen: Pen, *, title: str = "") -> GameSession:

@@ -40,7 +40,7 @@
     refuse({ detail: "" });
     try {
       const query = new URLSearchParams({ fingerprint: field.value });
-      const reply = await twofold.get(`${form.dataset.run}?${query}`);
+      const reply = await twofold.get(`${form.dataset.run}?${query}`, { timeout: 600000 });
       if (reply.ok) {
         const { html, fingerprint } = await follow(reply);
         result.innerHTML = html;

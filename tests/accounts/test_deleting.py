@@ -13,6 +13,7 @@ from characters.services.rows import add_row
 from characters.sheets import clean_line
 from common.text import Edit
 from scenes.posts import say
+from tests.campaigns.transactions import rows_changed_by_each_transaction
 from tests.factories import PASSWORD, GMSeatFactory
 from twofold.accounts import deleting
 from twofold.accounts.models import User
@@ -141,3 +142,22 @@ def test_a_campaign_with_nobody_else_goes_with_them(table):
     assert "Her own" in table.player.client.get("/account/").text
     delete(table.player, strike="on")
     assert Campaign.objects.get().key == table.key
+
+
+def test_the_feed_has_one_line_for_all_the_strikes_and_calls_an_erasure_one(table):
+    write_everywhere(table)
+    before = table.campaign.seq
+    delete(table.player, strike="on")
+    said = [entry.kind for entry in table.campaign.entries.filter(seq__gt=before).order_by("seq")]
+    assert [kind for kind in said if kind != "strike"] == ["sheet.erase", "seat.strike", "seat.leave"]
+    feed = table.other.get("table").text
+    assert "struck all their words" in feed and "erased the words and portrait" in feed
+    assert "struck the words of" not in feed
+
+
+def test_no_transaction_of_a_deletion_grows_with_what_was_written(table, monkeypatch):
+    for number in range(120):
+        table.player.post("say", text=f"Line {number}")
+    monkeypatch.setattr("campaigns.services.campaigns._DELETE_BATCH", 10)
+    assert max(rows_changed_by_each_transaction(lambda: delete(table.player, strike="on"))) < 70
+    assert not User.objects.named("Pia").exists()

@@ -1,5 +1,6 @@
 import pytest
 from django.contrib.auth import get_user
+from django.test import Client
 from django.utils import timezone
 
 from campaigns.models import Campaign, Invite
@@ -80,3 +81,42 @@ def test_a_character_alone_gets_a_personal_campaign(client, db):
     assert reply.status_code == 200 and (seat.user, seat.role) == (get_user(client), "gm")
     client.post("/start/", {"character": "Odo"})
     assert Campaign.objects.latest("pk").name == "Odo’s table"
+
+
+def test_a_member_who_opens_a_link_to_a_seat_is_asked_whether_to_move(table):
+    old = table.player.seat
+    table.player.do(leave)
+    path, present = link(table, seat=old.key), table.other.seat
+    page = table.other.client.get(path).text
+    assert "You already have a seat here" in page and "Keep my seat" in page
+    table.other.client.post(path)
+    assert table.other.seat == present
+    assert table.other.client.post(path, {"move": "on"}).url == table.gm.url("table")
+    assert table.other.seat == old and table.other.seat.characters.get() == table.wren
+
+
+def test_the_only_gm_cannot_move_to_a_players_seat(table):
+    old = table.player.seat
+    table.player.do(leave)
+    assert "only GM" in table.gm.client.post(link(table, seat=old.key), {"move": "on"}).text
+    assert table.gm.seat.is_gm
+
+
+@pytest.mark.parametrize("way", ["start", "invite", "seat"])
+def test_a_newcomers_form_sent_twice_makes_one_of_everything_and_signs_in(table, way):
+    old = table.player.seat
+    table.player.do(leave)
+    path = {"start": "/start/", "invite": link(table), "seat": link(table, seat=old.key)}[way]
+    assert 'name="nonce"' in Client().get(path).text
+    sent, again = {**NEWCOMER, "character": "Tam", "nonce": "n" * 20}, Client()
+    assert Client().post(path, sent).url == again.post(path, sent).url
+    assert get_user(again).seats.count() == 1
+    assert Character.objects.filter(name="Tam").count() == (0 if way == "seat" else 1)
+
+
+def test_a_resent_form_does_not_sign_in_with_a_password_since_changed(db):
+    sent, again = {**NEWCOMER, "character": "Tam", "nonce": "n" * 20}, Client()
+    Client().post("/start/", sent)
+    User.objects.update(password="!")
+    again.post("/start/", sent)
+    assert not get_user(again).is_authenticated

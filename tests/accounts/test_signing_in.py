@@ -1,4 +1,8 @@
 from datetime import timedelta
+from importlib import import_module
+from types import SimpleNamespace
+from django.apps import apps
+from django.db import connection
 
 import pytest
 from django.conf import settings
@@ -84,3 +88,12 @@ def test_an_expired_sign_in_is_refused_and_later_pruned(table):
 def test_an_unknown_cookie_is_a_stranger(client, cookie):
     reply = client.get("/account/", headers={"Cookie": f"{settings.SESSION_COOKIE_NAME}={cookie}"})
     assert reply.url.startswith("/sign-in/")
+
+
+def test_someone_signed_in_under_version_1_stays_signed_in(table):
+    session = table.player.client.session
+    session["_auth_user_backend"] = "twofold.accounts.backend.Backend"
+    session.save()
+    migration = import_module("twofold.accounts.migrations.0003_stock_backend")
+    migration.rename_backend(apps, SimpleNamespace(connection=connection))
+    assert table.player.get("table").status_code == 200

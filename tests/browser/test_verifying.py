@@ -24,6 +24,8 @@ def test_a_player_keeps_a_fingerprint_and_verifies_against_it(visit):
     for said in ("The log is sound", f"still contains {kept}", "1 sealed", "1 struck", "1 entered by hand"):
         expect(result).to_contain_text(said)
     expect(page.locator("#refusal")).to_be_hidden()
+    copy = page.locator("#fingerprint button")
+    expect(copy).to_have_attribute("data-copy", fingerprint_of(table.campaign))
     assert Axe().run(page).violations_count == 0
 
     pasted.fill("3:" + "a" * 20)

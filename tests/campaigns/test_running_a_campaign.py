@@ -73,7 +73,7 @@ def test_a_note_is_for_gms_until_shared(table):
     table.gm.post("edit_note", note, field="audience", value="table")
     assert "The sergeant did it" in table.player.get("note", note).text
     table.gm.post("edit_note", note, field="text", value="Nobody did", was="The sergeant did it")
-    assert table.last.words == {"text": "Nobody did"}
+    assert table.campaign.entries.get(kind="note.edit").words == {"text": "Nobody did"}
     table.gm.post("remove_note", note)
     assert "No notes yet" in table.player.get("notes").text
 

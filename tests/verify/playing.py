@@ -9,6 +9,7 @@ from campaigns.log import format
 from campaigns.services import campaigns, invites, seats, sessions
 from characters.services import advances, characters, portraits, rows, template
 from characters.sheets import clean_line
+from common.pictures import read_picture
 from common.text import Edit
 from rolls.services import calls, marks, mistakes
 from rolls.services.rolling import Attempt
@@ -20,7 +21,7 @@ from world import services as notes
 
 def picture():
     Image.new("RGB", (40, 40), "teal").save(png := BytesIO(), "PNG")
-    return portraits.resize(png, png.tell())
+    return read_picture(png.getvalue()).webp
 
 
 def play(table):

@@ -168,3 +168,48 @@ def test_play_during_a_run_does_not_fail_it(table, monkeypatch):
                 table.gm.do(mistakes.strike_words, seq=said)
         list(steps)
         assert log.verifier.report.seq >= rounds[-1][-1]
+
+
+def test_sessions_roles_and_settings_must_agree_with_the_log(table):
+    table.gm.post("start_session", title="Low Tide")
+    table.gm.post("end_session")
+    table.gm.post("edit_session", 1, field="summary", value="We won.")
+    table.gm.post("change_role", table.other.seat, value="spectator")
+    table.gm.post("edit_setting", field="real_dice", value="on")
+    sessions, campaign = table.campaign.game_sessions, Campaign.objects.filter(key=table.key)
+    assert result(table.player)["sound"]
+    for tamper, problem in (
+        (lambda: sessions.update(last=2**31 - 1), "session 1: its “last”"),
+        (lambda: sessions.update(first=1), "session 1: its “first”"),
+        (lambda: sessions.update(title="High Tide"), "session 1: its “title”"),
+        (lambda: sessions.update(summary=""), "session 1: its “summary”"),
+        (lambda: sessions.all().delete(), "does not match session 1"),
+        (lambda: sessions.create(number=2, first=1, last=2), "session 2 never began"),
+        (lambda: campaign.update(session=1), "session 1: its “open”"),
+        (lambda: campaign.update(real_dice=False), "the campaign: its “real_dice”"),
+        (lambda: table.campaign.seats.filter(name="Otto").update(role="gm"), "its “role”"),
+    ):
+        with transaction.atomic():
+            tamper()
+            found = result(table.player)
+            transaction.set_rollback(True)
+        assert not found["sound"] and problem in found["html"]
+
+
+def test_a_session_that_ends_during_a_run_does_not_fail_it(table):
+    table.gm.post("start_session")
+    log = StoredLog(table.player.seat)
+    table.gm.post("end_session")
+    table.gm.post("start_session")
+    assert list(log.verify())[-1] == table.campaign.seq - 2
+
+
+def test_the_result_says_that_names_on_seats_are_not_proved(table):
+    assert "does not show who held a seat" in result(table.player)["html"]
+
+
+def test_the_counts_add_up_to_the_log(table, seqs):
+    table.gm.do(mistakes.strike_words, seq=seqs["by_hand"])
+    log = StoredLog(table.player.seat)
+    list(log.verify())
+    assert sum(count for count, _, _ in log.verifier.report.counts) == table.campaign.seq

@@ -7,7 +7,6 @@ import orjson
 from django.http import Http404
 
 from campaigns.access import seat_in
-from campaigns.log.amend import AMENDMENTS
 from campaigns.log.append import now
 from campaigns.models import Entry, Seat
 from characters.files.document import as_document
@@ -16,6 +15,7 @@ from twofold.accounts.models import User
 from twofold.accounts.written import entries_of
 
 FORMAT = "twofold.account/1"
+_MARKS = ("voided", "rejudged", "revealed", "struck")
 
 
 def account_json(user: User) -> Iterator[bytes]:
@@ -66,5 +66,5 @@ def _entries(user: User, seat: Seat) -> Iterator[list[dict[str, Any]]]:
 
 def _entry(entry: Entry) -> dict[str, Any]:
     facts = {name: value for name, value in entry.raw_facts.items() if name != "salt"}
-    amended = {name: seq for name in AMENDMENTS.values() if (seq := getattr(entry, name))}
+    amended = {name: seq for name in _MARKS if (seq := getattr(entry, name))}
     return {"seq": entry.seq, "at": entry.at, "facts": facts, "words": entry.words, **amended}

@@ -1,0 +1,26 @@
+from contextlib import contextmanager
+from unittest import mock
+
+from django.db import connection
+
+from common import db
+
+
+def rows_changed_by_each_transaction(action):
+    changed, atomic = [0], db.atomic
+
+    def count(execute, sql, params, many, context):
+        result = execute(sql, params, many, context)
+        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
+            changed[-1] += max(context["cursor"].rowcount, 1)
+        return result
+
+    @contextmanager
+    def counted():
+        changed.append(0)
+        with atomic():
+            yield
+
+    with connection.execute_wrapper(count), mock.patch.object(db, "atomic", counted):
+        action()
+    return changed
