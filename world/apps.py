@@ -8,7 +8,7 @@ from django.db.models.signals import post_migrate
 
 def _after_migrating(using: str, **signal: Any) -> None:
     """Appending needs today's models, so it waits until every migration has run. A flush sends no plan."""
-    from world.services import strike_all_withdrawn  # noqa: PLC0415
+    from world.services import strike_all_withdrawn
 
     if using == DEFAULT_DB_ALIAS and "plan" in signal:
         executor = MigrationExecutor(connection)

@@ -57,7 +57,9 @@ class Retry(NamedTuple):
     @property
     def digest(self) -> str:
         """Keyed, so that struck words cannot be guessed from a receipt."""
-        return salted_hmac("receipt", self.request.encode(errors="replace"), algorithm="sha256").hexdigest()[:16]
+        return salted_hmac("receipt", self.request.encode(errors="replace"), algorithm="sha256").hexdigest()[
+            :16
+        ]
 
 
 @contextmanager

@@ -51,7 +51,9 @@ class Records:
             stored = _stored(campaign)
         for (subject, field), logged in self._logged.items():
             if subject not in stored or stored[subject].get(field) != logged.value:
-                raise Unsound(logged.seq, f"does not match {subject}: its “{field}” was changed outside the log")
+                raise Unsound(
+                    logged.seq, f"does not match {subject}: its “{field}” was changed outside the log"
+                )
         for subject, values in stored.items():
             if "first" in values and (subject, "first") not in self._logged:
                 raise Unsound(after, f"ends a log in which {subject} never began")

@@ -15,7 +15,10 @@ class Migration(migrations.Migration):
             "receipt",
             "user",
             models.ForeignKey(
-                settings.AUTH_USER_MODEL, django.db.models.deletion.CASCADE, null=True, related_name="receipts"
+                settings.AUTH_USER_MODEL,
+                django.db.models.deletion.CASCADE,
+                null=True,
+                related_name="receipts",
             ),
         ),
     ]

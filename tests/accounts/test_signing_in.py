@@ -1,13 +1,13 @@
 from datetime import timedelta
 from importlib import import_module
 from types import SimpleNamespace
-from django.apps import apps
-from django.db import connection
 
 import pytest
+from django.apps import apps
 from django.conf import settings
 from django.contrib.auth import get_user
 from django.contrib.sessions.models import Session
+from django.db import connection
 from django.test import Client
 from django.utils import timezone
 

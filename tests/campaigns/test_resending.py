@@ -47,7 +47,9 @@ def test_deleting_twice_is_deleting_once(table):
 
 def test_deleting_a_campaign_takes_many_short_transactions(table, monkeypatch):
     monkeypatch.setattr("campaigns.services.campaigns._DELETE_BATCH", 3)
-    changed = rows_changed_by_each_transaction(lambda: table.gm.post("delete_campaign", name="The Salt Marches"))
+    changed = rows_changed_by_each_transaction(
+        lambda: table.gm.post("delete_campaign", name="The Salt Marches")
+    )
     assert max(changed[2:]) <= 3 and not Campaign.objects.exists()
 
 

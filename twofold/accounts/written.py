@@ -20,5 +20,3 @@ def entries_of(seat: Seat, *, after: int = 0) -> Iterator[list[Entry]]:
 def needs_striking(entry: Entry) -> bool:
     """Strikes are open, so striking only the hidden entries that have words would say which do."""
     return not entry.struck and bool(entry.words or entry.audience != TABLE)
-
-
