@@ -68,6 +68,10 @@ class Facts(Data):
     words: ClassVar[Mapping[str, int]] = {}
     # Archiving must not trap anyone, or their words, in a campaign.
     while_archived: ClassVar[bool] = False
+    # What the history's filter calls this kind, with the others that share the part of `kind` before the dot.
+    family: ClassVar[str] = ""
+    # The CSS class of its line in the feed.
+    look: ClassVar[str] = ""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **options: Any) -> None:
@@ -77,6 +81,18 @@ class Facts(Data):
     def sentence(self, names: Names) -> str:
         """What it says, after the name of the seat that made it."""
         raise NotImplementedError
+
+    def searched(self, names: Names) -> str:
+        """What a search finds it by, besides its words."""
+        return self.sentence(names)
+
+    def task_from(self) -> int | None:
+        """The seq of the entry whose task it shares. Words are never copied, so a strike reaches them."""
+        return None
+
+    def page(self) -> str:
+        """Where its subject can be read, from the campaign's address."""
+        return ""
 
     def changes(self) -> Iterable[str]:
         """What open pages must redraw: `campaigns.live.parts` explains the names."""

@@ -11,8 +11,10 @@ def rows_changed_by_each_transaction(action):
 
     def count(execute, sql, params, many, context):
         result = execute(sql, params, many, context)
-        if sql.startswith(("INSERT", "UPDATE", "DELETE")):
-            changed[-1] += max(context["cursor"].rowcount, 1)
+        if sql.startswith("INSERT"):
+            changed[-1] += 1
+        elif sql.startswith(("UPDATE", "DELETE")):
+            changed[-1] += context["cursor"].rowcount
         return result
 
     @contextmanager

@@ -123,10 +123,11 @@ def _head(table, seq):
     return {"head": parse(later.header)[0]["prev"], "at": newest.at}
 
 
-def test_only_a_fingerprint_catches_a_careful_cut(table, lines, entry):
-    kept, head = fingerprint_of(table.campaign), _head(table, len(lines) - 1)
-    entry(len(lines)).delete()
-    Campaign.objects.filter(key=table.key).update(seq=len(lines) - 1, **head)
+def test_only_a_fingerprint_catches_a_careful_cut(table, entry):
+    last = table.player.type("2d8 vs 1").seq
+    kept, head = fingerprint_of(table.campaign), _head(table, last - 1)
+    entry(last).delete()
+    Campaign.objects.filter(key=table.key).update(seq=last - 1, **head)
     assert result(table.player)["sound"]
     assert "cut off" in result(table.player, fingerprint=kept)["html"]
 
