@@ -3,10 +3,10 @@ from datetime import timedelta
 import pytest
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError
-from django.db import connection
+from django.db import IntegrityError, connection
 from django.utils import timezone
 
-from campaigns.models import Campaign, Invite
+from campaigns.models import Campaign, Entry, Invite
 from campaigns.services.campaigns import set_archived
 from characters.services.portraits import set_portrait
 from tests.cast import Table
@@ -123,3 +123,10 @@ def test_a_site_restored_by_other_means_can_be_marked(real_db, command):
     command("mark_restored")
     assert table.gm.get("table").status_code == 302
     assert table.last.kind == "campaign.restore"
+
+
+def test_the_log_is_append_only_after_restoring_a_file_that_had_lost_its_triggers(table, backup, command):
+    edit(backup, "DROP TRIGGER entry_update; DROP TRIGGER entry_delete")
+    command("restore", backup)
+    with pytest.raises(IntegrityError, match="append-only"):
+        Entry.objects.update(header="")

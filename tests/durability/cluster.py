@@ -35,8 +35,8 @@ class Cluster:
             self.stop("immediate")
         shutil.rmtree(self._folder)
 
-    def start(self):
-        options = f"-p {self._port} -h 127.0.0.1 -k '' -F"
+    def start(self, options=""):
+        options = f"-p {self._port} -h 127.0.0.1 -k '' -F {options}"
         self._run("pg_ctl", "start", "--log=log", f"--options={options}")
 
     def stop(self, mode="fast"):

@@ -1,8 +1,15 @@
+import pytest
+from django.urls import URLResolver, get_resolver
+
 from characters.services.portraits import set_portrait
 from common import outages
+from common.marks import marks_of
+from rolls.discord import reader
 from tests.live.wire import Wire
-from tests.process import Served, manage
+from tests.process import Served, manage, patched, run
+from twofold.backups.upkeep import CONNECTIONS_A_WORKER
 from twofold.sample import play_sample
+from twofold.serving.app import QUICK_THREADS
 
 EVERY_BYTE = bytes(range(256))
 AWKWARD = "\\N a tab\\t, a backslash \\ and Zoë’s 🎲"
@@ -20,6 +27,9 @@ def test_a_site_moves_whole_and_only_into_an_empty_database(cluster, table, data
     assert sample.key in before.stdout
     assert manage(data, "dumpdata", "--all", env=env).stdout == before.stdout
     assert cluster.run("SELECT nextval('campaigns_entry_id_seq')") == [(table.last.pk + 1,)]
+
+    with pytest.raises(cluster.psycopg.IntegrityError, match="append-only"):
+        cluster.run("DELETE FROM campaigns_entry")
 
     again = manage(data, "move", env=env)
     assert (again.returncode, "already holds a site" in again.stderr) == (1, True)
@@ -54,3 +64,32 @@ def test_two_processes_stay_live_through_a_database_restart(cluster, table, data
 
             assert Wire(table.gm, here.port).post("remove_seat", table.other.seat).status < 300
             assert stream.next() == {"event": "end", "data": "removed"}
+
+
+def test_four_workers_at_their_busiest_fit_postgresqls_default_connections():
+    def pools(patterns):
+        for each in patterns:
+            if isinstance(each, URLResolver):
+                yield from pools(each.url_patterns)
+            else:
+                yield from filter(None, [marks_of(each.callback).pool, marks_of(each.callback).upload_pool])
+
+    requests = QUICK_THREADS + sum(pool.threads for pool in set(pools(get_resolver().url_patterns)))
+    downloads, streams, listening, discord = 1, 2, 1, 1 + reader.MAX_POSTING
+    assert requests + downloads + streams + listening + discord <= CONNECTIONS_A_WORKER <= (100 - 3) / 4
+
+
+def test_workers_serve_and_too_many_for_the_database_get_a_warning(cluster, tmp_path):
+    cluster.stop()
+    cluster.start("-c max_connections=40")
+    with Served(tmp_path, "--workers", 2, env={"DATABASE_URL": cluster.url}) as server:
+        assert "need max_connections = 51 in PostgreSQL, which has 40" in server.output
+        assert server.terminate() == 0
+        assert "Traceback" not in server.output
+
+
+def test_an_old_postgresql_is_refused_by_name(cluster, tmp_path):
+    thirteen = "import psycopg; psycopg.ConnectionInfo.server_version = 130020"
+    refused = run(tmp_path, patched(thirteen, "serve", "--port", 0), env={"DATABASE_URL": cluster.url})
+    assert (refused.returncode, "PostgreSQL 14 or later" in refused.stderr) == (1, True)
+    assert "Traceback" not in refused.stderr

@@ -1,27 +1,13 @@
 """What earlier releases wrote must still open. Mend the code when these fail, never the files."""
 
 import json
-import lzma
-from pathlib import Path
 
 import httpx
-import pytest
 
 from tests.factories import PASSWORD
+from tests.frozen.releases import RELEASES, each_release, fingerprint, thaw
 from tests.process import Served, manage
 from twofold.backups import files
-
-RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/fingerprint.txt"))
-each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-
-
-def thaw(frozen, folder):
-    (path := folder / frozen.stem).write_bytes(lzma.decompress(frozen.read_bytes()))
-    return path
-
-
-def fingerprint(release):
-    return (release / "fingerprint.txt").read_text().strip()
 
 
 def test_there_is_a_frozen_release():
