@@ -5,18 +5,23 @@ ARGS ?=
 RUN := .venv-run
 DEV := .venv
 PHONES := $(if $(filter-out 0,$(LAN)),--lan)
-LOCK := uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
+OLDEST := .venv-oldest
+UV := $(DEV)/bin/uv
+LOCK := $(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
 
-.PHONY: help run demo test lint bench screenshots lock
+export DENO_NO_UPDATE_CHECK := 1
+
+.PHONY: help run demo test test-oldest lint bench screenshots lock
 
 help:
 	@echo "make run          serve the site; add LAN=1 to let phones in"
 	@echo "make demo         serve a sample campaign on throwaway data"
 	@echo "make test         run the tests"
-	@echo "make lint         check style, types, imports, templates and migrations"
+	@echo "make test-oldest  run all but the browser tests on the oldest dependencies allowed"
+	@echo "make lint         check style, types, imports, templates, scripts and migrations"
 	@echo "make bench        run the benchmarks"
 	@echo "make screenshots  redraw the manual's pictures"
-	@echo "make lock         update requirements/ from pyproject.toml (needs uv)"
+	@echo "make lock         update requirements/ from pyproject.toml"
 
 run: $(RUN)/ready
 	@exec $(RUN)/bin/python manage.py serve $(PHONES) $(ARGS)
@@ -27,12 +32,18 @@ demo: $(RUN)/ready
 test: $(DEV)/ready
 	$(DEV)/bin/python -m pytest $(ARGS)
 
+test-oldest: $(OLDEST)/ready
+	$(OLDEST)/bin/python -m pytest --ignore tests/browser $(ARGS)
+
 lint: $(DEV)/ready
 	$(DEV)/bin/ruff check .
 	$(DEV)/bin/ruff format --check .
 	$(DEV)/bin/mypy
 	$(DEV)/bin/lint-imports
 	$(DEV)/bin/djlint templates --lint
+	! LC_ALL=C.UTF-8 grep -rnE '^.{121}' templates
+	$(DEV)/bin/deno fmt --check
+	$(DEV)/bin/deno lint
 	DJANGO_SETTINGS_MODULE=tests.settings $(DEV)/bin/python manage.py makemigrations --check --dry-run
 
 bench: $(DEV)/ready
@@ -42,9 +53,17 @@ screenshots: $(DEV)/ready
 	$(DEV)/bin/python -m tests.browser.screenshots $(ARGS)
 
 # The site runs on the very versions that it is tested with.
-lock:
+lock: $(DEV)/ready
 	$(LOCK) --extra postgres --group dev --output-file requirements/dev.txt $(ARGS)
 	$(LOCK) --constraint requirements/dev.txt --output-file requirements/run.txt
+
+# The test tools are as new as the site's oldest dependencies allow.
+$(OLDEST)/ready: pyproject.toml | $(DEV)/ready
+	$(DEV)/bin/python -m venv --clear $(@D)
+	$(UV) pip compile --quiet --python $(@D) --resolution lowest-direct --extra postgres pyproject.toml \
+		--output-file $(@D)/oldest.txt
+	$(UV) pip install --quiet --python $(@D) --requirement $(@D)/oldest.txt --group test
+	@touch $@
 
 $(RUN)/ready: requirements/run.txt
 $(DEV)/ready: requirements/dev.txt

@@ -21,6 +21,7 @@ def play():
     from campaigns.access import seat_in
     from campaigns.log.pen import writing
     from characters.services import portraits
+    from common.pictures import read_picture
     from rolls.services import mistakes, rolling
     from tests.factories import UserFactory
     from twofold.sample import play_sample
@@ -39,7 +40,7 @@ def play():
         mistakes.reveal_roll(pen, seq=roll("gm"))
         mistakes.strike_words(pen, seq=roll())
         wren = campaign.characters.get(name="Wren Ashdown")
-        portraits.set_portrait(pen, key=wren.key, webp=portraits.resize(picture, picture.tell()))
+        portraits.set_portrait(pen, key=wren.key, **read_picture(picture.getvalue())._asdict())
     return seat_in(user, campaign.key)
 
 
