@@ -1,29 +1,40 @@
-// Redraws part of a page in place, keeping the focus and whatever is being typed.
+// Redraws part of a page in place, keeping the focus and whatever is being typed or is waiting to be saved.
 (() => {
   function keeps(old, fresh) {
     if (old.matches?.("[data-keep]")) return true;
-    if (
-      !old.matches?.("input:not([type=hidden]), textarea, select") || old.name !== fresh.name ||
-      old.id !== fresh.id
-    ) return false;
-    if (!("field" in old.dataset)) return true;
-    return old.matches(".htmx-request") ||
-      (old.type !== "checkbox" && !old.options && old.value !== old.defaultValue);
+    const isField = old.matches?.("input:not([type=hidden]), textarea, select");
+    if (!isField || old.name !== fresh.name || old.id !== fresh.id) return false;
+    return !("field" in old.dataset) || twofold.fields.keeps(old, fresh);
   }
 
+  // A field that is being typed in outstays its place on the page, until it is left.
+  function mayRemove(node) {
+    const field = document.activeElement;
+    if (node.tagName === "FIELD-ERROR") return false;
+    if (!node.contains(field) || !field.matches("[data-field]") || !twofold.fields.isUnsaved(field)) {
+      return true;
+    }
+    field.addEventListener("blur", catchUp, { once: true });
+    return false;
+  }
+
+  const catchUp = () => twofold.refresh();
+
   twofold.morph = (old, fresh) => {
-    const around = [];
+    const around = [], parent = old.parentNode;
     for (let node = document.activeElement; old.contains(node); node = node.parentNode) around.push(node);
+    twofold.guardTaps();
     Idiomorph.morph(old, fresh, {
       callbacks: {
         beforeNodeMorphed: (node, next) => !keeps(node, next),
-        beforeNodeRemoved: (node) => node.tagName !== "FIELD-ERROR",
+        beforeNodeRemoved: mayRemove,
         beforeAttributeUpdated: (name, node) =>
           name !== "open" && name !== "tabindex" && !(name === "class" && node.matches(".dismissed")),
       },
     });
-    htmx.process(old.parentNode); // Processing a row itself would drop the taps queued on it.
-    htmx.trigger(old, "twofold:drawn");
+    const redrawn = old.isConnected ? old : parent;
+    htmx.process(redrawn);
+    htmx.trigger(redrawn, "twofold:drawn");
     // If the focused control has gone, the focus stays in what was around it.
     const nearest = document.activeElement === document.body && around.find((node) => node.isConnected);
     if (nearest) {

@@ -26,7 +26,10 @@
   // The sheet and the roll box share one audience, so that the badge over both is true of both.
   const audiences = () => document.querySelectorAll("#roller-audience, #box-audience");
   const choose = (value) => audiences().forEach((select) => (select.value = value));
-  if (kept("audience")) choose(kept("audience"));
+  const restore = () => kept("audience") && choose(kept("audience"));
+  restore();
+  addEventListener("pageshow", restore);
+  document.addEventListener("twofold:drawn", restore);
   document.addEventListener(
     "change",
     ({ target }) => [...audiences()].includes(target) && choose(keep("audience", target.value)),
