@@ -75,8 +75,9 @@ def test_four_workers_at_their_busiest_fit_postgresqls_default_connections():
                 yield from filter(None, [marks_of(each.callback).pool, marks_of(each.callback).upload_pool])
 
     requests = QUICK_THREADS + sum(pool.threads for pool in set(pools(get_resolver().url_patterns)))
-    downloads, streams, listening, discord = 1, 2, 1, 1 + reader.MAX_POSTING
-    assert requests + downloads + streams + listening + discord <= CONNECTIONS_A_WORKER <= (100 - 3) / 4
+    downloads, streams, listening, upkeep, discord = 1, 2, 1, 1, 1 + reader.MAX_POSTING
+    peak = requests + downloads + streams + listening + upkeep + discord
+    assert peak <= CONNECTIONS_A_WORKER <= (100 - 3) / 4
 
 
 def test_workers_serve_and_too_many_for_the_database_get_a_warning(cluster, tmp_path):

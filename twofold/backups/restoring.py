@@ -9,6 +9,7 @@ from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
 from django.db import DatabaseError, connection
 
+from campaigns.kinds import BackupRestored
 from campaigns.log.append import append
 from campaigns.log.verify.report import Unsound
 from campaigns.log.verify_stored import StoredLog
@@ -96,7 +97,7 @@ def mark_restored() -> None:
         for model in CREDENTIALS:
             model.objects.all().delete()
         for campaign in Campaign.objects.filter(deleting=False).select_for_update(no_key=True):
-            append(campaign, None, "campaign.restore")
+            append(campaign, None, BackupRestored())
 
 
 def _keep(database: Path) -> Path | None:

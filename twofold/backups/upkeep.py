@@ -5,11 +5,13 @@ import threading
 import time
 from datetime import UTC, datetime
 
+from django.contrib.sessions.backends.db import SessionStore
 from django.core.management import CommandError, call_command
-from django.db import connection
+from django.db import Error, connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from campaigns.log import triggers
+from characters.services import removals
 from common import db
 from twofold.backups import files, lock, versions
 from twofold.serving import disk
@@ -71,10 +73,15 @@ def warn_of_too_few_connections(workers: int) -> None:
             )
 
 
-def start_daily() -> None:
-    """Call once, after migrating. PostgreSQL hosts use pg_dump instead."""
-    if db.is_sqlite():
-        threading.Thread(target=_keep_backing_up, name="backups", daemon=True).start()
+def start_hourly() -> None:
+    """Call once, after migrating."""
+    threading.Thread(target=_every_hour, name="upkeep", daemon=True).start()
+
+
+def delete_expired() -> None:
+    with db.atomic():
+        SessionStore.clear_expired()
+        removals.forget_old()
 
 
 def back_up_daily() -> None:
@@ -87,13 +94,19 @@ def back_up_daily() -> None:
     _back_up("daily", today)
 
 
-def _keep_backing_up() -> None:
+def _every_hour() -> None:
     while True:
         try:
-            back_up_daily()
+            if db.is_sqlite():  # PostgreSQL's hosts use pg_dump.
+                back_up_daily()
         except (CommandError, OSError) as error:
             logger.error("The daily backup failed, and will be tried again in an hour. %s", error)
         time.sleep(CHECK_SECONDS)
+        try:
+            delete_expired()
+        except Error as error:
+            logger.error("Could not delete what has expired, and will try again in an hour. %s", error)
+        connection.close()
 
 
 def _back_up(kind: str, when: str, *, supersedes: str = "") -> None:

@@ -12,13 +12,11 @@ from datetime import timedelta
 from importlib import import_module
 
 from django.conf import settings
-from django.contrib.sessions.backends.db import SessionStore
 from django.db import connection
 from django.utils import timezone
 
 from campaigns.models import Campaign
 from campaigns.services.campaigns import purge
-from common import db
 from rolls.discord import reader
 from twofold.backups import lock, restoring, upkeep
 from twofold.live import notify
@@ -36,9 +34,10 @@ def prepared() -> Iterator[None]:
             restoring.delete_drafts()
             assets.collect()
         upkeep.migrate()
+        upkeep.delete_expired()
         tidy()
         connection.close()
-        upkeep.start_daily()
+        upkeep.start_hourly()
         yield
 
 
@@ -78,8 +77,6 @@ def _allow_many_streams() -> None:
 
 def tidy() -> None:
     """Clear expired sign-ins, and finish deletions that a stop interrupted."""
-    with db.atomic():
-        SessionStore.clear_expired()
     # Listed now and purged beside the first requests, since a long log takes minutes.
     # An import looks the same but for its seq, and another server may be in the middle of a recent one.
     yesterday = (timezone.now() - timedelta(days=1)).isoformat()

@@ -1,11 +1,10 @@
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.contrib.auth.hashers import make_password
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
 from common.errors import Refused
-from twofold.accounts.links import password_url
+from twofold.accounts.links import password_path
 from twofold.accounts.services import create_account
 from twofold.serving.addresses import served_url
 
@@ -21,4 +20,4 @@ class Command(BaseCommand):
             user = create_account(name=name, hashed=make_password(None))
         except Refused as refusal:
             raise CommandError(f"{refusal.message} For an existing account, use reset-password.") from None
-        self.stdout.write(served_url(urlsplit(password_url(user)).path))
+        self.stdout.write(served_url(password_path(user)))

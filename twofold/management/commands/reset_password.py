@@ -1,9 +1,8 @@
 from typing import Any
-from urllib.parse import urlsplit
 
 from django.core.management.base import BaseCommand, CommandError, CommandParser
 
-from twofold.accounts.links import password_url
+from twofold.accounts.links import password_path
 from twofold.accounts.models import User
 from twofold.serving.addresses import served_url
 
@@ -18,4 +17,4 @@ class Command(BaseCommand):
         user = User.objects.named(name).first()
         if user is None:
             raise CommandError(f"Nobody here is called “{name}”. To make the account, use adduser.")
-        self.stdout.write(served_url(urlsplit(password_url(user)).path))
+        self.stdout.write(served_url(password_path(user)))
