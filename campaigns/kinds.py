@@ -195,8 +195,7 @@ class AboutSession(Facts):
     session: Seq
 
     def changes(self) -> Iterable[str]:
-        # The campaign holds the number of its open session.
-        return ["sessions", "campaign"]
+        return ["sessions"]
 
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
         for session in campaign.game_sessions.filter(number=self.session):
