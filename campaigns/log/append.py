@@ -8,7 +8,7 @@ from campaigns.kinds import ClockWentBack
 from campaigns.log import format
 from campaigns.log.columns import columns
 from campaigns.log.format import GMS, TABLE
-from campaigns.log.kinds import KINDS, Facts
+from campaigns.log.kinds import Facts
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Entry, Seat
 from common import db
@@ -32,14 +32,12 @@ def lock(campaign_id: int) -> Campaign:
 def append(
     campaign: Campaign,
     seat: Seat | None,
-    facts: Facts | str,
+    facts: Facts,
     *,
     words: Mapping[str, str] | None = None,
     audience: str = TABLE,
 ) -> Entry:
     """The caller holds the campaign's lock, and loaded the campaign after taking it."""
-    if isinstance(facts, str):
-        facts = KINDS[facts]()
     if campaign.archived and not facts.while_archived:
         raise Conflict("This campaign is archived, so it is read-only. A GM can reopen it in Settings.")
     words = {name: text for name, text in (words or {}).items() if text}

@@ -12,6 +12,7 @@ from django.test import Client
 from django.utils import timezone
 
 from tests.factories import PASSWORD, UserFactory
+from twofold.backups import upkeep
 
 pytestmark = pytest.mark.django_db
 
@@ -81,6 +82,7 @@ def test_an_expired_sign_in_is_refused_and_later_pruned(table):
     Session.objects.update(expire_date=timezone.now() - timedelta(seconds=1))
     assert table.player.get("table").url.startswith("/sign-in/")
     sign_in(Client(), "Otto")
+    upkeep.delete_expired()
     assert Session.objects.count() == 1
 
 

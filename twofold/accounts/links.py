@@ -3,7 +3,6 @@
 from datetime import timedelta
 from hashlib import sha256
 
-from django.conf import settings
 from django.http import Http404
 from django.urls import reverse
 from django.utils import timezone
@@ -13,7 +12,6 @@ from common import db
 from twofold.accounts.models import Link, Purpose, User
 
 LINK_DAYS = 3
-_LOCAL_ORIGIN = "http://127.0.0.1:8000"
 _GONE = "This link has been used, has expired or is mistyped. Ask whoever runs this site for a new one."
 
 
@@ -27,10 +25,6 @@ def sign_in_path(user: User) -> str:
 
 def password_path(user: User) -> str:
     return _new_path(Purpose.PASSWORD, user)
-
-
-def password_url(user: User) -> str:
-    return (settings.PUBLIC_ORIGIN or _LOCAL_ORIGIN) + _new_path(Purpose.PASSWORD, user)
 
 
 def _digest(code: str) -> str:

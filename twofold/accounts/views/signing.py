@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from campaigns.services.seats import wake_campaigns_of
-from common import db
 from common.errors import Forbidden
 from common.http import go, go_to, posted, refusals_on
 from common.limits.decorators import limit_sign_ups
@@ -29,8 +28,6 @@ def next_path(request: HttpRequest) -> str:
 def enter(request: HttpRequest, user: User) -> HttpResponse:
     before = request.user
     login(request, user)
-    with db.atomic():
-        request.session.clear_expired()  # So that hosts need no scheduled job.
     if isinstance(before, User):
         wake_campaigns_of([before])
     return go(request, next_path(request))

@@ -1,0 +1,25 @@
+from playwright.sync_api import expect
+
+from tests.browser.actions import button
+
+
+def test_a_removed_note_leaves_the_table_and_comes_back_with_undo(table, visit):
+    table.gm.post("add_note", title="Tides", text="High at noon", audience="table")
+    path = table.gm.url("note", table.campaign.notes.get())
+    gm, player = visit(table.gm, path), visit(table.player, path, phone=True)
+    gm.get_by_text("Edit this note").click()
+    button(gm, "Remove the note").click()
+    expect(gm.get_by_role("heading", name="“Tides” was removed")).to_be_visible()
+    expect(player.get_by_text("High at noon")).to_have_count(0)
+    button(gm, "Undo").click()
+    for page in (gm, player):
+        expect(page.locator("#note")).to_contain_text("High at noon")
+
+
+def test_a_whisper_is_refused_and_its_text_kept(table, visit):
+    page = visit(table.player, table.player.url("table"))
+    field = page.locator(f"[hx-post='{table.player.url('say')}'] [name=text]")
+    field.fill("/w GM I pocket the ring")
+    field.press("Enter")
+    expect(page.get_by_text("That looks like a command")).to_be_visible()
+    expect(field).to_have_value("/w GM I pocket the ring")
