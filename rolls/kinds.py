@@ -1,7 +1,7 @@
 """The entries about rolls, calls and contests."""
 
 from collections.abc import Iterable
-from typing import Annotated, ClassVar, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
@@ -46,8 +46,6 @@ class Result(MayNameCharacter):
     opponent: Coins | None = None
     by_hand: bool = False
     rating: Name | None = None
-    # The entry that called for it, whose words hold its task.
-    call: CallSeq | None = None
 
     @property
     def all_faces(self) -> list[int]:
@@ -70,6 +68,8 @@ class Throw(Result):
     # The rating as the sheet has it, if it was adjusted for this roll.
     sheet: Name = ""
     by_gm: bool = False
+    # The entry that called for it, whose words hold its task.
+    call: CallSeq | None = None
     # The newest fumble whose mark it answers, and any older ones.
     after_fumble: ThrowSeq | None = None
     also_after: list[ThrowSeq] = []
@@ -82,7 +82,7 @@ class Throw(Result):
 class Rolled(Throw):
     kind = "roll"
     words = {"task": LINE, "changed": LINE}
-    family: ClassVar[str] = "Rolls"
+    family = "Rolls"
 
     def task_from(self) -> int | None:
         return self.call
@@ -97,7 +97,7 @@ class Rolled(Throw):
 class Rejudged(Throw, Amendment):
     kind = "rejudge"
     mark = "rejudged"
-    family: ClassVar[str] = "Re-judgings"
+    family = "Re-judgings"
     first: ThrowSeq
     roller: Key
 
@@ -128,7 +128,7 @@ class Side(Roller):
 
 class Contest(Result):
     kind = "contest"
-    family: ClassVar[str] = "Contests"
+    family = "Contests"
     sides: Annotated[list[Side], Field(min_length=2, max_length=2)]
 
     def task_from(self) -> int:
@@ -144,10 +144,9 @@ class Placed(Side):
 
 class Order(Facts):
     kind = "order"
-    family: ClassVar[str] = "Orders"
+    family = "Orders"
     rating: Name
     order: Annotated[list[Placed], Field(min_length=2, max_length=MAX_CALLED)]
-    call: CallSeq | None = None
 
     def task_from(self) -> int:
         return self.order[0].seq
@@ -200,8 +199,8 @@ class Called(MayNameCharacter):
 
     kind = "call"
     words = {"task": LINE}
-    family: ClassVar[str] = "Calls"
-    look: ClassVar[str] = "asked"
+    family = "Calls"
+    look = "asked"
     call: Key
     contest: bool
     rating: Name

@@ -1,8 +1,11 @@
+from typing import Self
+
 import orjson
 from django.db import models
-from django.db.models import Q
+from django.db.models import Case, F, Q, Value, When
 
-from campaigns.models import Campaign, new_key
+from campaigns.log.format import GMS, TABLE
+from campaigns.models import Campaign, Seat, new_key
 from characters.models import Character
 from rolls.luck import models as _luck  # noqa: F401 - Django finds an app's models only through this module.
 from rolls.terms import Terms
@@ -33,6 +36,17 @@ class Call(models.Model):
         indexes = [models.Index(fields=["campaign"], condition=Q(open=True), name="open_calls")]
 
 
+class AskQuerySet(models.QuerySet["Ask"]):
+    def with_readers(self) -> Self:
+        """`readers` is who was told, less those from whom the character has since been hidden or taken."""
+        still_theirs = Q(audience=TABLE, character__hidden=False) | Q(audience=F("character__seat__key"))
+        return self.annotate(readers=Case(When(still_theirs, then="audience"), default=Value(GMS)))
+
+    def visible_to(self, seat: Seat) -> Self:
+        here = self.filter(call__campaign_id=seat.campaign_id).with_readers()
+        return here if seat.audiences is None else here.filter(Q(readers__in=seat.audiences))
+
+
 class Ask(models.Model):
     """One character's part in a call."""
 
@@ -48,6 +62,9 @@ class Ask(models.Model):
     audience = models.CharField(max_length=12)
     answer = models.IntegerField(null=True)
 
+    objects = AskQuerySet.as_manager()
+    readers: str  # From `with_readers`.
+
     class Meta:
         ordering = ["pk"]
         constraints = [models.UniqueConstraint(fields=["call", "character"], name="asked_once")]
@@ -55,3 +72,11 @@ class Ask(models.Model):
     @property
     def terms(self) -> Terms:
         return Terms(**orjson.loads(self.terms_text))
+
+    @property
+    def is_waiting(self) -> bool:
+        return self.answer is None and not self.character.retired
+
+    @property
+    def answer_audience(self) -> str:
+        return {"table": self.character.audience, "gm": self.readers, "blind": GMS}[self.seen_by]

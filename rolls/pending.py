@@ -1,18 +1,20 @@
 """The calls that are waiting, as one seat may see them."""
 
+from collections import defaultdict
 from dataclasses import dataclass, field
 
 from django.db.models import Q, QuerySet
 
-from campaigns.log.format import TABLE
+from campaigns.log.format import GMS
 from campaigns.models import Entry, Seat
 from characters.access import may_play
 from characters.models import ABILITY, Row
-from common import db
 from common.errors import Refused
+from rolls.kinds import Called
 from rolls.models import Ask, Call
 from rolls.previews import preview
 from rolls.services.calls import row_for
+from rolls.terms import SEEN_BY
 from rules.d2 import AttributeTest
 from rules.notation import parse_score
 from rules.scores import Score
@@ -24,6 +26,12 @@ class Waiting:
     may_answer: bool
     is_own: bool
     preview: str = ""
+
+    @property
+    def seen_by(self) -> str:
+        """Who will see the answer, in words."""
+        narrowed = self.ask.answer_audience == GMS and self.ask.seen_by != "blind"
+        return "GMs only" if narrowed else SEEN_BY[self.ask.seen_by]
 
 
 @dataclass
@@ -41,9 +49,11 @@ class Pending:
 
 def waiting_for(seats: list[Seat]) -> QuerySet[Ask]:
     """The asks that these seats' own characters have yet to answer."""
-    told = Q(audience=TABLE) | Q(audience__in=[seat.key for seat in seats])
-    own = Ask.objects.filter(told, character__seat__in=[seat for seat in seats if seat.may_play])
-    return own.filter(answer=None, call__open=True, character__retired=False)
+    own = Q(pk__in=[])
+    for seat in seats:
+        if seat.may_play:
+            own |= Q(pk__in=Ask.objects.visible_to(seat).filter(character__seat=seat, call__open=True))
+    return Ask.objects.filter(own, answer=None, character__retired=False)
 
 
 def _preview(ask: Ask, call: Call, rows: list[Row], rivals: list[Ask]) -> str:
@@ -57,44 +67,39 @@ def _preview(ask: Ask, call: Call, rows: list[Row], rivals: list[Ask]) -> str:
     if rivals and isinstance(rolled, Score):
         roll = AttributeTest(rolled, rivals[0].terms.with_pips(parse_score(rivals[0].score)), call.on or None)
     shown = preview(roll)
-    untrained = " (not on the sheet)" * (row.kind == ABILITY and not row.key)
+    untrained = " (not on the sheet)" if row.kind == ABILITY and not row.key else ""
     return f"{rolled}{untrained} · {shown.spoken}" if shown.odds else str(rolled)
 
 
 def pending_calls(seat: Seat) -> list[Pending]:
-    calls = db.select(Call, 'WHERE campaign_id = %s AND "open" ORDER BY id', seat.campaign_id)
-    if not calls:
+    asks = list(Ask.objects.visible_to(seat).filter(call__open=True).select_related("call", "character"))
+    if not asks:
         return []
-    asks = [
-        ask
-        for ask in Ask.objects.filter(call__in=calls).select_related("character")
-        if seat.sees(ask.audience) and seat.sees(ask.character.audience)
-    ]
     told = {
-        entry.seq: entry for entry in Entry.objects.visible_to(seat).filter(seq__in={ask.seq for ask in asks})
+        entry.seq: entry for entry in Entry.objects.visible_to(seat).filter(seq__in={a.seq for a in asks})
     }
-    answerable = [ask for ask in asks if ask.answer is None and may_play(seat, ask.character)]
-    rows = list(
-        Row.objects.filter(
-            character__in={ask.character_id for ask in answerable}, kind__in={c.kind for c in calls}
-        )
-    )
+    answerable = {ask for ask in asks if ask.answer is None and may_play(seat, ask.character)}
+    rows = defaultdict(list)
+    unfixed = {ask.character_id for ask in answerable if not ask.score}
+    for row in Row.objects.filter(character__in=unfixed, kind__in={ask.call.kind for ask in asks}):
+        rows[row.character_id].append(row)
+    by_call = defaultdict(list)
+    for ask in asks:
+        by_call[ask.call].append(ask)
     found = []
-    for call in calls:
-        seen = [ask for ask in asks if ask.call_id == call.pk]
-        if all(ask.answer is not None for ask in seen):
-            continue
+    for call, seen in by_call.items():
         entry = told[seen[0].seq]
-        pending = Pending(call, _title(call, seen), entry.words.get("task", ""), entry.raw_facts["terms"])
-        for ask in (ask for ask in seen if ask.answer is None):
+        terms = entry.facts_as(Called).terms_in_words
+        pending = Pending(call, _title(call, seen), entry.words.get("task", ""), terms)
+        for ask in (ask for ask in seen if ask.is_waiting):
             may_answer = ask in answerable
             waiting = Waiting(ask, may_answer, may_answer and ask.character.seat_id == seat.pk)
             if may_answer:
-                own_rows = [row for row in rows if row.character_id == ask.character_id]
                 rivals = [other for other in seen if other != ask] if call.contest else []
-                waiting.preview = _preview(ask, call, own_rows, rivals)
+                waiting.preview = _preview(ask, call, rows[ask.character_id], rivals)
             pending.waiting.append(waiting)
-        found.append(pending)
+        if pending.waiting:
+            found.append(pending)
     return found
 
 

@@ -23,8 +23,9 @@ def _reading(roll: Roll) -> str:
         return f"2dX: {roll.ability} at difficulty {roll.difficulty}"
     against = f" {'at target' if isinstance(roll.against, Target) else 'against'} {roll.against}"
     converted = "" if roll.flipped == roll.scores else f", flipped as {' and '.join(map(str, roll.flipped))}"
-    dropped = any(score.loses_on(roll.on) for score in roll.scores) if roll.on else False
-    return f"d2: {roll.score}{against if roll.against else ''}{converted}{', dropping the rest' * dropped}"
+    if roll.on and any(score.loses_on(roll.on) for score in roll.scores):
+        converted += ", dropping the rest"
+    return f"d2: {roll.score}{against if roll.against else ''}{converted}"
 
 
 def preview(roll: Roll) -> Preview:

@@ -1,17 +1,21 @@
 """The terms of a roll: everything chosen besides the rating itself."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Any, NamedTuple
 
+from characters.models import ABILITY
 from common import text
+from common.errors import Refused
+from rolls.kinds import CalledTerms
 from rules.d2 import AttributeTest, Target
 from rules.notation import Rating, parse_scale, parse_score, parse_target
 from rules.scores import HUMAN, MAX_RANK, Score
-from rules.twodx import SIDES, Ability, AbilityRoll
+from rules.twodx import EASIEST, HARDEST, SIDES, Ability, AbilityRoll
 
 MODES = ("none", "target", "against")
 SEEN_BY = {"table": "Everyone sees", "gm": "Roller and GMs", "blind": "Blind: GMs only"}
-_RANGES = {"difficulty": (1, 4), "small": (-3, 3), "large": (-3, 3), "pips": (-99, 99)}
+_RANGES = {"difficulty": (EASIEST, HARDEST), "small": (-3, 3), "large": (-3, 3), "pips": (-99, 99)}
 
 
 class Terms(NamedTuple):
@@ -60,6 +64,14 @@ class Terms(NamedTuple):
         with text.about("against"):
             return (parse_target if self.mode == "target" else parse_score)(self.against, self.scale)
 
+    @property
+    def opposing_scale(self) -> str:
+        """A letter typed with the target or score overrules the menu."""
+        with suppress(Refused):
+            if opposition := self.opposition():
+                return opposition.scale
+        return self.scale
+
     def roll_for(self, rating: Rating) -> AbilityRoll | AttributeTest:
         rating = self.adjusted(rating)
         if isinstance(rating, Ability):
@@ -68,16 +80,14 @@ class Terms(NamedTuple):
         with text.about("on"):
             return AttributeTest(rating, opposition, self.on or None)
 
-    def describe(self, kind: str) -> list[str]:
-        if kind == "ability":
-            steps = [
-                f"{die} die {by:+}" for die, by in (("smaller", self.small), ("larger", self.large)) if by
-            ]
-            return [f"difficulty {self.difficulty}", *steps]
+    def for_log(self, kind: str) -> CalledTerms:
+        """Those that apply to this kind of rating."""
+        if kind == ABILITY:
+            return CalledTerms(difficulty=self.difficulty, small=self.small, large=self.large)
         opposition = self.opposition()
-        parts = (
-            f"{self.mode} {opposition}" if opposition else "",
-            f"{self.pips:+} pip{'s' * (abs(self.pips) > 1)}" if self.pips else "",
-            f"on scale {self.on}" if self.on else "",
+        return CalledTerms(
+            target=str(opposition) if isinstance(opposition, Target) else "",
+            against=str(opposition) if isinstance(opposition, Score) else "",
+            pips=self.pips,
+            on=self.on,
         )
-        return [part for part in parts if part]

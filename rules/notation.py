@@ -7,13 +7,15 @@ from rules.d2 import AttributeTest, Target
 from rules.errors import RulesError
 from rules.plain import PlainRoll
 from rules.scores import HUMAN, SCALES, Score
-from rules.twodx import Ability, AbilityRoll
+from rules.twodx import EASIEST, HARDEST, Ability, AbilityRoll
 
 Rating = Ability | Score
 Roll = AbilityRoll | AttributeTest | PlainRoll
 
 MAX_LENGTH = 200
-_LOOKALIKES = str.maketrans({"−": "-", "–": "-", "≥": ">=", "＋": "+"})
+# Not NFKC, which would also read 3² as 32.
+FULL_WIDTH = {code + 0xFEE0: chr(code) for code in range(ord("!"), ord("~") + 1)}
+_LOOKALIKES = FULL_WIDTH | str.maketrans({"−": "-", "–": "-", "≥": ">="})
 
 
 def _pattern(text: str) -> re.Pattern[str]:
@@ -35,7 +37,7 @@ _ON = _pattern(r"(.*?) on ([a-z])")
 _TERM = _pattern(r" ([+-]) (?:(\d*) d (\d+)|(\d+))")
 
 
-def _tidy(text: str, example: str) -> str:
+def tidy(text: str, example: str) -> str:
     if len(text) > MAX_LENGTH:
         raise RulesError(f"That is longer than {MAX_LENGTH} characters.")
     text = " ".join(text.translate(_LOOKALIKES).split())
@@ -53,7 +55,7 @@ def parse_scale(text: str) -> str:
 
 @lru_cache(maxsize=1024)
 def parse_ability(text: str) -> Ability:
-    text = _tidy(text, "d8+d10")
+    text = tidy(text, "d8+d10")
     if pair := _TWO_DICE.fullmatch(text):
         return Ability.of(int(pair[1]), int(pair[2]))
     if same := _DICE.fullmatch(text):
@@ -66,7 +68,7 @@ def parse_ability(text: str) -> Ability:
 @lru_cache(maxsize=1024)
 def parse_score(text: str, scale: str = HUMAN) -> Score:
     """`scale` is used when the text has no letter."""
-    return _score(_tidy(text, "3+h"), scale).playable()
+    return _score(tidy(text, "3+h"), scale).playable()
 
 
 def _score(text: str, scale: str) -> Score:
@@ -90,7 +92,7 @@ def _score(text: str, scale: str) -> Score:
 
 
 def parse_target(text: str, scale: str = HUMAN) -> Target:
-    score = _score(_tidy(text, "5"), scale)
+    score = _score(tidy(text, "5"), scale)
     if score.pips or _DICE.search(text):
         raise RulesError(f"A target is a whole number with no pip or dice, such as {score.rank}.")
     return Target(score.rank, score.scale)
@@ -98,7 +100,7 @@ def parse_target(text: str, scale: str = HUMAN) -> Target:
 
 def parse_rating(text: str, scale: str = HUMAN) -> Rating:
     """An ability or a score, whichever the notation says."""
-    text = _tidy(text, "d8+d10 or 3+h")
+    text = tidy(text, "d8+d10 or 3+h")
     if any(int(sides) != 2 for _, sides in _DICE.findall(text)):
         return parse_ability(text)
     return parse_score(text, scale)
@@ -106,7 +108,7 @@ def parse_rating(text: str, scale: str = HUMAN) -> Rating:
 
 @lru_cache(maxsize=4096)
 def parse_roll(text: str) -> Roll:
-    text = _tidy(text, "d8+d10 vs 3 or 3+h >= 5")
+    text = tidy(text, "d8+d10 vs 3 or 3+h >= 5")
     if text[:3].lower() == "sum":
         return _plain(text[3:].strip())
     on = None
@@ -123,7 +125,10 @@ def parse_roll(text: str) -> Roll:
         if on:
             raise RulesError("Scales belong to d2. A 2dX roll has only a difficulty: d8+d10 vs 3.")
         if sign == ">=" or not (right.isascii() and right.isdigit()):
-            raise RulesError(f"A 2dX roll needs a difficulty from 1 to 4, such as {rating} vs 2.")
+            raise RulesError(
+                f"A 2dX roll needs a difficulty from {EASIEST} to {HARDEST}, such as {rating} vs 2. "
+                f"To add the dice up, roll “sum {left}”."
+            )
         return AbilityRoll(rating, int(right))
     if not sign:
         return AttributeTest(rating, None, on)

@@ -10,7 +10,8 @@ from itertools import combinations_with_replacement, product
 from rules.errors import RulesError
 
 SIDES = (6, 8, 10, 12)
-DIFFICULTIES = (1, 2, 3, 4)
+EASIEST, HARDEST = 1, 4
+DIFFICULTIES = tuple(range(EASIEST, HARDEST + 1))
 OUTCOMES = ("critical", "success", "failure", "fumble")
 SUCCESS_FACE = 5
 CRITICAL_FACE = 8
@@ -74,7 +75,7 @@ class AbilityRoll:
 
     def __post_init__(self) -> None:
         if self.difficulty not in DIFFICULTIES:
-            raise RulesError(f"Difficulty runs from 1 to 4, so {self.difficulty} is not one.")
+            raise RulesError(f"Difficulty runs from {EASIEST} to {HARDEST}, so {self.difficulty} is not one.")
 
     def __str__(self) -> str:
         return f"{self.ability} vs {self.difficulty}"

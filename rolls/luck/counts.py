@@ -1,20 +1,19 @@
 """What a roll adds to the totals. All of it is whole numbers, so a roll can be taken out again exactly."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from math import ceil
 from operator import add, sub
-from typing import Any, NamedTuple, TypeVar
+from typing import NamedTuple, TypeVar
 
 import orjson
 
-from campaigns.log.format import RawFacts
+from rolls.kinds import Contest, Result, Side
 from rules.d2 import AttributeTest
 from rules.notation import parse_roll
 from rules.odds import GOOD_OUTCOMES, chance
-from rules.results import faces_of
 from rules.twodx import OUTCOMES, AbilityRoll
 
 K = TypeVar("K")
@@ -38,7 +37,7 @@ class Share(NamedTuple):
     success: Vector | None = None
 
 
-def _pour(into: dict[K, Vector], key: K, vector: Vector, sign: int = 1) -> None:
+def _add_to(into: dict[K, Vector], key: K, vector: Vector, sign: int = 1) -> None:
     total = list(map(add if sign > 0 else sub, into.get(key) or [0] * len(vector), vector))
     if any(total):
         into[key] = total
@@ -82,9 +81,9 @@ class Counts:
 
     def count(self, share: Share, sign: int = 1) -> None:
         for section, key, vector in share.parts:
-            _pour(self[section], key, vector, sign)
+            _add_to(self[section], key, vector, sign)
         if share.success:
-            _pour(self.stretches, share.seq >> self.shift, share.success, sign)
+            _add_to(self.stretches, share.seq >> self.shift, share.success, sign)
 
     def merge(self, other: "Counts") -> None:
         for name, section in other.sections.items():
@@ -93,7 +92,7 @@ class Counts:
                 mine[key] = list(map(add, mine[key], vector)) if key in mine else vector
         self.coarsen(other.shift)
         for stretch, vector in other.stretches.items():
-            _pour(self.stretches, stretch >> (self.shift - other.shift), vector)
+            _add_to(self.stretches, stretch >> (self.shift - other.shift), vector)
 
     def coarsen(self, shift: int = 0) -> None:
         """To at least this shift, and on until there are few enough stretches."""
@@ -103,7 +102,7 @@ class Counts:
         if by:
             fine, self.stretches, self.shift = self.stretches, {}, self.shift + by
             for key, vector in fine.items():
-                _pour(self.stretches, key >> by, vector)
+                _add_to(self.stretches, key >> by, vector)
 
 
 def _trial(hit: bool, odds: Fraction) -> Vector:
@@ -124,8 +123,8 @@ def _judged(notation: str, outcome: str, other_side: bool) -> tuple[str, int, Ve
     return family, difficulty, trials, _trial(outcome in GOOD_OUTCOMES, chance(odds))
 
 
-def _faces(facts: RawFacts) -> Iterator[tuple[str, str, Vector]]:
-    roll, faces = parse_roll(facts["roll"]), faces_of(dict(facts))
+def _faces(result: Result) -> Iterator[tuple[str, str, Vector]]:
+    roll, faces = parse_roll(result.roll), result.all_faces
     if isinstance(roll, AttributeTest):
         yield "faces", COINS, (faces.count(0), faces.count(1))
         return
@@ -138,20 +137,20 @@ def _faces(facts: RawFacts) -> Iterator[tuple[str, str, Vector]]:
             yield "faces", str(sides), shown
 
 
-def _share(facts: RawFacts, seq: int, side: Mapping[str, Any], other_side: bool) -> Share:
+def _share(result: Result, seq: int, rating: str, other_side: bool) -> Share:
     # A contest repeats the coins of its sides' own entries, which have no outcome.
-    parts = [] if facts["kind"] == "contest" else [("rolls", "", (1,)), *_faces(facts)]
-    if not facts["outcome"]:
+    parts = [] if isinstance(result, Contest) else [("rolls", "", (1,)), *_faces(result)]
+    if not result.outcome:
         return Share(seq, parts)
-    family, difficulty, trials, success = _judged(facts["roll"], facts["outcome"], other_side)
-    parts += [("outcomes", family, trials), ("ratings", f"{difficulty}{side.get('rating', '')}", success)]
+    family, difficulty, trials, success = _judged(result.roll, result.outcome, other_side)
+    parts += [("outcomes", family, trials), ("ratings", f"{difficulty}{rating}", success)]
     return Share(seq, parts, success)
 
 
-def shares(facts: RawFacts, seq: int) -> list[tuple[str, Share]]:
+def shares(result: Result, seq: int) -> list[tuple[str, Share]]:
     """By character. EVERYONE counts a contest once, from its first side."""
-    sides = facts["sides"] if facts["kind"] == "contest" else [facts]
-    each = [(side.get("character", ""), _share(facts, seq, side, n > 0)) for n, side in enumerate(sides)]
+    sides: Sequence[Result | Side] = result.sides if isinstance(result, Contest) else [result]
+    each = [(side.character, _share(result, seq, side.rating or "", n > 0)) for n, side in enumerate(sides)]
     named = [(character, share) for character, share in each if character]
     by_character = [("characters", character, share.success) for character, share in named if share.success]
     first = each[0][1]

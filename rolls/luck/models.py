@@ -3,6 +3,7 @@
 from django.db import models
 
 from campaigns.models import Campaign
+from campaigns.models.campaigns import AudienceQuerySet
 
 
 class LuckCursor(models.Model):
@@ -10,6 +11,10 @@ class LuckCursor(models.Model):
 
     campaign = models.OneToOneField(Campaign, models.CASCADE, primary_key=True, related_name="+")
     seq = models.IntegerField()
+
+
+class LuckTotalQuerySet(AudienceQuerySet["LuckTotal"]):
+    pass
 
 
 class LuckTotal(models.Model):
@@ -21,6 +26,8 @@ class LuckTotal(models.Model):
     audience = models.CharField(max_length=12)
     by_hand = models.BooleanField()
     counts = models.TextField()
+
+    objects = LuckTotalQuerySet.as_manager()
 
     class Meta:
         constraints = [

@@ -66,7 +66,7 @@ class Report:
     @property
     def suspects(self) -> list[str]:
         odd = [f"the d{die.sides}" for die in self.dice if die.state == "odd"]
-        return odd + ["the coins"] * (self.coins_state == "odd")
+        return [*odd, "the coins"] if self.coins_state == "odd" else odd
 
     @property
     def is_odd(self) -> bool:
@@ -92,7 +92,7 @@ class Report:
         success = self.success
         if not success.tries:
             return "No roll here had a difficulty, a target or an opponent, so there is no luck to measure."
-        judged = " with an outcome" * (success.tries != self.rolls)
+        judged = "" if success.tries == self.rolls else " with an outcome"
         happened = (
             f"{success.hits:,} of {counted(success.tries, 'roll')}{judged} succeeded, "
             f"where the odds predicted {success.expected:,.1f}."
@@ -114,7 +114,8 @@ class Report:
         if not self.checked:
             return "There are too few throws to say whether the dice and coins are fair."
         waiting = [f"the d{die.sides}" for die in self.dice if die.state == "few"]
-        waiting += ["the coins"] * (self.heads.tries > 0 and self.coins_state == "few")
+        if self.heads.tries and self.coins_state == "few":
+            waiting.append("the coins")
         return "The faces show no sign of loading" + (
             f"; it is too early to say for {listed(waiting)}." if waiting else "."
         )

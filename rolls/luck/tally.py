@@ -10,19 +10,22 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-import orjson
+from django.db.models import Q
 
-from campaigns.log.format import ROLLS, TABLE, RawFacts
-from campaigns.log.reading import numbered
-from campaigns.models import Entry, Seat
+from campaigns.kinds import Amendment, Revealed, Voided
+from campaigns.log.format import TABLE
+from campaigns.log.kinds import KINDS, Data
+from campaigns.models import Campaign, Entry, GameSession, Seat
 from common import db
+from rolls.kinds import Result
 from rolls.luck.counts import EVERYONE, Counts, Share, shares
+from rolls.luck.models import LuckCursor, LuckTotal
+from rolls.services.judgings import first_seq
 
 BATCH = 500
 # A step ends early when exact odds at high ranks slow it, or a large cast would lengthen its transaction.
 STEP_SECONDS = 0.2
 STEP_TOTALS = 300
-_AMENDING = ("void", "rejudge", "reveal")
 
 
 class Scope(NamedTuple):
@@ -38,7 +41,13 @@ class Move(NamedTuple):
     sign: int
     audience: str
     seq: int  # Where its faces were thrown.
-    facts: RawFacts
+    result: Result
+
+
+class _Logged(Data):
+    """An entry's audience as it was logged, before any reveal."""
+
+    audience: str
 
 
 Changes = dict[Scope, list[tuple[Share, int]]]
@@ -46,35 +55,30 @@ Changes = dict[Scope, list[tuple[Share, int]]]
 
 def catch_up(campaign_id: int, seconds: float = float("inf")) -> float:
     """Count new entries for about this long. Gives the part of the log now counted: 1 for all of it."""
-    deadline, head = time.monotonic() + seconds, None
-    while found := db.run(
-        "SELECT c.seq, l.seq FROM campaigns_campaign c LEFT JOIN rolls_luckcursor l ON l.campaign_id = c.id "
-        "WHERE c.id = %s AND NOT c.deleting",
-        campaign_id,
-    ):
-        cursor: int = found[0][1] or 0
-        if head is not None and cursor < head and time.monotonic() >= deadline:
+    deadline = time.monotonic() + seconds
+    campaign = Campaign.objects.filter(pk=campaign_id, deleting=False)
+    # The end as first seen, or a busy table could keep a reader here for ever.
+    head = campaign.values_list("seq", flat=True).first() or 0
+    stepped = False
+    while (cursor := _cursor(campaign_id)) < head:
+        if stepped and time.monotonic() >= deadline:
             return cursor / head
-        # The end as first seen, or a busy table could keep a reader here for ever.
-        head = head or int(found[0][0])
-        if cursor >= head:
+        if not campaign.exists():
             break
         _step(campaign_id, cursor, min(cursor + BATCH, head))
+        stepped = True
     return 1
+
+
+def _cursor(campaign_id: int) -> int:
+    return LuckCursor.objects.filter(campaign_id=campaign_id).values_list("seq", flat=True).first() or 0
 
 
 def totals(seat: Seat, *, character: str = EVERYONE, session: int = 0) -> dict[bool, Counts]:
     """What this seat may see, by whether it was entered by hand."""
     found = {False: Counts(), True: Counts()}
-    for audience, by_hand, counts in db.run(
-        "SELECT audience, by_hand, counts FROM rolls_lucktotal "
-        'WHERE campaign_id = %s AND session = %s AND "character" = %s',
-        seat.campaign_id,
-        session,
-        character,
-    ):
-        if seat.sees(audience):
-            found[by_hand].merge(Counts.loads(counts))
+    for total in LuckTotal.objects.visible_to(seat).filter(session=session, character=character):
+        found[total.by_hand].merge(Counts.loads(total.counts))
     for counts in found.values():
         counts.coarsen()
     return found
@@ -87,8 +91,8 @@ def _step(campaign_id: int, cursor: int, end: int) -> None:
     changes: Changes = defaultdict(list)
     for seq, moves in replayed:
         for move in moves:
-            sessions, by_hand = {0, session_at(move.seq)}, "by_hand" in move.facts
-            for character, share in shares(move.facts, move.seq):
+            sessions, by_hand = {0, session_at(move.seq)}, move.result.by_hand
+            for character, share in shares(move.result, move.seq):
                 for session in sessions:
                     changes[Scope(session, character, move.audience, by_hand)].append((share, move.sign))
         if time.monotonic() > deadline or len(changes) > STEP_TOTALS:
@@ -99,52 +103,42 @@ def _step(campaign_id: int, cursor: int, end: int) -> None:
 
 def _replay(campaign_id: int, cursor: int, end: int) -> list[tuple[int, list[Move]]]:
     """What each entry did when it was made, whatever has been done to it since."""
-    entries = [
-        (seq, orjson.loads(facts))
-        for seq, kind, facts in db.run(
-            "SELECT seq, kind, facts_text FROM campaigns_entry "
-            "WHERE campaign_id = %s AND seq > %s AND seq <= %s ORDER BY seq",
-            campaign_id,
-            cursor,
-            end,
-        )
-        if kind in ROLLS or kind in _AMENDING
-    ]
-    amended = (facts["target"] for _, facts in entries if facts["kind"] in _AMENDING)
-    targets = {entry.seq: entry for entry in numbered(campaign_id, amended) if entry.kind in ROLLS}
-    return [(seq, list(_moves(seq, facts, targets))) for seq, facts in entries]
+    log = Entry.objects.filter(campaign_id=campaign_id).defer("header", "words_text")
+    counted = [name for name, kind in KINDS.items() if issubclass(kind, Result | Voided | Revealed)]
+    entries = list(log.filter(seq__gt=cursor, seq__lte=end, kind__in=counted).order_by("seq"))
+    amended = {entry.facts.target for entry in entries if isinstance(entry.facts, Amendment)}
+    targets = {entry.seq: entry for entry in log.filter(seq__in=amended) if isinstance(entry.facts, Result)}
+    return [(entry.seq, list(_moves(entry, targets))) for entry in entries]
 
 
-def _moves(seq: int, facts: RawFacts, targets: dict[int, Entry]) -> Iterator[Move]:
+def _moves(entry: Entry, targets: dict[int, Entry]) -> Iterator[Move]:
     def before(mark: int | None) -> bool:
-        return mark is not None and mark < seq
+        return mark is not None and mark < entry.seq
 
-    target = targets.get(facts["target"]) if facts["kind"] in _AMENDING else None
+    def audience_of(roll: Entry) -> str:
+        if roll.revealed and not before(roll.revealed):
+            return _Logged.model_validate_json(roll.facts_text).audience
+        return roll.audience
+
+    target = targets.get(entry.facts.target) if isinstance(entry.facts, Amendment) else None
     if target and not before(target.voided) and not before(target.rejudged):
-        thrown = target.raw_facts.get("first", target.seq)
-        yield Move(
-            -1, TABLE if before(target.revealed) else target.raw_facts["audience"], thrown, target.raw_facts
-        )
-        if facts["kind"] == "reveal":
-            yield Move(1, TABLE, thrown, target.raw_facts)
-    if facts["kind"] in ROLLS:
-        yield Move(1, facts["audience"], facts.get("first", seq), facts)
+        yield Move(-1, audience_of(target), first_seq(target), target.facts_as(Result))
+        if isinstance(entry.facts, Revealed):
+            yield Move(1, TABLE, first_seq(target), target.facts_as(Result))
+    if isinstance(entry.facts, Result):
+        yield Move(1, audience_of(entry), first_seq(entry), entry.facts)
 
 
 def _sessions(campaign_id: int, seqs: list[int]) -> Callable[[int], int]:
     """Gives the game session of any of these seqs, or 0."""
-    rows = db.run(
-        'SELECT "first", "last", number FROM campaigns_gamesession '
-        'WHERE campaign_id = %s AND "first" <= %s AND ("last" IS NULL OR "last" >= %s) ORDER BY number',
-        campaign_id,
-        max(seqs, default=0),
-        min(seqs, default=0),
-    )
-    firsts = [row[0] for row in rows]
+    begun = GameSession.objects.filter(campaign_id=campaign_id, first__lte=max(seqs, default=0))
+    overlapping = begun.filter(Q(last=None) | Q(last__gte=min(seqs, default=0)))
+    sessions = list(overlapping.only("number", "first", "last").order_by("number"))
+    firsts = [session.first for session in sessions]
 
     def session_at(seq: int) -> int:
-        begun = bisect_right(firsts, seq)
-        return int(rows[begun - 1][2]) if begun and seq <= (rows[begun - 1][1] or seq) else 0
+        place = bisect_right(firsts, seq) - 1
+        return sessions[place].number if place >= 0 and seq <= (sessions[place].last or seq) else 0
 
     return session_at
 
@@ -153,16 +147,11 @@ def _changed(campaign_id: int, changes: Changes) -> dict[Scope, str]:
     characters = defaultdict(set)
     for scope in changes:
         characters[scope.session].add(scope.character)
-    stored = {}
-    for session, keys in characters.items():
-        for *found, counts in db.run(
-            'SELECT session, "character", audience, by_hand, counts FROM rolls_lucktotal '
-            f'WHERE campaign_id = %s AND session = %s AND "character" IN ({db.places(list(keys))})',
-            campaign_id,
-            session,
-            *keys,
-        ):
-            stored[Scope(*found)] = counts
+    stored = {
+        Scope(row.session, row.character, row.audience, row.by_hand): row.counts
+        for session, keys in characters.items()
+        for row in LuckTotal.objects.filter(campaign_id=campaign_id, session=session, character__in=keys)
+    }
     changed = {}
     for scope, counted in changes.items():
         total = Counts.loads(stored[scope]) if scope in stored else Counts()
@@ -173,23 +162,21 @@ def _changed(campaign_id: int, changes: Changes) -> dict[Scope, str]:
 
 
 def _store(campaign_id: int, cursor: int, end: int, changed: dict[Scope, str]) -> None:
+    rows = [
+        LuckTotal(campaign_id=campaign_id, counts=counts, **scope._asdict())
+        for scope, counts in changed.items()
+    ]
     with db.atomic():
-        moved = db.run(
-            "INSERT INTO rolls_luckcursor (campaign_id, seq) "
-            "SELECT id, %s FROM campaigns_campaign WHERE id = %s AND NOT deleting "
-            "ON CONFLICT (campaign_id) DO UPDATE SET seq = excluded.seq WHERE rolls_luckcursor.seq = %s "
-            "RETURNING seq",
-            end,
-            campaign_id,
-            cursor,
-        )
-        for scope, counts in changed.items() if moved else ():
-            db.run(
-                'INSERT INTO rolls_lucktotal (campaign_id, session, "character", audience, by_hand, counts) '
-                "VALUES (%s, %s, %s, %s, %s, %s) "
-                'ON CONFLICT (campaign_id, session, "character", audience, by_hand) '
-                "DO UPDATE SET counts = excluded.counts",
-                campaign_id,
-                *scope,
-                counts,
+        if not Campaign.objects.filter(pk=campaign_id, deleting=False).exists():
+            return
+        if not cursor:
+            LuckCursor.objects.bulk_create(
+                [LuckCursor(campaign_id=campaign_id, seq=0)], ignore_conflicts=True
+            )
+        if LuckCursor.objects.filter(campaign_id=campaign_id, seq=cursor).update(seq=end):
+            LuckTotal.objects.bulk_create(
+                rows,
+                update_conflicts=True,
+                unique_fields=["campaign", *Scope._fields],
+                update_fields=["counts"],
             )

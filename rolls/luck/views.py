@@ -1,16 +1,17 @@
 from typing import Any
 
+from django import forms
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.access import seat_in
 from campaigns.log.kinds import MAX_SEQ
-from campaigns.log.visibility import newest
-from campaigns.models import GameSession, Seat
+from campaigns.models import Entry, GameSession, Seat
 from characters.access import character_for
 from characters.models import Character
-from common import db, text
+from common.errors import Refused
+from common.marks import long_running
 from rolls.luck import charts, tally
 from rolls.luck.chance import Trial
 from rolls.luck.counts import EVERYONE, Counts
@@ -18,15 +19,33 @@ from rolls.luck.report import FAMILY_NAMES, report
 
 CATCH_UP_SECONDS = 0.4
 RECENT_SESSIONS = 50
-DICE = ("server", "hand")
+_BAD_SESSION = f"A session is a whole number from 1 to {MAX_SEQ:,}."
 
 
+class ScopeForm(forms.Form):
+    character = forms.CharField(required=False)
+    session = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MAX_SEQ,
+        error_messages=dict.fromkeys(("invalid", "min_value", "max_value"), _BAD_SESSION),
+    )
+    dice = forms.ChoiceField(
+        required=False,
+        choices={"server": "Server", "hand": "By hand"},
+        error_messages={"invalid_choice": "The dice must be one of: server, hand."},
+    )
+
+
+@long_running
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    seat, asked = seat_in(request.user, campaign), request.GET
-    character = character_for(seat, key) if (key := asked.get("character")) else None
-    session, sessions = _sessions(seat, asked.get("session", ""))
-    dice = text.one_of(asked["dice"], DICE, field="dice") if asked.get("dice") else None
+    seat, form = seat_in(request.user, campaign), ScopeForm(request.GET)
+    for field, errors in form.errors.items():
+        raise Refused(str(errors[0]), field=field)
+    character = character_for(seat, key) if (key := form.cleaned_data["character"]) else None
+    session, sessions = _sessions(seat, form.cleaned_data["session"])
+    dice = form.cleaned_data["dice"]
     cast = dict(Character.objects.visible_to(seat).values_list("key", "name"))
     context: dict[str, Any] = {
         "seat": seat,
@@ -42,21 +61,22 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         )
         by_hand = dice == "hand" if dice else not found[False].rolls and bool(found[True].rolls)
         last = min(session.last or MAX_SEQ, seat.campaign.seq) if session else seat.campaign.seq
-        context |= {"by_hand": by_hand, "others": found[not by_hand].rolls, "everything": "all" in asked}
+        context |= {
+            "by_hand": by_hand,
+            "others": found[not by_hand].rolls,
+            "everything": "all" in request.GET,
+        }
         context |= _findings(seat, found[by_hand], cast, last)
     return render(request, "luck/page.html", context)
 
 
-def _sessions(seat: Seat, typed: str) -> tuple[GameSession | None, list[GameSession]]:
+def _sessions(seat: Seat, number: int | None) -> tuple[GameSession | None, list[GameSession]]:
     """The one asked for, and the ones to offer."""
-    mine = "WHERE campaign_id = %s"
-    recent = db.select(
-        GameSession, f"{mine} ORDER BY number DESC LIMIT %s", seat.campaign_id, RECENT_SESSIONS
-    )
-    if not typed:
+    sessions = seat.campaign.game_sessions.order_by("-number")
+    recent = list(sessions[:RECENT_SESSIONS])
+    if not number:
         return None, recent
-    number = text.whole_number(typed, field="session", low=1, high=MAX_SEQ)
-    for session in db.select(GameSession, f"{mine} AND number = %s", seat.campaign_id, number):
+    if session := sessions.filter(number=number).first():
         return session, recent if session in recent else [*recent, session]
     raise Http404(f"This campaign has no session {number}.")
 
@@ -64,12 +84,13 @@ def _sessions(seat: Seat, typed: str) -> tuple[GameSession | None, list[GameSess
 def _findings(seat: Seat, counts: Counts, cast: dict[str, str], last: int) -> dict[str, Any]:
     timeline = charts.timeline(counts) if counts.stretches else None
     rollers = [(key, Trial.of(vector)) for key, vector in counts["characters"].items() if key in cast]
+    times = Entry.objects.visible_to(seat).order_by("-seq").values_list("at", flat=True)
     return {
         "report": report(counts),
         "rollers": sorted(rollers, key=lambda pair: (-pair[1].tries, pair[0])),
         "timeline": timeline,
         "checkpoints": [
-            (newest(seat, before=min(seq, last) + 1, limit=1)[0].at, trial)
+            (times.filter(seq__lte=min(seq, last))[0], trial)
             for seq, trial in (timeline.checkpoints if timeline else ())
         ],
         "charts": charts,

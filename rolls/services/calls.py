@@ -10,21 +10,20 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
-from campaigns.log.reading import numbered
-from campaigns.models import Entry, Role
+from campaigns.models import Entry, Role, Seat
 from characters.access import own_character, rows_of
-from characters.models import ATTRIBUTE, RATINGS, Character, Row
+from characters.models import ABILITY, ATTRIBUTE, RATINGS, Character, Row
 from common import db, text
 from common.errors import Conflict, Refused
+from rolls.kinds import MAX_CALLED, Asked, CallCancelled, Called
 from rolls.models import Ask, Call
 from rolls.services import standings
-from rolls.services.rolling import Attempt, Called, roll_rating, row_named
+from rolls.services.rolling import Answering, Attempt, names_like, roll_rating, row_named
 from rolls.terms import Terms
 from rules.d2 import AttributeTest
 from rules.notation import parse_score
 from rules.scores import Score
 
-MAX_CALLED = 200
 MAX_OPEN = 100
 
 
@@ -36,6 +35,29 @@ class Side(NamedTuple):
 
 def _rating_name(name: str) -> str:
     return text.clean(name, field="rating", required=True, label="The ability or attribute")
+
+
+class Unlisted(Refused):
+    """Nobody has the ability that was called for, so it may have been mistyped."""
+
+    def __init__(self, name: str, like: list[tuple[str, str]]) -> None:
+        super().__init__(f"Nobody has an ability called {name}.", field="rating")
+        self.name = name
+        self.like = like  # Each a kind and a name.
+
+
+def ratings_in_play(seat: Seat) -> list[tuple[str, str]]:
+    """The kind and name of every ability and attribute that could be called for."""
+    cast = Character.objects.visible_to(seat).filter(retired=False)
+    rows = Row.objects.filter(character__in=cast, kind__in=RATINGS)
+    return list(rows.order_by("name", "kind").values_list("kind", "name").distinct())
+
+
+def check_listed(seat: Seat, ability: str) -> None:
+    ability, known = _rating_name(ability), ratings_in_play(seat)
+    if (ABILITY, text.name_key(ability)) not in {(kind, text.name_key(name)) for kind, name in known}:
+        like = names_like(ability, (name for _, name in known))
+        raise Unlisted(ability, [rating for name in like for rating in known if rating[1] == name])
 
 
 def _ask(character: Character, row: Row, terms: Terms, seen_by: str) -> Ask:
@@ -60,18 +82,23 @@ def _open(pen: Pen, call: Call, asks: list[Ask], terms: Terms, task: str) -> Cal
     for ask in asks:
         by_audience[ask.audience].append(ask)
     for audience, group in by_audience.items():
-        facts = {
-            "call": call.key,
-            "contest": call.contest,
-            "rating": group[0].rating,
-            "terms": terms.describe(call.kind),
-            "asked": [{**ask.character.named, "rating": ask.rating, "seen_by": ask.seen_by} for ask in group],
-            **(group[0].character.named if len(group) == 1 else {}),
-        }
-        seq = pen.append("call", facts, words={"task": task}, audience=audience).seq
+        asked = [
+            Asked.model_validate(ask.character.named | {"rating": ask.rating, "seen_by": ask.seen_by})
+            for ask in group
+        ]
+        called = Called(
+            call=call.key,
+            contest=call.contest,
+            rating=group[0].rating,
+            chosen=terms.for_log(call.kind),
+            asked=asked,
+            character=asked[0].character if len(asked) == 1 else "",
+            character_name=asked[0].character_name if len(asked) == 1 else "",
+        )
+        seq = pen.append(called, words={"task": task}, audience=audience).seq
         for ask in group:
             ask.call, ask.seq = call, seq
-    db.insert_all(asks)
+    Ask.objects.bulk_create(asks)
     return call
 
 
@@ -137,13 +164,14 @@ def row_for(ask: Ask, kind: str, rows: list[Row]) -> Row:
 
 def answer_call(pen: Pen, *, call: str, character: str, faces: str = "") -> Entry:
     roller = own_character(pen.seat, character)
-    ask = roller.asks.filter(call__key=call).select_related("call").first()
-    if ask is None or not pen.seat.sees(ask.audience):
+    asks = Ask.objects.visible_to(pen.seat).select_related("call", "character")
+    ask = asks.filter(call__key=call, character=roller).first()
+    if ask is None:
         raise Http404("There is no such call.")
     if ask.answer is not None:
         raise Conflict(f"{roller.name} has already answered this call.")
     if not ask.call.open:
-        raise Conflict("The GM has cancelled this call.")
+        raise Conflict("This call is over: it was cancelled, or went on without them.")
     if faces.strip() and ask.seen_by == "blind" and not pen.seat.is_gm:
         raise Refused("This roll is blind, so the server has to make it.", field="faces")
     return _answer(pen, ask.call, [ask], faces)[0]
@@ -153,45 +181,87 @@ def answer_all(pen: Pen, *, call: str) -> None:
     """Roll for everyone who is still to roll."""
     pen.require(Role.GM)
     found = get_object_or_404(pen.campaign.calls, key=call)
-    waiting = found.asks.filter(answer=None).select_related("character__seat")
+    waiting = [ask for ask in _asks_of(found) if ask.is_waiting]
     if not (found.open and waiting):
         raise Conflict("Nobody is still to roll.")
-    _answer(pen, found, list(waiting))
+    _answer(pen, found, waiting)
+
+
+def _asks_of(call: Call) -> list[Ask]:
+    return list(Ask.objects.filter(call=call).with_readers().select_related("character"))
 
 
 def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entry]:
-    told = {entry.seq: entry for entry in numbered(pen.campaign.pk, (ask.seq for ask in asks))}
+    told = {entry.seq: entry for entry in pen.campaign.entries.filter(seq__in={ask.seq for ask in asks})}
     rolled = []
     for ask in asks:
-        called = Called(ask.seq, told[ask.seq].words.get("task", ""), told[ask.seq].audience)
+        task = told[ask.seq].words.get("task", "")
+        if ask.answer_audience == TABLE and ask.audience != TABLE:
+            _join_the_tables_call(call, ask)
         sheet = [] if ask.score else rows_of(ask.character)  # The call has fixed an attribute's score.
-        row, attempt = row_for(ask, call.kind, sheet), Attempt("", ask.seen_by, faces)
-        rolled.append(roll_rating(pen, ask.character, row, ask.terms, attempt, called))
+        row, answering = row_for(ask, call.kind, sheet), Answering(ask.seq, task, ask.answer_audience)
+        rolled.append(roll_rating(pen, ask.character, row, ask.terms, Attempt(faces=faces), answering))
         db.update(ask, answer=rolled[-1].seq)
-    _settle(pen, call, answered={ask.audience for ask in asks})
+    _settle(pen, call, openly=any(entry.audience == TABLE for entry in rolled))
     return rolled
 
 
-def _settle(pen: Pen, call: Call, answered: set[str]) -> None:
-    waiting = set(call.asks.filter(answer=None).values_list("audience", flat=True))
+def _join_the_tables_call(call: Call, ask: Ask) -> None:
+    """An NPC that has been shown since it was asked answers the entry that the table can read, if any."""
+    if told_to_all := call.asks.filter(audience=TABLE).first():
+        db.update(ask, seq=told_to_all.seq, audience=TABLE)
+
+
+def _settle(pen: Pen, call: Call, *, openly: bool) -> None:
+    """Closes the call if it waits for nobody, and gives any result that is due.
+
+    The table's order waits for nothing hidden, and follows only what happens `openly`.
+    Otherwise its timing would tell of a hidden roll.
+    """
+    asks = _asks_of(call)
+    waiting = [ask for ask in asks if ask.is_waiting and call.open]
+    if call.contest and any(ask.answer is None and ask.character.retired for ask in asks):
+        _cancel(pen, call)
+        return
     if not waiting:
         db.update(call, open=False)
+    if call.kind != ATTRIBUTE:
+        return
+    rolls = standings.in_sequence(pen, [ask.answer for ask in asks if ask.answer])
     if call.contest:
-        if not waiting:
-            standings.settle_contest(pen, call)
-    elif call.kind == ATTRIBUTE:
-        # The table's order does not wait for hidden rolls, or its timing would tell of them.
-        if TABLE in answered - waiting:
-            standings.put_in_order(pen, call, TABLE)
-        if not waiting:
-            standings.put_in_order(pen, call, GMS)
+        if len(rolls) == len(asks):
+            standings.settle_contest(pen, rolls, call.on)
+        return
+    if openly and not any(ask.readers == TABLE for ask in waiting):
+        shown = {ask.answer for ask in asks if not ask.character.hidden}
+        in_sight = [roll for roll in rolls if roll.audience == TABLE and roll.seq in shown]
+        standings.put_in_order(pen, in_sight, TABLE)
+    if not waiting:
+        standings.put_in_order(pen, rolls, GMS)
+
+
+def stop_waiting_for(pen: Pen, character: Character, **signal: object) -> None:
+    """For a character that has just been hidden or retired."""
+    for ask in character.asks.filter(answer=None, call__open=True).select_related("call"):
+        _settle(pen, ask.call, openly=ask.audience == TABLE)
 
 
 def cancel_call(pen: Pen, *, call: str) -> None:
+    """Those who have answered still get their order."""
     pen.require(Role.GM)
     found = get_object_or_404(pen.campaign.calls, key=call)
     if not found.open:
         raise Conflict("This call is already over.")
-    db.update(found, open=False)
-    for audience, seq in dict(found.asks.filter(answer=None).values_list("audience", "seq")).items():
-        pen.append("call.cancel", {"call": found.key, "asked_in": seq}, audience=audience)
+    told = _cancel(pen, found)
+    if not found.contest:
+        _settle(pen, found, openly=TABLE in told)
+
+
+def _cancel(pen: Pen, call: Call) -> set[str]:
+    """Tells only the audiences for whom the call was still waiting, and gives them."""
+    db.update(call, open=False)
+    unanswered = [ask for ask in _asks_of(call) if ask.answer is None]
+    told = {ask.readers if ask.is_waiting or call.contest else GMS: ask.seq for ask in unanswered}
+    for audience, seq in told.items():
+        pen.append(CallCancelled(call=call.key, asked_in=seq), audience=audience)
+    return set(told)

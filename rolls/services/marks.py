@@ -1,8 +1,8 @@
 """Fumble marks: after a fumble, a task cannot be tried again until something changes."""
 
-from typing import NamedTuple, Protocol
+from typing import NamedTuple
 
-import orjson
+from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
 from campaigns.log.format import TABLE
@@ -10,18 +10,12 @@ from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Role
 from characters.access import own_character
 from characters.models import Character
-from common import db
 from common.errors import Conflict
-from common.text import fold
+from rolls.kinds import MarkCleared, Rolled, Throw
 from rolls.models import Mark
+from rolls.services.judgings import first_seq, judgings
 
 CHANGES = ("New position", "Got help", "Did research")
-_MARKS = (
-    'SELECT m.character_id, m."row", m.seq, e.words_text FROM rolls_mark m '
-    "JOIN characters_character c ON c.id = m.character_id "
-    "JOIN campaigns_entry e ON e.campaign_id = c.campaign_id AND e.seq = m.task_seq "
-    "WHERE {} = %s ORDER BY m.seq"
-)
 
 
 class Fumble(NamedTuple):
@@ -32,54 +26,83 @@ class Fumble(NamedTuple):
 
 
 class NothingChanged(Conflict):
-    def __init__(self, task: str) -> None:
-        super().__init__(
-            f"“{task}” was fumbled. Say what has changed since, to try it again.", field="changed"
-        )
-        self.task = task
+    """The roll may be another try at one of these fumbled tasks."""
+
+    def __init__(self, tasks: list[str]) -> None:
+        message = f"“{tasks[-1]}” was fumbled. Say what has changed since, to try it again."
+        super().__init__(message, field="changed")
+        self.tasks = tasks
 
 
 def fumbles(campaign: Campaign, character: Character | None = None) -> list[Fumble]:
     """One character's open fumbles, or everyone's."""
     if not campaign.fumble_marks:
         return []
-    column, pk = ("c.id", character.pk) if character else ("c.campaign_id", campaign.pk)
-    return [
-        Fumble(character_id, row, seq, orjson.loads(words or "{}").get("task", ""))
-        for character_id, row, seq, words in db.run(_MARKS.format(column), pk)
-    ]
+    found = character.marks.all() if character else Mark.objects.filter(character__campaign=campaign)
+    if not (marks := sorted(found, key=lambda mark: mark.seq)):
+        return []
+    naming = campaign.entries.filter(seq__in={mark.task_seq for mark in marks})
+    tasks = {entry.seq: entry.words.get("task", "") for entry in naming}
+    return [Fumble(mark.character_id, mark.row, mark.seq, tasks[mark.task_seq]) for mark in marks]
 
 
-def answered_by(campaign: Campaign, character: Character, row: str, task: str) -> list[Fumble]:
-    """The marks that a roll of this row at this task would settle: its own, and bare reminders."""
-    same = ("", fold(task))
-    return [mark for mark in fumbles(campaign, character) if mark.row == row and fold(mark.task) in same]
+def leave(campaign: Campaign, character: Character, entry: Entry) -> None:
+    """Marks the row, if this roll or re-judging is a fumble that the whole table saw."""
+    if not (campaign.fumble_marks and entry.outcome == "fumble" and entry.audience == TABLE):
+        return
+    facts = entry.facts_as(Throw)
+    task_seq = first_seq(entry)
+    # Everyone reads a mark, so it cannot take its task from a hidden call.
+    if facts.call and campaign.entries.filter(seq=facts.call, audience=TABLE).exists():
+        task_seq = facts.call
+    character.marks.create(row=facts.row, seq=entry.seq, task_seq=task_seq)
 
 
-def remove(character_id: int, seqs: list[int]) -> None:
-    if seqs:
-        Mark.objects.filter(character_id=character_id, seq__in=seqs).delete()
+def follow_correction(campaign: Campaign, character: Character, corrected: Entry) -> None:
+    """Puts right the mark of a roll that was just voided or re-judged, and the marks that it had cleared."""
+    character.marks.filter(seq=corrected.seq).delete()
+    to_review = [corrected.seq]
+    while to_review:
+        judged = judgings(campaign, to_review.pop())
+        if judged[-1].voided:
+            to_review += _cleared_by(judged[0])
+        elif not (character.marks.filter(seq=judged[-1].seq).exists() or _is_cleared(campaign, judged)):
+            leave(campaign, character, judged[-1])
 
 
-class Naming(Protocol):
-    """An entry whose words name a task."""
-
-    @property
-    def seq(self) -> int: ...
-
-    @property
-    def audience(self) -> str: ...
+def _cleared_by(entry: Entry) -> list[int]:
+    """The fumbles whose marks an entry took away. A roll made in secret takes none."""
+    if isinstance(entry.facts, MarkCleared):
+        return [entry.facts.fumble]
+    made_openly = entry.audience == TABLE and not entry.revealed
+    return entry.facts_as(Rolled).fumbles_answered if made_openly else []
 
 
-def leave(campaign: Campaign, character: Character, entry: Entry, *, named_in: Naming) -> None:
-    if campaign.fumble_marks and entry.outcome == "fumble" and entry.audience == TABLE:
-        row = entry.raw_facts.get("row", "")
-        task_seq = named_in.seq if named_in.audience == TABLE else entry.seq  # Everyone reads a mark.
-        db.insert(Mark(character_id=character.pk, row=row, seq=entry.seq, task_seq=task_seq))
+def _mentioning(campaign: Campaign, fumble: Entry) -> QuerySet[Entry]:
+    """Narrows the log to the few entries worth reading."""
+    later = campaign.entries.filter(character=fumble.character, seq__gt=fumble.seq)
+    clearing = later.filter(kind__in=[Rolled.kind, MarkCleared.kind], facts_text__contains='fumble":')
+    return clearing.filter(facts_text__contains=str(fumble.seq))
+
+
+def _is_cleared(campaign: Campaign, judged: list[Entry]) -> bool:
+    """Whether a GM or a roll that stands cleared this fumble, or cleared a voided retry of it."""
+    fumbled = list(judged)
+    while fumbled:
+        fumble = fumbled.pop()
+        for entry in _mentioning(campaign, fumble) if fumble.outcome == "fumble" else ():
+            if fumble.seq not in _cleared_by(entry):
+                continue
+            retry = judgings(campaign, entry.seq)
+            if not retry[-1].voided:
+                return True
+            fumbled += retry
+    return False
 
 
 def clear_mark(pen: Pen, *, character: str, seq: int) -> None:
     pen.require(Role.GM)
     marked = own_character(pen.seat, character)
     get_object_or_404(marked.marks, seq=seq).delete()
-    pen.append("sheet.unmark", {**marked.named, "fumble": seq}, audience=marked.audience)
+    cleared = MarkCleared(character=marked.key, character_name=marked.name, fumble=seq)
+    pen.append(cleared, audience=marked.audience)

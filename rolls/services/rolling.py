@@ -2,24 +2,28 @@
 
 import secrets
 import time
-from typing import NamedTuple
+from collections.abc import Iterable
+from difflib import get_close_matches
+from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from campaigns.log.format import GMS, TABLE, RawFacts
+from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters.access import own_character, row_of
 from characters.models import ABILITY, ATTRIBUTE, RATINGS, Character, Row
 from common import db, text
 from common.errors import Forbidden, Refused, TooMany
+from rolls.kinds import Rolled
 from rolls.services import marks
 from rolls.terms import SEEN_BY, Terms
 from rules.d2 import AttributeTest
-from rules.notation import Roll, parse_roll
+from rules.notation import Roll
 from rules.real_dice import parse_faces
 from rules.results import judge, throw
 from rules.twodx import UNTRAINED
+from rules.typed import Typed, parse_typed
 
 TASK = 200
 
@@ -36,13 +40,13 @@ class Attempt(NamedTuple):
         return Attempt(
             text.clean(self.task, field="task", limit=TASK),
             text.one_of(self.seen_by, list(SEEN_BY), field="audience"),
-            text.clean(self.faces, field="faces", limit=text.PAGE),
+            text.clean(self.faces, field="faces", limit=text.PAGE, multiline=True),
             text.clean(self.changed, field="changed", limit=TASK, label="What changed"),
         )
 
 
-class Called(NamedTuple):
-    """The call that a roll answers."""
+class Answering(NamedTuple):
+    """The call that a roll answers: its entry and task, and the audience that it gives the roll."""
 
     seq: int
     task: str
@@ -54,65 +58,105 @@ def untrained(name: str = "") -> Row:
     return Row(key="", kind=ABILITY, name=name, value=str(UNTRAINED))
 
 
+def names_like(name: str, names: Iterable[str]) -> list[str]:
+    """What a mistyped name may have been meant as, the likeliest first."""
+    by_key = {text.name_key(each): each for each in names}
+    return [by_key[key] for key in get_close_matches(text.name_key(name), by_key, cutoff=0.7)]
+
+
 def row_named(character: Character, rows: list[Row], name: str, kind: str | None = None) -> Row:
     key = text.name_key(name)
     found = [row for row in rows if row.name_key == key and row.kind in ((kind,) if kind else RATINGS)]
     if len(found) > 1:
         raise Refused(f"{character.name} has both an ability and an attribute called {name}. Say which kind.")
     if not found and kind == ATTRIBUTE:
-        raise Refused(f"{character.name} has no attribute called {name}.", field="rating")
+        like = names_like(name, (row.name for row in rows if row.kind == ATTRIBUTE))
+        hint = f" Did you mean {like[0]}?" if like else ""
+        raise Refused(f"{character.name} has no attribute called {name}.{hint}", field="rating")
     return found[0] if found else untrained(name)
 
 
-def read_typed(seat: Seat, notation: str) -> Roll:
+def read_typed(seat: Seat, notation: str) -> Typed:
     with text.about("roll"):
-        roll = parse_roll(notation)
+        roll, task = parse_typed(notation)
         _check_scale(seat, isinstance(roll, AttributeTest) and bool(roll.on))
-    return roll
+        return Typed(roll, text.clean(task, field="task", limit=TASK))
 
 
 def roll_typed(pen: Pen, *, notation: str, attempt: Attempt) -> Entry:
+    """Words after the notation are the task, or are added to it."""
     pen.require(Role.PLAYER)
-    roll, attempt = read_typed(pen.seat, notation), attempt.cleaned()
-    return _throw(pen, roll, attempt, {}, _audience(attempt, pen.seat.key))
+    roll, words = read_typed(pen.seat, notation)
+    tasks = dict.fromkeys(task for task in (attempt.task.strip(), words) if task)
+    attempt = attempt._replace(task=": ".join(tasks)).cleaned()
+    return _throw(pen, roll, attempt, _audience(attempt, pen.seat))
 
 
-def roll_row(pen: Pen, *, character: str, row: str, terms: Terms, attempt: Attempt) -> Entry:
-    """With no row, an ability that is not on the sheet."""
+def roll_row(
+    pen: Pen, *, character: str, row: str, terms: Terms, attempt: Attempt, ask_which_task: bool = False
+) -> Entry:
+    """With no row, an ability that is not on the sheet.
+
+    With `ask_which_task`, a roll that names no task is stopped by any fumbled task on its row.
+    """
     roller = own_character(pen.seat, character)
-    return roll_rating(pen, roller, row_of(roller, row) if row else untrained(), terms, attempt)
+    rating = row_of(roller, row) if row else untrained()
+    marked = _marks_on(pen, roller, rating)
+    if ask_which_task and not attempt.task.strip() and (tasks := [mark.task for mark in marked if mark.task]):
+        raise marks.NothingChanged(tasks)
+    return _roll_rating(pen, roller, rating, terms, attempt, marked)
 
 
 def roll_rating(
-    pen: Pen, character: Character, row: Row, terms: Terms, attempt: Attempt, called: Called | None = None
+    pen: Pen, character: Character, row: Row, terms: Terms, attempt: Attempt, call: Answering | None = None
 ) -> Entry:
     """The caller has checked that this seat rolls for the character."""
+    return _roll_rating(pen, character, row, terms, attempt, _marks_on(pen, character, row), call)
+
+
+def _marks_on(pen: Pen, character: Character, row: Row) -> list[marks.Fumble]:
+    fumbles = marks.fumbles(pen.campaign, character) if row.kind == ABILITY else []
+    return [mark for mark in fumbles if mark.row == row.key]
+
+
+def _roll_rating(
+    pen: Pen,
+    character: Character,
+    row: Row,
+    terms: Terms,
+    attempt: Attempt,
+    marked: list[marks.Fumble],
+    call: Answering | None = None,
+) -> Entry:
     if row.kind not in RATINGS:
         raise Refused(f"{row.name} is not an ability or an attribute.")
-    _check_scale(pen.seat, bool(terms.on) and not called)
+    _check_scale(pen.seat, bool(terms.on) and not call)
     roll, attempt = terms.roll_for(row.rating), attempt.cleaned()
-    # A GM who answers for someone absent rolls as that player would have.
-    roller = character.seat.key if called and character.seat else pen.seat.key
-    audience = GMS if character.hidden else _audience(attempt, roller)
-    facts: dict[str, object] = {**character.named, "rating": row.name, "row": row.key}
-    if terms.adjusted(row.rating) != row.rating:
-        facts["sheet"] = row.value
-    if character.seat_id not in (None, pen.seat.pk):
-        facts["by_gm"] = True
-    if called:
-        facts["call"] = called.seq
-    if row.kind != ABILITY:
-        return _throw(pen, roll, attempt._replace(changed=""), facts, audience)
-
-    settled = marks.answered_by(pen.campaign, character, row.key, called.task if called else attempt.task)
-    if settled and settled[-1].task and not (called or attempt.changed):
-        raise marks.NothingChanged(settled[-1].task)
-    if settled:
-        facts["after_fumble"] = settled[-1].seq
-    entry = _throw(pen, roll, attempt, facts, audience)
-    if audience == TABLE:  # A mark that came or went would give a hidden roll away.
-        marks.remove(character.pk, [mark.seq for mark in settled])
-        marks.leave(pen.campaign, character, entry, named_in=called or entry)
+    audience = call.audience if call else GMS if character.hidden else _audience(attempt, pen.seat)
+    # A roll answers the mark of its own task, and any that names none.
+    task = text.fold(call.task if call else attempt.task)
+    answered = [mark for mark in marked if text.fold(mark.task) in ("", task)]
+    if (again := [mark.task for mark in answered if mark.task]) and not (call or attempt.changed):
+        raise marks.NothingChanged(again[-1:])
+    fumbles = [mark.seq for mark in answered]
+    entry = _throw(
+        pen,
+        roll,
+        attempt if row.kind == ABILITY else attempt._replace(changed=""),
+        audience,
+        character=character.key,
+        character_name=character.name,
+        rating=row.name,
+        row=row.key,
+        sheet="" if terms.adjusted(row.rating) == row.rating else row.value,
+        by_gm=character.seat_id not in (None, pen.seat.pk),
+        call=call.seq if call else None,
+        after_fumble=fumbles[-1] if fumbles else None,
+        also_after=fumbles[:-1],
+    )
+    if fumbles and audience == TABLE:  # A mark that went would give a hidden roll away.
+        character.marks.filter(seq__in=fumbles).delete()
+    marks.leave(pen.campaign, character, entry)
     return entry
 
 
@@ -121,8 +165,8 @@ def _check_scale(seat: Seat, chosen: bool) -> None:
         raise Forbidden("Only a GM can choose the scale to flip on, because it changes the odds.")
 
 
-def _audience(attempt: Attempt, roller: str) -> str:
-    return {"table": TABLE, "gm": roller, "blind": GMS}[attempt.seen_by]
+def _audience(attempt: Attempt, roller: Seat) -> str:
+    return {"table": TABLE, "gm": roller.key, "blind": GMS}[attempt.seen_by]
 
 
 def _count_toward_limit(seat: Seat) -> None:
@@ -135,14 +179,11 @@ def _count_toward_limit(seat: Seat) -> None:
     db.update(seat, minute=minute, rolled=rolled + 1)
 
 
-def _throw(pen: Pen, roll: Roll, attempt: Attempt, facts: RawFacts, audience: str) -> Entry:
+def _throw(pen: Pen, roll: Roll, attempt: Attempt, audience: str, **facts: Any) -> Entry:
     _count_toward_limit(pen.seat)
-    if attempt.faces:
-        if not pen.campaign.real_dice:
-            raise Forbidden("This campaign does not allow real dice. A GM can turn them on.", field="faces")
-        with text.about("faces"):
-            result = judge(roll, parse_faces(attempt.faces, roll)) | {"by_hand": True}
-    else:
-        result = judge(roll, throw(roll, secrets.randbelow))
-    words = {"task": attempt.task, "changed": attempt.changed}
-    return pen.append("roll", {**facts, **result}, words=words, audience=audience)
+    if attempt.faces and not pen.campaign.real_dice:
+        raise Forbidden("This campaign does not allow real dice. A GM can turn them on.", field="faces")
+    with text.about("faces"):
+        faces = parse_faces(attempt.faces, roll) if attempt.faces else throw(roll, secrets.randbelow)
+        rolled = Rolled(**judge(roll, faces), by_hand=bool(attempt.faces), **facts)
+    return pen.append(rolled, words={"task": attempt.task, "changed": attempt.changed}, audience=audience)

@@ -1,12 +1,18 @@
-"""The entries that close a call: who won a contest, and the order of several characters' totals."""
+"""The entries that close a call: who won a contest, and the order of several characters' totals.
 
+They are corrected from the log alone, since a campaign that has been moved keeps none of its finished calls.
+"""
+
+from collections.abc import Sequence
 from dataclasses import replace
 
+from campaigns.kinds import Voided
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
-from campaigns.log.reading import numbered
 from campaigns.models import Entry
-from rolls.models import Call
+from common import db
+from rolls.kinds import Contest, Order, OrderWithdrawn, Placed, Rolled, Side
+from rolls.services.judgings import is_void
 from rules.d2 import AttributeTest
 from rules.notation import parse_roll
 from rules.results import judge
@@ -15,51 +21,77 @@ from rules.scores import on_lowest_scale
 
 def reported_by(entry: Entry) -> list[int]:
     """The seqs of the rolls that a contest or an order reports."""
-    return [side["seq"] for side in entry.raw_facts.get("sides", entry.raw_facts.get("order", ()))]
+    if isinstance(entry.facts, Contest):
+        return [side.seq for side in entry.facts.sides]
+    return [side.seq for side in entry.facts.order] if isinstance(entry.facts, Order) else []
 
 
-def _answers(pen: Pen, call: Call) -> list[Entry]:
-    seqs = [seq for seq in call.asks.values_list("answer", flat=True) if seq]
-    return sorted(numbered(pen.campaign.pk, seqs), key=lambda entry: seqs.index(entry.seq))
+def in_sequence(pen: Pen, seqs: Sequence[int]) -> list[Entry]:
+    """These entries, in the sequence given."""
+    found = {entry.seq: entry for entry in pen.campaign.entries.filter(seq__in=seqs)}
+    return [found[seq] for seq in seqs]
 
 
-def _is_void(pen: Pen, entry: Entry) -> bool:
-    while entry.rejudged:
-        [entry] = numbered(pen.campaign.pk, [entry.rejudged])
-    return entry.voided is not None
+def _reporting(pen: Pen, kind: type[Contest | Order], seqs: Sequence[int]) -> list[Entry]:
+    """The standing contests or orders that report any of these rolls."""
+    later = pen.campaign.entries.filter(kind=kind.kind, seq__gt=min(seqs), voided=None)
+    return list(later.filter(facts_text__regex=f'"seq":({"|".join(map(str, seqs))}),').order_by("seq"))
 
 
-def _side(entry: Entry) -> dict[str, object]:
-    kept = ("character", "character_name", "rating", "flipped", "total", "by_hand")
-    return {"seq": entry.seq, **{name: entry.raw_facts[name] for name in kept if name in entry.raw_facts}}
+def _side(roll: Entry) -> Side:
+    return Side.model_validate(dict(roll.facts_as(Rolled), seq=roll.seq))
 
 
-def settle_contest(pen: Pen, call: Call) -> None:
-    sides = _answers(pen, call)
-    first, second = (parse_roll(side.raw_facts["roll"]) for side in sides)
-    assert isinstance(first, AttributeTest) and isinstance(second, AttributeTest)
-    test = replace(first, against=second.score, on=call.on or None)
-    facts = judge(test, [face for side in sides for face in side.raw_facts["faces"]])
-    facts |= {name: sides[0].raw_facts[name] for name in ("character", "character_name", "rating")}
-    facts["sides"] = list(map(_side, sides))
-    if any("by_hand" in side.raw_facts for side in sides):
-        facts["by_hand"] = True
-    pen.append("contest", facts, audience=TABLE if all(side.audience == TABLE for side in sides) else GMS)
+def settle_contest(pen: Pen, rolls: list[Entry], on: str) -> None:
+    first, second = (roll.facts_as(Rolled) for roll in rolls)
+    test, opposing = parse_roll(first.roll), parse_roll(second.roll)
+    assert isinstance(test, AttributeTest) and isinstance(opposing, AttributeTest)
+    contest = Contest(
+        **judge(replace(test, against=opposing.score, on=on or None), first.faces + second.faces),
+        character=first.character,
+        character_name=first.character_name,
+        rating=first.rating,
+        by_hand=first.by_hand or second.by_hand,
+        sides=[_side(roll) for roll in rolls],
+    )
+    pen.append(contest, audience=TABLE if all(roll.audience == TABLE for roll in rolls) else GMS)
 
 
-def put_in_order(pen: Pen, call: Call, audience: str) -> None:
-    """The table's order holds the open rolls; the GMs get one of their own if any were hidden."""
-    answers = [entry for entry in _answers(pen, call) if not _is_void(pen, entry)]
-    in_sight = [entry for entry in answers if entry.audience == TABLE]
-    listed = in_sight if audience == TABLE else answers if len(in_sight) < len(answers) else []
-    if len(listed) < 2:
+def put_in_order(pen: Pen, rolls: list[Entry], audience: str) -> None:
+    """Replaces this audience's order, unless one that they can read already has all these rolls."""
+    sides = [_side(roll) for roll in rolls if not is_void(pen.campaign, roll)]
+    if len(sides) < 2:
         return
-    worth = {
-        entry.seq: on_lowest_scale(entry.raw_facts["total"], entry.raw_facts["flipped"][-1])
-        for entry in listed
-    }
-    order = [
-        {**_side(entry), "place": 1 + sum(other > worth[entry.seq] for other in worth.values())}
-        for entry in sorted(listed, key=lambda entry: -worth[entry.seq])
+    worth = {side.seq: on_lowest_scale(side.total, side.flipped[-1]) for side in sides}
+    readable = [order for order in _reporting(pen, Order, list(worth)) if order.audience in (TABLE, audience)]
+    if any(set(reported_by(order)) >= set(worth) for order in readable):
+        return
+    for order in readable:
+        if order.audience == audience:
+            _withdraw(pen, order)
+    placed = [
+        Placed(**dict(side), place=1 + sum(other > worth[side.seq] for other in worth.values()))
+        for side in sorted(sides, key=lambda side: -worth[side.seq])
     ]
-    pen.append("order", {"rating": listed[0].raw_facts["rating"], "order": order}, audience=audience)
+    pen.append(Order(rating=sides[0].rating, order=placed), audience=audience)
+
+
+def _withdraw(pen: Pen, order: Entry) -> None:
+    db.update(order, voided=pen.append(OrderWithdrawn(target=order.seq), audience=order.audience).seq)
+
+
+def follow_void(pen: Pen, roll: int) -> None:
+    """A contest cannot stand with one side void, and an order is given again without the roll."""
+    for contest in _reporting(pen, Contest, [roll]):
+        db.update(contest, voided=pen.append(Voided(target=contest.seq)).seq)
+    # The table's comes first, since it may now serve the GMs too.
+    for order in sorted(_reporting(pen, Order, [roll]), key=lambda order: order.audience != TABLE):
+        _withdraw(pen, order)
+        put_in_order(pen, in_sequence(pen, reported_by(order)), order.audience)
+
+
+def follow_reveal(pen: Pen, whole: Entry) -> None:
+    """The GMs' whole order takes the place of the table's."""
+    for order in _reporting(pen, Order, reported_by(whole)):
+        if order.seq != whole.seq:
+            _withdraw(pen, order)

@@ -1,13 +1,15 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import reswap, retarget
 
 from campaigns.access import seat_in
 from campaigns.http import perform
 from campaigns.log.pen import Pen
 from campaigns.models import Role
-from characters.models import RATINGS, Character, Row
+from characters.models import ABILITY, Character
 from common.http import done, go
 from rolls.models import Call
 from rolls.services import calls
@@ -19,13 +21,13 @@ from rolls.views.rolling import attempt_in, roll_and_show
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign, Role.GM)
     cast = Character.objects.visible_to(seat).filter(retired=False)
-    known = Row.objects.filter(character__in=cast, kind__in=RATINGS).order_by("name")
     context = {
         "seat": seat,
         "cast": sorted(
             cast.only("key", "name", "seat", "hidden"), key=lambda character: not character.seat_id
         ),
-        "ratings": list(known.values_list("kind", "name").distinct()),
+        "with_player": set(cast.with_player().values_list("pk", flat=True)),
+        "ratings": calls.ratings_in_play(seat),
         "terms": Terms(),
     }
     return render(request, "rolls/new_call.html", context)
@@ -45,6 +47,8 @@ def create(request: HttpRequest, campaign: str) -> HttpResponse:
     def call(pen: Pen) -> None:
         sent = request.POST
         kind = sent.get("kind", "")
+        if kind == ABILITY and "unlisted" not in sent:
+            calls.check_listed(pen.seat, sent.get("rating", ""))
         made = calls.call_for(
             pen,
             characters=sent.getlist("character"),
@@ -55,7 +59,12 @@ def create(request: HttpRequest, campaign: str) -> HttpResponse:
         )
         _roll_now_if_asked(request, pen, made)
 
-    perform(request, campaign, call, Role.GM)
+    try:
+        perform(request, campaign, call, Role.GM)
+    except calls.Unlisted as unlisted:
+        context = {"campaign": campaign, "unlisted": unlisted, "now": "now" in request.POST}
+        question = HttpResponse(render_to_string("rolls/_unlisted.html", context), status=202)
+        return reswap(retarget(question, "#unlisted"), "innerHTML show:bottom")
     return _to_the_feed(request, campaign)
 
 

@@ -4,6 +4,7 @@ from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_POST, require_safe
+from django_htmx.http import reswap, retarget
 
 from campaigns.access import names, seat_in
 from campaigns.http import perform
@@ -18,7 +19,10 @@ from rolls.services import marks, rolling
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 
-_RISE = {"HX-Retarget": "#result", "HX-Reswap": "innerHTML"}
+
+def _rising(html: str, status: int = 200) -> HttpResponse:
+    """A card for the place where the page shows its reader's last roll."""
+    return reswap(retarget(HttpResponse(html, status=status), "#result"), "innerHTML")
 
 
 def attempt_in(sent: QueryDict) -> Attempt:
@@ -33,9 +37,9 @@ def roll_and_show(request: HttpRequest, campaign: str, act: Callable[[Pen], obje
     pen = perform(request, campaign, act)
     entry, seat = pen.entries[0], pen.seat
     if not seat.sees(entry.audience):
-        return HttpResponse(macros("rolls/_entries.html").sealed(entry), headers=_RISE)
+        return _rising(macros("rolls/_entries.html").sealed(entry))
     known = {seat.key: seat.name} if entry.audience in ("table", "gm", seat.key) else names(seat.campaign_id)
-    return HttpResponse(items([entry], known, campaign), headers=_RISE)
+    return _rising(items([entry], known, campaign)[0])
 
 
 @require_POST
@@ -43,15 +47,25 @@ def row(request: HttpRequest, campaign: str) -> HttpResponse:
     sent = request.POST
     character, _, key = sent.get("row", "").partition(":")
 
+    attempt = attempt_in(sent)
+    if sent.get("again"):
+        attempt = attempt._replace(task=sent.get("again", ""))
+
     def roll(pen: Pen) -> None:
-        rolling.roll_row(pen, character=character, row=key, terms=Terms.sent(sent), attempt=attempt_in(sent))
+        terms, asks = Terms.sent(sent), "something_else" not in sent
+        rolling.roll_row(pen, character=character, row=key, terms=terms, attempt=attempt, ask_which_task=asks)
 
     try:
         return roll_and_show(request, campaign, roll)
     except marks.NothingChanged as fumbled:
-        again = {name: value for name, value in sent.items() if name not in ("nonce", "changed")}
-        context = {"campaign": campaign, "task": fumbled.task, "again": again, "changes": marks.CHANGES}
-        return HttpResponse(render_to_string("rolls/_what_changed.html", context), status=202, headers=_RISE)
+        context = {
+            "campaign": campaign,
+            "row": sent["row"],
+            "tasks": fumbled.tasks,
+            "task_is_named": bool(attempt.task.strip()),
+            "changes": marks.CHANGES,
+        }
+        return _rising(render_to_string("rolls/_what_changed.html", context), status=202)
 
 
 @require_POST
@@ -69,7 +83,8 @@ def read(request: HttpRequest, campaign: str) -> HttpResponse:
     context: dict[str, object] = {}
     try:
         if notation.strip():
-            context["preview"] = preview(rolling.read_typed(seat, notation))
+            roll, task = rolling.read_typed(seat, notation)
+            context = {"preview": preview(roll), "task": task}
     except Refused as refusal:
         context["problem"] = refusal.message
     return render(request, "rolls/_reading.html", context)

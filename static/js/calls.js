@@ -6,6 +6,7 @@
     [...document.getElementById(list).options].some(({ value }) => value.toLowerCase() === name);
 
   form.rating.addEventListener("input", () => {
+    document.getElementById("unlisted").replaceChildren();
     const name = form.rating.value.trim().toLowerCase();
     if (has("abilities", name) !== has("attributes", name)) {
       form.kind.value = has("abilities", name) ? "ability" : "attribute";

@@ -14,6 +14,7 @@
     }, CALM_MS);
   }
   document.addEventListener("twofold:entry", ({ detail }) => detail.entry.matches(".card") && follow());
+  document.addEventListener("twofold:amended", follow);
 
   document.addEventListener("change", ({ target }) => {
     if (target.form?.id !== "scope") return;

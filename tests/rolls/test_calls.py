@@ -1,6 +1,12 @@
+import re
+
 import pytest
 
+from campaigns.models import Entry
+from rolls.kinds import Called
 from rolls.pending import pending_calls
+from tests.archives.zips import exported, imported
+from tests.verify.playing import parse
 
 
 def call(table, *characters, **sent):
@@ -134,7 +140,7 @@ def test_a_hidden_npcs_scale_shows_only_if_the_gm_chooses(table):
 @pytest.mark.parametrize("meant", ["", "3"])
 def test_a_hidden_calls_task_does_not_reach_a_fumble_mark(table, load_dice, meant):
     npc = table.npc()
-    asked = call(table, npc, task="the ambush")
+    asked = call(table, npc, rating="Blades", task="the ambush")
     table.gm.post("edit_character", npc, field="shown", value="on")
     load_dice(1, 1)
     table.gm.post("answer_call", asked, npc)
@@ -147,6 +153,10 @@ def test_a_sheets_new_player_cannot_reach_a_call_they_never_saw(table):
     asked = call(table, table.wren, audience="gm")
     table.gm.post("edit_character", table.wren, field="seat", value=table.other.seat.key)
     assert table.other.post("answer_call", asked, table.wren).status_code == 404
+    assert [waiting(each) for each in (table.player, table.other, table.gm)] == [[], [], ["Wren"]]
+    assert pending_calls(table.gm.seat)[0].waiting[0].seen_by == "GMs only"
+    table.gm.post("answer_all", asked)
+    assert table.last.audience == "gm"
 
 
 def test_an_npc_hidden_after_being_called_leaves_the_players_card(table):
@@ -160,7 +170,7 @@ def test_an_npc_hidden_after_being_called_leaves_the_players_card(table):
 def test_a_player_cannot_stall_a_call(table):
     asked = call(table, table.wren, table.odo, kind="attribute", rating="Might")
     table.player.post("remove_row", table.wren, table.wren.rows.get(name="Might"))
-    table.other.post("edit_character", table.odo, field="retired", value="on")
+    table.other.post("remove_row", table.odo, table.odo.rows.get(name="Might"))
     table.gm.post("answer_all", asked)
     assert len(table.last.raw_facts["order"]) == 2
 
@@ -183,3 +193,141 @@ def test_voiding_a_side_voids_its_contest_or_cancels_it(table):
     table.player.post("answer_call", contest(table, table.wren, table.odo), table.wren)
     table.gm.post("void", table.last.seq, reason="Too soon")
     assert (table.last.kind, waiting(table.gm)) == ("call.cancel", [])
+
+
+def orders(member):
+    """The names in each order that stands and that this member can read."""
+    standing = Entry.objects.visible_to(member.seat).filter(kind="order", voided=None).order_by("seq")
+    return [sorted(side.character_name for side in order.facts.order) for order in standing]
+
+
+def call_might(table, *others):
+    """Wren and Odo are asked too, and answer."""
+    asked = call(table, table.wren, table.odo, *others, kind="attribute", rating="Might")
+    table.player.post("answer_call", asked, table.wren)
+    table.other.post("answer_call", asked, table.odo)
+    return asked
+
+
+def show(table, npc, shown):
+    table.gm.post("edit_character", npc, field="shown", value=shown)
+
+
+def seen_by_players(table):
+    return list(Entry.objects.visible_to(table.player.seat).order_by("seq").values_list("kind", flat=True))
+
+
+def test_an_npc_shown_after_being_called_joins_the_order(table):
+    npc = table.npc()
+    asked = call_might(table, npc)
+    show(table, npc, "on")
+    table.gm.post("answer_call", asked, npc)
+    assert orders(table.player) == orders(table.gm) == [["Deckhand", "Odo", "Wren"]]
+    answer = table.campaign.entries.get(kind="roll", character=npc.key)
+    assert table.campaign.entries.get(seq=answer.facts.call).audience == "table"
+
+
+def test_an_npc_hidden_after_being_called_neither_delays_the_order_nor_enters_it(table):
+    npc = table.npc()
+    show(table, npc, "on")
+    asked = call_might(table, npc)
+    show(table, npc, "off")
+    assert orders(table.player) == [["Odo", "Wren"]]
+    before = seen_by_players(table)
+    table.gm.post("answer_all", asked)
+    assert seen_by_players(table) == before
+    assert orders(table.gm)[-1] == ["Deckhand", "Odo", "Wren"]
+
+
+def test_cancelling_a_call_that_waits_only_for_a_hidden_npc_tells_the_table_nothing(table):
+    npc = table.npc()
+    show(table, npc, "on")
+    asked = call_might(table, npc)
+    show(table, npc, "off")
+    before = seen_by_players(table)
+    table.gm.post("cancel_call", asked)
+    assert (table.last.kind, seen_by_players(table)) == ("call.cancel", before)
+
+
+def test_a_cancelled_call_orders_those_who_answered(table):
+    table.gm.post("cancel_call", call_might(table, table.gm.make("Kit: Might 2")))
+    assert orders(table.player) == [["Odo", "Wren"]]
+
+
+def test_a_void_withdraws_each_order_in_its_own_audience(table):
+    table.gm.post("answer_all", call_might(table, table.gm.make("Kit: Might 9"), table.npc()))
+    table.campaign.calls.all().delete()  # As in a campaign that has been moved.
+    top = table.campaign.entries.get(kind="roll", facts_text__contains="Kit")
+    table.gm.post("rejudge", top.seq, meant="5")
+    before = len(seen_by_players(table))
+    table.gm.post("void", table.last.seq, reason="Asleep")
+    assert orders(table.gm) == [["Odo", "Wren"], ["Deckhand", "Odo", "Wren"]]
+    assert seen_by_players(table)[before:] == ["void", "order.withdraw", "order"]
+
+
+def test_an_order_of_two_is_withdrawn_with_either_roll(table):
+    call_might(table)
+    table.gm.post("void", table.last.seq - 1, reason="Asleep")
+    assert orders(table.gm) == []
+
+
+def test_a_revealed_order_takes_the_place_of_the_tables(table):
+    table.gm.post("answer_all", call_might(table, table.npc()))
+    table.gm.post("reveal", table.last.seq)
+    assert orders(table.player) == [["Deckhand", "Odo", "Wren"]]
+
+
+def test_a_side_of_a_contest_cannot_be_rejudged(table):
+    contest(table, table.wren, table.odo, now="yes")
+    result = table.last
+    assert "Void a contest" in table.gm.post("rejudge", result.seq - 1, meant="1").json()["detail"]
+    assert table.last == result
+
+
+def test_a_retired_character_is_neither_rolled_for_nor_waited_for(table):
+    kit = table.gm.make("Kit: Might 2")
+    asked = call(table, table.wren, table.odo, kit, kind="attribute", rating="Might")
+    table.gm.post("edit_character", kit, field="retired", value="on")
+    assert waiting(table.gm) == ["Wren", "Odo"]
+    table.gm.post("answer_all", asked)
+    assert orders(table.gm) == [["Odo", "Wren"]]
+    assert not table.campaign.calls.filter(open=True).exists()
+
+
+def test_retiring_a_side_cancels_its_contest(table):
+    contest(table, table.wren, table.odo)
+    table.other.post("edit_character", table.odo, field="retired", value="on")
+    assert (table.last.kind, waiting(table.gm)) == ("call.cancel", [])
+
+
+def test_a_removed_players_character_is_not_ticked(table):
+    table.campaign.seats.filter(pk=table.odo.seat_id).update(user=None)
+    assert re.findall(r'name="character"\s+value="(\w+)"\s+checked', table.gm.get("new_call").text) == [
+        table.wren.key
+    ]
+
+
+def test_an_ability_that_nobody_has_is_asked_about(table):
+    asked = call(table, table.wren, rating="Stelth", now="yes")
+    assert "Nobody has an ability called Stelth. Did you mean Stealth?" in asked.text
+    assert not table.campaign.calls.exists()
+    call(table, table.wren, rating="Stelth", now="yes", unlisted="yes")
+    assert (table.last.facts.rating, table.last.facts.roll) == ("Stelth", "d8+d8 vs 2")
+    assert "Did you mean Might?" in call(table, table.wren, kind="attribute", rating="Mihgt").json()["detail"]
+
+
+def test_a_calls_terms_are_logged_as_data_and_read_as_words(table):
+    call(table, table.wren, kind="attribute", rating="Might", mode="target", against="6 C", pips=-2)
+    assert table.last.raw_facts["chosen"] == {"target": "6 C", "pips": -2}
+    assert pending_calls(table.player.seat)[0].terms == ["target 6 C", "-2 pips"]
+    logged_by_1_0 = table.last.raw_facts | {"chosen": {}, "terms": ["difficulty 3"]}
+    assert Called.model_validate(logged_by_1_0).sentence({}) == "called for Might (difficulty 3) from Wren"
+
+
+def test_withdrawn_orders_verify_and_move(table):
+    table.gm.post("answer_all", call_might(table, table.gm.make("Kit: Might 9"), table.npc()))
+    table.gm.post("void", table.last.facts.order[0].seq, reason="Asleep")
+    moved = imported(table.gm, exported(table.gm))
+    assert orders(moved) == orders(table.gm) == [["Odo", "Wren"], ["Deckhand", "Odo", "Wren"]]
+    for member in (table.player, table.gm, moved):
+        assert parse(member.get("verify_run").getvalue())[-1]["sound"]

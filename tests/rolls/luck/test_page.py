@@ -13,7 +13,8 @@ from rolls.services.mistakes import rejudge_roll, reveal_roll, void_roll
 def luck(member, **query):
     reply = member.get("luck", **query)
     assert reply.status_code == 200
-    return reply.text[reply.text.index("<main") :]
+    main = " ".join(reply.text[reply.text.index("<main") :].split())
+    return main.replace("> <", "><").replace(" </", "</")
 
 
 def test_with_no_rolls_it_points_to_the_table(table):

@@ -9,7 +9,6 @@ import pytest
 from django.db import connection
 
 from campaigns.models import Entry
-from campaigns.services.campaigns import delete_campaign
 from campaigns.services.sessions import end_session, start_session
 from common.errors import Refused
 from rolls.luck import counts, tally
@@ -188,6 +187,6 @@ def test_totals_go_with_their_campaign(table):
     table.player.type("2d8 vs 2")
     campaign = table.campaign
     assert found(table.gm).rolls == 1
-    delete_campaign(user=table.gm.user, campaign=table.key, typed_name=campaign.name)
+    table.gm.post("delete_campaign", name=campaign.name)
     assert tally.catch_up(campaign.pk) == 1
     assert not LuckTotal.objects.exists() and not LuckCursor.objects.exists()

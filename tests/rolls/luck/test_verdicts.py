@@ -7,6 +7,7 @@ from math import comb
 
 import pytest
 
+from rolls.kinds import Rolled
 from rolls.luck.chance import Trial, chi_squared_tail
 from rolls.luck.counts import Counts, shares
 from rolls.luck.report import report
@@ -21,7 +22,7 @@ LONG_ODDS = ["8 >= 16", "8 >= 9", "2 vs 4", "3 >= 3", "3 >= 7"]
 
 @cache
 def share(notation, faces):
-    return shares({"kind": "roll", **judge(parse_roll(notation), faces)}, 1)[0][1]
+    return shares(Rolled(**judge(parse_roll(notation), faces)), 1)[0][1]
 
 
 def told(thrown):

@@ -1,8 +1,9 @@
 import re
 
 import pytest
-from django.urls import reverse
+from django.urls import resolve, reverse
 
+from common.marks import marks_of
 from rolls.odds import abilities, scores
 from rules.notation import parse_roll, parse_score
 
@@ -100,5 +101,9 @@ def test_converting_says_what_was_dropped(odds, score, scale, converted, dropped
 )
 def test_a_bad_value_is_explained_beside_its_field(odds, field, typed, cause):
     page = odds(**{field: typed})
-    assert cause in re.search(f'id="{field}-error".*', page)[0]
+    assert cause in re.search(f'id="{field}-error".*?</div>', page, re.DOTALL)[0]
     assert page.count('class="error"') == 1
+
+
+def test_odds_queue_for_one_thread_apart_from_rolls():
+    assert marks_of(resolve(reverse("odds")).func).pool.threads == 1
