@@ -1,12 +1,15 @@
 """Sheets typed in a line: `Deckhand: Blades d8+d10, Might 3+h, Health 6/6`."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 
+from characters.files import private
 from characters.models import ABILITY, ATTRIBUTE, TRACKER
 from characters.sheets import Line, Sheet, clean_line, clean_sheet
 from common import text
 from common.errors import Refused
+from rules.errors import RulesError
 from rules.notation import parse_rating
 from rules.twodx import Ability
 
@@ -14,48 +17,80 @@ from rules.twodx import Ability
 _BETWEEN = re.compile(
     r"[\n|·•]|[;,](?![^()\n]{0,80}\))(?!(?<=\d,)(?:\s*1?d\d+\s*(?:[,;.\n]|$)|\d{3}\b))", re.IGNORECASE
 )
-_VALUE = r"(?=[(\[]?[-−–+]?(?:d ?)?\d)(?![(\[]?\d+(?:st|nd|rd|th)\b)"
-_AFTER_COLON = re.compile(rf"[:=] ?{_VALUE}", re.IGNORECASE)
+_VALUE = r"(?=[(\[]?[-−–+－]?(?:[dｄ] ?)?\d)(?![(\[]?\d+(?:st|nd|rd|th)\b)"
+_AFTER_COLON = re.compile(rf"[:：=] ?{_VALUE}", re.IGNORECASE)
 _AFTER_SPACE = re.compile(rf"(?: |\.\.)(?!d \d){_VALUE}", re.IGNORECASE)
-_NUMBER = re.compile(r"[-−–]?\d+")
-_WITH_MAXIMUM = re.compile(r"([-−–]?\d+) ?(?:/|of|out of) ?([-−–]?\d+)", re.IGNORECASE)
+_WHOLE = r"-?(?:\d{1,3}(?:[, ]\d{3})+|\d+)"
+_NUMBER = re.compile(_WHOLE)
+_WITH_MAXIMUM = re.compile(rf"({_WHOLE}) ?(?:/|of|out of) ?({_WHOLE})", re.IGNORECASE)
+_WITH_LETTER = re.compile(rf"({_WHOLE}) ?([a-z])", re.IGNORECASE)
+_MEASURED = re.compile(
+    r"\b(?:gold|silver|copper|coins?|money|cash|purse|wealth|credits|price|cost|speed|move|movement|range"
+    r"|height|weight|length)\b",
+    re.IGNORECASE,
+)
+# Full-width letters, digits and signs, and the dashes that are typed for a minus.
+_PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys(map(ord, "−–"), ord("-"))
 # What is surely a value, and so no part of a name.
 NOTATION = re.compile(r"(?:\b|\d)d(?:[2468]|1[02]|20)\b|\+ ?d\d|\d ?\+ ?[h1]\b|\d/\d", re.IGNORECASE)
 _STRAY_NUMBER = re.compile(r"\b\d+\b|\d$")
 _SEVERAL_NUMBERS = re.compile(r"[,;].*\d|\d[,;]|\d [A-Z]$")
 
 
+def plain(value: str) -> str:
+    return " ".join(value.translate(_PLAIN).split())
+
+
+def amount_in(name: str, value: str) -> str:
+    """The number in a value such as `120g`, if its letter may be a unit and not a scale."""
+    if not (found := _WITH_LETTER.fullmatch(value)) or found[2] in "bBh":
+        return ""
+    signs = (value != f"{found[1]} {found[2].upper()}", found[2].upper() > "F", bool(_MEASURED.search(name)))
+    return found[1] if sum(signs) >= 2 else ""
+
+
 def kind_of(value: str, bare_number: str = ATTRIBUTE) -> str:
-    """What a value's notation says that it is. Raises RulesError if it is no notation."""
+    """What a `plain` value's notation says that it is. Raises RulesError if it is no notation."""
     if _WITH_MAXIMUM.fullmatch(value):
         return TRACKER
     if _NUMBER.fullmatch(value):
-        return bare_number
+        return bare_number if len(value) < 4 else TRACKER  # Nobody's rank is in the thousands.
     return ABILITY if isinstance(parse_rating(value), Ability) else ATTRIBUTE
 
 
 def line_from(name: str, value: str, kind: str | None = None, *, bare_number: str = ATTRIBUTE) -> Line:
     """The row that a value makes: of `kind`, or else of the kind that its notation says."""
-    value = " ".join(value.split()).replace("–", "-")
+    value = plain(value)
+    if kind is None and (amount := amount_in(name, value)):
+        raise Refused(
+            f"“{value}” may be an amount or a score on scale {value[-1].upper()}. "
+            f"Write {amount} for an amount. Add such a score on the sheet itself.",
+            field="value",
+        )
     if both := _WITH_MAXIMUM.fullmatch(value):
         value = f"{both[1]}/{both[2]}"
     with text.about("value"):
         return clean_line(kind or kind_of(value, bare_number), name, value)
 
 
-def _read(part: str, kind: str | None, bare_number: str) -> Line:
+def _name_and_value(part: str) -> tuple[str, str]:
     """The value starts at the first number, or `Might 3 Wits 4` would pass for one row."""
     gap = _AFTER_COLON.search(part) or _AFTER_SPACE.search(part)
     name, value = (part[: gap.start()], part[gap.end() :]) if gap else (part, "")
     if NOTATION.search(name) or (not gap and _STRAY_NUMBER.search(name)):
         raise Refused("Write a name, a space and a value, with a comma before the next name.")
-    if not gap and kind is None:
-        raise Refused("It needs a value, as in Blades d8+d10, Might 3+h or Health 6/6.")
     value = value.removesuffix(".")
     if value[:1] + value[-1:] in ("()", "[]"):
         value = value[1:-1]
+    return name.rstrip(" :：=.-–—"), plain(value)
+
+
+def _read(part: str, make: Callable[[str, str], Line], *, needs_value: bool) -> Line:
+    name, value = _name_and_value(part)
+    if needs_value and not value:
+        raise Refused("It needs a value, as in Blades d8+d10, Might 3+h or Health 6/6.")
     try:
-        return line_from(name.rstrip(" :=.-–—"), value, kind, bare_number=bare_number)
+        return make(name, value)
     except Refused as refusal:
         if re.search(r"[^\W\d]{3}.*\d", value):
             raise Refused(
@@ -64,18 +99,36 @@ def _read(part: str, kind: str | None, bare_number: str) -> Line:
         raise
 
 
-def read_lines(typed: str, kind: str | None = None, *, bare_number: str = ATTRIBUTE) -> Iterator[Line]:
-    """With `kind`, every part is of that kind and may leave its value out."""
+def starts_with_row(typed: str) -> bool:
+    """Judged by the first, so that a mistake in a later one is reported and not taken for words."""
+    first = " ".join(_BETWEEN.split(typed[: text.LINE], maxsplit=1)[0].split())
+    try:
+        name, value = _name_and_value(first)
+        return bool(name and value and (amount_in(name, value) or kind_of(value)))
+    except (Refused, RulesError):
+        return False
+
+
+def read_rows(typed: str, make: Callable[[str, str], Line], *, needs_value: bool = True) -> Iterator[Line]:
+    """`make` turns a name and its value into a row."""
     for part in _BETWEEN.split(typed):
         if part := text.clean(part, field="value", limit=text.LINE, label="A row"):
             try:
-                yield _read(part, kind, bare_number)
+                yield _read(part, make, needs_value=needs_value)
             except Refused as refusal:
                 raise Refused(f"In “{part[:100]}”: {refusal.message}") from refusal
 
 
+def read_lines(typed: str, kind: str | None = None, *, bare_number: str = ATTRIBUTE) -> Iterator[Line]:
+    """With `kind`, every part is of that kind and may leave its value out."""
+    return read_rows(typed, partial(line_from, kind=kind, bare_number=bare_number), needs_value=kind is None)
+
+
 def read_sheet(typed: str, *, bare_number: str = ATTRIBUTE) -> Sheet:
+    typed, secret = private.split(typed, among_things=True)
+    if secret and not typed:
+        raise Refused("Put a secret at the end of its character’s line.")
     name, colon, rest = typed.partition(":")
     if NOTATION.search(name) or (not colon and _SEVERAL_NUMBERS.search(name[: text.LINE].strip())):
         raise Refused("Put a colon after the name, as in Deckhand: Blades d8+d10, Might 3+h.")
-    return clean_sheet(name, lines=read_lines(rest, bare_number=bare_number))
+    return clean_sheet(name, lines=read_lines(rest, bare_number=bare_number), gm_note=secret)

@@ -3,20 +3,28 @@
 import re
 from dataclasses import dataclass, field
 
-from characters.files import headers
-from characters.files.headers import CONCEPT, NAME, NOTES, ORDER, Header
-from characters.files.preview import BARE_NUMBER, Preview, quoted
+from characters.files import headers, private
+from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, Header
+from characters.files.preview import AMOUNT_OR_SCORE, BARE_NUMBER, UNDECIDED, Preview, quoted
 from characters.models import ATTRIBUTE, ITEM, TRACKER
 from characters.sheets import Line, clean_line
-from characters.shorthand import NOTATION, kind_of, line_from
+from characters.shorthand import NOTATION, amount_in, kind_of, line_from, plain, read_rows, starts_with_row
 from common.errors import Refused
 from common.text import name_key
 from rules.errors import RulesError
 
-RATED, SKIP, UNDECIDED = "rated", "skip", "undecided"
+RATED, ROWS, SKIP = "rated", "rows", "skip"
+# What a cell of the NPC status says: whether the character is an NPC, and whether a hidden one.
+STATUSES = {
+    headers.NPC.lower(): (True, False),
+    **dict.fromkeys((headers.HIDDEN_NPC.lower(), "hidden", "yes", "true", "x"), (True, True)),
+    **dict.fromkeys(("", "pc", "no", "false", "-"), (False, False)),
+}
 _AS_TEXT = {
     NOTES: "Part of the notes",
+    GM_NOTE: "Part of the GM’s note",
     ITEM: "A list",
+    ROWS: "Names with their values",
     CONCEPT: "The concept",
     NAME: "The name",
     SKIP: "Leave it out",
@@ -48,7 +56,8 @@ def _looks_like(cell: str) -> str:
 
 def _plain(cell: str) -> str:
     """A whole number without the decimals of a spreadsheet's format."""
-    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else " ".join(cell.split())
+    cell = plain(cell)
+    return whole[1] if (whole := _WHOLE.fullmatch(cell)) else cell
 
 
 @dataclass
@@ -56,12 +65,14 @@ class Column:
     label: str
     header: Header
     meaning: str
+    preview: Preview
     # A column repeats a few values many times.
     _known: dict[str, list[Line]] = field(default_factory=dict)
 
     def lines(self, cell: str) -> list[Line]:
         if cell not in self._known:
-            self._known[cell] = self._items(cell) if self.meaning == ITEM else self._rating(cell)
+            read = {ITEM: self._items, ROWS: self._rows}.get(self.meaning, self._rating)
+            self._known[cell] = read(cell)
         return self._known[cell]
 
     def _items(self, cell: str) -> list[Line]:
@@ -72,13 +83,22 @@ class Column:
         parts = [] if _NOTHING.fullmatch(cell) else headers.split_items(cell)
         return [headers.read_item(part, self.header.name) for part in parts]
 
+    def _rows(self, cell: str) -> list[Line]:
+        if _NOTHING.fullmatch(cell):
+            return []
+        section = headers.keyword(self.header.name)
+        return list(read_rows(cell, lambda name, value: self.preview.row(name, value, section)))
+
     def _rating(self, cell: str) -> list[Line]:
         if _NOTHING.fullmatch(cell):
             return []
         name, kind, heading = self.header
         bare_number = TRACKER if self.meaning == TRACKER else ATTRIBUTE
+        value = _plain(cell)
+        if not kind and self.meaning in BARE_NUMBER and (amount := amount_in(name, value)):
+            kind, value = self.meaning, amount if self.meaning == TRACKER else value
         try:
-            line = line_from(name, _plain(cell), kind or None, bare_number=bare_number)
+            line = line_from(name, value, kind or None, bare_number=bare_number)
         except Refused as refusal:
             if _DATE.fullmatch(cell):
                 raise Refused(
@@ -86,47 +106,66 @@ class Column:
                     "an apostrophe first."
                 ) from refusal
             if re.fullmatch(r"-?\d[\d., ]*(?:[.,]| (?=\d{3}))\d+(?:[eE][-+]\d+)?", cell):
-                raise Refused("Write a whole number, in full, with no decimals or separators.") from refusal
+                raise Refused(
+                    "Write a whole number, in full, with no decimals. A thousand is 1000 or 1,000."
+                ) from refusal
             raise
         return [clean_line(*line._replace(heading=heading)) if heading else line]
 
 
-def _guess(header: Header, cells: list[str], preview: Preview) -> tuple[str, dict[str, str]]:
+def _is_status(title: str, cells: list[str]) -> bool:
+    said = {name_key(cell) for cell in cells}
+    return said <= STATUSES.keys() and (name_key(title) == "hidden" or any("npc" in each for each in said))
+
+
+def _guess(header: Header, group: str, cells: list[str], preview: Preview) -> tuple[str, dict[str, str]]:
     """The likeliest meaning of a column of rows or text, and the choices to offer."""
     by_notation = {RATED: "As its values say"} | _AS_TEXT
     if header.kind:
         return (ITEM, _AS_TEXT) if header.kind == ITEM else (RATED, by_notation)
     looks = {cell: _looks_like(cell) for cell in cells if not _NOTHING.fullmatch(cell)}
+    if private.is_private(group) or (private.is_private(header.name) and _TEXT in looks.values()):
+        return GM_NOTE, by_notation
+    if any(amount_in(header.name, _plain(cell)) for cell in looks):
+        return UNDECIDED, AMOUNT_OR_SCORE | _AS_TEXT
     if numbers := [_plain(cell) for cell, look in looks.items() if look == _BARE]:
-        said = next((look for look in looks.values() if look in BARE_NUMBER), None)
+        said = next((look for look in (*looks.values(), headers.keyword(group)) if look in BARE_NUMBER), None)
         return said or preview.guess_kind(header.name, numbers), BARE_NUMBER | _AS_TEXT
+    section = headers.keyword(header.name)
+    holds_rows = [starts_with_row(cell) and (section or NOTATION.search(cell)) for cell in looks]
+    if any(holds_rows) and (section in headers.RATED_KINDS or (not section and all(holds_rows))):
+        return ROWS, _AS_TEXT
     if set(looks.values()) != {_TEXT}:
         return RATED, by_notation
-    if headers.SECRET.search(header.name):
-        return UNDECIDED, {UNDECIDED: "Choose…"} | _AS_TEXT
-    return ITEM if name_key(header.name) in headers.LISTS else NOTES, _AS_TEXT
+    return ITEM if section == ITEM else NOTES, _AS_TEXT
 
 
-def column_for(key: str, place: str, title: str, cells: list[str], preview: Preview) -> Column:
-    """`cells` are the column's different values."""
+def column_for(place: str, title: str, group: str, cells: list[str], preview: Preview) -> Column:
+    """`group` is the merged cell above the header, and `cells` are the column's different values."""
     header, named = headers.read_header(title), headers.field_named(title)
     if named == ORDER:
         guess, options = ORDER, {ORDER: "The order of a sheet’s rows", SKIP: _AS_TEXT[SKIP]}
+    elif named == STATUS or (not named and not header.kind and _is_status(title, cells)):
+        guess, options = STATUS, {STATUS: "Who is an NPC, or hidden"} | _AS_TEXT
     elif named:
-        guess, options = named, _AS_TEXT
+        guess, options = GM_NOTE if private.is_private(group) else named, _AS_TEXT
     elif title:
-        guess, options = _guess(header, cells, preview)
+        guess, options = _guess(header, group, cells, preview)
     else:
         guess, options = UNDECIDED, {UNDECIDED: "Choose…"} | _AS_TEXT
     label = f"{place} ({quoted(title)})" if title else place
     doubtful = not (named or header.kind or guess == RATED)
     hint = ", ".join(map(quoted, cells[:3]))
-    meaning = preview.ask(key, title[:80] or place, options, guess, hint, doubtful=doubtful)
+    meaning = preview.ask(
+        place.replace(" ", "-"), title[:80] or place, options, guess, hint, doubtful=doubtful
+    )
     if meaning == SKIP:
         preview.remarks.append(f"{label} is left out.")
     elif meaning == NOTES and not named:
         preview.remarks.append(f"{label} goes in the notes.")
+    elif meaning == GM_NOTE:
+        preview.remark_secret(label, cells[0])
     elif meaning == UNDECIDED:
-        why = "looks private, and whoever sees a sheet sees its notes" if title else "has no header"
-        preview.object(f"{label} holds {hint} but {why}. Say below what it is, or leave it out.")
-    return Column(label, header, meaning)
+        why = "its letters may be units or scales" if title else "has no header"
+        preview.object(f"{label} holds {hint} but {why}. Say what it is, or leave it out.")
+    return Column(label, header, meaning, preview)

@@ -1,25 +1,31 @@
 """The character file, which docs/files.md describes."""
 
+import base64
 import json
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any
+from dataclasses import replace
+from typing import Any, Final, Literal
 
-from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
-from characters.sheets import MAX_ROWS, Line, Sheet, check_lines, clean_field, clean_line
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
+
+from campaigns.models import Seat
+from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER, Character
+from characters.sheets import MAX_ROWS, Line, Sheet, check_lines, clean_line, clean_sheet, sheet_of
+from common import pictures
 from common.errors import Refused
 
-FORMAT = "twofold.character/1"
-# Each list's kind of row, and the key of a row's value.
-LISTS = {
-    "abilities": (ABILITY, "dice"),
-    "attributes": (ATTRIBUTE, "score"),
-    "trackers": (TRACKER, "value"),
-    "items": (ITEM, "text"),
+FORMAT: Final = "twofold.character/1"
+_LISTS = {"abilities": ABILITY, "attributes": ATTRIBUTE, "trackers": TRACKER, "items": ITEM}
+_WANTED = {
+    "string_type": "text",
+    "int_type": "a whole number",
+    "bool_type": "true or false",
+    "list_type": "a list",
+    "model_type": "an object",
 }
-_TEXTS = ("name", "concept", "notes")
-_TYPES: dict[type, str] = {
+_GIVEN: dict[type, str] = {
     str: "text",
     int: "a whole number",
     float: "a number with a decimal point",
@@ -29,30 +35,147 @@ _TYPES: dict[type, str] = {
 }
 
 
-def _filled(parts: dict[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in parts.items() if value not in ("", [])}
+class _Part(BaseModel):
+    model_config = ConfigDict(extra="forbid", strict=True, use_attribute_docstrings=True, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _check_keys(cls, data: object) -> object:
+        """Stops at the first unknown key, where pydantic would list a million."""
+        if isinstance(data, dict):
+            # First, because a later format's new keys would otherwise hide the cause.
+            if "format" in cls.model_fields and data.get("format", FORMAT) != FORMAT:
+                raise ValueError(
+                    f"The format is “{_shown(data['format'])}”, but this server reads “{FORMAT}”."
+                )
+            for key in data:
+                if key not in cls.model_fields:
+                    raise ValueError(
+                        f"The key “{_shown(key)}” is unknown. The keys are: {', '.join(cls.model_fields)}."
+                    )
+        return data
 
 
-def _row(line: Line, value_key: str) -> dict[str, Any]:
-    values = _filled({value_key: line.value, "maximum": line.maximum})
+class Ability(_Part):
+    name: str
+    dice: str = Field(default="", examples=["d8+d10"])
+    """`d8+d8` if left out."""
+    heading: str = ""
+
+    def line(self) -> Line:
+        return clean_line(ABILITY, self.name, self.dice, self.heading)
+
+
+class Attribute(_Part):
+    name: str
+    score: str = Field(default="", examples=["3+h B"])
+    """`3 B` if left out."""
+    heading: str = ""
+
+    def line(self) -> Line:
+        return clean_line(ATTRIBUTE, self.name, self.score, self.heading)
+
+
+class Tracker(_Part):
+    name: str
+    value: int = 0
+    maximum: int | None = None
+    heading: str = ""
+
+    def line(self) -> Line:
+        maximum = "" if self.maximum is None else str(self.maximum)
+        return clean_line(TRACKER, self.name, str(self.value), self.heading, maximum)
+
+
+class Item(_Part):
+    name: str
+    text: str = ""
+    heading: str = ""
+    """The name of its list."""
+
+    def line(self) -> Line:
+        return clean_line(ITEM, self.name, self.text, self.heading)
+
+
+class Portrait(_Part):
+    image: str
+    """The whole picture: WebP, in Base64."""
+    crop: int | None = None
+    """How far along the longer side the square is cut, from 0 to 100."""
+
+    def picture(self) -> pictures.Picture:
+        try:
+            data = base64.b64decode(self.image, validate=True)
+        except ValueError:
+            raise Refused("“image” is not Base64.") from None
+        if not pictures.stored_size(data):
+            raise Refused(f"“image” must be a WebP picture of at most {pictures.WHOLE_SIDE:,} pixels a side.")
+        picture = pictures.read_picture(data, self.crop)
+        # An exported picture keeps its bytes, so that moving a character never wears it down.
+        has_extras = len(data) > 2 * len(picture.whole) or b"EXIF" in data or b"XMP " in data
+        return picture if has_extras else picture._replace(whole=data)
+
+
+class CharacterFile(_Part):
+    """A sheet, as it is imported and exported. Whatever is empty is left out."""
+
+    format: Literal["twofold.character/1"] = FORMAT
+    name: str = Field(examples=["Wren Ashdown"])
+    concept: str = ""
+    abilities: list[Ability] = Field(default=[], max_length=MAX_ROWS)
+    attributes: list[Attribute] = Field(default=[], max_length=MAX_ROWS)
+    trackers: list[Tracker] = Field(default=[], max_length=MAX_ROWS)
+    items: list[Item] = Field(default=[], max_length=MAX_ROWS)
+    notes: str = ""
+    gm_note: str = ""
+    """Read on import, and never exported."""
+    advances: int = 0
+    """Not yet spent."""
+    npc: bool = False
+    """Exported only for a GM, as `hidden` is."""
+    hidden: bool = False
+    portrait: Portrait | None = None
+
+
+def _row(line: Line) -> dict[str, Any]:
+    values: dict[str, Any] = {{ABILITY: "dice", ATTRIBUTE: "score"}.get(line.kind, "text"): line.value}
     if line.kind == TRACKER:
-        values = {key: int(number) for key, number in values.items()}
-    return _filled({"name": line.name, **values, "heading": line.heading})
+        values = {"value": int(line.value), "maximum": line.maximum and int(line.maximum)}
+    row = {"name": line.name, **values, "heading": line.heading}
+    return {key: value for key, value in row.items() if value != ""}
 
 
 def as_document(sheet: Sheet) -> dict[str, Any]:
-    lists = {
-        key: [_row(line, value_key) for line in sheet.lines if line.kind == kind]
-        for key, (kind, value_key) in LISTS.items()
-    }
-    return _filled(
-        {"format": FORMAT, "name": sheet.name, "concept": sheet.concept, **lists, "notes": sheet.notes}
+    """Leaves out the GM's note, since files get passed around."""
+    portrait = sheet.portrait and Portrait(
+        image=base64.b64encode(sheet.portrait.whole).decode(), crop=sheet.portrait.crop
     )
+    lists: dict[str, Any] = {
+        key: [_row(line) for line in sheet.lines if line.kind == kind] for key, kind in _LISTS.items()
+    }
+    file = CharacterFile(
+        name=sheet.name,
+        concept=sheet.concept,
+        notes=sheet.notes,
+        advances=sheet.advances,
+        npc=sheet.npc,
+        hidden=sheet.hidden,
+        portrait=portrait,
+        **lists,
+    )
+    return {"format": FORMAT} | {
+        key: part for key, part in file.model_dump(exclude_unset=True).items() if part
+    }
 
 
-def _shown(text: str) -> str:
+def file_of(character: Character, reader: Seat) -> dict[str, Any]:
+    sheet = sheet_of(character, reader, with_portrait=True)
+    return as_document(sheet if reader.is_gm else replace(sheet, npc=False))
+
+
+def _shown(text: object) -> str:
     """Safe to encode, whatever the file held."""
-    return repr(text[:60])[1:-1]
+    return repr(str(text)[:60])[1:-1]
 
 
 @contextmanager
@@ -64,45 +187,42 @@ def _at(place: str) -> Iterator[None]:
         raise Refused(f"In {place}: {message}") from refusal
 
 
-def _expect(value: object, wanted: type, what: str) -> None:
-    if type(value) is not wanted:
-        raise Refused(f"{what} must be {_TYPES[wanted]}, not {_TYPES.get(type(value), 'null')}.")
-
-
-def _checked(data: Any, types: Mapping[str, type]) -> dict[str, Any]:
-    _expect(data, dict, "It")
-    for key, value in data.items():
-        if key not in types:
-            raise Refused(f"The key “{_shown(str(key))}” is unknown. The keys are: {', '.join(types)}.")
-        _expect(value, types[key], f"“{key}”")
-    if "name" not in data:
-        raise Refused("“name” is missing.")
-    return dict(data)
-
-
-def _line(data: object, kind: str, value_key: str) -> Line:
-    values = {value_key: int, "maximum": int} if kind == TRACKER else {value_key: str}
-    row = _checked(data, {"name": str, **values, "heading": str})
-    value, maximum = str(row.get(value_key, "")), str(row.get("maximum", ""))
-    return clean_line(kind, row["name"], value, row.get("heading", ""), maximum)
+def _explained(invalid: ValidationError) -> Refused:
+    error = invalid.errors(include_url=False)[0]
+    path, given = list(error["loc"]), error["input"]
+    is_about_a_key = path and isinstance(path[-1], str) and error["type"] != "value_error"
+    key = path.pop() if is_about_a_key else ""
+    what = f"“{_shown(key)}”" if key else "It"
+    messages = {
+        "missing": f"{what} is missing.",
+        "value_error": error["msg"].removeprefix("Value error, "),
+        "too_long": f"{what} holds at most {MAX_ROWS} rows.",
+        "string_unicode": f"{what} holds a character that is not Unicode.",
+    }
+    wrong_type = f"{what} must be {_WANTED.get(error['type'])}, not {_GIVEN.get(type(given), 'null')}."
+    place = "".join(f"[{step}]" if isinstance(step, int) else step for step in path)
+    return Refused(f"In {place or 'the character file'}: {messages.get(error['type'], wrong_type)}")
 
 
 def from_document(data: object) -> Sheet:
-    with _at("the character file"):
-        # First, because a later format's new keys would otherwise hide the cause.
-        if isinstance(data, dict) and data.get("format", FORMAT) != FORMAT:
-            raise Refused(f"The format is “{_shown(str(data['format']))}”, but this server reads “{FORMAT}”.")
-        document = _checked(data, dict.fromkeys(("format", *_TEXTS), str) | dict.fromkeys(LISTS, list))
-        name, concept, notes = (clean_field(key, document.get(key, "")) for key in _TEXTS)
+    """It decodes any portrait, which is slow: call it before taking a lock."""
+    try:
+        file = CharacterFile.model_validate(data)
+    except ValidationError as invalid:
+        raise _explained(invalid) from None
     lines: list[Line] = []
-    for key, (kind, value_key) in LISTS.items():
+    for key in _LISTS:
         found = []
-        for place, row in enumerate(document.get(key, [])[: MAX_ROWS + 1]):
+        for place, row in enumerate(getattr(file, key)):
             with _at(f"{key}[{place}]"):
-                found.append(_line(row, kind, value_key))
+                found.append(row.line())
         with _at(key):
             lines += check_lines(found)
-    return Sheet(name, concept, notes, tuple(lines))
+    with _at("portrait"):
+        portrait = file.portrait.picture() if file.portrait else None
+    with _at("the character file"):
+        fields = file.model_dump(exclude={"format", "portrait", *_LISTS})
+        return clean_sheet(lines=lines, portrait=portrait, **fields)
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -2,10 +2,11 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import islice, pairwise
 
 from characters.files.headers import NAME, field_named
 from characters.files.preview import MAX_BYTES, MAX_SHEETS, TooLarge, check_count
@@ -18,6 +19,9 @@ NO_HEADER = (
     f"None of the first {TITLE_ROWS} rows has a cell that says Name. "
     "Put a header row above the characters, such as Name, Concept, Stealth, Might."
 )
+
+# A well-formed quoted cell, or else one that merely starts with a quotation mark.
+_QUOTED_OR_NOT = re.compile(r'(?<![^\t\r\n])(?:"(?:[^"]|"")*+"(?![^\t\r\n])|("[^\t\r\n]*))')
 
 Cells = dict[int, str]
 
@@ -47,11 +51,24 @@ class Grid:
         return grid
 
     def header(self) -> int:
-        """The number of the first row that names a Name column and, if the table has any, another. Or 0."""
+        """The number of the first row that names a Name column and, if the table has any, another.
+
+        Failing that, of one whose first cell is empty. Or 0.
+        """
         top = list(islice(self.rows.items(), TITLE_ROWS))
         fewest = min(2, max((len(cells) for _, cells in top), default=0))
         named = (n for n, cells in top if len(cells) >= fewest and NAME in map(field_named, cells.values()))
-        return next(named, 0)
+        return next(named, 0) or self._header_without_corner(top)
+
+    @staticmethod
+    def _header_without_corner(top: list[tuple[int, Cells]]) -> int:
+        """A row of words that stands over all of the next row but its first cell."""
+        for (number, cells), (_, below) in pairwise(top):
+            first, *others = below
+            is_over = others and first == min(cells) - 1 and set(others) <= set(cells)
+            if is_over and not any(cell[0].isdigit() for cell in cells.values()):
+                return number
+        return 0
 
     def turn(self, start: int) -> "Grid":
         """Rows for columns, from the row `start` down."""
@@ -73,7 +90,15 @@ def _letters(place: int) -> str:
     return (_letters(before) if before else "") + chr(ord("A") + last)
 
 
+def _escaped(cell: re.Match[str]) -> str:
+    return '"' + cell[1].replace('"', '""') + '"' if cell[1] else cell[0]
+
+
 def _split(text: str, delimiter: str, *, strict: bool) -> Iterator[list[str]]:
+    if (
+        delimiter == "\t"
+    ):  # On the clipboard, spreadsheets leave the quotation marks of `"Red" Meg` as they are.
+        text = _QUOTED_OR_NOT.sub(_escaped, text)
     return csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=strict
     )

@@ -1,4 +1,4 @@
-"""The words and cells that mean something in a table of characters, for reading and writing one."""
+"""The words and cells that mean something in a sheet or a table of characters."""
 
 import re
 from typing import NamedTuple
@@ -7,18 +7,26 @@ from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
 from characters.sheets import Line, clean_line
 from common.text import name_key
 
-NAME, CONCEPT, NOTES, ORDER = "name", "concept", "notes", "row order"
+NAME, CONCEPT, NOTES, GM_NOTE = "name", "concept", "notes", "gm_note"
+ORDER, STATUS = "row order", "npc status"
+NPC, HIDDEN_NPC = "NPC", "Hidden NPC"
 _FIELDS = {
     **dict.fromkeys((NAME, "names", "character", "character name", "pc", "npc"), NAME),
+    **dict.fromkeys(("pc name", "npc name", "char name", "character's name", "player character"), NAME),
     **dict.fromkeys((NOTES, "note"), NOTES),
     CONCEPT: CONCEPT,
     ORDER: ORDER,
+    STATUS: STATUS,
 }
-LISTS = frozenset(
-    ("gear", "equipment", "inventory", "items", "possessions", "talents", "spells", "languages")
-)
-# Everyone at the table reads a sheet's notes, so these are never put there unasked.
-SECRET = re.compile(r"\b(?:[gd]m|secrets?|private|hidden)\b", re.IGNORECASE)
+_LISTS = ("gear", "equipment", "inventory", "items", "possessions", "talents", "spells", "languages")
+_SECTIONS = {
+    **dict.fromkeys(("abilities", "skills"), ABILITY),
+    **dict.fromkeys(("attributes", "stats"), ATTRIBUTE),
+    **dict.fromkeys(("trackers", "resources"), TRACKER),
+    **dict.fromkeys(("background", "backstory", "description"), NOTES),
+    **dict.fromkeys(_LISTS, ITEM),
+}
+RATED_KINDS = (ABILITY, ATTRIBUTE, TRACKER)
 
 _KINDS = {ABILITY: ABILITY, ATTRIBUTE: ATTRIBUTE, TRACKER: TRACKER, "list": ITEM}
 _DECLARED = re.compile(rf"(.*)(?<!\\)\(({'|'.join(_KINDS)})(?:: ?(.*))?\)", re.IGNORECASE)
@@ -45,6 +53,12 @@ def _unescaped(text: str) -> str:
 
 def field_named(cell: str) -> str:
     return _FIELDS.get(name_key(cell[:40].replace("_", " ")).strip(" :*#\u200b\ufeff"), "")
+
+
+def keyword(label: str) -> str:
+    """The field or the kind of row that a label such as `Concept` or `Skills` stands for, or nothing."""
+    named = field_named(label)
+    return named if named in (NAME, CONCEPT, NOTES) else _SECTIONS.get(label[:40].lower().strip(" :"), "")
 
 
 def read_header(cell: str) -> Header:

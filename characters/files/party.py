@@ -7,35 +7,38 @@ from collections.abc import Iterable, Iterator
 
 from campaigns.models import Seat
 from characters.files.grids import MAX_COLUMNS
-from characters.files.headers import Header, header_of, write_header, write_item
-from characters.models import ITEM, KINDS, TRACKER, Character
+from characters.files.headers import HIDDEN_NPC, NPC, Header, header_of, write_header, write_item
+from characters.models import ITEM, KINDS, TRACKER, Character, Row
 from characters.sheets import Line, Sheet
-from common import db
 from common.errors import Refused
 from common.spreadsheet import text_cell
 
-_BATCH = 100  # Characters. A long read would hold up rolls.
+_BATCH = 40  # Characters. A long read would hold up rolls.
 
 
 def party_of(seat: Seat) -> list[Sheet]:
-    """Everyone in play whom this seat may see."""
-    playing = (
-        Character.objects.visible_to(seat).filter(retired=False).values_list("pk", "name", "concept", "notes")
-    )
+    """Everyone in play whom this seat may see. Only a GM's list says who is an NPC."""
+    playing = Character.objects.visible_to(seat).filter(retired=False).defer("gm_note")
     sheets: list[Sheet] = []
     shared: dict[tuple[str, ...], Line] = {}  # Most rows recur, and are kept once.
     last = 0
     while batch := list(playing.filter(pk__gt=last)[:_BATCH]):
-        ids, lines = [each[0] for each in batch], defaultdict(list)
-        sql = (
-            "SELECT character_id, kind, name, value, heading, maximum FROM characters_row "
-            f"WHERE character_id IN ({db.places(ids)}) ORDER BY position"
-        )
-        for row in db.run(sql, *ids):
+        lines = defaultdict(list)
+        for row in Row.objects.filter(character__in=batch).values_list("character_id", *Line._fields):
             lines[row[0]].append(shared.setdefault(row[1:], Line(*row[1:])))
-        sheets += [Sheet(name, concept, notes, tuple(lines[pk])) for pk, name, concept, notes in batch]
-        last = ids[-1]
+        for each in batch:
+            npc = seat.is_gm and each.seat_id is None
+            sheets.append(
+                Sheet(each.name, each.concept, each.notes, tuple(lines[each.pk]), npc=npc, hidden=each.hidden)
+            )
+        last = batch[-1].pk
     return sheets
+
+
+def _status(sheet: Sheet) -> str:
+    if sheet.hidden:
+        return HIDDEN_NPC
+    return NPC if sheet.npc else ""
 
 
 def _value(line: Line) -> str:
@@ -70,23 +73,26 @@ def _written(cells: Iterable[str]) -> bytes:
 def as_csv(sheets: list[Sheet]) -> Iterator[bytes]:
     found = dict.fromkeys(header_of(line) for sheet in sheets for line in sheet.lines)
     headers = sorted(found, key=lambda header: KINDS.index(header.kind))
-    if len(headers) > MAX_COLUMNS - 4:
+    if len(headers) > MAX_COLUMNS - 5:
         raise Refused("The party has more differently named rows than a spreadsheet has columns.")
     places = {header: place for place, header in enumerate(headers)}
-    orders = [_order(sheet, places) for sheet in sheets]
-    last = ["Row order"] if any(orders) else []
+    optional = {
+        "NPC status": [_status(sheet) for sheet in sheets],
+        "Row order": [_order(sheet, places) for sheet in sheets],
+    }
+    last = {title: cells for title, cells in optional.items() if any(cells)}
 
     def rows() -> Iterator[bytes]:
         # The byte-order mark tells Excel that this is UTF-8.
         titles = ["Name", "Concept", *map(write_header, headers), "Notes", *last]
         yield "\ufeff".encode() + _written(map(text_cell, titles))
-        for sheet, order in zip(sheets, orders, strict=True):
+        for number, sheet in enumerate(sheets):
             # A tracker's plain number stays one, for the spreadsheet's sums.
             values = [
                 cell if not cell or (header.kind == TRACKER and " " not in cell) else text_cell(cell)
                 for header, cell in zip(headers, _cells(sheet, places), strict=True)
             ]
-            words = map(text_cell, [sheet.notes, order] if last else [sheet.notes])
+            words = map(text_cell, [sheet.notes, *(cells[number] for cells in last.values())])
             yield _written([text_cell(sheet.name), text_cell(sheet.concept), *values, *words])
 
     return rows()

@@ -1,15 +1,28 @@
 """From a file or pasted text, of any kind that can be imported, to its preview."""
 
+import codecs
 import re
 from collections import Counter
 from collections.abc import Mapping
+from dataclasses import replace
+
+from bs4 import UnicodeDammit
 
 from characters.files.document import from_document, parse_json
 from characters.files.grids import NO_HEADER, grid_in
-from characters.files.preview import MAX_BYTES, Preview, TooLarge, check_count, quoted
-from characters.files.prose import read_prose
+from characters.files.preview import (
+    MAX_BYTES,
+    MAX_PORTRAITS,
+    UNDECIDED,
+    Preview,
+    TooLarge,
+    check_count,
+    quoted,
+)
 from characters.files.tables import read_table
 from characters.files.workbooks import grid_in_workbook
+from characters.files.written import read_written
+from characters.sheets import Sheet, clean_field
 from common.errors import Refused
 from common.text import listed
 
@@ -37,22 +50,26 @@ _UNREADABLE = {
     b"\x89PNG": "A picture cannot be read. Type the sheet out instead.",
     b"\xff\xd8\xff": "A picture cannot be read. Type the sheet out instead.",
 }
+_PRIVATE = {UNDECIDED: "Choose…", "skip": "Leave it out", "public": "Put it in the notes, for everyone"}
 # A code block, as copied from a chat.
 _FENCED = re.compile(r"\s*```\w*(\r?\n.*)```", re.DOTALL)
 _JSON = re.compile(r"\s*(?:\{|\[\s*[\[{\]])")
 
 
 def _decode(data: bytes, preview: Preview) -> str:
-    from bs4 import UnicodeDammit  # Here, to keep it out of an idle server's memory.
-
-    alphabet = preview.answers.get("alphabet", "")
-    read = UnicodeDammit(data, user_encodings=["utf-8", alphabet if alphabet in _ALPHABETS else "cp1252"])
-    text = read.unicode_markup or ""
-    garbled = bool(text) and read.contains_replacement_characters
-    if garbled or not (read.original_encoding or "").startswith("utf"):
+    chosen = preview.answers.get("alphabet", "")
+    alphabet = chosen if chosen in _ALPHABETS else "cp1252"
+    read = UnicodeDammit(data, user_encodings=["utf-8", alphabet])
+    text, used = read.unicode_markup or "", codecs.lookup(read.original_encoding or "utf-8").name
+    if read.contains_replacement_characters or not used.startswith("utf"):
         hint = "This file is not Unicode. Change this if letters look wrong."
-        preview.ask("alphabet", "Alphabet", _ALPHABETS, "cp1252", hint)
-    if garbled or "\0" in text:
+        preview.ask("alphabet", "Alphabet", _ALPHABETS, "cp1252", hint, blind=True)
+        if read.contains_replacement_characters or used != codecs.lookup(alphabet).name:
+            raise Refused(
+                f"This is not text in the alphabet “{_ALPHABETS[alphabet]}”. "
+                "Choose another, or save it as CSV UTF-8 or xlsx."
+            )
+    if "\0" in text:
         raise Refused("This is not text in a known encoding. Save it as CSV UTF-8 or xlsx.")
     return text
 
@@ -62,6 +79,8 @@ def _read_documents(data: object, preview: Preview) -> None:
         preview.add(from_document(data))
         return
     check_count(len(data))
+    if sum(isinstance(each, dict) and "portrait" in each for each in data) > MAX_PORTRAITS:
+        raise TooLarge(f"An import holds at most {MAX_PORTRAITS} portraits. Split this one in parts.")
     for number, document in enumerate(data, 1):
         with preview.at(f"Character {number}"):
             preview.add(from_document(document))
@@ -76,7 +95,7 @@ def _read(data: bytes, filename: str, preview: Preview) -> None:
     if data.startswith(b"PK\x03\x04"):
         read_table(grid_in_workbook(data, preview), preview)
         return
-    text = _decode(data, preview).removesuffix("\x1a")
+    text = _decode(data, preview).removesuffix("\x1a") if data else ""
     if fenced := _FENCED.fullmatch(text.rstrip()):
         text = fenced[1]
     if not text.strip():
@@ -88,7 +107,7 @@ def _read(data: bytes, filename: str, preview: Preview) -> None:
     elif filename.endswith((".csv", ".tsv")) or re.match(r"\s*+(?:[^\t\n]++\t++){2}", text):
         raise Refused(NO_HEADER)
     else:
-        read_prose(text, preview)
+        read_written(text, preview)
 
 
 def _look_over(preview: Preview) -> None:
@@ -102,13 +121,44 @@ def _look_over(preview: Preview) -> None:
             preview.remarks.append(f"{quoted(name)} is here {count} times, and makes {count} characters.")
 
 
+def _as_own(sheet: Sheet, number: int, preview: Preview) -> Sheet:
+    """A sheet as a player can add it: only GMs have NPCs, and write the GM's note."""
+    name, notes = quoted(sheet.name), sheet.notes
+    if sheet.npc:
+        preview.remarks.append(f"Only GMs have NPCs, so {name} will be yours, for everyone to see.")
+    if sheet.gm_note:
+        secret = quoted(sheet.gm_note)
+        choice = preview.ask(
+            f"private-{number}", f"What is private about {name}", _PRIVATE, UNDECIDED, secret
+        )
+        if choice == UNDECIDED:
+            preview.object(
+                f"{name} has text that looks private: {secret}. Everyone sees a sheet, and only a GM can "
+                "write the GM’s note. Say what to do with it, or ask a GM to import this."
+            )
+        elif choice == "public":
+            notes = clean_field("notes", f"{notes}\n\n{sheet.gm_note}")
+        else:
+            preview.remarks.append(f"What is private about {name} is left out: {secret}.")
+    return replace(sheet, notes=notes, gm_note="", npc=False, hidden=False)
+
+
 def understand(
-    data: bytes, filename: str = "", answers: Mapping[str, str] | None = None, *, has_attributes: bool = True
+    data: bytes,
+    filename: str = "",
+    answers: Mapping[str, str] | None = None,
+    *,
+    has_attributes: bool = True,
+    for_gm: bool = True,
 ) -> Preview:
     """Never refuses: what is wrong is among the preview's problems."""
-    preview = Preview(answers or {}, has_attributes)
+    preview = Preview(answers or {}, has_attributes, for_gm)
     try:
         _read(data, filename.lower(), preview)
+        if not for_gm:
+            preview.sheets = [
+                _as_own(sheet, number, preview) for number, sheet in enumerate(preview.sheets, 1)
+            ]
     except Refused as refusal:
         preview.problems.append(refusal.message)
     else:

@@ -3,38 +3,22 @@
 import re
 from collections import defaultdict
 
-from characters.files.columns import SKIP, UNDECIDED, Column, column_for
-from characters.files.grids import NO_HEADER, Cells, Grid
-from characters.files.headers import CONCEPT, NAME, NOTES, ORDER, field_named
-from characters.files.preview import Preview, check_count, quoted
+from characters.files import headers, private
+from characters.files.columns import ROWS, SKIP, STATUSES, Column, column_for
+from characters.files.grids import Cells, Grid
+from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, field_named
+from characters.files.orientation import Table, find_table
+from characters.files.preview import UNDECIDED, Preview, check_count, quoted
 from characters.models import ITEM
-from characters.sheets import Line, clean_field, clean_sheet
+from characters.sheets import Line, Sheet, clean_field, clean_sheet
 from common.errors import Refused
 from common.spreadsheet import cell_text
 from common.text import listed, name_key
 
-_LAYOUTS = {"rows": "One character a row", "columns": "One character a column"}
 _TOTAL_OR_NOT = {SKIP: "A total: leave it out", "character": "A character"}
 _TOTAL = re.compile(r"(?:(?:grand )?totals?|sum|average):?", re.IGNORECASE)
 _ERROR = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!)")
 _RULE = re.compile(r":?-{3,}:?")  # Under the header of a Markdown table.
-
-
-def _upright(grid: Grid, preview: Preview) -> tuple[Grid, int]:
-    """The grid with its characters in rows, and the number of its header row."""
-    if not (top := grid.header()):
-        raise Refused(NO_HEADER)
-    for number, cells in grid.rows.items():
-        if number < top:
-            preview.remarks.append(f"Row {number} is above the header and left out: {_sample(cells)}.")
-    named = {field_named(cell): place for place, cell in reversed(grid.rows[top].items())}
-    first = named[NAME]
-    below = {field_named(cells.get(first, "")) for number, cells in grid.rows.items() if number > top}
-    across = bool({CONCEPT, NOTES} & below) and not {CONCEPT, NOTES} & set(named)
-    guess, doubtful = "columns" if across else "rows", across or len(grid.rows[top]) == 2
-    if preview.ask("layout", "The table has", _LAYOUTS, guess, doubtful=doubtful) == "rows":
-        return grid, top
-    return grid.turn(top), first
 
 
 def _sample(cells: Cells) -> str:
@@ -50,15 +34,17 @@ def _is_total(cells: Cells) -> bool:
     return bool(_TOTAL.fullmatch(label)) and all(re.fullmatch(r"[-\d.,]+|=…", cell) for cell in figures)
 
 
-def _body(grid: Grid, top: int, preview: Preview) -> dict[int, Cells]:
-    body = {}
+def _body(table: Table, preview: Preview) -> dict[int, Cells]:
+    grid, body = table.grid, {}
     for number, cells in grid.rows.items():
-        if cells == grid.rows[top]:
-            if number != top:
+        if number < table.top:
+            if cells != table.groups:
+                preview.remarks.append(
+                    f"{grid.row_name(number)} is before the header and left out: {_sample(cells)}."
+                )
+        elif cells == grid.rows[table.top]:
+            if number != table.top:
                 preview.remarks.append(f"{grid.row_name(number)} repeats the header and is left out.")
-        elif number < top:
-            if grid.turned:
-                preview.remarks.append(f"{grid.row_name(number)} is left out: {_sample(cells)}.")
         elif not all(map(_RULE.fullmatch, cells.values())):
             body[number] = cells
     if len(body) > 1 and _is_total(body[last := max(body)]):
@@ -72,24 +58,25 @@ def _body(grid: Grid, top: int, preview: Preview) -> dict[int, Cells]:
     return body
 
 
-def _columns(grid: Grid, top: int, body: dict[int, Cells], preview: Preview) -> dict[int, Column]:
+def _columns(table: Table, body: dict[int, Cells], preview: Preview) -> dict[int, Column]:
+    grid, top = table.grid, table.top
     values: dict[int, dict[str, None]] = defaultdict(dict)
     for cells in body.values():
         for place, cell in cells.items():
             values[place][cell_text(cell)] = None
     columns, empty = {}, []
-    for place in sorted({*values, *grid.rows[top]}):
-        title, where = cell_text(grid.rows[top].get(place, "")), grid.column_name(place)
+    for place in sorted({*values, *table.titles}):
+        title, where = cell_text(table.titles.get(place, "")), grid.column_name(place)
         with preview.at(f"The header of {_uncapitalised(where)}"):
             _check_calculated(grid, top, place)
         if place in values or field_named(title) == NAME:
-            columns[place] = column_for(where.replace(" ", "-"), where, title, list(values[place]), preview)
+            columns[place] = column_for(where, title, table.group_over(place), list(values[place]), preview)
         elif not field_named(title):
             empty.append(quoted(title))
     if empty:
         preview.remarks.append(f"Nobody has a value for {listed(empty)}.")
     if not any(column.meaning == NAME for column in columns.values()):
-        raise Refused("Say below which column holds the name.")
+        raise Refused("Say which column holds the name.")
     return columns
 
 
@@ -106,23 +93,35 @@ class _Draft:
     def __init__(self) -> None:
         self.fields: dict[str, str] = {}
         self.notes: list[str] = []
+        self.secrets: list[str] = []
         self.lines: list[Line] = []
         self.filled_by: dict[object, Column] = {}
 
     def _claim(self, part: object, what: str, column: Column) -> None:
         if (first := self.filled_by.setdefault(part, column)) is not column:
-            raise Refused(f"{first.label} already gives {what}. Rename one, or say below to leave it out.")
+            raise Refused(f"{first.label} already gives {what}. Rename one, or choose to leave it out.")
 
-    def take(self, column: Column, cell: str) -> None:
-        if column.meaning in (NAME, CONCEPT, ORDER):
+    def take(self, column: Column, cell: str, row: str) -> None:
+        title = column.header.name
+        if column.meaning in (NOTES, CONCEPT, ITEM, ROWS) and not column.header.kind:
+            cell, secret = private.split_cell(cell, is_list=column.meaning in (ITEM, ROWS))
+            if secret:
+                self.secrets.append(secret)
+                column.preview.remark_secret(f"Part of {_uncapitalised(row)}", secret)
+        if not cell:
+            return
+        if column.meaning in (NAME, CONCEPT):
             self._claim(column.meaning, f"the {column.meaning}", column)
-            self.fields[column.meaning] = (
-                cell if column.meaning == ORDER else clean_field(column.meaning, cell)
-            )
-        elif column.meaning == NOTES:
-            title = column.header.name
+            self.fields[column.meaning] = clean_field(column.meaning, cell)
+        elif column.meaning in (ORDER, STATUS):
+            self._claim(column.meaning, f"the {column.meaning}", column)
+            self.fields[column.meaning] = name_key(cell)
+            if column.meaning == STATUS and name_key(cell) not in STATUSES:
+                raise Refused(f"Write {headers.NPC}, {headers.HIDDEN_NPC} or nothing.")
+        elif column.meaning in (NOTES, GM_NOTE):
             note = clean_field(NOTES, cell)
-            self.notes.append(f"{title}: {note}" if title and field_named(title) != NOTES else note)
+            notes = self.notes if column.meaning == NOTES else self.secrets
+            notes.append(f"{title}: {note}" if title and field_named(title) != NOTES else note)
         else:
             for line in column.lines(cell):
                 if line.kind != ITEM:
@@ -138,11 +137,17 @@ class _Draft:
             self.lines = [lines[place] for place in places]
         return True
 
+    def sheet(self) -> Sheet:
+        npc, hidden = STATUSES[self.fields.get(STATUS, "")]
+        name, concept = self.fields.get(NAME, ""), self.fields.get(CONCEPT, "")
+        notes, gm_note = "\n\n".join(self.notes), "\n\n".join(self.secrets)
+        return clean_sheet(name, concept, notes, self.lines, gm_note=gm_note, npc=npc, hidden=hidden)
+
 
 def read_table(grid: Grid, preview: Preview) -> None:
-    grid, top = _upright(grid, preview)
-    body = _body(grid, top, preview)
-    columns = _columns(grid, top, body, preview)
+    table = find_table(grid, preview)
+    grid, body = table.grid, _body(table, preview)
+    columns = _columns(table, body, preview)
     used = {place: column for place, column in columns.items() if column.meaning not in (SKIP, UNDECIDED)}
     for number, cells in body.items():
         draft, row, problems = _Draft(), grid.row_name(number), len(preview.problems)
@@ -150,7 +155,7 @@ def read_table(grid: Grid, preview: Preview) -> None:
             if column := used.get(place):
                 try:
                     _check_calculated(grid, number, place)
-                    draft.take(column, cell_text(cell))
+                    draft.take(column, cell_text(cell), row)
                 except Refused as refusal:
                     preview.object(
                         f"{row}, {_uncapitalised(column.label)}, {quoted(cell)}: {refusal.message}"
@@ -160,5 +165,4 @@ def read_table(grid: Grid, preview: Preview) -> None:
         if not draft.reorder():
             preview.remarks.append(f"{row} no longer fits its row order, so its rows follow the columns.")
         with preview.at(f"{row}, {_sample(cells)}"):
-            name, concept = draft.fields.get(NAME, ""), draft.fields.get(CONCEPT, "")
-            preview.add(clean_sheet(name, concept, "\n\n".join(draft.notes), draft.lines))
+            preview.add(draft.sheet())

@@ -8,21 +8,23 @@ from django.shortcuts import render
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import seat_in
-from campaigns.log.pen import Retry, write
+from campaigns.log.pen import Retry
 from campaigns.models import Role, Seat
 from characters.access import character_for
-from characters.files import layout
-from characters.files.document import as_document
+from characters.files import importing, layout, written
+from characters.files.document import file_of
 from characters.files.party import as_csv, party_of
 from characters.files.preview import MAX_BYTES, MAX_SHEETS, Preview
-from characters.files.reading import understand
-from characters.services.characters import add_characters
 from characters.sheets import sheet_of
 from common.downloads import attachment, streamed
 from common.http import go_to
+from common.limits import rates
+from common.limits.decorators import limit_posts
+from common.marks import accepts_upload, long_running
 from rules.twodx import UNTRAINED
 
 DRAWN = 24  # Sheets in a preview; the rest are listed by name.
+LINES_SHOWN = 200  # Of text, at a time.
 
 
 def _preview(request: HttpRequest, seat: Seat) -> Preview:
@@ -30,23 +32,42 @@ def _preview(request: HttpRequest, seat: Seat) -> Preview:
     if upload := request.FILES.get("file"):
         data, filename = upload.read(MAX_BYTES + 1), upload.name or ""
     else:
-        data, filename = request.POST.get("text", "").encode("utf-8-sig"), ""
+        data, filename = request.POST.get("text", "").encode(), ""
     answers = {key: request.POST.get(key, "") for key in request.POST}
-    return understand(data, filename, answers, has_attributes=seat.campaign.has_attributes)
+    return importing.preview_for(seat, data, filename, answers)
 
 
-def _save(request: HttpRequest, campaign: str, preview: Preview) -> HttpResponse:
+def _save(request: HttpRequest, seat: Seat, preview: Preview) -> HttpResponse:
     npc = request.POST.get("as") == "npc"
     # The preview's own nonce, so that no second tap on its button imports again, however late.
     retry = Retry(request.POST.get("once", ""), f"import {npc} {preview.digest}")
-    pen = write(
-        request.user, campaign, lambda pen: add_characters(pen, sheets=preview.sheets, npc=npc), retry=retry
-    )
-    if len(preview.sheets) == 1:
-        return go_to(request, "sheet", campaign, pen.entries[0].character)
-    return go_to(request, "party", campaign)
+    made = importing.import_sheets(request.user, seat, preview.sheets, npc=npc, retry=retry)
+    if len(made) == 1:
+        return go_to(request, "sheet", seat.campaign.key, made[0].key)
+    return go_to(request, "party", seat.campaign.key)
 
 
+def _lines(preview: Preview) -> dict[str, object]:
+    """A long text's lines are shown a stretch at a time. Answers about the others are kept."""
+    lines = preview.read_lines
+    stretches = {
+        str(start): lines[start : start + LINES_SHOWN] for start in range(0, len(lines), LINES_SHOWN)
+    }
+    start = preview.answers.get("stretch", "")
+    start = start if start in stretches else "0"
+    return {
+        "stretch": start,
+        "stretches": [
+            (key, f"Lines {part[0].number} to {part[-1].number}") for key, part in stretches.items()
+        ],
+        "lines": stretches.get(start, []),
+        "answered": [line for key, part in stretches.items() if key != start for line in part if line.answer],
+        "line_choices": written.CHOICES,
+    }
+
+
+@accepts_upload("A character file", MAX_BYTES, importing.POOL)
+@limit_posts(rates.UPLOADS)
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_characters(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign, Role.PLAYER)
@@ -56,7 +77,7 @@ def import_characters(request: HttpRequest, campaign: str) -> HttpResponse:
     preview = _preview(request, seat)
     confirmed = "confirm" in request.POST and not preview.problems
     if confirmed and request.POST.get("previewed") == preview.digest:
-        return _save(request, campaign, preview)
+        return _save(request, seat, preview)
     context = {
         "seat": seat,
         "preview": preview,
@@ -65,16 +86,18 @@ def import_characters(request: HttpRequest, campaign: str) -> HttpResponse:
         "once": secrets.token_hex(16),
         "owner": request.POST.get("as", "own"),
     }
-    return render(request, "characters/files/_preview.html", context)
+    return render(request, "characters/files/_preview.html", context | _lines(preview))
 
 
 @require_safe
 def export_character(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    sheet = sheet_of(character_for(seat_in(request.user, campaign), character))
-    body = json.dumps(as_document(sheet), ensure_ascii=False, indent=2) + "\n"
-    return HttpResponse(body, content_type="application/json", headers=attachment(sheet.name, ".json"))
+    seat = seat_in(request.user, campaign)
+    shown = character_for(seat, character)
+    body = json.dumps(file_of(shown, seat), ensure_ascii=False, indent=2) + "\n"
+    return HttpResponse(body, content_type="application/json", headers=attachment(shown.name, ".json"))
 
 
+@long_running
 @require_safe
 def export_party(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     seat = seat_in(request.user, campaign)

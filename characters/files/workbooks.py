@@ -3,12 +3,18 @@
 import io
 import warnings
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from datetime import datetime
 from itertools import islice
 from typing import Any
+from xml.parsers import expat
 
-from characters.files.grids import NO_HEADER, Grid
+from openpyxl import load_workbook
+from openpyxl.utils.escape import unescape
+
+from characters.files.grids import MAX_COLUMNS, NO_HEADER, Grid
 from characters.files.preview import Preview, TooLarge, quoted
 from common.errors import Refused
 from common.text import listed
@@ -16,21 +22,62 @@ from common.text import listed
 MAX_UNPACKED = 10_000_000
 MAX_WORKSHEETS = 100
 _HEADER_WITHIN = 200  # Rows and columns.
+MAX_FILLED = 200_000  # Cells that are written in the file, and so each of the elements that make one.
+MAX_OTHER_ELEMENTS = 50_000
+_OF_A_CELL = frozenset(("row", "c", "v", "f", "is", "si", "t"))
+_STRICT = "http://purl.oclc.org/ooxml/"
+_SAVE_LESS = "Save just the characters’ worksheet as CSV, or copy its cells and paste them."
+
+
+class _Census:
+    """Counts elements as they stream by. openpyxl builds an object for each, at 100 times the cost."""
+
+    def __init__(self) -> None:
+        self.counts: Counter[str] = Counter()
+        self.in_row = 0
+
+    def count(self, name: str, attributes: dict[str, str]) -> None:
+        if name.startswith(_STRICT):
+            raise Refused(
+                "This is a Strict Open XML workbook. Save it as an ordinary xlsx workbook, or as CSV."
+            )
+        tag = name.rpartition(" ")[2]
+        kind = tag if tag in _OF_A_CELL else "other"
+        self.counts[kind] += 1
+        # A cell that gives its own place cannot make its row any wider.
+        self.in_row = 0 if tag == "row" else self.in_row + (tag == "c" and "r" not in attributes)
+        if self.counts[kind] > MAX_FILLED or self.in_row > MAX_COLUMNS:
+            raise TooLarge(
+                f"A workbook holds at most {MAX_FILLED:,} cells, {MAX_COLUMNS:,} in a row. {_SAVE_LESS}"
+            )
+        if self.counts["other"] > MAX_OTHER_ELEMENTS:
+            raise TooLarge(f"This workbook has too many styles or other settings. {_SAVE_LESS}")
+
+    def read(self, part: bytes) -> None:
+        parser = expat.ParserCreate(namespace_separator=" ")
+        parser.StartElementHandler = self.count
+        parser.StartDoctypeDeclHandler = _refuse_doctype
+        with suppress(expat.ExpatError):  # Pictures are parts too, and openpyxl reports real damage.
+            parser.Parse(part, True)
+
+
+def _refuse_doctype(*_: object) -> None:
+    raise ValueError("A workbook's parts declare no entities.")
 
 
 def _check_parts(data: bytes, preview: Preview) -> None:
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         # zipfile reads no more than a part declares, so the declared sizes can be trusted.
         if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED:
-            raise TooLarge(
-                f"This workbook unpacks to more than {MAX_UNPACKED // 1_000_000} MB. "
-                "Save just the characters’ worksheet, as xlsx or CSV."
-            )
+            raise TooLarge(f"This workbook unpacks to more than {MAX_UNPACKED // 1_000_000} MB. {_SAVE_LESS}")
         names = archive.namelist()
         if "xl/workbook.xml" not in names:
             raise Refused("This is not an xlsx workbook. Save it from the spreadsheet as xlsx or CSV.")
         if archive.read("xl/workbook.xml").count(b"sheetId") > MAX_WORKSHEETS:
             raise TooLarge(f"A workbook holds at most {MAX_WORKSHEETS} worksheets.")
+        census = _Census()
+        for part in archive.infolist():
+            census.read(archive.read(part))
         if any(name.startswith(("xl/comments", "xl/threadedComments", "xl/media/")) for name in names):
             preview.remarks.append("The workbook’s comments and pictures are left out.")
         if any(b"mergeCell " in archive.read(name) for name in names if name.startswith("xl/worksheets/")):
@@ -38,8 +85,6 @@ def _check_parts(data: bytes, preview: Preview) -> None:
 
 
 def _open(data: bytes, *, formulas: bool) -> Any:
-    from openpyxl import load_workbook  # Here, to keep it out of an idle server's memory.
-
     return load_workbook(io.BytesIO(data), read_only=True, data_only=not formulas, keep_links=False)
 
 
@@ -53,7 +98,8 @@ def _text(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime):
         return str(value).removesuffix(" 00:00:00")
-    return "" if value is None else str(value)
+    # A workbook writes a carriage return as _x000D_.
+    return "" if value is None else unescape(str(value)).replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _has_header(worksheet: Any) -> bool:

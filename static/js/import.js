@@ -28,15 +28,18 @@
     file.value = "";
     chosen = null;
     if (preview.querySelector(".confirm")) startOver();
+    // Answers about lines go by their numbers, which may have moved.
+    preview.querySelector(".read-lines")?.remove();
     fresh = true;
   });
 
   preview.addEventListener("change", ({ target }) => {
     if (!target.matches("select")) return;
     // Answers about columns do not carry over to other columns.
-    if (["worksheet", "layout"].includes(target.name)) {
-      for (const other of preview.querySelectorAll("select:not(#worksheet, #alphabet)")) {
-        other.disabled = other !== target;
+    const widest = ["alphabet", "worksheet", "header", "layout"], place = widest.indexOf(target.name);
+    if (place > 0) {
+      for (const other of preview.querySelectorAll("select")) {
+        other.disabled = !widest.slice(0, place + 1).includes(other.name);
       }
     }
     htmx.trigger(form, "reread");
@@ -46,7 +49,7 @@
   form.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
     formData.set(
       "file",
-      chosen ?? new File(["\ufeff", text.value.slice(0, Number(form.dataset.limit))], "pasted"),
+      chosen ?? new File([text.value.slice(0, Number(form.dataset.limit))], "pasted"),
     );
     for (const select of preview.querySelectorAll("select")) {
       if (select.value === select.dataset.guess) formData.delete(select.name);

@@ -31,6 +31,23 @@ def test_importing_through_the_preview(visit):
     assert list(zoe.rows.values_list("kind", "value")) == [("ability", "d8+d10"), ("tracker", "3")]
 
 
+def test_starting_a_character_at_a_line(visit):
+    table = Table()
+    page = visit(table.gm, table.gm.url("import_characters"), phone=True)
+    page.get_by_label("Or paste").fill("Guard 1\nMight 3+h\nSecret: takes bribes\n\nGuard 2\nWits 2+1")
+    page.get_by_role("button", name="Show the preview").click()
+    page.get_by_text("What each line became").click()
+    page.get_by_label("5 Guard 2").select_option("start")
+    expect(page.get_by_role("heading", name="2 characters understood")).to_be_visible()
+    page.get_by_role("button", name="Import 2 characters").click()
+    expect(page).to_have_url(re.compile("/party/$"))
+    guards = Character.objects.filter(name__startswith="Guard ").order_by("pk")
+    assert list(guards.values_list("name", "gm_note")) == [
+        ("Guard 1", "Secret: takes bribes"),
+        ("Guard 2", ""),
+    ]
+
+
 def test_an_ordinary_sheet_prints_on_one_page(visit):
     table = Table()
     counts = {"ability": 30, "attribute": 10, "tracker": 4, "item": 8}

@@ -56,7 +56,7 @@ def test_ways_of_writing(typed, rows):
         "Might 3 1",
         "Might 3h",
         "3 Might",
-        "Silver 1,200",
+        "Silver 1,20",
         "Silver 1.5",
         "Health 10hp",
         "Health 10/9",
@@ -90,3 +90,21 @@ def test_any_text_is_read_or_refused(pieces):
         assert refusal.message
     else:
         assert all(line.name and " d8" not in line.name for line in sheet.lines)
+
+
+@pytest.mark.parametrize("number", ["1,200", "1 200", "1\u202f200", "１２００"])
+def test_thousands_make_a_tracker(number):
+    silver, purse = read_sheet(f"Guard: Silver {number}, Purse 5/{number}").lines
+    assert (silver.kind, silver.value, purse.maximum) == ("tracker", "1200", "1200")
+
+
+@pytest.mark.parametrize("row", ["Gold 120g", "Loot 15s", "Speed 30 m", "Gold 120 G", "Copper 15c"])
+def test_a_unit_is_not_taken_for_a_scale(row):
+    with pytest.raises(Refused, match="may be an amount"):
+        read_sheet(f"Guard: {row}")
+
+
+def test_a_secret_at_the_end_of_a_line_is_the_gms_note():
+    sheet = read_sheet("Secret agent: Hidden blade: 2d8, Speed 4 C. Secret: owes 3, and lies")
+    assert [line.name for line in sheet.lines] == ["Hidden blade", "Speed"]
+    assert (sheet.name, sheet.gm_note) == ("Secret agent", "Secret: owes 3, and lies")

@@ -68,7 +68,7 @@ def test_the_party_is_those_in_play_whom_the_reader_may_see(table):
     Character.objects.filter(pk=table.odo.pk).update(retired=True)
     for member, expected in ((table.spectator, [table.wren]), (table.gm, [table.wren, npc])):
         data = member.get("export_party").getvalue()
-        assert understand(data).sheets == list(map(sheet_of, expected))
+        assert understand(data).sheets == [sheet_of(each, member.seat) for each in expected]
         assert (b"Blades" in data) == (member is table.gm)
     assert table.outsider.get("export_party").status_code == 404
 

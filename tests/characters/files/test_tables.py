@@ -122,11 +122,9 @@ def test_one_character_a_column():
         ("Name,Health\nA,09. Jul", "is a date"),
         ("Name,Size\nA,3:00 AM", "date or time"),
         ("Name,Silver\nA,1.2E+03", "in full"),
-        ("Name,Silver\nA,1 200", "or separators"),
-        ("Name;Silver\nA;1.200", "no decimals or separators"),
+        ("Name;Silver\nA;1.200", "no decimals"),
         ("Name,Concept\nA,#REF!", "spreadsheet’s error"),
         ("Name,Concept\nA,Pilot, retired", "Column C holds “retired” but has no header"),
-        ("Name,GM notes\nA,A traitor", "looks private"),
         ("Name,Might,might\nA,3,4", "column C (“might”), “4”: Column B (“Might”) already gives"),
         ("Name,Name\nA,B", "already gives the name"),
         ("Name,Might\n,3", "Row 2, “3”: The name cannot be empty"),
@@ -203,3 +201,98 @@ def test_a_workbook_that_swells_is_refused():
     assert "unpacks to more" in understand(rewritten(small, b"<sheetData>", b" " * 2**24)).problems[0]
     wide = rewritten(small, b'<c r="B', b'<c r="XFD')
     assert "2,000,000 cells" in understand(wide).problems[0]
+
+
+WREN = (Line("ability", "Stealth", "d8+d10"), Line("attribute", "Might", "3+h B"))
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [[None, "Abilities", None, "Attributes"], ["Name", "Stealth", "Sailing", "Might"]],
+        [["Name", "Abilities", None, "Attributes"], [None, "Stealth", "Sailing", "Might"]],
+        [["Character", "Abilities", None, "Attributes"], ["Name", "Stealth", "Sailing", "Might"]],
+    ],
+)
+def test_merged_cells_above_the_header(rows):
+    preview = understand(workbook(Crew=[*rows, ["Wren", "d8+d10", None, "3+h"]]))
+    assert [(sheet.name, sheet.lines) for sheet in preview.sheets] == [("Wren", WREN)]
+
+
+def test_the_header_row_can_be_chosen():
+    text = "Name,Our crew\nWho,Stealth,Might\nWren,d8+d10,3+h"
+    assert [sheet.lines for sheet in read(text, header="2", Column_A="name").sheets] == [WREN]
+
+
+@pytest.mark.parametrize("corner", ["", "Character", "Name"])
+@pytest.mark.parametrize("rows", [("Stealth", "Might"), ("Juggling", "Heft")])
+def test_characters_across_the_top(corner, rows):
+    across = f"{corner},Wren,Odo\n{rows[0]},d8+d10,2d6\n{rows[1]},3+h,2+1"
+    down = f"{corner},{rows[0]},{rows[1]}\nWren,d8+d10,3+h\nOdo,2d6,2+1"
+    assert [sheet.name for sheet in read(across).sheets] == ["Wren", "Odo"]
+    assert read(across).sheets == read(down).sheets == read(across.replace(",", "\t")).sheets
+
+
+def test_a_table_that_could_run_either_way_is_asked_about():
+    text = ",Wren,Odo\nJuggling,2d8,2d6"
+    assert "a row or a column" in read(text).problems[0]
+    assert [sheet.name for sheet in read(text, layout="columns").sheets] == ["Wren", "Odo"]
+
+
+def test_a_players_name_and_a_column_of_rows():
+    [wren] = read('Player Name,PC Name,Abilities\nPia,Wren,"Stealth d8+d10, Sailing 2d10"').sheets
+    assert (wren.name, wren.notes) == ("Wren", "Player Name: Pia")
+    assert wren.lines == (WREN[0], Line("ability", "Sailing", "d10+d10"))
+
+
+@pytest.mark.parametrize(
+    ("title", "cell", "amount"), [("Gold", "120g", "120"), ("Gold", "15s", "15"), ("Speed", "30 m", "30")]
+)
+def test_a_unit_is_asked_about(title, cell, amount):
+    text = f"Name,{title}\nWren,{cell}"
+    assert "units or scales" in read(text).problems[0]
+    assert read(text, Column_B="tracker").sheets[0].lines == (Line("tracker", title, amount),)
+
+
+@pytest.mark.parametrize("cell", ['"1,200"', "1 200", "1\u00a0200", "１２００"])
+@pytest.mark.parametrize("title", ["Silver", "Silver (tracker)"])
+def test_thousands_as_people_write_them(title, cell):
+    assert read(f"Name,{title}\nWren,{cell}").sheets[0].lines == (Line("tracker", "Silver", "1200"),)
+
+
+def test_pasted_cells_keep_their_quotation_marks():
+    [meg] = read(
+        'Name\tConcept\tNotes\n"Red" Meg\t"Tall\t"One\t""two""\nthree"'.replace('"Tall', '6" tall')
+    ).sheets
+    assert (meg.name, meg.concept, meg.notes) == ('"Red" Meg', '6" tall', 'One\t"two"\nthree')
+
+
+@pytest.mark.parametrize("written", ["_x000D_", "_x000D_\n"])
+def test_a_workbooks_escaped_line_break(written):
+    data = workbook(Crew=[["Name", "Notes"], ["Wren", f"One{written}two"]])
+    assert understand(data).sheets[0].notes == "One\ntwo"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "times", "says"),
+    [
+        (
+            b"schemas.openxmlformats.org/spreadsheetml/2006",
+            b"purl.oclc.org/ooxml/spreadsheetml",
+            0,
+            "Strict Open XML",
+        ),
+        (b"</cellXfs>", b"<xf/>", 1_900_000, "too many styles"),
+        (b"</row></sheetData>", b"<c/>", 2_400_000, "16,384 in a row"),
+    ],
+    ids=["strict", "styles", "cells"],
+)
+def test_a_workbook_is_refused_before_it_is_opened(monkeypatch, old, new, times, says):
+    data = rewritten(workbook(Crew=[["Name"], ["Wren"]]), old, new * times + old if times else new)
+    monkeypatch.delattr("characters.files.workbooks.load_workbook")
+    assert says in understand(data).problems[0]
+
+
+def test_an_alphabet_that_does_not_fit_is_refused():
+    preview = understand("Name,Might\nZoë,3+h".encode("cp1252"), answers={"alphabet": "cp949"})
+    assert "Korean" in preview.problems[0] and not preview.sheets

@@ -1,0 +1,136 @@
+"""Saving an import whole or not at all, without holding up anyone's rolls."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import islice
+
+from django.db.models import Model
+
+from campaigns.access import Person, seat_in
+from campaigns.log.append import now
+from campaigns.log.pen import Pen, Retry, receipt_for, write
+from campaigns.models import Campaign, Role, Seat
+from campaigns.services.campaigns import purge
+from characters.files.preview import MAX_PROBLEMS, Preview
+from characters.files.reading import understand
+from characters.kinds import CharacterMade, CharactersImported, Named
+from characters.models import Character, Portrait, Row
+from characters.services.characters import MAX_CHARACTERS, add_characters, new_characters, new_row
+from characters.sheets import Sheet
+from common import db
+from common.errors import Conflict, Refused
+from common.marks import Pool
+
+# One at a time, since a large one takes much memory and the processor from everything else.
+POOL = Pool("imports", 1)
+# What one short transaction can write. A character with its entry costs as much as 20 rows.
+_ROWS_AT_ONCE = 600
+_CHARACTER_COST = 20
+
+
+def preview_for(seat: Seat, data: bytes, name: str, answers: Mapping[str, str] | None) -> Preview:
+    preview = understand(data, name, answers, has_attributes=seat.campaign.has_attributes, for_gm=seat.is_gm)
+    if seat.campaign.charge_advances and not seat.is_gm and any(sheet.advances for sheet in preview.sheets):
+        preview.remarks.append("Unspent advances are left out, since only a GM awards them in this campaign.")
+    return preview
+
+
+def import_file(
+    user: Person,
+    campaign: str,
+    data: bytes,
+    *,
+    name: str = "",
+    npc: bool = False,
+    answers: Mapping[str, str] | None = None,
+    retry: Retry | None = None,
+) -> list[Character]:
+    """Imports with no preview, so it refuses whatever only a person could settle."""
+    seat = seat_in(user, campaign, Role.GM if npc else Role.PLAYER)
+    preview = preview_for(seat, data, name, answers)
+    unanswered = [
+        f"{question.label}: answer with {question.key}= and one of {', '.join(question.choices)}."
+        for question in preview.questions.values()
+        if question.is_open
+    ][:MAX_PROBLEMS]
+    if preview.problems or unanswered:
+        raise Refused(" ".join(preview.problems + unanswered))
+    return import_sheets(user, seat, preview.sheets, npc=npc, retry=retry)
+
+
+def import_sheets(
+    user: Person, seat: Seat, sheets: Sequence[Sheet], *, npc: bool, retry: Retry | None = None
+) -> list[Character]:
+    is_small = sum(_CHARACTER_COST + len(sheet.lines) for sheet in sheets) <= _ROWS_AT_ONCE
+    if is_small or (retry and receipt_for(user, seat.campaign.key, retry)):  # A retry saves nothing.
+        pen = write(
+            user, seat.campaign.key, lambda pen: add_characters(pen, sheets=sheets, npc=npc), retry=retry
+        )
+    else:
+        pen = _import_in_steps(user, seat, sheets, npc, retry)
+    keys = []
+    for entry in pen.entries:
+        if isinstance(facts := entry.facts, CharactersImported):
+            keys += [each.character for each in facts.characters]
+        elif isinstance(facts, CharacterMade):
+            keys.append(facts.character)
+    return list(Character.objects.visible_to(pen.seat).filter(key__in=keys))
+
+
+def _import_in_steps(
+    user: Person, seat: Seat, sheets: Sequence[Sheet], npc: bool, retry: Retry | None
+) -> Pen:
+    """Saves the sheets bit by bit in a campaign that nobody can reach, then moves them all at once."""
+    terms, characters = _terms(seat), new_characters(Pen(seat), sheets=sheets, npc=npc)
+    own = [character for character in characters if character.seat_id]
+    with db.atomic():
+        # Marked as an unfinished archive is, so that what a crash leaves is cleared in the same way.
+        holder = Campaign.objects.create(deleting=True, at=now())
+
+    def move_in(pen: Pen) -> None:
+        unchanged = _terms(pen.seat) == terms
+        holder.characters.filter(pk__in=[character.pk for character in own]).update(seat=pen.seat)
+        moved = holder.characters.update(campaign=pen.campaign)
+        if not unchanged or moved != len(characters) or pen.campaign.characters.count() > MAX_CHARACTERS:
+            raise Conflict("The campaign changed during the import, so nothing was saved. Try again.")
+        for audience in dict.fromkeys(character.audience for character in characters):
+            named = [Named(**each.named) for each in characters if each.audience == audience]
+            pen.append(CharactersImported(characters=named), audience=audience)
+
+    try:
+        _hold(holder, characters, sheets)
+        return write(user, seat.campaign.key, move_in, retry=retry)
+    finally:
+        _discard(holder)
+
+
+def _terms(seat: Seat) -> tuple[str, bool, bool]:
+    """What `new_characters` went by: the role, and whether a new sheet is still free to build."""
+    charging = seat.campaign.charge_advances
+    return seat.role, charging, charging and seat.characters.exists()
+
+
+def _save_in_batches(model: type[Model], rows: Iterable[Model], size: int) -> None:
+    rows = iter(rows)
+    while batch := list(islice(rows, size)):
+        with db.atomic():
+            model._default_manager.bulk_create(batch)
+
+
+def _hold(holder: Campaign, characters: Sequence[Character], sheets: Sequence[Sheet]) -> None:
+    for character in characters:
+        character.campaign, character.seat = holder, None
+    _save_in_batches(Character, characters, _ROWS_AT_ONCE // _CHARACTER_COST)
+    pairs = list(zip(characters, sheets, strict=True))
+    rows = (new_row(each, line, place) for each, sheet in pairs for place, line in enumerate(sheet.lines))
+    _save_in_batches(Row, rows, _ROWS_AT_ONCE)
+    portraits = (
+        Portrait(character=each, **sheet.portrait._asdict()) for each, sheet in pairs if sheet.portrait
+    )
+    _save_in_batches(Portrait, portraits, 5)
+
+
+def _discard(holder: Campaign) -> None:
+    for character in holder.characters.only("pk"):
+        with db.atomic():
+            character.delete()
+    purge(holder)
