@@ -2,9 +2,8 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, TypeVar
 
-from django.core.exceptions import EmptyResultSet
 from django.db.models import Max, QuerySet
 
 from campaigns.log.verify.lines import write_line
@@ -12,30 +11,32 @@ from campaigns.models import Entry, Seat
 from common import db
 
 BATCH = 200
+T = TypeVar("T")
 Row = tuple[Any, ...]
 _CHAIN = ("header", "facts_text", "words_text", "audience", "revealed", "struck")
+
+
+def in_batches(entries: QuerySet[Entry, T], first: int, last: int) -> Iterator[list[T]]:
+    """One campaign's entries, oldest first.
+
+    A batch is a short range of seqs, so it is quick however few entries match, and it may be empty. Bound the
+    seqs with `first` and `last`, not with a filter, which SQLite might scan in place of the batch's range.
+    """
+    entries = entries.order_by("seq")
+    for start in range(first, last + 1, BATCH):
+        # Queueing with SQLite's writers parks every long reader while a roll commits. Otherwise each would
+        # poll for the other's lock, and the roll would share the GIL with them all.
+        with db.atomic():
+            batch = list(entries.filter(seq__range=(start, min(start + BATCH - 1, last))))
+        yield batch
+        time.sleep(0)  # Hands over the GIL.
 
 
 def batches(
     entries: QuerySet[Entry], columns: Sequence[str], *, first: int = 1, last: int
 ) -> Iterator[list[Row]]:
-    """Rows of `(seq, *columns)`, oldest first, from one campaign's entries.
-
-    A batch is a short range of seqs, so it is quick however few entries match, and it may be empty. Bound the
-    seqs with `first` and `last`, not with a filter, which SQLite might scan in place of the batch's range.
-    """
-    try:
-        chosen, params = entries.order_by().values_list("seq", *columns).query.sql_with_params()
-    except EmptyResultSet:
-        return
-    sql = f"SELECT * FROM ({chosen}) chosen WHERE seq BETWEEN %s AND %s ORDER BY seq"
-    for start in range(first, last + 1, BATCH):
-        # Queueing with SQLite's writers parks every long reader while a roll commits. Otherwise each would
-        # poll for the other's lock, and the roll would share the GIL with them all.
-        with db.atomic():
-            rows = db.run(sql, *params, start, min(start + BATCH - 1, last))
-        yield rows
-        time.sleep(0)  # Hands over the GIL.
+    """As `in_batches`, but rows of `(seq, *columns)`."""
+    return in_batches(entries.values_list("seq", *columns), first, last)
 
 
 def chain(seat: Seat, more: Sequence[str] = (), *, first: int = 1) -> Iterator[list[Row]]:

@@ -1,18 +1,13 @@
-"""Entries by seq, whoever may see them. The caller asks `visibility` before showing any."""
+"""Entries by seq, whoever may see them. The caller asks `Seat.sees` before showing any."""
 
 from collections.abc import Iterable
 
 from campaigns.models import Entry
-from common import db
 
 
 def following(campaign_id: int, cursor: int, limit: int) -> list[Entry]:
-    clause = "WHERE campaign_id = %s AND seq > %s ORDER BY seq LIMIT %s"
-    return db.select(Entry, clause, campaign_id, cursor, limit)
+    return list(Entry.objects.filter(campaign_id=campaign_id, seq__gt=cursor).order_by("seq")[:limit])
 
 
 def numbered(campaign_id: int, seqs: Iterable[int]) -> list[Entry]:
-    if not (wanted := sorted(set(seqs))):
-        return []
-    clause = f"WHERE campaign_id = %s AND seq IN ({db.places(wanted)}) ORDER BY seq"
-    return db.select(Entry, clause, campaign_id, *wanted)
+    return list(Entry.objects.filter(campaign_id=campaign_id, seq__in=set(seqs)).order_by("seq"))

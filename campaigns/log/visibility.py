@@ -1,22 +1,15 @@
-"""Who sees what. Every route that shows, counts or searches entries comes through here."""
-
-from collections.abc import Sequence
+"""Entries as one seat may see them."""
 
 from django.http import Http404
 
+from campaigns.kinds import Struck
 from campaigns.models import Entry, Seat
-from common import db
-
-
-def among(mine: Sequence[str] | None, audience: str) -> bool:
-    return mine is None or audience in mine
 
 
 def newest(seat: Seat, *, before: int, limit: int) -> list[Entry]:
-    """The page of `visible` that every visit to the table needs."""
-    mine = seat.audiences or ()
-    clause = f"WHERE campaign_id = %s AND seq < %s {'AND audience IN (%s, %s)' if mine else ''}"
-    return db.select(Entry, f"{clause} ORDER BY seq DESC LIMIT %s", seat.campaign_id, before, *mine, limit)
+    """A page of the feed, which leaves out the strikes that one action made by the hundred."""
+    entries = Entry.objects.visible_to(seat).exclude(kind=Struck.kind, facts_text__contains='"bulk":true')
+    return list(entries.filter(seq__lt=before).order_by("-seq")[:limit])
 
 
 def entry_for(seat: Seat, seq: int) -> Entry:

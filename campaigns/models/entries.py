@@ -1,3 +1,4 @@
+from collections.abc import Iterable
 from functools import cached_property
 from typing import Any, TypeVar
 
@@ -5,13 +6,18 @@ import orjson
 from django.db import models
 
 from campaigns.log import kinds
+from campaigns.log.columns import finding_aids
 from campaigns.models.campaigns import AudienceQuerySet, Campaign
 
 F = TypeVar("F", bound=kinds.Facts)
 
 
 class EntryQuerySet(AudienceQuerySet["Entry"]):
-    pass
+    def bulk_create(self, objs: Iterable["Entry"], *args: Any, **options: Any) -> list["Entry"]:
+        entries = list(objs)
+        for entry in entries:
+            entry.add_finding_aids()
+        return super().bulk_create(entries, *args, **options)
 
 
 class Entry(models.Model):
@@ -32,6 +38,10 @@ class Entry(models.Model):
     rating = models.TextField()
     outcome = models.CharField(max_length=8)
     search = models.TextField()
+    # From `finding_aids`, as the entry is stored.
+    shown = models.TextField(default="")
+    others = models.TextField(default="")
+    task_from = models.IntegerField(null=True)
     # The seq of the later entry that did this to it. Revealing also makes `audience` the table.
     voided = models.IntegerField(null=True)
     rejudged = models.IntegerField(null=True)
@@ -42,10 +52,25 @@ class Entry(models.Model):
 
     class Meta:
         indexes = [
-            models.Index(fields=["campaign", column, "seq"], name=f"entry_{column}")
-            for column in ("seat", "kind", "character", "rating", "outcome")
+            *(
+                models.Index(fields=["campaign", column, "seq"], name=f"entry_{column}")
+                for column in ("seat", "kind", "character", "rating", "outcome")
+            ),
+            models.Index(
+                fields=["campaign", "task_from"],
+                condition=models.Q(task_from__isnull=False),
+                name="entry_task_from",
+            ),
         ]
         constraints = [models.UniqueConstraint(fields=["campaign", "seq"], name="entry_seq")]
+
+    def save(self, *args: Any, **options: Any) -> None:
+        if self.pk is None:
+            self.add_finding_aids()
+        super().save(*args, **options)
+
+    def add_finding_aids(self) -> None:
+        self.shown, self.others, self.task_from = finding_aids(self.facts)
 
     @cached_property
     def facts(self) -> kinds.Facts:

@@ -2,8 +2,8 @@
 
 from typing import NamedTuple
 
-from campaigns.log.format import RawFacts
 from common.text import counted
+from rolls.kinds import Coins, Contest, Result, Throw
 from rules.d2 import AttributeTest, Target
 from rules.notation import Rating, parse_roll
 from rules.plain import PlainRoll
@@ -34,20 +34,19 @@ class Explained(NamedTuple):
     coins: tuple[list[int], ...] = ()  # One list a side.
 
 
-def explain(facts: RawFacts) -> Explained:
-    """For the facts of a roll, a re-judging or a contest."""
-    roll = parse_roll(facts["roll"])
+def explain(facts: Result) -> Explained:
+    roll = parse_roll(facts.roll)
     if isinstance(roll, PlainRoll):
-        dice = tuple(Die(sides, face, "plain") for sides, face in zip(roll.dice, facts["faces"], strict=True))
-        return Explained(f"Total {facts['total']}", f"Plain dice: {str(roll).removeprefix('sum ')}.", dice)
+        dice = tuple(Die(sides, face, "plain") for sides, face in zip(roll.dice, facts.faces, strict=True))
+        return Explained(f"Total {facts.total}", f"Plain dice: {str(roll).removeprefix('sum ')}.", dice)
     rating: Rating
     if isinstance(roll, AbilityRoll):
-        rating, explained = roll.ability, _ability(roll, facts["faces"], facts["outcome"])
+        rating, explained = roll.ability, _ability(roll, facts.faces, facts.outcome or "")
     else:
         rating, explained = roll.score, _attribute(roll, facts)
-    if "sheet" not in facts:
+    if not (isinstance(facts, Throw) and facts.sheet):
         return explained
-    return explained._replace(why=f"{explained.why} Rolled as {rating}; the sheet has {facts['sheet']}.")
+    return explained._replace(why=f"{explained.why} Rolled as {rating}; the sheet has {facts.sheet}.")
 
 
 def _ability(roll: AbilityRoll, faces: list[int], outcome: str) -> Explained:
@@ -65,38 +64,40 @@ def _ability(roll: AbilityRoll, faces: list[int], outcome: str) -> Explained:
     return Explained(OUTCOME_NAMES[outcome], f"Difficulty {roll.difficulty}. {why}", dice)
 
 
-def _sum(score: Score, flipped: Score, side: RawFacts) -> str:
+def _sum(score: Score, flipped: Score, side: Result | Coins) -> str:
     dropped = ", dropping the rest" if score.loses_on(flipped.scale) else ""
     converted = f"{score} flipped as {flipped}{dropped}: " if flipped != score else ""
-    return f"{converted}{flipped.added} + {counted(sum(side['faces']), 'head')}"
+    return f"{converted}{flipped.added} + {counted(sum(side.faces), 'head')}"
 
 
-def _attribute(test: AttributeTest, facts: RawFacts) -> Explained:
-    sides = [facts, facts["opponent"]] if "opponent" in facts else [facts]
+def _attribute(test: AttributeTest, facts: Result) -> Explained:
+    sides: list[Result | Coins] = [facts, facts.opponent] if facts.opponent else [facts]
+    outcome = facts.outcome or ""
     flipped, against = test.flipped, test.against
     scales = {score.scale for score in flipped} | ({against.scale} if isinstance(against, Target) else set())
 
     def on(number: int, scale: str) -> str:
         return str(number) if scales == {HUMAN} else f"{number} {scale}"
 
-    totals = [on(side["total"], score.scale) for side, score in zip(sides, flipped, strict=True)]
+    numbers = [side.total or 0 for side in sides]
+    totals = [on(number, score.scale) for number, score in zip(numbers, flipped, strict=True)]
     why = ", against ".join(map(_sum, test.scores, flipped, sides)) + "."
     if against is None:
         headline = f"Total {totals[0]}"
     elif isinstance(against, Target):
-        headline = f"{OUTCOME_NAMES[facts['outcome']]} with {totals[0]}"
-        verb = "Meets" if facts["outcome"] == "success" else "Falls short of"
+        headline = f"{OUTCOME_NAMES[outcome]} with {totals[0]}"
+        verb = "Meets" if outcome == "success" else "Falls short of"
         why += f" {verb} the target of {on(against.number, against.scale)}."
     else:
-        verb = {"win": "Wins", "tie": "Ties", "lose": "Loses"}[facts["outcome"]]
+        verb = {"win": "Wins", "tie": "Ties", "lose": "Loses"}[outcome]
         headline = f"{verb}, {totals[0]} to {totals[1]}"
-        margin = abs(test.margin(sides[0]["total"], sides[1]["total"]))
+        margin = abs(test.margin(numbers[0], numbers[1]))
         why += (
             f" The higher total wins, here by {on(margin, min(scales))}." if margin else " Equal totals tie."
         )
-        if "sides" in facts and margin:
-            winner = facts["sides"][facts["outcome"] == "lose"]["character_name"]
-            headline = f"{winner} wins, {' to '.join(totals[:: 1 if facts['outcome'] == 'win' else -1])}"
+        if isinstance(facts, Contest) and margin:
+            winner, loser = (0, 1) if outcome == "win" else (1, 0)
+            headline = f"{facts.sides[winner].character_name} wins, {totals[winner]} to {totals[loser]}"
     if len(scales) > 1:
         why += " Each scale letter counts tenfold."
-    return Explained(headline, why, coins=tuple(side["faces"] for side in sides))
+    return Explained(headline, why, coins=tuple(side.faces for side in sides))

@@ -2,22 +2,24 @@
 
 from markupsafe import Markup
 
-from common.chat import plain
+from common.chat import MAX_LENGTH, length, plain, shortened
 from common.markdown import markdown
 from common.text import counted
 from rolls.history.recap import Moment, Recap
 
 # Chats limit a message's length, so the copy has fewer of each than the page.
 _MOMENTS = 3
+# The lists give way until there is room for this much of the summary.
+_SUMMARY = 700
 
 
 def _moment(moment: Moment, *, with_result: bool) -> str:
     faces = " and ".join(str(die.face) for die in moment.result.dice)
     details = [
-        moment.notation * (moment.notation != moment.subject),
+        moment.notation if moment.notation != moment.subject else "",
         faces,
-        moment.result.headline * with_result,
-        "entered by hand" * moment.by_hand,
+        moment.result.headline if with_result else "",
+        "entered by hand" if moment.by_hand else "",
     ]
     task = f", “{moment.task}”" if moment.task else ""
     odds = f": {moment.odds}" if moment.odds else ""
@@ -35,20 +37,26 @@ def _summary(written: str) -> str:
 
 
 def as_markdown(recap: Recap, *, campaign: str, address: str, fingerprint: str) -> str:
+    """It fits in one message, so that a chat cannot cut off the fingerprint at its end."""
     played = [
         f"{name}{f' as {characters}' if characters else ''}: {counted(rolls, 'roll')}"
         for name, characters, rolls in recap.players
     ]
-    blocks = [
-        f"## {plain(str(recap.session))}\n{plain(campaign)} · {recap.day} · {counted(recap.rolls, 'roll')}",
-        _summary(recap.session.summary),
-        _section("Who played", played),
-        *(
-            _section(f"{title} ({total:,})", [_moment(each, with_result=False) for each in first[:_MOMENTS]])
-            for title, _, total, first in recap.extremes
-        ),
-        _section("Least likely", [_moment(each, with_result=True) for each in recap.unlikely[:_MOMENTS]]),
-        _section("Advancement", recap.advancement),
-        f"<{address}>\nFingerprint: `{fingerprint}`",
-    ]
-    return "\n\n".join(filter(None, blocks))
+    sections = {"Who played": played}
+    for title, _, total, first in recap.extremes:
+        sections[f"{title} ({total:,})"] = [_moment(each, with_result=False) for each in first[:_MOMENTS]]
+    sections["Least likely"] = [_moment(each, with_result=True) for each in recap.unlikely[:_MOMENTS]]
+    sections["Advancement"] = list(recap.advancement)
+    heading = (
+        f"## {plain(str(recap.session))}\n{plain(campaign)} · {recap.day} · {counted(recap.rolls, 'roll')}"
+    )
+    ending = f"<{address}>\nFingerprint: `{fingerprint}`"
+
+    def message(summary: str) -> str:
+        lists = [_section(title, lines) for title, lines in sections.items()]
+        return "\n\n".join(filter(None, [heading, summary, *lists, ending]))
+
+    summary = _summary(recap.session.summary)
+    while length(message(shortened(summary, _SUMMARY))) > MAX_LENGTH and any(sections.values()):
+        max(sections.values(), key=lambda lines: len("".join(lines))).pop()
+    return message(shortened(summary, MAX_LENGTH - length(message("")) - len("\n\n")))

@@ -1,143 +1,201 @@
 """The history's filters, as an address gives them and as the log is searched by them."""
 
-import re
 from collections.abc import Mapping
 from datetime import UTC, date, datetime, time, timedelta
-from typing import Any, NamedTuple
+from typing import Any, Self
 from zoneinfo import ZoneInfo
 
+from django import forms
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db.models import Q
+
+from campaigns.access import names
+from campaigns.log.columns import among_others
 from campaigns.log.format import KEY
-from campaigns.log.kinds import KINDS, MAX_SEQ
+from campaigns.log.kinds import KINDS, MAX_SEQ, Names
 from campaigns.log.search import Wanted
-from campaigns.models import Campaign
-from common import db, text
+from campaigns.log.tasks import borrows
+from campaigns.models import Entry, Seat
+from common import text
 from common.errors import Refused
 from rolls.feed.explain import OUTCOME_NAMES
+from rolls.history.tally import STANDING
+from rolls.kinds import Contest, Order, Rejudged
 
-NAMES = ("q", "character", "player", "rating", "outcome", "kind", "session", "from", "to", "before")
 MAX_SEARCH = 200
 MAX_WORDS = 12
 
-# A family, such as `sheet`, stands for every kind that starts with it.
-FAMILIES = {
-    "roll": "Rolls",
-    "sheet": "Sheet changes",
-    "say": "Things said",
-    "call": "Calls",
-    "contest": "Contests",
-    "order": "Orders",
-    "rejudge": "Re-judgings",
-    "void": "Voids",
-    "reveal": "Reveals",
-    "strike": "Strikes",
-    "character": "Characters",
-    "note": "Notes",
-    "session": "Game sessions",
-    "seat": "People",
-    "invite": "Invites",
-    "template": "The template",
-    "campaign": "Settings",
+# What cards say that is not in an entry's own columns, because it can change or is the feed's wording.
+_CARD_WORDS = {
+    **{name.lower(): Q(outcome=outcome) for outcome, name in OUTCOME_NAMES.items()},
+    "wins": Q(outcome="win") | Q(kind=Contest.kind, outcome="lose"),
+    "ties": Q(outcome="tie"),
+    "loses": Q(outcome="lose"),
+    "voided": Q(voided__isnull=False) & ~Q(kind=Order.kind),
+    "superseded": Q(voided__isnull=False, kind=Order.kind),
+    "re-judged": Q(rejudged__isnull=False),
+    "revealed": Q(revealed__isnull=False),
+    "words struck": Q(struck__isnull=False),
 }
-
-# A binary search for the first entry from a time on, which works because time never runs backward in a log.
-_FIRST_FROM = (
-    "WITH RECURSIVE bounds(low, high) AS (SELECT 1, CAST(%s AS integer) UNION ALL SELECT "
-    "CASE WHEN at < %s THEN seq + 1 ELSE low END, CASE WHEN at < %s THEN high ELSE seq END "
-    "FROM bounds JOIN campaigns_entry ON campaign_id = %s AND seq = low + (high - low) / 2 WHERE low < high) "
-    "SELECT max(low) FROM bounds"
-)
+_FOR_THE_OTHER_SIDE = {"win": "lose", "lose": "win"}
 
 
-class Filters(NamedTuple):
-    q: str = ""
-    character: str = ""
-    player: str = ""
-    rating: str = ""
-    outcome: str = ""
-    kind: str = ""
-    session: int | None = None
-    since: date | None = None
-    until: date | None = None
-    before: int | None = None
+def families() -> dict[str, str]:
+    """The groups of kinds to choose from. Each is the part of its kinds' names before the dot."""
+    found = {_family(kind): facts.family or _family(kind).capitalize() for kind, facts in KINDS.items()}
+    return dict(sorted(found.items(), key=lambda family: family[1]))
+
+
+def _family(kind: str) -> str:
+    return kind.partition(".")[0]
+
+
+def _errors(message: str, *codes: str) -> dict[str, Any]:
+    return dict.fromkeys(codes, message)
+
+
+def _key_field(name: str, help_text: str) -> forms.Field:
+    errors = _errors(f"The {name} filter takes a key: 12 of the digits 0 to 9 and a to f.", "invalid")
+    return forms.RegexField(
+        f"^{KEY}$", strip=True, required=False, error_messages=errors, help_text=help_text
+    )
+
+
+def _number_field(name: str, help_text: str) -> forms.Field:
+    message = f"“{name}” takes a whole number from 1 to {MAX_SEQ:,}."
+    errors = _errors(message, "invalid", "min_value", "max_value")
+    return forms.IntegerField(
+        min_value=1, max_value=MAX_SEQ, required=False, error_messages=errors, help_text=help_text
+    )
+
+
+def _date_field(name: str, help_text: str) -> forms.Field:
+    errors = _errors(f"“{name}” takes a date as year-month-day, such as 2025-03-14.", "invalid")
+    errors |= _errors(f"“{name}” takes a date in the years 1970 to 9998.", "min_value", "max_value")
+    return forms.DateField(
+        input_formats=["%Y-%m-%d", "%Y%m%d"],
+        validators=[MinValueValidator(date(1970, 1, 1)), MaxValueValidator(date(9998, 12, 31))],
+        required=False,
+        error_messages=errors,
+        help_text=help_text,
+    )
+
+
+class Filters(forms.Form):
+    """Shared by the page, the CSV and the API. Use `sent`, which refuses whatever cannot be read."""
+
+    q = forms.CharField(required=False, help_text="Words to search for.")
+    character = _key_field("character", "A character’s key.")
+    player = _key_field("player", "A seat, as entries give it.")
+    rating = forms.CharField(required=False, help_text="The name of an ability or attribute.")
+    outcome = forms.CharField(required=False, help_text="Such as `critical`.")
+    kind = forms.CharField(required=False, help_text="A kind such as `roll`, or a family such as `sheet`.")
+    session = _number_field("session", "A game session’s number.")
+    # `from` is a keyword, so it cannot be assigned to.
+    vars()["from"] = _date_field("from", "The first day, such as `2025-03-14`, in the campaign’s time zone.")
+    to = _date_field("to", "The last day.")
+    before = _number_field("before", "Only entries with a lower seq.")
+    counted = forms.CharField(required=False, help_text="`yes` for only what a recap counts.")
 
     @classmethod
-    def sent(cls, query: Mapping[str, Any]) -> "Filters":
-        given = {name: "" if query.get(name) is None else str(query[name]).strip() for name in NAMES}
-        filters = cls(
-            q=text.clean(given["q"], field="q", limit=MAX_SEARCH, label="The search"),
-            character=_key(given["character"], "character"),
-            player=_key(given["player"], "player"),
-            rating=text.clean(given["rating"], field="rating"),
-            outcome=given["outcome"] and text.one_of(given["outcome"], list(OUTCOME_NAMES), field="outcome"),
-            kind=given["kind"],
-            session=_number(given["session"], "session"),
-            since=_date(given["from"], "from"),
-            until=_date(given["to"], "to"),
-            before=_number(given["before"], "before"),
-        )
-        if filters.kind not in ("", *KINDS):
-            text.one_of(filters.kind, list(FAMILIES), field="kind")
-        if len(filters.words) > MAX_WORDS:
-            raise Refused(f"Search for at most {MAX_WORDS} words at a time.", field="q")
-        if filters.since and filters.until and filters.until < filters.since:
-            raise Refused("The last day comes before the first. Swap them.", field="to")
+    def sent(cls, query: Mapping[str, Any]) -> Self:
+        filters = cls(query)
+        for field, messages in filters.errors.items():
+            raise Refused(str(messages[0]), field=field)
         return filters
 
-    @property
-    def words(self) -> tuple[str, ...]:
-        return tuple(dict.fromkeys(text.fold(self.q).split()))
+    def clean(self) -> None:
+        given = self.cleaned_data
+        try:
+            given["q"] = text.clean(given.get("q", ""), field="q", limit=MAX_SEARCH, label="The search")
+            given["rating"] = text.clean(given.get("rating", ""), field="rating")
+            for field, choices in (("outcome", OUTCOME_NAMES), ("counted", ["yes"])):
+                if given.get(field):
+                    text.one_of(given[field], list(choices), field=field)
+            if given.get("kind") and given["kind"] not in KINDS:
+                text.one_of(given["kind"], list(families()), field="kind")
+        except Refused as refusal:
+            self.add_error(refusal.field, refusal.message)
+        if len(self._words()) > MAX_WORDS:
+            self.add_error("q", f"Search for at most {MAX_WORDS} words at a time.")
+        if given.get("from") and given.get("to") and given["to"] < given["from"]:
+            self.add_error("to", "The last day comes before the first. Swap them.")
 
     def query(self) -> dict[str, str]:
         """The reverse of `sent`."""
-        return {name: str(value) for name, value in zip(NAMES, self, strict=True) if value}
+        return {name: str(value) for name, value in self.cleaned_data.items() if value}
 
-    def wanted(self, campaign: Campaign) -> Wanted:
-        first, last = 1, min(campaign.seq, (self.before or MAX_SEQ) - 1)
-        if self.session:
-            sql = "SELECT first, last FROM campaigns_gamesession WHERE campaign_id = %s AND number = %s"
-            if not (found := db.run(sql, campaign.pk, self.session)):
-                raise Refused(f"This campaign has no session {self.session}.", field="session")
-            first, last = found[0][0], min(last, found[0][1] or last)
-        if self.since:
-            first = max(first, _first_from(campaign, self.since))
-        if self.until:
-            last = min(last, _first_from(campaign, self.until + timedelta(days=1)) - 1)
-        exact = {
-            "character": self.character,
-            "seat": self.player,
-            "rating": text.name_key(self.rating),
-            "outcome": self.outcome,
-        }
-        columns: dict[str, tuple[str, ...]] = {column: (value,) for column, value in exact.items() if value}
-        if self.kind:
-            columns["kind"] = tuple(kind for kind in KINDS if self.kind in (kind, kind.partition(".")[0]))
-        return Wanted(first, last, columns, self.words)
+    def wanted(self, seat: Seat) -> Wanted:
+        """The entries that pass every filter, and that this seat may see."""
+        given, campaign = self.cleaned_data, seat.campaign
+        entries = Entry.objects.visible_to(seat).filter(*self._conditions(seat))
+        first, last = 1, min(campaign.seq, (given["before"] or MAX_SEQ) - 1)
+        if given["session"]:
+            session = campaign.game_sessions.filter(number=given["session"]).first()
+            if session is None:
+                raise Refused(f"This campaign has no session {given['session']}.", field="session")
+            first, end = session.first, session.last or campaign.seq
+            if given["counted"]:  # A re-judging counts where the roll was made, however much later it came.
+                rejudging = Q(kind=Rejudged.kind)
+                rolled_then = Q(task_from__range=(first, end))
+                entries = entries.filter((rejudging & rolled_then) | ~(rejudging | Q(seq__gt=end)))
+            else:
+                last = min(last, end)
+        return Wanted(entries, first, last)
+
+    def _words(self) -> list[str]:
+        return list(dict.fromkeys(text.fold(self.cleaned_data.get("q", "")).split()))
+
+    def _conditions(self, seat: Seat) -> list[Q]:
+        given, zone = self.cleaned_data, seat.campaign.time_zone
+        conditions = [
+            _named("character", given["character"]),
+            _named("rating", text.name_key(given["rating"])),
+        ]
+        if given["outcome"]:
+            conditions.append(_outcome(given["outcome"], given["character"]))
+        if given["player"]:
+            conditions.append(Q(seat=given["player"]))
+        if given["kind"]:
+            conditions.append(Q(kind__in=[kind for kind in KINDS if given["kind"] in (kind, _family(kind))]))
+        if given["from"]:
+            conditions.append(Q(at__gte=_midnight(given["from"], zone)))
+        if given["to"]:
+            conditions.append(Q(at__lt=_midnight(given["to"] + timedelta(days=1), zone)))
+        if given["counted"]:
+            conditions.append(STANDING)
+        if words := self._words():
+            known = names(seat.campaign_id)
+            conditions += [_shows(word, known) for word in words]
+        return conditions
 
 
-def _key(typed: str, field: str) -> str:
-    if not re.fullmatch(f"({KEY})?", typed):
-        raise Refused(f"The {field} filter takes a key: 12 of the digits 0 to 9 and a to f.", field=field)
-    return typed
+def _named(column: str, name: str) -> Q:
+    """Entries about a character or a rating, on any of their sides."""
+    return Q(**{column: name}) | Q(others__contains=among_others(name)) if name else Q()
 
 
-def _number(typed: str, field: str) -> int | None:
-    try:
-        return text.whole_number(typed, field=field, low=1, high=MAX_SEQ) if typed else None
-    except Refused:
-        raise Refused(f"“{field}” takes a whole number from 1 to {MAX_SEQ:,}.", field=field) from None
+def _outcome(outcome: str, character: str) -> Q:
+    """A contest is logged as its first side's win or loss, which is the reverse for the second."""
+    if not (character and outcome in _FOR_THE_OTHER_SIDE):
+        return Q(outcome=outcome)
+    first_side = Q(character=character)
+    return (first_side & Q(outcome=outcome)) | (~first_side & Q(outcome=_FOR_THE_OTHER_SIDE[outcome]))
 
 
-def _date(typed: str, field: str) -> date | None:
-    try:
-        day = date.fromisoformat(typed) if typed else None
-    except ValueError:
-        raise Refused(f"“{field}” takes a date as year-month-day, such as 2025-03-14.", field=field) from None
-    if day and not 1970 <= day.year <= 9998:
-        raise Refused(f"“{field}” takes a date in the years 1970 to 9998.", field=field)
-    return day
+def _shows(word: str, known: Names) -> Q:
+    """Entries whose card shows a folded word, or that were made by someone with it in their name."""
+    condition = Q(search__contains=word) | Q(shown__contains=word) | borrows(word)
+    for seat, name in known.items():
+        if word in text.fold(name):
+            condition |= Q(seat=seat) | Q(others__contains=seat)
+    for shown, by in _CARD_WORDS.items():
+        if word in shown:
+            condition |= by
+    return condition
 
 
-def _first_from(campaign: Campaign, day: date) -> int:
-    moment = datetime.combine(day, time.min, ZoneInfo(campaign.time_zone)).astimezone(UTC)
-    at = f"{moment:%Y-%m-%dT%H:%M:%S}.000Z"
-    return int(db.run(_FIRST_FROM, campaign.seq + 1, at, at, campaign.pk)[0][0])
+def _midnight(day: date, zone: str) -> str:
+    """The start of a day, as entries give their time."""
+    moment = datetime.combine(day, time.min, ZoneInfo(zone)).astimezone(UTC)
+    return f"{moment:%Y-%m-%dT%H:%M:%S}.000Z"

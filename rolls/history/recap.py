@@ -1,24 +1,21 @@
 """A game session's recap. It is the same for every reader, made only of what the whole table may see."""
 
-from contextlib import suppress
 from datetime import date, datetime
 from typing import NamedTuple
 from zoneinfo import ZoneInfo
 
 from campaigns.access import names
-from campaigns.log.format import TABLE
 from campaigns.log.kinds import Names, name_of
 from campaigns.log.reading import numbered
+from campaigns.log.tasks import tasks_of
 from campaigns.models import Campaign, GameSession
-from common.text import counted, listed
+from common.text import listed
 from rolls.feed.explain import Explained, explain
-from rolls.feed.sentences import roller, subject
-from rolls.history.borrowed_tasks import task_seq, tasks_at
-from rolls.history.tally import Chance, Change, Tally, tally
-from rules.errors import RulesError
-from rules.notation import parse_ability, parse_score
+from rolls.feed.telling import roller, subject
+from rolls.history.advancement import advancement
+from rolls.history.tally import Chance, Tally, tally
+from rolls.kinds import Result
 from rules.odds import percent
-from rules.scores import on_lowest_scale
 
 _PLAYERS = 20
 _CHARACTERS = 4
@@ -66,14 +63,19 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     seqs = [session.first, *(seq for each in counts.extremes.values() for seq in each)]
     seqs += [seq for _, seq in counts.unlikely]
     entries = {entry.seq: entry for entry in numbered(campaign.pk, seqs)}
-    tasks = tasks_at(campaign.pk, (task_seq(entry.raw_facts) for entry in entries.values()), [TABLE])
+    tasks = tasks_of(list(entries.values()))
 
     def moment(seq: int, chance: Chance | None = None) -> Moment:
-        entry, facts = entries[seq], entries[seq].raw_facts
-        task = entry.words.get("task") or tasks.get(task_seq(facts), "")
+        entry, facts = entries[seq], entries[seq].facts_as(Result)
         return Moment(
-            *(seq, roller(entry, known), subject(facts), facts["roll"], task, entry.outcome, explain(facts)),
-            by_hand="by_hand" in facts,
+            seq=seq,
+            who=roller(entry, known),
+            subject=subject(facts),
+            notation=facts.roll,
+            task=tasks[seq],
+            outcome=entry.outcome,
+            result=explain(facts),
+            by_hand=facts.by_hand,
             odds=_odds(chance) if chance else "",
         )
 
@@ -88,7 +90,7 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
             for title, outcome in (("Criticals", "critical"), ("Fumbles", "fumble"))
         ],
         unlikely=[moment(seq, chance) for chance, seq in counts.unlikely],
-        advancement=_at_most(_ADVANCES, list(filter(None, map(_advance, counts.changes.values())))),
+        advancement=_at_most(_ADVANCES, advancement(counts.changes)),
     )
 
 
@@ -113,23 +115,3 @@ def _odds(chance: Chance) -> str:
     else:
         odds = percent(exact) if exact * 10**9 > 1 else "under 1 in a billion"
     return f"{odds} {chance.of}".strip()
-
-
-def _height(value: str) -> int:
-    """For comparing two values of one rating."""
-    with suppress(RulesError):
-        return parse_ability(value).steps
-    score = parse_score(value)
-    return on_lowest_scale(score.steps, score.scale)
-
-
-def _advance(change: Change) -> str:
-    """Empty unless the game session left the character better off."""
-    who, rating, before, after, awarded = change
-    if awarded > 0:
-        return f"{who} earned {counted(awarded, 'advance')}"
-    if after and not before:
-        return f"{who} gained {rating} {after}"
-    if after and _height(after) > _height(before):
-        return f"{who} raised {rating} from {before} to {after}"
-    return ""

@@ -1,50 +1,35 @@
 """Counting up a run of the entries that the whole table sees. A tally holds facts, and never words."""
 
 from collections import Counter
-from collections.abc import Iterator
 from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import lru_cache
 from heapq import nsmallest
 from typing import NamedTuple
 
-import orjson
+from django.db.models import Max, Q
 
-from campaigns.log.format import TABLE, RawFacts
-from campaigns.models import Campaign
-from characters.models import RATINGS
-from common import db
+from campaigns.kinds import Revealed, Voided
+from campaigns.log.format import TABLE
+from campaigns.models import Campaign, Entry
+from characters.kinds import AboutSheet
+from rolls.history.advancement import Change, change_in
+from rolls.kinds import Called, Contest, Rejudged, Result
 from rules.d2 import AttributeTest, ways
 from rules.notation import parse_roll
 
 SHOWN = 5
 UNLIKELY = 0.25
+# What a recap counts, and so what its links to the history ask for.
+STANDING = Q(audience=TABLE, voided=None, rejudged=None)
 _PART = 1000
 _BEYOND = {"success": ("critical", "for this or better"), "failure": ("fumble", "for this or worse")}
-_KINDS = ("roll", "contest", "say", "call", "sheet.edit", "sheet.add", "sheet.remove", "sheet.award")
-_ENTRIES = (
-    "SELECT seq, seat, voided, rejudged, facts_text FROM campaigns_entry WHERE campaign_id = %s AND seq "
-)
-_AMENDED = "SELECT " + ", ".join(
-    f"(SELECT max(seq) FROM campaigns_entry WHERE campaign_id = %s AND kind = '{kind}')"
-    for kind in ("void", "rejudge", "reveal")
-)
 
 
 class Chance(NamedTuple):
     rough: float  # First, because fractions are slow to compare.
     exact: Fraction
     of: str  # What else it includes, if anything.
-
-
-class Change(NamedTuple):
-    """A rating's first and last value, either of which may be empty; or with no rating, advances awarded."""
-
-    character: str
-    rating: str = ""
-    before: str = ""
-    after: str = ""
-    awarded: int = 0
 
 
 @dataclass
@@ -55,85 +40,72 @@ class Tally:
     by_hand: int = 0
     extremes: dict[str, list[int]] = field(default_factory=lambda: {"critical": [], "fumble": []})
     unlikely: list[tuple[Chance, int]] = field(default_factory=list)
-    changes: dict[tuple[str, str], Change] = field(default_factory=dict)  # By character and row.
-
-    def change(self, key: tuple[str, str], change: Change) -> None:
-        if earlier := self.changes.get(key):
-            change = change._replace(before=earlier.before, awarded=earlier.awarded + change.awarded)
-        self.changes[key] = change
+    changes: list[Change] = field(default_factory=list)
 
     def add(self, later: "Tally") -> None:
+        """Also trims the lists of rolls to the ones that are shown."""
         self.rolls.update(later.rolls)
         self.characters |= later.characters
         self.outcomes.update(later.outcomes)
         self.by_hand += later.by_hand
         self.extremes = {name: (seqs + later.extremes[name])[:SHOWN] for name, seqs in self.extremes.items()}
         self.unlikely = nsmallest(SHOWN, self.unlikely + later.unlikely)
-        for key, change in later.changes.items():
-            self.change(key, change)
+        self.changes += later.changes
 
 
 def tally(campaign: Campaign, first: int, last: int) -> Tally:
-    [amended] = db.run(_AMENDED, *[campaign.pk] * 3)
+    amendments = campaign.entries.filter(kind__in=(Voided.kind, Rejudged.kind, Revealed.kind))
+    version = (campaign.key, amendments.aggregate(newest=Max("seq"))["newest"])
     whole = Tally()
     for start in range(first, last + 1, _PART):
-        whole.add(_part(campaign.pk, start, min(start + _PART - 1, last), (campaign.key, *amended)))
+        whole.add(_part(campaign.pk, start, min(start + _PART - 1, last), version))
     return whole
 
 
-# Only a void, a re-judging or a reveal changes what a part adds up to, so the newest of each is in the key.
-@lru_cache(maxsize=256)
-def _part(campaign_id: int, first: int, last: int, version: tuple[object, ...]) -> Tally:
+# Only a void, a re-judging or a reveal changes what a part adds up to, so the newest of them is in the key.
+@lru_cache(maxsize=128)
+def _part(campaign_id: int, first: int, last: int, version: object) -> Tally:
     part = Tally()
-    for seq, seat, facts in _standing(campaign_id, first, last):
-        part.rolls[seat] += (
-            "faces" in facts and "sides" not in facts
-        )  # Each side of a contest is its own roll.
-        if "faces" in facts:
-            _count_roll(part, seq, seat, facts)
-        elif facts["kind"].startswith("sheet."):
-            _count_change(part, facts)
-    # Trimmed by adding it to nothing.
+    for entry in _standing(campaign_id, first, last):
+        facts = entry.facts
+        if isinstance(facts, Result):
+            _count_roll(part, entry, facts)
+        elif isinstance(facts, Called) or facts.look in ("say", "edit"):
+            part.rolls[entry.seat] += 0
+        if isinstance(facts, AboutSheet) and (change := change_in(facts)):
+            part.changes.append(change)
     trimmed = Tally()
     trimmed.add(part)
     return trimmed
 
 
-def _standing(campaign_id: int, first: int, last: int) -> Iterator[tuple[int, str, RawFacts]]:
-    """A re-judged roll stays in its own game session and with its own seat, as it was last judged."""
-    sql = (
-        f"{_ENTRIES} BETWEEN %s AND %s AND audience = %s AND kind || '' IN ({db.places(_KINDS)}) ORDER BY seq"
+def _standing(campaign_id: int, first: int, last: int) -> list[Entry]:
+    """A re-judged roll keeps the place where it was made, as it was last judged."""
+    entries = Entry.objects.filter(STANDING, campaign_id=campaign_id).only(
+        "seq", "seat", "kind", "facts_text"
     )
-    for seq, seat, voided, rejudged, facts in db.run(sql, campaign_id, first, last, TABLE, *_KINDS):
-        while rejudged:
-            [(seq, _, voided, rejudged, facts)] = db.run(f"{_ENTRIES} = %s", campaign_id, rejudged)
-        if not voided:
-            yield seq, seat, orjson.loads(facts)
+    made = entries.filter(seq__range=(first, last)).exclude(kind=Rejudged.kind)
+    rejudged = entries.filter(task_from__range=(first, last), kind=Rejudged.kind)
+    return sorted(
+        [*made, *rejudged],
+        key=lambda entry: entry.facts.first if isinstance(entry.facts, Rejudged) else entry.seq,
+    )
 
 
-def _count_roll(part: Tally, seq: int, seat: str, facts: RawFacts) -> None:
-    outcome = facts["outcome"]
-    if "sides" not in facts:
-        part.by_hand += "by_hand" in facts
-        if "character" in facts:
-            part.characters[seat, facts["character"]] = facts["character_name"]
-    if outcome in part.extremes:
-        part.outcomes[outcome] += 1
-        part.extremes[outcome].append(seq)
-    chance = _chance(facts["roll"], outcome or facts["total"])
+def _count_roll(part: Tally, entry: Entry, facts: Result) -> None:
+    if not isinstance(facts, Contest):  # Each side of a contest is its own roll.
+        seat = facts.roller if isinstance(facts, Rejudged) else entry.seat
+        part.rolls[seat] += 1
+        if facts.by_hand:
+            part.by_hand += 1
+        if facts.character:
+            part.characters[seat, facts.character] = facts.character_name
+    if facts.outcome in part.extremes:
+        part.outcomes[facts.outcome] += 1
+        part.extremes[facts.outcome].append(entry.seq)
+    chance = _chance(facts.roll, facts.outcome or facts.total or 0)
     if chance and chance.rough <= UNLIKELY:
-        part.unlikely.append((chance, seq))
-
-
-def _count_change(part: Tally, facts: RawFacts) -> None:
-    key, name = (facts["character"], facts.get("row", "")), facts["character_name"]
-    if facts["kind"] == "sheet.award":
-        part.change(key, Change(name, awarded=facts["after"] - facts["before"]))
-    elif facts["row_kind"] in RATINGS and facts.get("field", "value") == "value":
-        # An edit logs values; adding or removing logs the whole row.
-        ends = (facts.get(end, "") for end in ("before", "after"))
-        before, after = (end if isinstance(end, str) else end["value"] for end in ends)
-        part.change(key, Change(name, facts["rating"], before, after))
+        part.unlikely.append((chance, entry.seq))
 
 
 @lru_cache(maxsize=4096)

@@ -9,54 +9,63 @@ from django.views.decorators.http import require_safe
 from campaigns.access import names, seat_in
 from campaigns.log.format import fingerprint
 from campaigns.log.kinds import MAX_SEQ, Names
-from campaigns.models import GameSession, Seat
-from common import db, text
+from campaigns.models import Entry, Seat
+from common import text
 from common.errors import Refused
 from common.http import go_to, public_url
-from rolls.feed.markup import FEED_LENGTH, items
+from common.marks import Pool, long_running, runs_in
+from rolls.feed.markup import FEED_LENGTH, every_item
 from rolls.history import choices
 from rolls.history.chat import as_markdown
-from rolls.history.filters import FAMILIES, NAMES, Filters
+from rolls.history.filters import Filters, families
 from rolls.history.pages import by_session, find
 from rolls.history.recap import recap_of
 from rolls.history.spreadsheet import csv_response
+
+# A search may read the whole log, so it stays off the threads that serve rolls.
+_SEARCHES = Pool("search", 2)
 
 
 def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dict[str, object]:
     entries = find(seat, filters, limit=FEED_LENGTH + 1, after=after)
     shown, earlier = entries[:FEED_LENGTH], ""
     if len(entries) > FEED_LENGTH:
-        earlier = urlencode(filters._replace(before=shown[-1].seq).query())
-    stretches = [(each, items(each.entries, known, seat.campaign.key)) for each in by_session(shown)]
+        earlier = urlencode(filters.query() | {"before": shown[-1].seq})
+    stretches = by_session(shown, every_item(shown, known, seat.campaign.key))
     return {"seat": seat, "stretches": stretches, "earlier": earlier, "after": after}
 
 
+@runs_in(_SEARCHES)
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign)
     if "X-Live" in request.headers:  # Only the frame is refreshed: the page's script keeps the timeline.
         return render(request, "campaigns/base.html", {"seat": seat})
-    if number := re.fullmatch(r"\s*#([0-9]{1,9})\s*", request.GET.get("q", "")):
-        return go_to(request, "entry", campaign, int(number[1]))
-    known = names(seat.campaign_id)
+    typed = {name: request.GET.get(name, "").strip() for name in Filters.base_fields}
+    known, query, problem = names(seat.campaign_id), {}, None
     try:
-        filters, problem = Filters.sent(request.GET), None
-        timeline = _timeline(seat, filters, known)
+        if number := re.fullmatch(r"#([0-9]{1,18})", typed["q"]):
+            if not Entry.objects.visible_to(seat).filter(seq=int(number[1])).exists():
+                raise Refused(f"This campaign has no entry {typed['q']} that you can see.", field="q")
+            return go_to(request, "entry", campaign, int(number[1]))
+        filters = Filters.sent(request.GET)
+        timeline, query = _timeline(seat, filters, known), filters.query()
     except Refused as refusal:
-        filters, problem, timeline = Filters(), refusal, {"seat": seat}
-    typed = {name: request.GET.get(name, "").strip() for name in NAMES}
+        problem, timeline = refusal, {"seat": seat}
     context = {
         "typed": typed,
         "problem": problem,
-        "query": urlencode(filters._replace(before=None).query()),
-        "characters": choices.characters(seat, typed["character"]),
+        "query": urlencode(query),
+        "newest": urlencode({name: value for name, value in query.items() if name != "before"}),
+        "characters": choices.characters(seat, query.get("character", "")),
         "players": known,
         "ratings": choices.ratings(seat),
-        "families": FAMILIES,
+        "families": families(),
     }
     return render(request, "history/page.html", timeline | context, status=problem.status if problem else 200)
 
 
+@runs_in(_SEARCHES)
 @require_safe
 def more(request: HttpRequest, campaign: str) -> HttpResponse:
     """The timeline's entries between `after` and `before`."""
@@ -66,25 +75,33 @@ def more(request: HttpRequest, campaign: str) -> HttpResponse:
     return render(request, "history/_timeline.html", timeline)
 
 
+@long_running
 @require_safe
 def log_csv(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     return csv_response(seat_in(request.user, campaign), Filters.sent(request.GET))
 
 
-@require_safe
-def recap(request: HttpRequest, campaign: str, number: int) -> HttpResponse:
-    seat = seat_in(request.user, campaign)
-    clause = "WHERE campaign_id = %s AND number IN (%s, %s) ORDER BY number"
-    sessions = db.select(GameSession, clause, seat.campaign_id, number, number + 1)
+def recap_context(seat: Seat, number: int, origin: str) -> dict[str, object]:
+    """`origin` is the site's address for other people, as in `https://example.org`."""
+    campaign = seat.campaign
+    sessions = list(campaign.game_sessions.filter(number__in=(number, number + 1)).order_by("number"))
     if not sessions or sessions[0].number != number:
         raise Http404("There is no such game session.")
-    told, mark = recap_of(seat.campaign, sessions[0]), fingerprint(seat.campaign.seq, seat.campaign.head)
-    address = public_url(request, reverse("recap", args=[campaign, number]))
-    context = {
+    told, mark = recap_of(campaign, sessions[0]), fingerprint(campaign.seq, campaign.head)
+    address = origin + reverse("recap", args=[campaign.key, number])
+    return {
         "seat": seat,
         "recap": told,
         "has_next": len(sessions) > 1,
         "fingerprint": mark,
-        "copied": as_markdown(told, campaign=seat.campaign.name, address=address, fingerprint=mark),
+        "copied": as_markdown(told, campaign=campaign.name, address=address, fingerprint=mark),
     }
-    return render(request, "history/recap.html", context)
+
+
+@runs_in(_SEARCHES)
+@require_safe
+def recap(request: HttpRequest, campaign: str, number: int) -> HttpResponse:
+    origin = public_url(request, "/").removesuffix("/")
+    return render(
+        request, "history/recap.html", recap_context(seat_in(request.user, campaign), number, origin)
+    )

@@ -1,63 +1,76 @@
 """An entry's own page, where mistakes are put right."""
 
-from django.db.models import Max, Q
+from django.db.models import Max, Q, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import names, seat_in
 from campaigns.http import perform
+from campaigns.kinds import Amendment
 from campaigns.log import format
-from campaigns.log.amend import AMENDMENTS, may_strike
-from campaigns.log.format import ROLLS
+from campaigns.log.amend import may_strike
+from campaigns.log.kinds import Names
+from campaigns.log.tasks import borrowers
 from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role, Seat
+from characters.kinds import CharacterMade, SheetWritten
 from common.http import done
-from rolls.feed.markup import items
+from rolls.feed.markup import ENTRY_NUMBER, every_item, quotes
+from rolls.kinds import Contest, Order, Result, Throw
 from rolls.previews import preview
-from rolls.services import mistakes, standings
+from rolls.services import mistakes
 from rules.notation import parse_roll
 
 
-def _before(seat: Seat, entry: Entry) -> int | None:
+def _replaced(seat: Seat, entry: Entry, facts: SheetWritten) -> int | None:
     """The entry that holds the text this one replaced, since words are never copied into another."""
-    if entry.kind != "sheet.write":
-        return None
     earlier = Entry.objects.visible_to(seat).filter(character=entry.character, seq__lt=entry.seq)
-    same_field = Q(kind=entry.kind, facts_text__contains=f'"field":"{entry.raw_facts["field"]}"')
-    return earlier.filter(same_field | Q(kind="character.create")).aggregate(seq=Max("seq"))["seq"] or None
+    same_field = Q(kind=facts.kind, facts_text__contains=f'"field":"{facts.field}"')
+    return earlier.filter(same_field | Q(kind=CharacterMade.kind)).aggregate(seq=Max("seq"))["seq"] or None
 
 
-@require_safe
-def page(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
-    seat = seat_in(request.user, campaign)
+def _related(seat: Seat, entry: Entry, known: Names) -> QuerySet[Entry]:
+    """What an entry names, what was done to it, and what came of it, such as a call's answers."""
+    seqs = [entry.voided, entry.rejudged, entry.revealed, entry.struck, entry.task_from]
+    seqs += [int(number) for number in ENTRY_NUMBER.findall(entry.facts.sentence(known))]
+    seqs += [borrower.seq for borrower in borrowers(entry)]
+    match entry.facts:
+        case Throw():
+            seqs += [entry.facts.call, *entry.facts.fumbles_answered]
+        case Contest(sides=sides) | Order(order=sides):
+            seqs += [side.seq for side in sides]
+        case SheetWritten():
+            seqs.append(_replaced(seat, entry, entry.facts))
+    if isinstance(entry.facts, Amendment):
+        seqs.append(entry.facts.target)
+    return Entry.objects.visible_to(seat).filter(seq__in=set(seqs) - {None}).order_by("-seq")
+
+
+def context(seat: Seat, seq: int) -> dict[str, object]:
     entry, known = entry_for(seat, seq), names(seat.campaign_id)
-    facts = entry.raw_facts
-    about = [
-        _before(seat, entry),
-        *(getattr(entry, column) for column in AMENDMENTS.values()),
-        *(facts.get(name) for name in ("target", "call", "after_fumble", "fumble", "asked_in")),
-        *standings.reported_by(entry),
-    ]
-    related = (
-        Entry.objects.visible_to(seat)
-        .filter(seq__in=[n for n in about if isinstance(n, int)])
-        .order_by("-seq")
-    )
-    context = {
+    facts, quoted = entry.facts, quotes(entry)
+    item, *related = every_item([entry, *_related(seat, entry, known)], known, seat.campaign.key)
+    return {
         "seat": seat,
         "entry": entry,
         "made_by": known.get(entry.seat),
-        "item": items([entry], known, campaign)[0],
-        "related": items(related, known, campaign),
-        "preview": preview(parse_roll(facts["roll"])) if entry.kind in ROLLS else None,
+        "item": item,
+        "related": related,
+        "long_texts": [text for text in entry.words.values() if text not in quoted],
+        "rows": facts.rows if isinstance(facts, CharacterMade) else [],
+        "preview": preview(parse_roll(facts.roll)) if isinstance(facts, Result) else None,
         "fingerprint": format.fingerprint(entry.seq, format.digest("header", entry.header)),
         "may_void": seat.may_run and mistakes.stands(entry),
         "may_rejudge": seat.may_run and mistakes.may_rejudge(entry),
         "may_reveal": seat.may_run and mistakes.may_reveal(entry),
         "may_strike": may_strike(seat, entry) and bool(entry.words),
     }
-    return render(request, "rolls/entry.html", context)
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+    return render(request, "rolls/entry.html", context(seat_in(request.user, campaign), seq))
 
 
 @require_POST

@@ -4,8 +4,10 @@ from playwright.sync_api import expect
 from campaigns.log.pen import writing
 from campaigns.services.sessions import start_session
 from rolls.feed.markup import FEED_LENGTH
+from rolls.services.calls import answer_call
 from rolls.services.mistakes import reveal_roll, strike_words
 from scenes.posts import say
+from tests.history.test_shared_tasks import call
 
 SEQS = "items => items.map(item => Number(item.dataset.seq))"
 
@@ -84,3 +86,37 @@ def test_reading_and_copying_a_recap(table, visit, load_dice):
     pasted = page.locator("textarea").input_value()
     assert pasted.startswith("## Session 1: The Wreck\n") and "@\u200beveryone" in pasted
     assert pasted.endswith(f"`{table.campaign.seq}:{table.campaign.head[:20]}`")
+
+
+def test_back_returns_to_the_place_among_many_results(table, visit):
+    chatter(table, 130)
+    page = visit(table.player, table.player.url("history") + "?q=line")
+    reading = page.locator(f'#timeline [data-seq="{table.last.seq - 100}"]')
+    while not reading.count():
+        page.evaluate("document.querySelector('.earlier')?.scrollIntoView()")
+    reading.evaluate("item => item.scrollIntoView({block: 'center'})")
+    place = reading.bounding_box()["y"]
+    reading.locator(".when").click()
+    expect(page.locator("h1")).to_contain_text("Entry #")
+    page.go_back()
+    expect(reading).to_be_in_viewport()
+    assert abs(reading.bounding_box()["y"] - place) < 2
+
+
+def test_open_pages_gain_a_calls_answer_and_lose_its_struck_task(table, visit):
+    asked = call(table, table.wren)
+    seq = table.last.seq
+    history = visit(table.other, table.other.url("history"))
+    own_page = visit(table.spectator, table.spectator.url("entry", seq))
+    expect(history.locator("#link")).to_have_text("Live")
+    requests = []
+    history.on("request", requests.append)
+    answer = table.player.do(answer_call, call=asked.key, character=table.wren.key)
+    cards = [page.locator(f'main [data-seq="{answer.seq}"]') for page in (history, own_page)]
+    for card in cards:
+        expect(card).to_contain_text("ogre")
+    table.gm.do(strike_words, seq=seq)
+    for page, card in zip((history, own_page), cards, strict=True):
+        expect(card).not_to_contain_text("ogre")
+        assert "ogre" not in page.locator("main").inner_html()
+    assert requests == []

@@ -2,9 +2,7 @@ import csv
 import io
 
 from campaigns.log.pen import writing
-from rolls.services.calls import answer_call, call_for
-from rolls.services.mistakes import reveal_roll, strike_words, void_roll
-from rolls.services.rolling import Attempt
+from rolls.services.mistakes import strike_words, void_roll
 from rolls.terms import Terms
 from scenes.posts import say
 
@@ -38,6 +36,11 @@ def test_a_roll_is_a_row(table):
             "rejudged_as": "",
             "hidden": "",
             "details": "",
+            "characters": "Wren",
+            "opponent": "",
+            "opponent_ability": "",
+            "opponent_total": "",
+            "winner": "",
         }
     ]
     assert rows(table.other)[-1]["details"] == f"Mara voided roll #{roll.seq}: Cocked"
@@ -76,12 +79,3 @@ def test_it_holds_what_the_reader_may_see_in_order_across_batches(table):
         f"Pia said: Line {n}" for n in range(449)
     ]
     assert len(rows(table.gm)) == len(rows(table.player)) + 1 == table.last.seq
-
-
-def test_an_answer_takes_its_task_from_a_call_that_the_reader_may_see(table):
-    asked = {"characters": [table.wren.key], "kind": "ability", "rating": "Stealth", "terms": Terms()}
-    call = table.gm.do(call_for, **asked, attempt=Attempt(task="spot the traitor", seen_by="gm"))
-    answer = table.player.do(answer_call, call=call.key, character=table.wren.key)
-    table.gm.do(reveal_roll, seq=answer.seq)
-    tasks = [rows(member, kind="roll")[0]["task"] for member in (table.gm, table.player, table.other)]
-    assert tasks == ["spot the traitor", "spot the traitor", ""]

@@ -7,8 +7,8 @@ from rolls.history.pages import find
 from scenes.posts import say
 
 
-def found(member, **query):
-    return [entry.seq for entry in find(member.seat, Filters.sent(query), limit=50)]
+def found(member, limit=50, **query):
+    return [entry.seq for entry in find(member.seat, Filters.sent(query), limit=limit)]
 
 
 def test_each_filter_narrows_and_they_combine(table, load_dice):
@@ -63,7 +63,7 @@ def test_days_begin_and_end_in_the_campaigns_zone(table, monkeypatch):
         ({"player": "\0"}, "player", "takes a key"),
         ({"rating": "a\0"}, "rating", "control character"),
         ({"outcome": "great"}, "outcome", "one of: critical"),
-        ({"kind": "sheet."}, "kind", "one of: roll"),
+        ({"kind": "sheet."}, "kind", "one of: call"),
         ({"session": "0"}, "session", "whole number"),
         ({"before": "9" * 30}, "before", "whole number"),
         ({"from": "2025-02-30"}, "from", "year-month-day"),

@@ -6,7 +6,7 @@ import pytest
 from campaigns.log.kinds import KINDS
 from campaigns.log.pen import writing
 from campaigns.services.sessions import end_session, start_session
-from rolls.history.filters import FAMILIES, NAMES
+from rolls.history.filters import Filters, families
 from scenes.posts import say
 
 
@@ -78,20 +78,32 @@ def test_a_hidden_character_looks_like_one_that_does_not_exist(table):
 def test_a_bad_filter_is_explained_beside_its_field_and_kept(table):
     response = table.player.get("history", session="soon", q="<wall>")
     assert response.status_code == 422
-    assert re.search(r'name="session" aria-invalid="true"[^>]*value="soon"', response.text)
+    assert re.search(r'name="session"\s+aria-invalid="true"[^>]*value="soon"', response.text)
     assert "takes a whole number" in response.text and 'value="&lt;wall&gt;"' in response.text
 
 
-@pytest.mark.parametrize("name", NAMES)
+@pytest.mark.parametrize("name", Filters.base_fields)
 def test_nonsense_in_any_filter_is_refused(table, name):
     for page in ("history", "history_more", "log_csv"):
         for nonsense in ("a\x01b", "9" * 5000):
             assert table.player.get(page, **{name: nonsense}).status_code == 422
 
 
-def test_the_download_carries_the_filters_but_not_the_place(table):
-    page = table.player.get("history", outcome="fumble", before=3, q="a&b").text
-    assert f'{table.player.url("log_csv")}?q=a%26b&amp;outcome=fumble"' in page
+def test_the_download_holds_what_the_page_lists(table):
+    chatter(table, 5)
+    page = table.player.get("history", q="line", before=table.last.seq - 1)
+    link = unescape(re.search(r'href="([^"]*log.csv[^"]*)"', page.text)[1])
+    lines = b"".join(table.player.client.get(link).streaming_content).splitlines()[1:]
+    assert [int(line.split(b",")[0]) for line in reversed(lines)] == seqs(page)
+    assert len(lines) == 3
+
+
+def test_a_number_opens_its_entry_or_stays_in_the_history(table):
+    secret = table.other.roll(table.odo, "Notice", seen_by="gm").seq
+    assert table.other.get("history", q=f"#{secret}")["Location"] == table.other.url("entry", secret)
+    for seq in (secret, 0, 99999, 10**15):
+        page = table.player.get("history", q=f"#{seq}").text
+        assert f"This campaign has no entry #{seq} that you can see." in page and 'id="filters"' in page
 
 
 def test_only_members_read_the_history(table):
@@ -102,13 +114,16 @@ def test_only_members_read_the_history(table):
 
 
 def test_every_kind_can_be_chosen():
-    assert {kind.partition(".")[0] for kind in KINDS} == set(FAMILIES)
+    offered = families()
+    assert {kind.partition(".")[0] for kind in KINDS} == set(offered)
+    assert (offered["roll"], offered["order"], offered["sheet"]) == ("Rolls", "Orders", "Sheet changes")
+    assert len(set(offered.values())) == len(offered)
 
 
-@pytest.mark.parametrize(("query", "more"), [({}, 0), ({"q": "wren"}, 0), ({"q": "zebra"}, -2)])
+@pytest.mark.parametrize(("query", "more"), [({}, 0), ({"q": "wren"}, 1), ({"q": "zebra"}, 0)])
 def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, query, more):
     client, url = table.player.client, table.player.url("history")
     for _ in range(2):
         chatter(table, 520)
-        with django_assert_num_queries(9 + more):
+        with django_assert_num_queries(8 + more):
             client.get(url, query)

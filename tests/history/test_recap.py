@@ -8,7 +8,7 @@ from campaigns.log.format import fingerprint
 from campaigns.log.pen import writing
 from campaigns.services.sessions import edit_session, end_session, start_session
 from characters.services.advances import award
-from characters.services.rows import add_row, edit_row
+from characters.services.rows import add_row, edit_row, remove_row
 from characters.sheets import clean_line
 from common.chat import plain
 from common.text import Edit
@@ -16,6 +16,7 @@ from rolls.services.mistakes import rejudge_roll, reveal_roll, strike_words, voi
 from rolls.services.rolling import Attempt, roll_typed
 from rolls.terms import Terms
 from scenes.posts import say
+from tests.history.test_page import seqs
 
 
 @pytest.fixture(autouse=True)
@@ -123,7 +124,7 @@ def test_a_long_session_has_a_short_recap_that_is_not_counted_twice(table, djang
     assert len(text) < 2000 and "Pia: 300 rolls" in text
     assert f"Criticals ({counts['critical']})" in text and f"Fumbles ({counts['fumble']})" in text
     table.player.type("2d8 vs 2")
-    with django_assert_num_queries(8):
+    with django_assert_num_queries(9):
         table.gm.get("recap", 1)
 
 
@@ -154,3 +155,69 @@ def test_typed_text_does_not_ping():
         r"@[\w&]|<#|:\w+:|://",
         plain("@everyone <@123> <@&4> <#5> :eyes: http://a.b").replace("\\:", "").replace("\\<", ""),
     )
+
+
+def advancement(table):
+    return re.findall(r"<li>([^<]+)</li>", table.gm.get("recap", 1).text.partition('id="advancement"')[2])
+
+
+def give(member, character, name, value):
+    member.do(add_row, character=character.key, line=clean_line("ability", name, value))
+
+
+def set_value(member, character, name, value, field="value"):
+    member.do(
+        edit_row, character=character.key, key=character.rows.get(name=name).key, edit=Edit(field, value)
+    )
+
+
+def test_making_a_character_is_not_advancement_but_its_later_growth_is(table):
+    tam = table.player.make("Tam: Might 2")
+    give(table.player, tam, "Lore", "d8+d10")
+    set_value(table.player, tam, "Might", "4")
+    assert advancement(table) == []
+    table.gm.do(award, characters=[tam.key], count=1)
+    set_value(table.player, tam, "Lore", "2d10")
+    assert advancement(table) == ["Tam earned 1 advance", "Tam raised Lore from d8+d10 to d10+d10"]
+
+
+def test_a_weakness_or_a_row_put_back_is_not_advancement(table):
+    give(table.player, table.wren, "Swimming", "d6+d8")
+    give(table.player, table.wren, "Cooking", "2d8")
+    table.player.do(remove_row, character=table.wren.key, key=table.wren.rows.get(name="Sailing").key)
+    give(table.player, table.wren, "Sailing", "d10+d12")
+    set_value(table.player, table.wren, "Stealth", "2d6")
+    set_value(table.player, table.wren, "Stealth", "Sneaking", field="name")
+    set_value(table.player, table.wren, "Sneaking", "d8+d10")
+    assert advancement(table) == []
+
+
+def test_the_link_to_all_the_criticals_lists_the_ones_that_were_counted(table, load_dice):
+    def roll(*faces, difficulty=2, **attempt):
+        load_dice(*faces)
+        return table.player.roll(table.wren, "Stealth", Terms(difficulty=difficulty), **attempt).seq
+
+    counted = [roll(8, 9) for _ in range(6)]
+    table.gm.do(void_roll, seq=roll(8, 9), reason="Cocked")
+    roll(8, 9, seen_by="gm")
+    misjudged = roll(8, 9)
+    table.gm.do(end_session)
+    table.gm.do(start_session)
+    counted.append(table.gm.do(rejudge_roll, seq=misjudged, meant="3").seq)
+    table.gm.do(rejudge_roll, seq=roll(8, 9), meant="3")
+    for member in (table.gm, table.player):
+        page = member.get("recap", 1).text
+        link = unescape(re.search(r'href="([^"]+)">See all the criticals', page)[1])
+        assert "Criticals (7)" in page and seqs(member.client.get(link)) == counted[::-1]
+
+
+@pytest.mark.parametrize("summary", ["", "We sank. " * 2000, "🐉*" * 3000, "a\n\n" * 3000], ids=len)
+def test_a_long_copy_keeps_its_fingerprint_within_one_message(table, load_dice, summary):
+    for faces in [(8, 9), (1, 1)] * 3:
+        load_dice(*faces)
+        table.player.roll(table.wren, "Stealth", task="🐉_" * 100, changed="Luck")
+    table.gm.do(edit_session, number=1, edit=Edit("summary", summary))
+    text, campaign = copied(table.gm), table.campaign
+    assert 1000 < len(text.encode("utf-16-le")) // 2 <= 2000
+    assert text.endswith(f"`{fingerprint(campaign.seq, campaign.head)}`")
+    assert "Pia as Wren" in text and ("> " in text) == bool(summary)

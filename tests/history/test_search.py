@@ -1,17 +1,19 @@
-"""The index must find exactly what reading every entry would."""
+"""A search must find exactly what reading every entry would."""
 
 import random
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
-from campaigns.log import amend
-from campaigns.log.pen import writing
-from campaigns.models import Entry
-from common import db
+from campaigns.kinds import SeatRemoved
+from campaigns.log import search
+from campaigns.models import Entry, Seat
 from common.text import fold
-from rolls.history.filters import Filters
-from rolls.history.pages import find
+from rolls.services.mistakes import rejudge_roll, reveal_roll, strike_words, void_roll
 from scenes.posts import say
+from tests.history.test_filters import found
+from world.services import add_note
 
 LINES = (
     "Climb the Café’s wall",
@@ -23,18 +25,6 @@ LINES = (
     "back\\slash -x",
     "ตามหามังกร",
 )
-sqlite_only = pytest.mark.skipif(not db.is_sqlite(), reason="PostgreSQL keeps its own index.")
-
-
-def found(member, limit=50, **query):
-    return [entry.seq for entry in find(member.seat, Filters.sent(query), limit=limit)]
-
-
-def bury(table, count=512):
-    """Puts what has been logged beyond the reach of a scan."""
-    with writing(table.gm.user, table.key) as pen:
-        for _ in range(count):
-            pen.append("note.remove")
 
 
 def said(member, line):
@@ -42,10 +32,8 @@ def said(member, line):
     return member.seat.campaign.seq
 
 
-@pytest.mark.parametrize("buried", [False, True])
-def test_any_part_of_a_word_is_found_in_any_script(table, buried):
+def test_any_part_of_a_word_is_found_in_any_script(table):
     seqs = [said(table.player, line) for line in LINES]
-    bury(table, 512 * buried)
     typed = (
         ("CAFE'S", "wall climb", "afé"),
         ("龍", "巣を", "探す"),
@@ -62,67 +50,104 @@ def test_any_part_of_a_word_is_found_in_any_script(table, buried):
         assert found(table.other, q=q) == []
 
 
-def test_a_long_note_is_found_by_every_word(table):
-    words = [f"w{n}龍x" for n in range(300)]
-    with writing(table.gm.user, table.key) as pen:
-        seq = pen.append("note.add", words={"text": " ".join(words)}).seq
-    bury(table)
-    seat = table.player.seat
-    for word in words:
-        assert [entry.seq for entry in find(seat, Filters(q=word), limit=2)] == [seq]
+def test_a_long_note_is_found_by_any_word(table):
+    words = [f"w{n}龍x" for n in range(2000)]
+    table.gm.do(add_note, title="Lore", body=" ".join(words), audience="gm")
+    for word in words[::199]:
+        assert found(table.gm, q=word) == [table.last.seq]
 
 
-def test_the_index_agrees_with_reading_every_entry(table):
+def test_what_a_card_shows_finds_it(table, load_dice):
+    table.allow(real_dice=True)
+    load_dice(13, 1, 1)
+    plain = table.other.type("sum 1d20+4").seq
+    fumble = table.player.roll(table.wren, "Stealth").seq
+    success = table.player.roll(table.wren, "Stealth", faces="5 6").seq
+    table.gm.do(void_roll, seq=success, reason="Cocked")
+    expected = {
+        "otto": [plain],
+        "PIA stealth": [success, fumble],
+        "d20": [plain],
+        "total 17": [plain],
+        "d8+d10": [success, fumble],
+        "fumble": [fumble],
+        "success": [success],
+        "by hand": [success],
+        "voided": [success],
+    }
+    assert {q: found(table.gm, q=q, kind="roll") for q in expected} == expected
+    assert found(table.gm, q="mara voided") == [table.last.seq]
+
+
+@pytest.mark.parametrize("q", ["null", "audience", "someone", "faces"])
+def test_what_no_card_shows_finds_nothing(table, q):
+    table.gm.do(rejudge_roll, seq=table.player.roll(table.wren, "Stealth").seq, meant="3")
+    table.gm.do(lambda pen: pen.append(SeatRemoved(seat=table.other.seat.key)))
+    assert found(table.gm, q=q) == found(table.gm, q=table.wren.key) == []
+
+
+def test_a_person_is_found_by_their_present_name(table):
+    removed = table.gm.do(lambda pen: pen.append(SeatRemoved(seat=table.spectator.seat.key)))
+    Seat.objects.filter(pk=table.spectator.seat.pk).update(name="Éloïse")
+    assert (found(table.gm, q="removed eloise"), found(table.gm, q="sam")) == ([removed.seq], [])
+
+
+def test_batches_agree_with_reading_every_entry(table, monkeypatch):
+    monkeypatch.setattr(search, "BATCH", 17)
+    table.allow(fumble_marks=False)
     chance, members = random.Random(4), (table.gm, table.player, table.other)
-    keys = [member.seat.key for member in members]
+    rollers = [
+        (table.player, table.wren, "Stealth"),
+        (table.gm, table.wren, "Might"),
+        (table.other, table.odo, "Might"),
+    ]
+    for _ in range(120):
+        member, character, rating = chance.choice(rollers)
+        member.roll(
+            character, rating, task=chance.choice(LINES), seen_by=chance.choice(["table", "gm", "blind"])
+        )
     choices = {
         "character": [table.wren.key, table.odo.key],
-        "rating": ["Stealth", "Élan"],
-        "outcome": ["fumble", "success", "tie"],
+        "rating": ["Stealth", "Might"],
+        "outcome": ["fumble", "success"],
+        "player": [member.seat.key for member in members],
+        "kind": ["roll", "character"],
+        "q": ["wall", "龍", "мост под", "%"],
     }
-    for member in members * 5:
-        with writing(member.user, table.key) as pen:
-            for _ in range(90):
-                facts = {name: chance.choice(values) for name, values in choices.items()}
-                kind, audience = chance.choice(["roll", "sheet.edit"]), chance.choice(["table", "gm", *keys])
-                pen.append(kind, facts, words={"task": chance.choice(LINES)}, audience=audience)
-    choices |= {"player": keys, "kind": ["roll", "sheet"], "q": ["a", "wall", "龍", "elan sure", "n ("]}
     everything = {member: list(Entry.objects.visible_to(member.seat).order_by("-seq")) for member in members}
-    for _ in range(150):
-        query = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.35}
-        member, before, limit = chance.choice(members), chance.randint(400, 1500), chance.choice([3, 500])
+    for _ in range(100):
+        query = {name: chance.choice(values) for name, values in choices.items() if chance.random() < 0.3}
+        member, before, limit = chance.choice(members), chance.randint(30, 140), chance.choice([3, 500])
         expected = [
             entry.seq
             for entry in everything[member]
             if entry.seq < before
-            and all(
-                getattr(entry, name) == query.get(name, getattr(entry, name))
-                for name in ("character", "outcome")
-            )
+            and entry.character == query.get("character", entry.character)
+            and entry.outcome == query.get("outcome", entry.outcome)
             and entry.seat == query.get("player", entry.seat)
             and entry.kind.startswith(query.get("kind", ""))
             and entry.rating == query.get("rating", entry.rating).lower()
-            and all(word in entry.search for word in fold(query.get("q", "")).split())
+            and all(word in fold(entry.words.get("task", "")) for word in query.get("q", "").split())
         ]
         assert found(member, limit, before=before, **query) == expected[:limit], query
 
 
-def test_a_search_crosses_the_windows_of_the_index(table):
+def test_a_long_log_is_read_a_batch_at_a_time_and_no_further_than_needed(table):
     seqs = []
-    for seq in (2**15 - 2, 2**17 - 2, 2**18 - 2):
+    for seq in (search.BATCH - 2, 5 * search.BATCH - 2):
         table.allow(seq=seq)  # Skipping seqs stands in for years of play.
-        seqs += [said(table.player, "The lighthouse " * 30) for _ in range(3)]
-    table.allow(seq=300_000)
-    assert found(table.player, q="lighthouse") == seqs[::-1]
-    assert found(table.gm, 2, q="lighthouse", before=seqs[4] + 1000) == [seqs[5], seqs[4]]
+        seqs += [said(table.player, "The lighthouse") for _ in range(3)]
+    for limit, reads in ((50, 6), (2, 1)):
+        with CaptureQueriesContext(connection) as queries:
+            assert found(table.gm, limit, q="lighthouse") == seqs[::-1][:limit]
+        assert sum("BETWEEN" in query["sql"] for query in queries) == reads
 
 
-def test_revealing_and_striking_reach_the_index(table):
+def test_revealing_and_striking_reach_search(table):
     roll = table.player.roll(table.wren, "Stealth", task="poison the well", seen_by="blind")
-    bury(table)
     assert (found(table.gm, q="poison"), found(table.player, q="poison")) == ([roll.seq], [])
-    table.gm.do(amend.reveal, entry=roll)
+    table.gm.do(reveal_roll, seq=roll.seq)
     assert found(table.other, q="poison") == [roll.seq]
-    table.gm.do(amend.strike, entry=roll)
+    table.gm.do(strike_words, seq=roll.seq)
     assert found(table.gm, q="poison") == []
     assert found(table.other, q="wren stealth") == [roll.seq]

@@ -1,0 +1,63 @@
+"""Tasks that entries share.
+
+Words are never copied, so that a strike has one place to reach. An answer borrows its task from its call, a
+re-judging from the first judging, and a contest or an order from one of the rolls that it reports.
+"""
+
+from collections.abc import Sequence
+
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.lookups import Exact, IsNull
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.models import Entry
+
+# The longest way to a task: from an order to a re-judging, to the first judging, to the call.
+_STEPS = 3
+
+
+def _may_borrow(entry: Entry, lender: Entry) -> bool:
+    """Whether every reader of `entry` may know the lender's task. Revealing an answer reveals its task."""
+    return lender.audience in (TABLE, entry.audience) or entry.audience == GMS or entry.revealed is not None
+
+
+def tasks_of(entries: Sequence[Entry], steps: int = _STEPS) -> dict[int, str]:
+    """The task of each of one campaign's entries, by seq. It is the same for everyone who sees the entry."""
+    tasks = {entry.seq: entry.words.get("task", "") for entry in entries}
+    borrowing = [entry for entry in entries if entry.task_from]
+    if not (borrowing and steps):
+        return tasks
+    seqs = {entry.task_from for entry in borrowing}
+    found = Entry.objects.filter(campaign_id=borrowing[0].campaign_id, seq__in=seqs)
+    lenders: dict[int | None, Entry] = {lender.seq: lender for lender in found}
+    lent = tasks_of(list(lenders.values()), steps - 1)
+    for entry in borrowing:
+        if (lender := lenders.get(entry.task_from)) and _may_borrow(entry, lender):
+            tasks[entry.seq] = lent[lender.seq]
+    return tasks
+
+
+def borrows(word: str, steps: int = _STEPS) -> Q:
+    """The condition that an entry's borrowed task holds a folded word, by the rule of `_may_borrow`."""
+    holds = Q(search__contains=word)
+    if steps > 1:
+        holds |= borrows(word, steps - 1)
+    lender = Entry.objects.filter(holds, campaign_id=OuterRef("campaign_id"), seq=OuterRef("task_from"))
+    lender = lender.filter(
+        Q(audience=TABLE)
+        | Q(audience=OuterRef("audience"))
+        | Q(Exact(OuterRef("audience"), GMS))
+        | Q(IsNull(OuterRef("revealed"), False))
+    )
+    return Q(task_from__isnull=False) & Q(Exists(lender))
+
+
+def borrowers(entry: Entry) -> list[Entry]:
+    """The entries whose task comes from this one, of any audience, oldest first."""
+    found: list[Entry] = []
+    lenders = [entry]
+    for _ in range(_STEPS):
+        seqs = [lender.seq for lender in lenders]
+        lenders = list(Entry.objects.filter(campaign_id=entry.campaign_id, task_from__in=seqs))
+        found += lenders
+    return sorted(found, key=lambda borrower: borrower.seq)

@@ -1,0 +1,79 @@
+"""Any entry as one plain sentence: for the feed's lines, screen readers, copying and chat."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from campaigns.log.kinds import Names, name_of
+from campaigns.log.tasks import tasks_of
+from campaigns.models import Entry
+from common.text import listed
+from rolls.feed.explain import Explained, explain
+from rolls.kinds import Contest, Order, Rejudged, Result
+
+
+class Told(NamedTuple):
+    entry: Entry
+    task: str  # Its own, or the one that it borrows.
+    sentence: str
+
+
+def tell(entries: Iterable[Entry], names: Names) -> list[Told]:
+    """For one campaign's entries. The result is the same for everyone who may see the entry."""
+    entries = list(entries)
+    tasks = tasks_of(entries)
+    return [Told(entry, tasks[entry.seq], sentence(entry, names, tasks[entry.seq])) for entry in entries]
+
+
+def sentence(entry: Entry, names: Names, task: str = "") -> str:
+    """Of the words, it holds only the task that it is given."""
+    facts = entry.facts
+    if isinstance(facts, Result):
+        return roll_sentence(entry, names, task, explain(facts))
+    if isinstance(facts, Order):
+        return _order_sentence(entry, task)
+    said = f"{name_of(entry.seat, names)} {facts.sentence(names)}"
+    return f"{said}: “{task}”" if task else said
+
+
+def thrown_by(entry: Entry, names: Names) -> str:
+    """The person who made a roll, whoever judged it since."""
+    return name_of(entry.facts.roller if isinstance(entry.facts, Rejudged) else entry.seat, names)
+
+
+def roller(entry: Entry, names: Names) -> str:
+    return entry.facts_as(Result).character_name or thrown_by(entry, names)
+
+
+def subject(facts: Result) -> str:
+    """What was rolled."""
+    if isinstance(facts, Contest):
+        other = facts.sides[1]
+        return f"{facts.rating} against {other.character_name}’s {other.rating}"
+    return facts.rating or facts.roll
+
+
+def roll_sentence(entry: Entry, names: Names, task: str, explained: Explained) -> str:
+    facts = entry.facts_as(Result)
+    notes = (
+        facts.roll if facts.rating else "",
+        listed([str(die.face) for die in explained.dice]),
+        "entered by hand" if facts.by_hand else "",
+        "re-judged" if isinstance(facts, Rejudged) else "",
+        "voided" if entry.voided else "",
+        "since re-judged" if entry.rejudged else "",
+    )
+    detail = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
+    return f"{roller(entry, names)} rolled {subject(facts)}{_for(task)}: {explained.headline}{detail}."
+
+
+def _order_sentence(entry: Entry, task: str) -> str:
+    facts = entry.facts_as(Order)
+    places = ", ".join(
+        f"{side.character_name} {side.total} {side.flipped[-1]}{' (by hand)' if side.by_hand else ''}"
+        for side in facts.order
+    )
+    return f"Order by {facts.rating}{_for(task)}: {places}{' (superseded)' if entry.voided else ''}"
+
+
+def _for(task: str) -> str:
+    return f" for “{task}”" if task else ""

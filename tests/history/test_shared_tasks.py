@@ -1,0 +1,178 @@
+"""Answers, contests, orders and re-judgings have their task and all their characters, wherever they show."""
+
+import re
+from html import unescape
+
+import pytest
+
+from campaigns.log.tasks import borrowers
+from campaigns.services.sessions import start_session
+from characters.models import Character
+from rolls.discord.messages import next_message
+from rolls.feed.markup import items
+from rolls.feed.telling import tell
+from rolls.kinds import Contest, Order
+from rolls.services.calls import Side, answer_all, answer_call, call_for, start_contest
+from rolls.services.mistakes import rejudge_roll, reveal_roll, strike_words
+from rolls.services.rolling import Attempt
+from rolls.terms import Terms
+from tests.history.test_csv import rows
+from tests.history.test_filters import found
+from tests.history.test_page import seqs
+
+TASK = "Sneak past the ogre"
+
+
+def call(table, *characters, kind="ability", rating="Stealth", seen_by="table"):
+    keys, attempt = [character.key for character in characters], Attempt(TASK, seen_by)
+    return table.gm.do(call_for, characters=keys, kind=kind, rating=rating, terms=Terms(), attempt=attempt)
+
+
+def answer(table, seen_by="table"):
+    asked = call(table, table.wren, table.odo, seen_by=seen_by)
+    return table.player.do(answer_call, call=asked.key, character=table.wren.key)
+
+
+def rejudged_answer(table):
+    once = table.gm.do(rejudge_roll, seq=answer(table).seq, meant="3")
+    return table.gm.do(rejudge_roll, seq=once.seq, meant="1")
+
+
+def rejudged_roll(table):
+    return table.gm.do(rejudge_roll, seq=table.player.roll(table.wren, "Stealth", task=TASK).seq, meant="3")
+
+
+def contest(table):
+    sides = (Side(table.wren.key, "Might"), Side(table.odo.key, "Guns"))
+    table.gm.do(answer_all, call=table.gm.do(start_contest, sides=sides, attempt=Attempt(TASK)).key)
+    return table.campaign.entries.get(kind=Contest.kind)
+
+
+def order(table):
+    table.gm.do(answer_all, call=call(table, table.wren, table.odo, kind="attribute", rating="Might").key)
+    return table.campaign.entries.get(kind=Order.kind)
+
+
+def order_as_first_logged(table):
+    """Version 1.0 did not name an order's call."""
+    facts = order(table).facts.model_copy(update={"call": None})
+    return table.gm.do(lambda pen: pen.append(facts))
+
+
+def places_with_the_task(member, entry):
+    def card(response):
+        return re.search(
+            rf'data-seq="{entry.seq}" data-seat.*?data-say="([^"]*)"(.*?)</header>', response.text, re.S
+        )
+
+    table_card = card(member.get("table"))
+    places = {
+        "feed": "ogre" in table_card[2],
+        "copy": "ogre" in table_card[1],
+        "history": "ogre" in card(member.get("history"))[2],
+        "page": "ogre" in card(member.get("entry", entry.seq))[2],
+        "search": entry.seq in found(member, q="ogre", kind=entry.kind, character=member_of(entry)),
+        "csv": any(row["task"] == TASK for row in rows(member) if row["seq"] == str(entry.seq)),
+    }
+    return {place for place, has in places.items() if has}
+
+
+def member_of(entry):
+    return entry.character or entry.facts.order[-1].character
+
+
+EVERYWHERE = {"feed", "copy", "history", "page", "search", "csv"}
+
+
+@pytest.mark.parametrize(
+    "make", [answer, rejudged_answer, rejudged_roll, contest, order, order_as_first_logged]
+)
+def test_a_task_shows_everywhere_until_its_one_entry_is_struck(table, make):
+    entry, campaign = make(table), table.campaign
+    assert places_with_the_task(table.other, entry) == EVERYWHERE
+    assert TASK in next_message(campaign.pk, entry.seq - 1).text.splitlines()[0]
+    holder = campaign.entries.get(words_text__contains="ogre")
+    assert entry in borrowers(holder)
+    assert entry.seq in seqs(table.other.get("entry", holder.seq))
+
+    table.gm.do(strike_words, seq=holder.seq)
+    assert places_with_the_task(table.gm, entry) == set()
+    assert "ogre" not in next_message(campaign.pk, 0).text
+
+
+@pytest.mark.parametrize("seen_by", ["gm", "blind"])
+def test_revealing_an_answer_reveals_its_task_and_no_more_of_the_call(table, seen_by):
+    entry = answer(table, seen_by)
+    assert found(table.spectator, q="ogre") == []
+    table.gm.do(reveal_roll, seq=entry.seq)
+    assert places_with_the_task(table.spectator, entry) == EVERYWHERE
+    assert found(table.spectator, q="ogre") == [entry.seq]
+    assert table.spectator.get("entry", entry.task_from).status_code == 404
+    assert "called for" not in table.spectator.get("entry", entry.seq).text
+    assert TASK in next_message(table.campaign.pk, 0).text
+    again = table.gm.do(rejudge_roll, seq=entry.seq, meant="4")
+    assert places_with_the_task(table.spectator, again) == EVERYWHERE
+
+
+def test_an_open_answer_keeps_a_hidden_calls_task_from_the_table(table):
+    spy = table.npc()
+    asked = call(table, spy)
+    Character.objects.filter(pk=spy.pk).update(hidden=False)
+    entry = table.gm.do(answer_call, call=asked.key, character=spy.key)
+    assert entry.audience == "table"
+    assert places_with_the_task(table.player, entry) == set()
+    assert "ogre" not in table.player.get("entry", entry.seq).text + next_message(entry.campaign_id, 0).text
+
+
+def test_a_calls_page_lists_only_the_answers_that_its_reader_may_see(table):
+    entry = answer(table, "blind")
+    assert entry.seq in seqs(table.gm.get("entry", entry.task_from))
+    assert seqs(table.player.get("entry", entry.task_from)) == [entry.task_from]
+
+
+def test_a_recap_names_an_answers_task(table, load_dice):
+    table.gm.do(start_session)
+    load_dice(8, 9)
+    answer(table)
+    assert f"Wren, Stealth, “{TASK}”" in unescape(table.other.get("recap", 1).text)
+
+
+def test_either_side_of_a_contest_finds_it(table):
+    entry = contest(table)  # Whatever the coins, Guns on scale C beats Might on scale B.
+    for query in (
+        {"character": table.odo.key},
+        {"character": table.wren.key},
+        {"rating": "guns"},
+        {"q": "odo"},
+    ):
+        assert found(table.gm, kind="contest", **query) == [entry.seq]
+    assert found(table.gm, rating="gun") == []
+    by_outcome = [
+        found(table.gm, character=character.key, outcome=outcome)
+        for character in (table.wren, table.odo)
+        for outcome in ("win", "lose")
+    ]
+    assert by_outcome == [[], [entry.seq], [entry.seq], []]
+    [row] = rows(table.gm, kind="contest", character=table.odo.key)
+    named = ("character", "outcome", "characters", "opponent", "opponent_ability", "winner")
+    assert [row[name] for name in named] == ["Wren", "lose", "Wren; Odo", "Odo", "Guns", "Odo"]
+    assert row["opponent_total"] == str(entry.facts.opponent.total)
+
+
+def test_each_of_several_characters_finds_their_call_and_order(table):
+    entry, bystander = order(table), table.other.make("Tam: Might 2")
+    for kind in ("call", "order"):
+        for character in (table.wren, table.odo):
+            [row] = rows(table.gm, kind=kind, character=character.key)
+            assert sorted(row["characters"].split("; ")) == ["Odo", "Wren"]
+    assert found(table.gm, kind="order", q="odo wren") == [entry.seq]
+    assert found(table.gm, kind="call", character=bystander.key) == []
+
+
+def test_tasks_are_fetched_for_a_whole_batch_at_once(table, django_assert_num_queries):
+    plain = [table.player.type("2d8 vs 2", task="Swim") for _ in range(3)]
+    answers = [answer(table) for _ in range(5)]
+    with django_assert_num_queries(0):
+        assert [told.task for told in tell(plain, {})] == ["Swim"] * 3
+    with django_assert_num_queries(1):
+        assert all(TASK in item for item in items(answers, {}, table.key))
