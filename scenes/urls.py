@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from scenes.views import party, table
+from scenes.views import live, party, table
 
 urlpatterns = [
     path("", table.page, name="table"),
@@ -12,4 +12,6 @@ urlpatterns = [
     path("seen", table.seen, name="seen"),
     path("waiting", table.waiting, name="waiting"),
     path("party/", party.page, name="party"),
+    path("live", live.stream, name="live"),
+    path("news", live.news, name="news"),
 ]

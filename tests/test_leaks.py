@@ -4,11 +4,11 @@ import re
 
 import pytest
 
+from campaigns.live.listeners import read
 from rolls.services import calls
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from tests.routes import ROUTES, Furnished, parameters
-from twofold.live.listeners import read
 
 MARKER = "zyzzyva"
 FILTERS = ("", f"q={MARKER}", f"rating={MARKER}", "outcome=fumble", "kind=roll", "session=1", "limit=5")

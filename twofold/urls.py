@@ -1,7 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from campaigns.views.create import new_campaign
-from twofold.live.views import page_stream
 from twofold.views import health, home, join, manifest
 
 in_campaign: list[URLPattern | URLResolver] = [
@@ -12,7 +11,6 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("", include("characters.files.urls")),
     path("", include("campaigns.urls")),
     path("", include("rolls.discord.urls")),
-    path("live", page_stream, name="live"),
 ]
 
 urlpatterns = [

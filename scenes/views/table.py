@@ -1,17 +1,22 @@
 """The table: one sheet beside the feed."""
 
+from typing import Any
+
+from django.db.models import Case, When
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import names, seat_in
 from campaigns.http import perform
+from campaigns.live.parts import Reader
 from campaigns.log.kinds import MAX_SEQ
 from campaigns.log.visibility import newest
 from campaigns.models import Seat
 from campaigns.services import seats
 from characters.access import character_for, may_play, rows_of
-from common import db, text
+from characters.models import Character
+from common import text
 from common.http import done
 from rolls.feed.markup import FEED_LENGTH, items
 from rolls.pending import pending_calls, waiting_for
@@ -33,18 +38,20 @@ def _feed(seat: Seat, before: int) -> dict[str, object]:
     }
 
 
-@require_safe
-def page(request: HttpRequest, campaign: str, character: str = "") -> HttpResponse:
-    seat = seat_in(request.user, campaign)
-    party = db.run(
-        "SELECT key, name, seat_id = %s AS own FROM characters_character "
-        "WHERE campaign_id = %s AND seat_id IS NOT NULL AND NOT retired ORDER BY own DESC, id LIMIT %s",
-        *(seat.pk, seat.campaign_id, _SWITCHER),
-    )
-    key = character or next((key for key, _, own in party if own), "")
+def _party(seat: Seat) -> list[tuple[str, str, int | None]]:
+    """Each player's character as its key, name and seat, with this seat's own first."""
+    playing = Character.objects.visible_to(seat).filter(seat__isnull=False, retired=False)
+    own_first = playing.order_by(Case(When(seat=seat, then=0), default=1), "pk")
+    return list(own_first.values_list("key", "name", "seat_id")[:_SWITCHER])
+
+
+def sheet_context(reader: Reader, character: str = "") -> dict[str, Any]:
+    """With no character named, the reader's own, if they have one."""
+    seat, terms = reader.seat, Terms.sent(reader.query)
+    party = _party(seat)
+    key = character or next((key for key, _, seat_id in party if seat_id == seat.pk), "")
     shown = character_for(seat, key) if key else None
-    terms = Terms.sent(request.GET)
-    context = {
+    return {
         "seat": seat,
         "party": party,
         "character": shown,
@@ -53,8 +60,13 @@ def page(request: HttpRequest, campaign: str, character: str = "") -> HttpRespon
         "plays": shown is not None and may_play(seat, shown),
         "terms": terms,
         "problem": problem_with(terms),
-        "calls": pending_calls(seat),
     }
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str, character: str = "") -> HttpResponse:
+    seat = seat_in(request.user, campaign)
+    context = sheet_context(Reader.of(request, seat), character) | {"calls": pending_calls(seat)}
     if "X-Live" not in request.headers:  # The stream keeps an open page's feed.
         context |= _feed(seat, seat.campaign.seq + 1)
     return render(request, "scenes/table.html", context)

@@ -1,65 +1,28 @@
-// One stream a page. Each entry is announced as an event, and may refresh the page's regions.
+// Hears of new entries and changed parts: by a stream if it can have one, and otherwise by asking every moment.
 (() => {
-  const SILENCE_MS = 50000;
+  // The server greets a stream at once, and pings it every 10 seconds.
+  const GREETING_MS = 5000, SILENCE_MS = 25000;
+  const POLL_MS = 2000, HIDDEN_POLL_MS = 60000, STREAM_AGAIN_MS = 120000;
+  // HTTP/1.1 allows six connections a host over all windows, and changes need some of them.
+  const MOST_STREAMS = 3;
   const page = document.body.dataset;
   if (!page.table) return;
-  const light = document.getElementById("link");
-  const title = document.title;
-  let cursor = Number(page.seq),
-    source,
-    timer,
-    failures = 0,
-    refreshing = false,
-    again = false,
-    ended = false;
+  const light = document.getElementById("link"), title = document.title;
+  const windows = new BroadcastChannel("twofold-streams"), thisWindow = Math.random();
+  const newerWindows = new Set();
+  let cursor = Number(page.seq), state = "Joining", stuck = false, failures = 0;
+  let connection, following, timer, heldBackAt = -Infinity;
 
-  // Reads this same page again, so that a region is drawn and authorised in one place.
-  twofold.refresh = async () => {
-    again = refreshing;
-    if (refreshing) return;
-    refreshing = true;
-    const url = new URL(location), saves = twofold.saves;
-    for (const field of document.querySelectorAll("[data-odds]")) {
-      if (field.type !== "radio" || field.checked) url.searchParams.set(field.name, field.value);
-    }
-    try {
-      const reply = await twofold.get(url);
-      if (reply.status === 403 || reply.status === 404) {
-        return location.replace(url.pathname === page.table ? url : page.table);
-      }
-      if (!reply.ok) return twofold.warn(await reply.json());
-      const fresh = new DOMParser().parseFromString(await reply.text(), "text/html");
-      if (saves !== twofold.saves) return (again = true);
-      for (const region of document.querySelectorAll("[data-region]")) {
-        const next = fresh.getElementById(region.id);
-        if (next) twofold.morph(region, next);
-      }
-      document.body.classList.remove("stale");
-      page.topics = fresh.body.dataset.topics;
-      showCalls();
-    } catch {
-      document.body.classList.add("stale"); // The odds shown may not be those of the terms chosen.
-      failures ||= 1;
-    } finally {
-      refreshing = false;
-      if (again) twofold.refresh();
-    }
-  };
-
-  const askServer = () => twofold.get(`${page.table}waiting`).catch(() => null);
+  function show(now = state) {
+    state = now;
+    const behind = stuck || document.body.classList.contains("stale");
+    const text = behind && state !== "Offline" ? "Waiting" : state;
+    if (light.textContent !== text) light.textContent = text;
+    light.classList.toggle("down", text !== "Live");
+  }
 
   function showCalls(count = document.querySelectorAll(".call.own").length) {
     document.title = (count ? "(Your roll) " : "") + title;
-  }
-
-  function show(state) {
-    light.textContent = state;
-    light.classList.toggle("down", state !== "Live");
-  }
-
-  function stop() {
-    source?.close();
-    clearTimeout(timer);
   }
 
   function later(action, ms) {
@@ -67,97 +30,159 @@
     timer = setTimeout(action, ms);
   }
 
-  function heard() {
-    if (failures) twofold.refresh();
+  function stop() {
+    connection?.abort();
+    connection = null;
+    clearTimeout(timer);
+  }
+
+  function heard(now) {
+    if (failures) htmx.trigger(document.body, "twofold:online");
     failures = 0;
-    show("Live");
-    later(connect, SILENCE_MS);
+    show(now);
   }
 
-  // The stream is the same for everyone, so it cannot redraw a hidden entry; its reader asks for that.
-  async function redraw(seq) {
-    const reply = await twofold.get(`${page.table}feed/${Number(seq) + 1}`);
-    const amended = itemsIn(await reply.text())[0];
-    if (amended?.dataset.seq === seq) htmx.trigger(document.body, "twofold:amended", { amended });
-  }
-
-  function itemsIn(markup) {
-    return Object.assign(document.createElement("template"), { innerHTML: markup }).content.children;
-  }
-
-  function receive({ data, lastEventId }) {
-    heard();
-    cursor = Number(lastEventId);
-    const [entry, amended] = itemsIn(data), { target } = entry.dataset;
-    const topics = page.topics.split(" ");
-    if (
-      topics.includes("*") ||
-      entry.dataset.touches.split(" ").some((topic) => topic && topics.includes(topic))
-    ) twofold.refresh();
-    htmx.trigger(document.body, "twofold:entry", { entry });
-    if (amended) htmx.trigger(document.body, "twofold:amended", { amended });
-    else if (target && document.querySelector(`main [data-seq="${target}"]`)) redraw(target);
-  }
-
-  function end({ data: reason }) {
-    stop();
-    if (reason !== "signed-out") {
-      ended = true;
-      return location.reload();
-    }
-    retry();
-  }
-
-  async function retry() {
+  function lost() {
     stop();
     show("Offline");
     later(connect, Math.min(500 * 2 ** failures++, 5000));
-    // EventSource hides the status, which tells a lost sign-in or seat from a lost network.
-    const reply = await askServer();
-    if (reply?.status === 401) twofold.warn(await reply.json());
-    else if (reply?.status === 404 || (reply?.ok && (await reply.json()).seq < cursor)) location.reload();
+  }
+
+  function receive({ event, id, data }) {
+    if (event === "parts") twofold.takeParts(data);
+    else if (event === "reached" || event === "more") cursor = Number(data);
+    else if (event === "end" && data !== "signed-out") location.reload();
+    else if (id) {
+      cursor = Number(id);
+      const holder = Object.assign(document.createElement("template"), { innerHTML: data });
+      htmx.trigger(document.body, "twofold:entry", { entry: holder.content.firstElementChild });
+    }
+  }
+
+  function eventIn(block) {
+    const fields = {};
+    for (const [, name, value] of block.matchAll(/^(\w+): ?([^\n]*)/gm)) {
+      fields[name] = name in fields ? `${fields[name]}\n${value}` : value;
+    }
+    return fields;
+  }
+
+  // Not EventSource, which hides the status that tells a lost sign-in or seat from a lost network.
+  async function read(address, signal, onEvent) {
+    const query = new URLSearchParams({ after: cursor, follows: following = page.follows });
+    const reply = await fetch(`${page.table}${address}?${query}`, { headers: { "X-Live": "1" }, signal });
+    if (reply.status === 401) twofold.warn(await reply.json());
+    else if ([404, 409, 422].includes(reply.status)) location.reload();
+    if (!reply.ok) throw reply;
+    const reader = reply.body.pipeThrough(new TextDecoderStream()).getReader();
+    for (let rest = "", chunk; !(chunk = await reader.read()).done && !signal.aborted;) {
+      const blocks = (rest + chunk.value).split("\n\n");
+      rest = blocks.pop();
+      for (const event of blocks.map(eventIn)) {
+        receive(event);
+        onEvent(event);
+      }
+    }
+  }
+
+  function pollInstead() {
+    heldBackAt = performance.now();
+    connect();
+  }
+
+  async function stream(signal) {
+    later(pollInstead, GREETING_MS);
+    const ended = await read("live", signal, () => {
+      heard("Live");
+      later(lost, SILENCE_MS);
+    }).catch((problem) => problem);
+    if (signal.aborted) return;
+    if (ended?.status === 429) pollInstead();
+    else lost();
+  }
+
+  async function poll(signal) {
+    let last;
+    later(lost, 2 * GREETING_MS);
+    await read("news", signal, ({ event }) => (last = event)).catch(() => (last = null));
+    if (signal.aborted) return;
+    if (last !== "reached" && last !== "more") return lost();
+    heard("Delayed");
+    later(connect, last === "more" ? 0 : POLL_MS);
   }
 
   async function askForCalls() {
-    later(askForCalls, 60000);
-    const reply = await askServer();
+    later(askForCalls, HIDDEN_POLL_MS);
+    const reply = await twofold.get(`${page.table}waiting`).catch(() => null);
     if (reply?.ok) showCalls((await reply.json()).calls);
   }
 
-  // HTTP/1.1 allows six connections a host over all tabs, so a hidden tab gives its stream up.
+  const mayStream = () =>
+    newerWindows.size < MOST_STREAMS && performance.now() - heldBackAt > STREAM_AGAIN_MS;
+
   function connect() {
     stop();
-    if (ended) return;
-    if (document.hidden) return later(askForCalls, 60000);
-    source = new EventSource(`${page.table}live?after=${cursor}`);
-    source.onmessage = receive;
-    source.onerror = retry;
-    source.addEventListener("ping", heard);
-    source.addEventListener("end", end);
-    later(retry, SILENCE_MS);
+    if (document.hidden) {
+      show("Joining");
+      return later(askForCalls, HIDDEN_POLL_MS);
+    }
+    connection = new AbortController();
+    (mayStream() ? stream : poll)(connection.signal);
   }
 
-  function markSeen() {
+  // The windows that were last opened or used hold the streams.
+  function claimStream() {
+    const wasPolling = !mayStream();
+    newerWindows.clear();
+    windows.postMessage({ window: thisWindow, claims: true });
+    return wasPolling;
+  }
+
+  windows.onmessage = ({ data }) => {
+    const could = mayStream();
+    if (data.claims) newerWindows.add(data.window);
+    else newerWindows.delete(data.window);
+    if (could !== mayStream() && connection) connect();
+  };
+
+  function leave() {
+    windows.postMessage({ window: thisWindow, claims: false });
     if (!document.getElementById("feed") || cursor <= page.seen) return;
     page.seen = cursor;
-    navigator.sendBeacon(
-      `${page.table}seen`,
-      new URLSearchParams({ seq: cursor, csrfmiddlewaretoken: twofold.csrf() }),
-    );
+    const sent = new URLSearchParams({ seq: cursor, csrfmiddlewaretoken: twofold.csrf() });
+    navigator.sendBeacon(`${page.table}seen`, sent);
   }
 
-  document.addEventListener("visibilitychange", () => {
-    if (document.hidden) markSeen();
-    else showCalls();
+  function arrive() {
+    if (document.hidden) leave();
+    else claimStream();
+    showCalls();
     connect();
-  });
+  }
+
+  document.addEventListener("visibilitychange", arrive);
+  addEventListener("pageshow", ({ persisted }) => persisted && arrive());
+  addEventListener("focus", () => claimStream() && connect());
   addEventListener("pagehide", () => {
-    markSeen();
+    leave();
     stop();
   });
-  addEventListener("online", connect);
-  addEventListener("offline", retry);
-  document.addEventListener("input", ({ target }) => "odds" in target.dataset && twofold.refresh());
-  showCalls();
-  connect();
+  addEventListener("online", () => {
+    heldBackAt = -Infinity;
+    connect();
+  });
+  addEventListener("offline", lost);
+  document.addEventListener("twofold:drawn", () => showCalls());
+  document.addEventListener("twofold:link", () => show());
+  document.addEventListener("twofold:outbox", ({ detail }) => {
+    stuck = Boolean(detail.stuck);
+    show();
+  });
+  document.addEventListener("twofold:refreshed", ({ detail }) => {
+    if (following === page.follows) return;
+    // Whatever came since the page was fetched was drawn for its old choices.
+    if (cursor > detail.seq) twofold.refresh();
+    connect();
+  });
+  arrive();
 })();

@@ -3,7 +3,7 @@ import time
 
 import pytest
 
-from twofold.live import caps
+from campaigns.live import caps
 
 
 def refusal(stream):

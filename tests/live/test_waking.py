@@ -4,11 +4,11 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.live.listeners import Listener, read
+from campaigns.live.sign_ins import SignIn
 from campaigns.log import wake
 from common import db
 from common.errors import Refused
-from twofold.live.listeners import Listener, read
-from twofold.live.sign_ins import SignIn
 
 
 @pytest.fixture

@@ -10,11 +10,11 @@ from django.conf import settings
 from django.db import connection
 from django.urls import set_script_prefix
 
+from campaigns.live import caps
+from campaigns.live.listeners import Listener, Reply, read
 from twofold import outages
-from twofold.live import caps
-from twofold.live.listeners import Listener, Reply, read
 
-HEARTBEAT_SECONDS = 20
+HEARTBEAT_SECONDS = 10
 RETRY_SECONDS = 1
 # With no `end` event, a client reconnects from its own cursor.
 HANG_UP = Reply(b"", 0, last=True)
@@ -41,21 +41,21 @@ class Room:
     def __init__(self, campaign_id: int, threads: ThreadPoolExecutor) -> None:
         self.listeners: set[Listener] = set()
         self._campaign_id, self._threads, self._loop = campaign_id, threads, asyncio.get_running_loop()
-        self._stirred = asyncio.Event()
-        self._unpinged: set[Listener] = set()
+        self._woken = asyncio.Event()
+        self._awaiting_ping: set[Listener] = set()
         self._reader = asyncio.create_task(self._keep_reading())
         self._heart = self._loop.call_later(HEARTBEAT_SECONDS, self._beat)
 
     def next_reply(self, listener: Listener) -> "asyncio.Future[Reply]":
         listener.waiting = self._loop.create_future()
         if listener.stale:
-            self._stirred.set()
+            self._woken.set()
         return listener.waiting
 
     def mark_stale(self) -> None:
         for listener in self.listeners:
             listener.stale = True
-        self._stirred.set()
+        self._woken.set()
 
     def close(self) -> None:
         self._reader.cancel()
@@ -66,12 +66,12 @@ class Room:
     def _beat(self) -> None:
         """Also catches what no wake-up announces, such as a sign-in running out."""
         self._heart = self._loop.call_later(HEARTBEAT_SECONDS, self._beat)
-        self._unpinged = set(self.listeners)
+        self._awaiting_ping = set(self.listeners)
         self.mark_stale()
 
     async def _keep_reading(self) -> None:
-        while await self._stirred.wait():
-            self._stirred.clear()
+        while await self._woken.wait():
+            self._woken.clear()
             # A listener still sending its last chunk is passed over, so a slow phone holds up nobody.
             if due := [each for each in self.listeners if each.stale and each.waiting]:
                 await self._read_for(due)
@@ -87,8 +87,8 @@ class Room:
         for listener, reply in zip(due, replies, strict=True):
             listener.cursor = reply.cursor
             listener.stale |= reply.more
-            if listener in self._unpinged:
-                self._unpinged.remove(listener)
+            if listener in self._awaiting_ping:
+                self._awaiting_ping.remove(listener)
                 reply = reply._replace(chunk=listener.notice("ping") + reply.chunk)
             _answer(listener, reply)
 

@@ -6,6 +6,7 @@ import threading
 from django.db import Error, connection
 
 from campaigns.log import wake
+from campaigns.models import Campaign
 from common import db
 
 RETRY_SECONDS = 0.5
@@ -29,7 +30,7 @@ def listen(stop: threading.Event) -> None:
             db.run(f"LISTEN {wake.CHANNEL}")
             heard = True
             # Nothing is replayed, so any campaign may have changed while nobody listened.
-            for (campaign_id,) in db.run("SELECT id FROM campaigns_campaign"):
+            for (campaign_id,) in Campaign.objects.values_list("pk"):
                 wake.tell(campaign_id)
             while not stop.is_set():
                 _pass_on()

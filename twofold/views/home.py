@@ -6,6 +6,9 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.models import Seat
 from characters.models import Character
 from common.http import go_to
+from common.limits import rates
+from common.limits.decorators import limit_posts
+from common.marks import long_running
 from rolls.pending import waiting_for
 from rolls.terms import Terms
 from twofold.sample import play_sample
@@ -27,5 +30,7 @@ def page(request: HttpRequest) -> HttpResponse:
 
 
 @require_POST
+@limit_posts(rates.SAMPLES)
+@long_running
 def sample(request: HttpRequest) -> HttpResponse:
     return go_to(request, "table", play_sample(user=request.user).key)

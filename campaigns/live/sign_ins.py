@@ -3,10 +3,9 @@
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 
-from django.db import connection
+from django.contrib.auth import get_user_model
+from django.contrib.sessions.models import Session
 from django.utils import timezone
-
-from common import db
 
 SignedIn = Callable[[], bool]
 
@@ -24,21 +23,20 @@ class SignIn:
 
 
 def still_good(checks: Collection[SignedIn]) -> set[SignedIn]:
-    """Browsers' sign-ins take one query between them."""
+    """Browsers' sign-ins are checked together."""
     browsers = [check for check in checks if isinstance(check, SignIn)]
     others = {check for check in checks if not isinstance(check, SignIn) and check()}
     return others.union(_current(browsers)) if browsers else others
 
 
 def _current(sign_ins: list[SignIn]) -> list[SignIn]:
-    sessions, users = [each.session for each in sign_ins], [each.user_id for each in sign_ins]
-    rows = db.run(
-        f"SELECT 0, session_key FROM django_session WHERE session_key IN ({db.places(sessions)}) "
-        "AND expire_date > %s "
-        f"UNION ALL SELECT id, password FROM accounts_user WHERE id IN ({db.places(users)})",
-        *sessions,
-        connection.ops.adapt_datetimefield_value(timezone.now()),
-        *users,
+    sessions = Session.objects.filter(
+        pk__in=[each.session for each in sign_ins], expire_date__gt=timezone.now()
     )
-    found = set(rows)
-    return [each for each in sign_ins if {(0, each.session), (each.user_id, each.password)} <= found]
+    users = get_user_model().objects.filter(pk__in=[each.user_id for each in sign_ins])
+    live, passwords = set(sessions.values_list("pk", flat=True)), dict(users.values_list("pk", "password"))
+    return [
+        each
+        for each in sign_ins
+        if each.session in live and passwords.get(each.user_id or 0) == each.password
+    ]

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from campaigns.live.parts import Drawings, Page, changes_in
+from campaigns.live.sign_ins import SignedIn, still_good
 from campaigns.log.kinds import Names
 from campaigns.log.reading import following
 from campaigns.models import Entry, Seat
-from common import db
-from twofold.live.sign_ins import SignedIn, still_good
 
 BATCH = 100
 
@@ -35,14 +35,40 @@ class Listener:
     signed_in: SignedIn
     # For scripts, which may take every event's data for an entry.
     bare: bool = False
+    # The parts that a page shows. A script has none.
+    page: Page | None = None
     # Whether the log or the listener's access may have changed since it was last read for.
     stale: bool = True
     waiting: "asyncio.Future[Reply] | None" = field(default=None, repr=False)
 
     def notice(self, name: str, data: str = "") -> bytes:
         """Anything that is not an entry: a named event for a page, a comment for a script."""
-        lines = f": {name} {data}".rstrip() if self.bare else f"event: {name}\ndata: {data}"
-        return f"{lines}\n\n".encode()
+        return f": {name} {data}".rstrip().encode() + b"\n\n" if self.bare else _event(f"event: {name}", data)
+
+
+def _event(first_line: str, data: str) -> bytes:
+    lines = data.replace("\r", "").replace("\n", "\ndata: ")
+    return f"{first_line}\ndata: {lines}\n\n".encode()
+
+
+def _parts(campaign_id: int, seen: dict[Listener, list[Entry]]) -> dict[Listener, bytes]:
+    """Only an entry that a reader may see redraws a part, or the part's arrival would tell of the entry."""
+    due = {
+        listener: (listener.page, parts)
+        for listener, entries in seen.items()
+        if listener.page and (parts := listener.page.due(changes_in(entries)))
+    }
+    if not due:
+        return {}
+    seats, drawings = (
+        Seat.objects.filter(campaign_id=campaign_id).select_related("campaign").in_bulk(),
+        Drawings(),
+    )
+    return {
+        listener: listener.notice("parts", drawings.markup(seats[listener.seat.pk], page, parts))
+        for listener, (page, parts) in due.items()
+        if listener.seat.pk in seats
+    }
 
 
 def _why_ended(listener: Listener, signed_in: bool, holders: dict[int, tuple[int | None, str]]) -> str:
@@ -56,14 +82,15 @@ def _why_ended(listener: Listener, signed_in: bool, holders: dict[int, tuple[int
 
 def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
     """It changes no listener, so a read that fails can be tried again."""
-    batches = {
-        cursor: following(campaign_id, cursor, BATCH)
-        for cursor in {listener.cursor for listener in listeners}
+    cursors = {listener.cursor for listener in listeners}
+    batches = {cursor: following(campaign_id, cursor, BATCH) for cursor in cursors}
+    seen = {
+        listener: [entry for entry in batches[listener.cursor] if listener.seat.sees(entry.audience)]
+        for listener in listeners
     }
-    # Access is read after the entries, so nobody gets one written after they lost it.
-    seats = db.run(
-        "SELECT id, user_id, role, key, name FROM campaigns_seat WHERE campaign_id = %s", campaign_id
-    )
+    parts = _parts(campaign_id, seen)
+    # Access is read last, so nobody gets anything written after they lost it.
+    seats = Seat.objects.filter(campaign_id=campaign_id).values_list("pk", "user_id", "role", "key", "name")
     holders = {pk: (user_id, role) for pk, user_id, role, _, _ in seats}
     names = {key: name for *_, key, name in seats}
     good = still_good({listener.signed_in for listener in listeners})
@@ -72,16 +99,17 @@ def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
     def message(listener: Listener, entry: Entry) -> bytes:
         # With the audience, because an entry may be revealed between two batches.
         if (key := (listener.render, entry.seq, entry.audience)) not in rendered:
-            data = listener.render(entry, names, listener.seat.campaign.key)
-            lines = data.replace("\r", "").replace("\n", "\ndata: ")
-            rendered[key] = f"id: {entry.seq}\ndata: {lines}\n\n".encode()
+            rendered[key] = _event(
+                f"id: {entry.seq}", listener.render(entry, names, listener.seat.campaign.key)
+            )
         return rendered[key]
 
     def reply(listener: Listener) -> Reply:
         if reason := _why_ended(listener, listener.signed_in in good, holders):
             return Reply(listener.notice("end", reason), listener.cursor, last=True)
         batch = batches[listener.cursor]
-        chunk = b"".join(message(listener, entry) for entry in batch if listener.seat.sees(entry.audience))
+        # Parts go first, so that a page whose cursor has passed an entry also has what the entry changed.
+        chunk = parts.get(listener, b"") + b"".join(message(listener, entry) for entry in seen[listener])
         return Reply(chunk, batch[-1].seq if batch else listener.cursor, more=len(batch) == BATCH)
 
     return [reply(listener) for listener in listeners]

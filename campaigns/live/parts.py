@@ -1,0 +1,166 @@
+"""Parts: the fragments of a live page, each with one function that draws it for a reader.
+
+A name is a word and any keys, joined by colons. Three things are named so:
+
+- what an entry changes, as in `tracker:CHARACTER:ROW`, besides the `log`, which every entry changes;
+- what a part follows, as in `sheet:*`, where each star hands one of the change's keys to the part;
+- what a page shows, as in `card` for every character's card or `sheet:CHARACTER` for one sheet.
+"""
+
+import inspect
+import re
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from django.http import Http404, HttpRequest, QueryDict
+from django.template.loader import render_to_string
+from markupsafe import Markup
+
+from campaigns.models import Entry, Seat
+from common.errors import Refused
+from common.http import public_url
+
+# Every part follows this change.
+EVERYTHING = "campaign"
+
+_SHOWN = re.compile(r"[a-z_]+(:\w{1,24}){0,3}", re.ASCII)
+_MOST_SHOWN = 16
+_LONGEST = 2000
+
+Keys = tuple[str, ...]
+
+
+class Reader(NamedTuple):
+    """Whom a part is drawn for: a seat, with the choices made on its page and the address it came by."""
+
+    seat: Seat
+    query: QueryDict
+    origin: str
+
+    @classmethod
+    def of(cls, request: HttpRequest, seat: Seat) -> "Reader":
+        return cls(seat, request.GET, public_url(request, "/").removesuffix("/"))
+
+
+# Given a reader and the part's keys. It raises Http404 or Refused if the reader may not see the part.
+Draw = Callable[..., str]
+# Given a campaign's id and the part's keys: the seats that read it differently from others of their role.
+Personal = Callable[..., Collection[int | None]]
+
+
+@dataclass(frozen=True)
+class Part:
+    draw: Draw
+    follows: tuple[str, ...]
+    personal_to: Personal | None
+
+    def keys_to_draw(self, shown: Keys, change: str) -> Iterator[Keys]:
+        """Which part of this kind, if any, a page that shows `shown` must redraw."""
+        topic, *changed = change.split(":")
+        for followed in (EVERYTHING, *self.follows):
+            if followed.partition(":")[0] == topic:
+                handed = tuple(changed[: followed.count(":")])
+                agree = all(ours == theirs for ours, theirs in zip(shown, handed, strict=False))
+                if agree and self._takes(keys := max(shown, handed, key=len)):
+                    yield keys
+
+    def _takes(self, keys: Keys) -> bool:
+        try:
+            inspect.signature(self.draw).bind("reader", *keys)
+        except TypeError:
+            return False
+        return True
+
+
+PARTS: dict[str, Part] = {}
+
+
+def part(name: str, *follows: str, personal_to: Personal | None = None) -> Callable[[Draw], Draw]:
+    """Declare a part, in a room's `parts.py`. Its top elements have ids, by which the page replaces them."""
+
+    def declare(draw: Draw) -> Draw:
+        PARTS[name] = Part(draw, follows, personal_to)
+        return draw
+
+    return declare
+
+
+def changes_in(entries: Iterable[Entry]) -> list[str]:
+    return [change for entry in entries for change in ("log", *entry.facts.changes())]
+
+
+def content(template: str, context: dict[str, Any]) -> str:
+    """A page's content without its frame, for a page that is small enough to be one part."""
+    return render_to_string(template, {**context, "layout": "_content.html"})
+
+
+class Page(NamedTuple):
+    """What an open page has said that it shows: the names of parts, then a question mark and its choices."""
+
+    follows: str
+    origin: str
+
+    @classmethod
+    def of(cls, request: HttpRequest, follows: str) -> "Page":
+        page = cls(follows, public_url(request, "/").removesuffix("/"))
+        known = all(_SHOWN.fullmatch(name) and name.partition(":")[0] in PARTS for name in page.shown)
+        if not known or len(page.shown) > _MOST_SHOWN or len(follows) > _LONGEST:
+            raise Refused("This page is out of date. Reload it.")
+        return page
+
+    @property
+    def shown(self) -> list[str]:
+        return self.follows.partition("?")[0].split()
+
+    @property
+    def choices(self) -> str:
+        return self.follows.partition("?")[2]
+
+    def due(self, changes: Iterable[str]) -> list[tuple[str, Keys]]:
+        """The parts that these changes leave out of date."""
+        shown = [name.split(":") for name in self.shown]
+        due = (
+            (name, found)
+            for change in dict.fromkeys(changes)
+            for name, *keys in shown
+            for found in PARTS[name].keys_to_draw(tuple(keys), change)
+        )
+        return list(dict.fromkeys(due))
+
+
+class Drawings:
+    """The parts of one campaign at one moment, each drawn once for all who read it alike."""
+
+    def __init__(self) -> None:
+        self._drawn: dict[Hashable, str | None] = {}
+        self._personal: dict[Hashable, Collection[int | None]] = {}
+
+    def markup(self, seat: Seat, page: Page, due: Iterable[tuple[str, Keys]]) -> str:
+        """It says how far the log had come, so that a page can tell which of two drawings is the newer."""
+        drawn = []
+        for name, keys in due:
+            view = (name, keys, self._view(seat, name, keys), page.choices, page.origin)
+            if view not in self._drawn:
+                self._drawn[view] = _draw(Reader(seat, QueryDict(page.choices), page.origin), name, keys)
+            if (found := self._drawn[view]) is not None:
+                drawn.append(Markup(found))
+            elif ":".join([name, *keys]) in page.shown:
+                drawn.append(Markup("<p data-gone></p>"))
+        envelope = Markup('<template data-parts="{}" data-drawn-at="{}">{}</template>')
+        return envelope.format(page.follows, seat.campaign.seq, Markup().join(drawn))
+
+    def _view(self, seat: Seat, name: str, keys: Keys) -> Hashable:
+        personal_to = PARTS[name].personal_to
+        if personal_to is None:
+            return seat.pk
+        if (name, keys) not in self._personal:
+            self._personal[name, keys] = personal_to(seat.campaign_id, *keys)
+        return seat.pk if seat.pk in self._personal[name, keys] else seat.role
+
+
+def _draw(reader: Reader, name: str, keys: Keys) -> str | None:
+    try:
+        return PARTS[name].draw(reader, *keys)
+    except (Http404, Refused):
+        return None

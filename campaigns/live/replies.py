@@ -1,0 +1,43 @@
+"""The reply to a change brings the parts that it changed, so the page that made it asks for nothing more."""
+
+from collections.abc import Callable
+from contextlib import suppress
+
+from django.http import Http404, HttpRequest, HttpResponse
+
+from campaigns.access import seat_in
+from campaigns.live.parts import EVERYTHING, Drawings, Page, changes_in
+from campaigns.log.pen import Pen
+from common.errors import Refused
+
+Respond = Callable[[HttpRequest], HttpResponse]
+
+
+def _changes(pen: Pen) -> list[str]:
+    """Which parts a blind roll changes would tell its outcome, so it counts as changing them all."""
+    if not pen.entries or not all(pen.seat.sees(entry.audience) for entry in pen.entries):
+        return [EVERYTHING]
+    return changes_in(pen.entries)
+
+
+def _parts(request: HttpRequest, pen: Pen) -> str:
+    page = Page.of(request, request.headers["X-Follows"])
+    due = page.due(_changes(pen))
+    # Read again, because the change may have been to this very seat.
+    seat = seat_in(request.user, pen.campaign.key) if due else pen.seat
+    return Drawings().markup(seat, page, due)
+
+
+def with_parts(respond: Respond) -> Respond:
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = respond(request)
+        pen: Pen | None = getattr(request, "pen", None)
+        stays = response.status_code in (200, 204) and "HX-Redirect" not in response
+        if pen and stays and request.headers.get("X-Follows"):
+            # The change is committed, so its reply must succeed even if the seat has since gone.
+            with suppress(Http404, Refused):
+                response.write(_parts(request, pen))
+                response.status_code = 200
+        return response
+
+    return middleware

@@ -1,0 +1,38 @@
+"""Opening a stream. Django checks the request like any other, then hands it to the server."""
+
+from django.http import HttpRequest, HttpResponse
+
+from campaigns.live import caps
+from campaigns.live.listeners import Listener, Render
+from campaigns.live.parts import Page
+from campaigns.live.sign_ins import SignedIn
+from campaigns.log.kinds import MAX_SEQ
+from campaigns.models import Seat
+from common import text
+from common.errors import Conflict
+
+
+def cursor_in(request: HttpRequest, seat: Seat) -> int:
+    """With none given, a stream starts from now."""
+    after = request.headers.get("Last-Event-ID") or request.GET.get("after", str(seat.campaign.seq))
+    cursor = text.whole_number(after, field="after", low=0, high=MAX_SEQ)
+    if cursor > seat.campaign.seq:
+        raise Conflict(f"The log has no entry {cursor}. The site may have been restored from a backup.")
+    return cursor
+
+
+def open_stream(
+    request: HttpRequest,
+    seat: Seat,
+    render: Render,
+    signed_in: SignedIn,
+    *,
+    bare: bool = False,
+    page: Page | None = None,
+) -> HttpResponse:
+    """A `bare` stream's only events are entries."""
+    listener = Listener(seat, cursor_in(request, seat), render, signed_in, bare, page)
+    if refusal := caps.refusal(seat.user_id):
+        raise refusal
+    request.META.get("asgi.scope", {})["twofold.listener"] = listener
+    return HttpResponse(content_type="text/event-stream")
