@@ -1,10 +1,13 @@
 """Secrets are planted, and every route is read before and after by those who may not see them."""
 
+import inspect
 import re
+from urllib.parse import urlencode
 
 import pytest
 
 from campaigns.live.listeners import read
+from campaigns.live.parts import PARTS
 from rolls.services import calls
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
@@ -16,7 +19,7 @@ FILTERS = ("", f"q={MARKER}", f"rating={MARKER}", "outcome=fumble", "kind=roll",
 COUNT_SEALED = ("log.jsonl", "/verify/", "/waiting")
 # A page's cursor and fingerprint move with sealed entries too; the rest is random for each request.
 VARIES = re.compile(
-    r'data-seq="\d+" data-seen|"seq":\d+,"seat"|\d+:[0-9a-f]{20}'
+    r'data-seq="\d+" data-seen|data-drawn-at="\d+"|reached\ndata: \d+|"seq":\d+,"seat"|\d+:[0-9a-f]{20}'
     r'|"csrfmiddlewaretoken" value="\w+"|"[^"]*Z","account"'
 )
 
@@ -55,9 +58,21 @@ def fetch(member, url, headers=None):
     return f"{reply.status_code} {text}"
 
 
+def every_part(world, **other):
+    """Each part, both with no keys and with those that its function asks for."""
+    values = world.values | other
+    keys = {name: list(inspect.signature(part.draw).parameters)[1:] for name, part in PARTS.items()}
+    return sorted({*PARTS, *(":".join([name, *(str(values[key]) for key in keys[name])]) for name in PARTS)})
+
+
 def everything(world, member):
     urls = [world.url(name) for name, route in ROUTES.items() if route.posts is None and name != "live"]
-    urls.append(f"{world.url('live')}?after=0")
+    follows = every_part(world)
+    urls += [
+        f"{world.url(name)}?{urlencode({'after': 0, 'follows': ' '.join(follows[start : start + 10])})}"
+        for name in ("live", "news")
+        for start in range(0, len(follows), 10)
+    ]
     listed = [world.url(name) for name in ("history", "history_more", "log_csv")]
     urls += [f"{url}?{query}" for url in listed for query in FILTERS]
     urls += [f"{world.url('luck')}?{query}" for query in ("session=1", f"character={world.table.wren.key}")]
@@ -121,9 +136,11 @@ def test_a_secret_is_refused_exactly_like_something_that_does_not_exist(table, l
                 )
         for name in ("history", "luck", "log_csv"):
             found[name] = fetch(member, f"{world.url(name)}?character={values['character']}")
-        found["api"] = fetch(
-            member, f"/api/characters/{table.key}-{values['character']}", world.token(member)
-        )
+        found["api"] = fetch(member, f"/api/characters/{table.key}{values['character']}", world.token(member))
+        assert "no such character" in found["api"]
+        for follows in every_part(world, **values):
+            page = fetch(member, f"{world.url('news')}?after=0&follows={follows}")
+            found[f"part {follows.partition(':')[0]} {':' in follows}"] = page.replace(follows, "")
         return {name: VARIES.sub("", page.replace(values["character"], "")) for name, page in found.items()}
 
     assert replies(secrets) == replies(nothing)

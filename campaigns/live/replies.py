@@ -6,6 +6,7 @@ from contextlib import suppress
 from django.http import Http404, HttpRequest, HttpResponse
 
 from campaigns.access import seat_in
+from campaigns.http import pen_of
 from campaigns.live.parts import EVERYTHING, Drawings, Page, changes_in
 from campaigns.log.pen import Pen
 from common.errors import Refused
@@ -31,7 +32,7 @@ def _parts(request: HttpRequest, pen: Pen) -> str:
 def with_parts(respond: Respond) -> Respond:
     def middleware(request: HttpRequest) -> HttpResponse:
         response = respond(request)
-        pen: Pen | None = getattr(request, "pen", None)
+        pen = pen_of(request)
         stays = response.status_code in (200, 204) and "HX-Redirect" not in response
         if pen and stays and request.headers.get("X-Follows"):
             # The change is committed, so its reply must succeed even if the seat has since gone.

@@ -1,14 +1,29 @@
 """One request to Discord, and what its reply means."""
 
 import logging
+from contextlib import suppress
 from enum import Enum, auto
+from functools import cached_property
 from typing import NamedTuple
 
 import httpx
+from django.conf import settings
+from socksio import SOCKSError
+
+from common.release import VERSION
 
 TIMEOUT_SECONDS = 10
 _MAX_WAIT_SECONDS = 24 * 60 * 60
 _NO_PREVIEWS = 1 << 2
+# The form that Discord requires of every client. A self-hosted program has no address but its site's.
+_USER_AGENT = "DiscordBot ({}, {})"
+# By Discord's error code: what is wrong with the channel, and so with every message until it is mended.
+_CHANNEL_PROBLEMS = {
+    10003: "The thread that this address names has been deleted. Paste the address with another thread, or none.",
+    50083: "The thread is archived. Reopen it in Discord.",
+    160005: "The thread is locked. Unlock it in Discord.",
+    220001: "The channel is a forum. Paste the address again, with ?thread_id= and the number of a post.",
+}
 
 # httpx logs each request's address, and ours are secrets.
 logging.getLogger("httpx").setLevel(logging.WARNING)
@@ -34,6 +49,12 @@ def _seconds(header: str) -> float:
         return 0
 
 
+def _error_code(response: httpx.Response) -> int:
+    with suppress(ValueError, LookupError, TypeError):  # A proxy's error page has none.
+        return int(response.json()["code"])
+    return 0
+
+
 def _read(response: httpx.Response) -> Reply:
     status, headers = response.status_code, response.headers
     spent = headers.get("X-RateLimit-Remaining") == "0"
@@ -45,23 +66,33 @@ def _read(response: httpx.Response) -> Reply:
         return Reply(Verdict.POSTED, wait=wait)
     if status == 429:
         return Reply(Verdict.LATER, "Discord has asked for fewer messages.", wait)
+    if problem := _CHANNEL_PROBLEMS.get(_error_code(response)):
+        return Reply(Verdict.LATER, problem, wait)
     if status in (401, 404):
         return Reply(Verdict.GONE, "Discord does not know this webhook. It was deleted or mistyped.")
     if status == 400:
-        problem = "Discord refused the last message. The channel may filter words, or be a forum."
-        return Reply(Verdict.REFUSED, problem, wait)
+        return Reply(Verdict.REFUSED, wait=wait)
     return Reply(Verdict.LATER, f"Discord answered with error {status}.", wait)
 
 
 class Discord:
     def __init__(self, transport: httpx.BaseTransport | None = None) -> None:
-        self._http = httpx.Client(transport=transport, timeout=TIMEOUT_SECONDS, follow_redirects=False)
+        self._transport = transport
+
+    @cached_property
+    def _http(self) -> httpx.Client:
+        agent = _USER_AGENT.format(settings.PUBLIC_ORIGIN or "http://localhost", VERSION)
+        return httpx.Client(transport=self._transport, timeout=TIMEOUT_SECONDS, headers={"User-Agent": agent})
 
     def post(self, address: str, text: str) -> Reply:
         # Without `wait`, Discord reports success even for a message that it drops.
         url = httpx.URL(address).copy_add_param("wait", "true")
         body = {"content": text, "allowed_mentions": {"parse": []}, "flags": _NO_PREVIEWS}
         try:
-            return _read(self._http.post(url, json=body))
-        except httpx.HTTPError:
+            http = self._http
+        except (ValueError, httpx.InvalidURL):
+            return Reply(Verdict.LATER, "This server’s proxy setting cannot be used. Tell the host.")
+        try:
+            return _read(http.post(url, json=body, follow_redirects=False))
+        except (httpx.HTTPError, SOCKSError):
             return Reply(Verdict.LATER, "This server could not reach Discord.")

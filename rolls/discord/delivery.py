@@ -25,8 +25,12 @@ def _change(hook: Webhook, **values: Any) -> bool:
 def _after(hook: Webhook, message: Message, reply: Reply) -> dict[str, Any]:
     failures = hook.failures + 1 if reply.verdict is Verdict.LATER else 0
     backoff = min(GAP_SECONDS * 2**failures, MAX_BACKOFF_SECONDS)
+    refused = reply.verdict is Verdict.REFUSED
+    left_out = refused and len(message.seqs) == 1
     return {
-        "cursor": message.through if reply.verdict in (Verdict.POSTED, Verdict.REFUSED) else hook.cursor,
+        "cursor": message.through if reply.verdict is Verdict.POSTED or left_out else hook.cursor,
+        "singly_through": message.through if refused and not left_out else hook.singly_through,
+        "left_out": message.seqs[0] if left_out else hook.left_out,
         "due": due_in(max(backoff, reply.wait)),
         "failures": failures,
         "problem": reply.problem,
@@ -39,7 +43,8 @@ def deliver(campaign_id: int, discord: Discord) -> None:
     hook = Webhook.objects.filter(campaign_id=campaign_id, gone=False, due__lte=due_in(0)).first()
     if hook is None:
         return
-    message, lease = next_message(campaign_id, hook.cursor), due_in(LEASE_SECONDS)
+    message = next_message(campaign_id, hook.cursor, singly=hook.cursor < hook.singly_through)
+    lease = due_in(LEASE_SECONDS)
     if not message.text:
         _change(hook, cursor=message.through)
     elif _change(hook, due=lease):

@@ -5,6 +5,7 @@ from campaigns.log.kinds import Facts, Names
 
 class DiscordConnected(Facts):
     kind = "campaign.discord"
+    family = "Settings"
     while_archived = True
     connected: bool
 

@@ -18,6 +18,7 @@ _POSTED = (*ROLLS, "order", "call", "call.cancel")
 class Message(NamedTuple):
     text: str  # Empty if none of the entries is for the channel.
     through: int  # The seq of the last entry dealt with.
+    seqs: tuple[int, ...] = ()  # Of the entries that have a line in it.
 
 
 def _length(text: str) -> int:
@@ -46,13 +47,14 @@ def _said(entry: Entry, known: Names) -> str:
     return sentence(entry, known) if entry.kind in _POSTED else ""
 
 
-def next_message(campaign_id: int, after: int) -> Message:
+def next_message(campaign_id: int, after: int, *, singly: bool = False) -> Message:
     """As many of the following entries as fit in one message."""
     entries, known = reading.following(campaign_id, after, _BATCH), names(campaign_id)
     message = Message("", after)
     for entry in entries:
-        text = "\n".join(filter(None, (message.text, _plain(_said(entry, known)))))
-        if _length(text) > MAX_LENGTH:
+        line = _plain(_said(entry, known))
+        text = "\n".join(filter(None, (message.text, line)))
+        if _length(text) > MAX_LENGTH or (singly and message.text):
             break
-        message = Message(text, entry.seq)
+        message = Message(text, entry.seq, (*message.seqs, entry.seq) if line else message.seqs)
     return message

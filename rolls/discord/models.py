@@ -26,4 +26,8 @@ class Webhook(models.Model):
     problem = models.TextField(default="")
     # Discord no longer knows the address, so trying again is pointless.
     gone = models.BooleanField(default=False)
+    # Up to this seq each message holds one entry, to find which of a refused message's lines was at fault.
+    singly_through = models.IntegerField(default=0)
+    # The newest entry that Discord refused, and that was left out.
+    left_out = models.IntegerField(null=True)
     posted = models.DateTimeField(null=True)

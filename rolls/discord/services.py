@@ -8,11 +8,13 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role
 from common.errors import Refused
 from rolls.discord import reader
+from rolls.discord.kinds import DiscordConnected
 from rolls.discord.models import Webhook
 
 _ADDRESS = re.compile(
     r"https://(?:(?:ptb|canary)\.)?discord(?:app)?\.com/api(?:/v\d{1,2})?"
-    r"/webhooks/(?P<hook>\d{15,22}/[\w-]{20,200})/?(?P<thread>\?thread_id=\d{15,22})?",
+    r"/webhooks/(?P<hook>\d{15,22}/[\w-]{20,200})/?"
+    r"(?:\?(?:(?:wait=\w{1,5}|with_components=\w{1,5}|thread_id=(?P<thread>\d{15,22}))(?:&|$)){0,3})?",
     re.ASCII,
 )
 
@@ -26,21 +28,24 @@ def clean_address(typed: str) -> str:
             "https://discord.com/api/webhooks/.",
             field="address",
         )
-    return f"https://discord.com/api/v10/webhooks/{found['hook']}{found['thread'] or ''}"
+    thread = f"?thread_id={found['thread']}" if found["thread"] else ""
+    return f"https://discord.com/api/v10/webhooks/{found['hook']}{thread}"
 
 
 def connect(pen: Pen, *, address: str) -> None:
-    """Posting starts with the next entry."""
+    """Posting starts with the next entry, or with what an earlier address has yet to deliver."""
     pen.require(Role.GM)
     address = clean_address(address)
     # A new row, so that a message still on its way to the old address cannot report on this one.
-    Webhook.objects.filter(campaign=pen.campaign).delete()
-    seq = pen.append("campaign.discord", {"connected": True}).seq
-    Webhook.objects.create(campaign=pen.campaign, address=address, cursor=seq)
-    transaction.on_commit(reader.stirred.set)
+    earlier = Webhook.objects.filter(campaign=pen.campaign)
+    behind = earlier.values_list("cursor", flat=True).first()
+    earlier.delete()
+    seq = pen.append(DiscordConnected(connected=True)).seq
+    Webhook.objects.create(campaign=pen.campaign, address=address, cursor=behind or seq)
+    transaction.on_commit(reader.woken.set)
 
 
 def disconnect(pen: Pen) -> None:
     pen.require(Role.GM)
     if Webhook.objects.filter(campaign=pen.campaign).delete()[0]:
-        pen.append("campaign.discord", {"connected": False})
+        pen.append(DiscordConnected(connected=False))

@@ -2,19 +2,25 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import seat_in
+from campaigns.access import require, seat_in
 from campaigns.http import perform
-from campaigns.models import Role
+from campaigns.models import Role, Seat
 from common.http import done
 from rolls.discord import services
 from rolls.discord.models import Webhook
 
 
+def context(seat: Seat) -> dict[str, object]:
+    require(seat, Role.GM)
+    hook = (
+        Webhook.objects.filter(campaign=seat.campaign).values("problem", "gone", "posted", "left_out").first()
+    )
+    return {"seat": seat, "hook": hook}
+
+
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    seat = seat_in(request.user, campaign, Role.GM)
-    hook = Webhook.objects.filter(campaign=seat.campaign).values("problem", "gone", "posted").first()
-    return render(request, "discord/page.html", {"seat": seat, "hook": hook})
+    return render(request, "discord/page.html", context(seat_in(request.user, campaign)))
 
 
 @require_POST

@@ -43,7 +43,7 @@ def test_each_of_discords_addresses_leads_to_one_host(start):
         f"https://discord.com:8443/api/{HOOK}",
         f"https://elsewhere.example/https://discord.com/api/{HOOK}",
         f"https://discord.com/api/{HOOK}/../../users",
-        f"https://discord.com/api/{HOOK}?wait=false",
+        f"https://discord.com/api/{HOOK}?redirect=elsewhere.example",
         f"https://discord.com/api/{HOOK}\0",
         "https://discord.com/channels/123456789012345678/123456789012345678",
     ],
@@ -53,12 +53,17 @@ def test_any_other_address_is_refused(address):
         clean_address(address)
 
 
-def test_a_thread_is_kept(table, channel):
-    channel.address += "?thread_id=876543210987654321"
+@pytest.mark.parametrize("query", ["?thread_id={}", "?wait=true&thread_id={}", "?thread_id={}&wait=false"])
+def test_a_thread_is_kept(table, channel, query):
+    channel.address += query.format(876543210987654321)
     channel.connect(table)
     table.player.type("3")
     channel.deliver(table)
     assert dict(channel.requests[0].url.params) == {"thread_id": "876543210987654321", "wait": "true"}
+
+
+def test_an_address_that_asks_to_wait_is_taken():
+    assert clean_address(f"https://discord.com/api/{HOOK}?wait=true") == f"https://discord.com/api/v10/{HOOK}"
 
 
 def test_the_address_is_in_no_entry_page_or_log(table, connected, caplog):

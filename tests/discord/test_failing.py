@@ -57,7 +57,7 @@ def test_rate_limits_are_honoured(table, connected, status, headers, seconds):
 def test_a_refused_message_does_not_block_the_next(table, connected):
     connected.replies.append(httpx.Response(400))
     connected.deliver(table)
-    assert "refused the last message" in table.gm.get("discord").text
+    assert "so it was left out" in table.gm.get("discord").text
     table.player.type("0")
     assert connected.deliver(table) == ["Pia rolled 0 B: Total 0."]
 
@@ -68,7 +68,8 @@ def test_a_deleted_webhook_is_left_alone_until_replaced(table, connected):
     assert "Posting has stopped" in table.gm.get("discord").text
     connected.connect(table)
     table.player.type("0")
-    assert connected.deliver(table) == ["Pia rolled 0 B: Total 0."]
+    missed, new = connected.deliver(table)
+    assert missed.startswith("Pia rolled 3 B") and new == "Pia rolled 0 B: Total 0."
 
 
 def test_an_old_addresss_failure_does_not_mark_the_new_one(table, connected):

@@ -76,7 +76,7 @@ def test_processes_that_read_the_same_message_post_it_once(table, connected, mon
 
 def test_a_campaign_with_no_webhook_does_not_stir_it(table, channel, django_assert_num_queries):
     campaign_id = table.campaign.pk
-    reader.stirred.clear()
+    reader.woken.clear()
     with django_assert_num_queries(0):
         reader.Reader(channel.discord).wake(campaign_id)
-    assert not reader.stirred.is_set()
+    assert not reader.woken.is_set()

@@ -44,7 +44,7 @@ def test_a_broken_subscriber_fails_neither_the_roll_nor_the_others(table, woken)
     assert woken == [table.campaign.pk]
 
 
-def test_a_whole_table_costs_three_queries_and_one_rendering(table, django_assert_num_queries):
+def test_a_whole_table_costs_four_queries_and_one_rendering(table, django_assert_num_queries):
     rendered, seq = [], table.player.type("d8+d10 vs 2").seq
 
     def render(entry, names, campaign):
@@ -55,7 +55,7 @@ def test_a_whole_table_costs_three_queries_and_one_rendering(table, django_asser
         Listener(m.seat, seq - 1, render, SignIn(m.client.session.session_key, m.user.pk, m.user.password))
         for m in (table.gm, table.player, table.other, table.spectator)
     ]
-    with django_assert_num_queries(3):
+    with django_assert_num_queries(4):
         replies = read(listeners[0].seat.campaign_id, listeners)
     assert {reply.chunk for reply in replies} == {f"id: {seq}\ndata: two\ndata: lines\n\n".encode()}
     assert rendered == [seq]

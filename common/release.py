@@ -1,0 +1,3 @@
+"""Which Twofold this is."""
+
+VERSION = "1.0.0"
