@@ -13,7 +13,7 @@ from scenes.views.party import card_rows, party_context
 from scenes.views.table import sheet_context
 
 
-@part("sheet", "sheet:*", "roster")
+@part("sheet", "sheet:*", "roster", "entry")
 def sheet(reader: Reader, character: str) -> str:
     return render_to_string("scenes/_sheet_and_box.html", sheet_context(reader, character))
 
@@ -32,7 +32,7 @@ def saying(reader: Reader) -> str:
     return render_to_string("scenes/_saying.html", {"seat": reader.seat})
 
 
-@part("party", "roster", "seats", "discord")
+@part("party", "roster", "seats", "discord", "entry")
 def party(reader: Reader) -> str:
     return content("scenes/party.html", party_context(reader))
 

@@ -19,7 +19,7 @@ _NO_PREVIEWS = 1 << 2
 _USER_AGENT = "DiscordBot ({}, {})"
 # By Discord's error code: what is wrong with the channel, and so with every message until it is mended.
 _CHANNEL_PROBLEMS = {
-    10003: "The thread that this address names has been deleted. Paste the address with another thread, or none.",
+    10003: "The thread that this address names was deleted. Paste the address with another, or none.",
     50083: "The thread is archived. Reopen it in Discord.",
     160005: "The thread is locked. Unlock it in Discord.",
     220001: "The channel is a forum. Paste the address again, with ?thread_id= and the number of a post.",
