@@ -14,7 +14,7 @@ from rolls.feed.markup import items
 
 
 def as_item(entry: Entry, names: Names, campaign: str) -> str:
-    return items([entry], names, campaign)[0]
+    return "".join(items([entry], names, campaign))
 
 
 def _sign_in(request: HttpRequest) -> SignIn:

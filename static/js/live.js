@@ -55,7 +55,8 @@
     else if (id) {
       cursor = Number(id);
       const holder = Object.assign(document.createElement("template"), { innerHTML: data });
-      htmx.trigger(document.body, "twofold:entry", { entry: holder.content.firstElementChild });
+      const entry = holder.content.firstElementChild; // Some entries have no line in the feed.
+      if (entry) htmx.trigger(document.body, "twofold:entry", { entry });
     }
   }
 

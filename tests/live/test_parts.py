@@ -1,0 +1,106 @@
+"""What a change redraws, for whom, and at what cost."""
+
+import re
+
+import pytest
+
+from campaigns.live import parts
+from campaigns.live.listeners import Listener, read
+from campaigns.live.parts import Page
+from tests.cast import Table
+
+
+@pytest.fixture
+def table(db):
+    return Table()
+
+
+def post(member, follows, name, *args, **data):
+    sent = {"nonce": "n" * 16, **data}
+    return member.client.post(
+        member.url(name, *args), sent, headers={"HX-Request": "true", "X-Follows": follows}
+    )
+
+
+def news(member, follows, after):
+    return member.get("news", after=after, follows=follows).text
+
+
+def squeezed(markup):
+    return re.sub(r"\s+", " ", markup.replace("\ndata: ", "\n")).strip()
+
+
+def drawn_in(text):
+    return squeezed(re.search(r"<template data-parts[^>]*>(.*)</template>", text, re.DOTALL)[1])
+
+
+@pytest.mark.parametrize(
+    ("follows", "change", "due"),
+    [
+        ("tracker", "tracker:a:b", [("tracker", ("a", "b"))]),
+        ("tracker:a", "tracker:a:b", [("tracker", ("a", "b"))]),
+        ("tracker:z sheet:a", "tracker:a:b", []),
+        ("card sheet:z", "sheet:a", [("card", ("a",))]),
+        ("sheet:a", "roster", [("sheet", ("a",))]),
+        ("heading card tracker:a", "campaign", [("heading", ())]),
+    ],
+)
+def test_a_change_redraws_only_the_parts_that_follow_it(follows, change, due):
+    assert Page(follows, "").due([change]) == due
+
+
+def test_the_reply_the_stream_and_the_page_draw_a_part_alike(table):
+    health, before = table.wren.rows.get(name="Health"), table.last.seq
+    reply = post(table.player, "tracker", "adjust_tracker", table.wren, health, by=-1)
+    assert 'value="6"' in drawn_in(reply.text)
+    assert drawn_in(reply.text) == drawn_in(news(table.player, "tracker", before))
+    assert drawn_in(reply.text) in squeezed(table.player.get("table").text)
+    assert "<button" not in drawn_in(news(table.other, "tracker", before))
+
+
+def test_a_part_is_drawn_for_the_pages_own_choices(table):
+    before = table.last.seq
+    table.player.post("edit_character", table.wren, field="concept", value="Smuggler")
+    drawn = drawn_in(news(table.player, f"sheet:{table.wren.key}?difficulty=4", before))
+    assert drawn[:2000] in squeezed(table.player.get("table", difficulty=4).text)
+    assert drawn != drawn_in(news(table.player, f"sheet:{table.wren.key}", before))
+
+
+def test_a_part_is_drawn_once_for_each_distinct_view(table, monkeypatch):
+    table.gm.post("change_role", table.spectator.seat, value="player")
+    before, draw, readers = table.last.seq, parts._draw, []
+    monkeypatch.setattr(parts, "_draw", lambda reader, *rest: readers.append(reader) or draw(reader, *rest))
+    table.player.post("adjust_tracker", table.wren, table.wren.rows.get(name="Health"), by=-1)
+    members = (table.gm, table.player, table.other, table.spectator) * 2
+    listeners = [
+        Listener(m.seat, before, lambda *_: "", lambda: True, page=Page("tracker", "")) for m in members
+    ]
+    assert all(b"event: parts" in reply.chunk for reply in read(table.campaign.pk, listeners))
+    assert [reader.seat.name for reader in readers] == ["Mara", "Pia", "Otto"]
+
+
+def test_the_reply_to_a_blind_roll_does_not_tell_whether_it_fumbled(table, load_dice):
+    load_dice(1, 1, 8, 8)
+    row = f"{table.wren.key}:{table.wren.rows.get(name='Stealth').key}"
+    follows = f"calls sheet:{table.wren.key}"
+    replies = [post(table.player, follows, "roll", row=row, audience="blind", nonce=n * 16) for n in "ab"]
+    assert drawn_in(replies[0].text) == drawn_in(replies[1].text)
+
+
+def test_a_page_learns_that_its_npc_has_been_hidden(table):
+    npc = table.npc()
+    table.gm.post("edit_character", npc, field="shown", value="on")
+    before = table.last.seq
+    table.gm.post("edit_character", npc, field="shown", value="off")
+    assert drawn_in(news(table.player, f"sheet:{npc.key}", before)) == "<p data-gone></p>"
+
+
+def test_polling_passes_a_run_of_hidden_entries(table):
+    before = table.last.seq
+    hidden = table.gm.type("3", seen_by="gm")
+    assert news(table.player, "calls", before) == f"event: reached\ndata: {hidden.seq}\n\n"
+
+
+@pytest.mark.parametrize("follows", ["nothing", "sheet:a b:c", "sheet:../x", "calls " * 17])
+def test_a_page_that_names_no_known_part_is_told_to_reload(table, follows):
+    assert "out of date" in news(table.player, follows, 0)
