@@ -7,6 +7,7 @@ from unittest import mock
 from django.contrib.auth.hashers import make_password
 from django.test import override_settings
 
+from campaigns.kinds import Joined
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry
 from campaigns.services import campaigns, sessions
@@ -16,6 +17,7 @@ from characters.services import advances, characters, rows
 from characters.sheets import Sheet, clean_line, clean_sheet
 from common import db
 from common.text import Edit, name_key
+from rolls.kinds import Rolled
 from rolls.services import calls, mistakes
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
@@ -67,7 +69,7 @@ class Game:
         self.campaign, self.cast = self.gm.campaign, []
         for player, name in PLAYERS.items():
             pen = Pen(self.campaign.seats.create(user=_person(player, password), name=player, role="player"))
-            pen.append("seat.join", {"seat": pen.seat.key, "role": "player", "old_seat": False})
+            pen.append(Joined(seat=pen.seat.key, role="player", old_seat=False))
             [character] = characters.add_characters(pen, sheets=[_sheet(name, self.luck)])
             self.cast.append((pen, character, rows_of(character)))
 
@@ -90,7 +92,9 @@ class Game:
         }
         audience = luck.choices(("table", pen.seat.key, "gm"), (92, 5, 3))[0]
         return pen.append(
-            "roll", facts, words={"task": self.task() * (luck.random() < 0.4)}, audience=audience
+            Rolled.model_validate(facts),
+            words={"task": self.task() if luck.random() < 0.4 else ""},
+            audience=audience,
         )
 
     def turn(self) -> None:

@@ -18,7 +18,7 @@ _TITLES = {403: "Not allowed", 404: "Not found", 429: "Too many tries", 500: "So
 
 def from_script(request: HttpRequest) -> bool:
     return (
-        "HX-Request" in request.headers
+        bool(getattr(request, "htmx", False))
         or "X-Live" in request.headers
         or request.path_info.startswith("/api/")
     )

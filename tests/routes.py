@@ -64,6 +64,7 @@ ROUTES = {
     "adjust_tracker": Route("owner", {"by": 1}),
     "move_row": Route("owner", {"to": "up"}),
     "remove_row": Route("owner", {}),
+    "undo_removal": Route("owner", {}),
     "rename_heading": Route("owner", {"field": "ability", "value": "Trade", "was": ""}),
     "clear_mark": Route("gm", {}),
     "create_call": Route("gm", {"kind": "ability", "rating": "Notice", **ROLL}),

@@ -1,10 +1,12 @@
 """The sample campaign, made by really playing three game sessions."""
 
 import random
+from collections.abc import Iterator
 
 from campaigns.access import Person
+from campaigns.kinds import Joined
 from campaigns.log.pen import Pen
-from campaigns.models import Campaign, Role
+from campaigns.models import Campaign, Role, Seat
 from campaigns.services import campaigns, sessions
 from characters.access import rows_of
 from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER, Character
@@ -65,22 +67,39 @@ TASKS = {
 ROLLS_AN_EVENING = 24
 
 
+def start_sample(*, user: Person) -> Seat:
+    about = "Smugglers on a drowned coast. A sample: roll, edit and delete as you like."
+    return campaigns.create_campaign(user=user, name="The Salt Marches", description=about)
+
+
 def play_sample(*, user: Person) -> Campaign:
-    with db.atomic():
-        about = "Smugglers on a drowned coast. A sample: roll, edit and delete as you like."
-        gm = Pen(campaigns.create_campaign(user=user, name="The Salt Marches", description=about))
-        crew = _gather_crew(gm)
-        heron, deckhand, _ = characters.paste_npcs(gm, typed=OTHERS)
-        for shown in (heron, deckhand):
-            characters.set_hidden(gm, key=shown.key, hidden=False)
-        for number, (title, summary) in enumerate(EVENINGS, 1):
-            sessions.start_session(gm, title=title)
-            _play_evening(gm, crew, deckhand)
-            if summary:
-                _wrap_up(gm, crew, number, summary)
-        keys = [character.key for _, character in crew[:2]]
-        calls.call_for(gm, characters=keys, kind=ABILITY, rating="Notice", terms=Terms(3), attempt=Attempt())
-    return gm.campaign
+    return fill_sample(start_sample(user=user))
+
+
+def fill_sample(seat: Seat) -> Campaign:
+    """A step to a transaction, so that other tables keep rolling."""
+    steps, finished = _steps(Pen(seat)), False
+    while not finished:
+        with db.atomic():
+            seat.campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
+            finished = next(steps, True) is not None
+    return seat.campaign
+
+
+def _steps(gm: Pen) -> Iterator[None]:
+    crew = _gather_crew(gm)
+    yield
+    heron, deckhand, _ = characters.paste_npcs(gm, typed=OTHERS)
+    for shown in (heron, deckhand):
+        characters.set_hidden(gm, key=shown.key, hidden=False)
+    for number, (title, summary) in enumerate(EVENINGS, 1):
+        yield
+        sessions.start_session(gm, title=title)
+        yield from _play_evening(gm, crew, deckhand)
+        if summary:
+            _wrap_up(gm, crew, number, summary)
+    keys = [character.key for _, character in crew[:2]]
+    calls.call_for(gm, characters=keys, kind=ABILITY, rating="Notice", terms=Terms(3), attempt=Attempt())
 
 
 def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
@@ -96,7 +115,7 @@ def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
         pen = gm
         if crew:
             pen = Pen(gm.campaign.seats.create(name=f"{name.split()[0]}’s player", role=Role.PLAYER.value))
-            pen.append("seat.join", {"seat": pen.seat.key, "role": pen.seat.role, "old_seat": False})
+            pen.append(Joined(seat=pen.seat.key, role="player", old_seat=False))
         lines = list(read_lines(typed, bare_number=TRACKER))
         lines.append(clean_line(ITEM, "Oilskin coat", "Keeps the powder dry.", "Gear"))
         crew.append(
@@ -105,13 +124,14 @@ def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
     return crew
 
 
-def _play_evening(gm: Pen, crew: list[tuple[Pen, Character]], deckhand: Character) -> None:
+def _play_evening(gm: Pen, crew: list[tuple[Pen, Character]], deckhand: Character) -> Iterator[None]:
     everyone = [character.key for _, character in crew]
     order = calls.call_for(
         gm, characters=everyone, kind=ATTRIBUTE, rating="Wits", terms=Terms(), attempt=Attempt()
     )
     calls.answer_all(gm, call=order.key)
     for turn in range(ROLLS_AN_EVENING):
+        yield
         if turn == ROLLS_AN_EVENING // 2:
             sides = (calls.Side(everyone[1], "Might"), calls.Side(deckhand.key, "Might"))
             contest = calls.start_contest(gm, sides=sides, attempt=Attempt("arm wrestling for the toll"))

@@ -15,7 +15,8 @@ from rolls.discord.models import Webhook, due_in
 SWEEP_SECONDS = 30
 # Lets a roll's own reply go first, and a burst of entries cost one look.
 SETTLE_SECONDS = 0.2
-MAX_POSTING = 8
+# Each holds a database connection.
+MAX_POSTING = 4
 
 logger = logging.getLogger(__name__)
 woken = threading.Event()

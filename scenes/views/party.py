@@ -36,6 +36,8 @@ def party_context(reader: Reader) -> dict[str, Any]:
     return {
         "seat": seat,
         "cast": cast,
+        "free": Character.objects.visible_to(seat).still_free() if seat.campaign.charge_advances else (),
+        "present": Character.objects.visible_to(seat).with_player().values_list("pk", flat=True),
         "rows": card_rows(cast),
         "marks": marks_by_row(seat.campaign),
         "terms": terms,

@@ -6,7 +6,8 @@ from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.log.pen import writing
-from campaigns.services import campaigns, seats
+from campaigns.services import seats
+from scenes.kinds import Said
 from twofold.live import hub
 
 
@@ -21,7 +22,7 @@ def test_a_removed_member_gets_nothing_more(table, wire):
     with wire(table.player).stream() as removed, wire(table.other).stream() as staying:
         with writing(table.gm.user, table.key) as pen:
             seats.remove(pen, seat=table.player.seat.key)
-            last = pen.append("say", words={"text": "Now that Pia has gone"}).seq
+            last = pen.append(Said(), words={"text": "Now that Pia has gone"}).seq
         assert why_it_ended(removed) == "removed"
         assert staying.seqs_to(last) == [last - 1, last]
     with wire(table.player).stream() as again:
@@ -33,13 +34,13 @@ def test_a_gm_who_loses_the_role_hears_no_more_secrets(table, wire):
     with wire(table.other).stream() as stream:
         with writing(table.gm.user, table.key) as pen:
             seats.change_role(pen, seat=table.other.seat.key, role="player")
-            pen.append("say", words={"text": "A secret"}, audience="gm")
+            pen.append(Said(), words={"text": "A secret"}, audience="gm")
         assert why_it_ended(stream) == "role"
 
 
 def test_deleting_the_campaign_ends_its_streams(table, wire):
     with wire(table.player).stream() as stream:
-        campaigns.delete_campaign(user=table.gm.user, campaign=table.key, typed_name=table.campaign.name)
+        table.gm.post("delete_campaign", name=table.campaign.name)
         assert why_it_ended(stream) == "removed"
 
 

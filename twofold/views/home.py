@@ -1,17 +1,20 @@
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
+from campaigns.access import Person
+from campaigns.http import once
 from campaigns.models import Seat
 from characters.models import Character
-from common.http import go_to
+from common.http import go
 from common.limits import rates
 from common.limits.decorators import limit_posts
 from common.marks import long_running
 from rolls.pending import waiting_for
 from rolls.terms import Terms
-from twofold.sample import play_sample
+from twofold.sample import fill_sample, start_sample
 
 
 @login_not_required
@@ -33,4 +36,13 @@ def page(request: HttpRequest) -> HttpResponse:
 @limit_posts(rates.SAMPLES)
 @long_running
 def sample(request: HttpRequest) -> HttpResponse:
-    return go_to(request, "table", play_sample(user=request.user).key)
+    started: list[Seat] = []
+
+    def start() -> tuple[Person, str]:
+        started.append(start_sample(user=request.user))
+        return request.user, reverse("table", args=[started[0].campaign.key])
+
+    receipt = once(request, start)
+    if started and started[0].campaign.key in receipt.answer:  # Not a second send of the same tap.
+        fill_sample(started[0])
+    return go(request, receipt.answer)
