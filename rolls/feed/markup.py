@@ -55,6 +55,7 @@ def item(entry: Entry, names: Names, table_url: str, task: str = "") -> Markup:
             task=task,
             result=result,
             sides=[side.character for side in sides],
+            call=facts.call if isinstance(facts, Throw) else None,
             by=telling.thrown_by(entry, names) if isinstance(facts, Throw) and facts.by_gm else "",
         )
         return Markup(card)
