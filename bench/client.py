@@ -8,6 +8,8 @@ from http.client import HTTPConnection
 from typing import Any
 from urllib.parse import urlencode
 
+import httpx
+
 CSRF = "b" * 32
 
 
@@ -56,6 +58,11 @@ class Client:
 
     def posted(self, path: str, **form: Any) -> str:
         return self._text(self._post(path, form))
+
+    def upload(self, path: str, field: str, data: bytes) -> None:
+        form = httpx.Request("POST", "/", data={"nonce": secrets.token_hex(12)}, files={field: data})
+        kind = form.headers["Content-Type"]
+        self.send("POST", path, form.read(), Content_Type=kind, X_CSRFToken=CSRF, HX_Request="true").read()
 
     def post_json(self, path: str, **fields: Any) -> Any:
         body = json.dumps(fields).encode()

@@ -22,12 +22,16 @@ class Report:
     def row(self, *cells: object) -> None:
         print(f"| {' | '.join(map(str, cells))} |", flush=True)
 
-    def judge(self, what: str, value: float, most: float, unit: str, detail: str = "") -> None:
-        self.missed += value > most
+    def judge(self, what: str, value: float, most: float | None, unit: str, detail: str = "") -> None:
+        """A figure with no target is only reported."""
         figure = f"{value:,.{1 if value < 100 else 0}f} {unit}{f' ({detail})' if detail else ''}"
-        self.row(what, f"≤ {most:g} {unit}", figure, "yes" if value <= most else "**no**")
+        if most is None:
+            self.row(what, "", figure, "")
+        else:
+            self.missed += value > most
+            self.row(what, f"≤ {most:g} {unit}", figure, "yes" if value <= most else "**no**")
 
-    def in_f(self, what: str, ms: float, most: float) -> None:
+    def in_f(self, what: str, ms: float, most: float | None = None) -> None:
         self.judge(what, ms / self.f(), most, "F", f"{ms:.1f} ms")
 
     def plain(self, what: str, ms: float) -> None:

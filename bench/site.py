@@ -11,9 +11,13 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from io import BytesIO
 from itertools import cycle
 from pathlib import Path
 from typing import Any
+
+from openpyxl import Workbook
+from PIL import Image
 
 from bench.client import Client
 from tests.process import ROOT, Served, environment, manage
@@ -57,6 +61,18 @@ class Site:
 
     def roll_by_api(self, roll: str = "d8+d10 vs 2") -> None:
         self.bot.post_json(f"{self.api}rolls", roll=roll, nonce=secrets.token_hex(12))
+
+    def load_every_library(self) -> None:
+        """Uses each feature whose library could load late: pictures, workbooks, Markdown and QR codes."""
+        Image.new("RGB", (400, 400)).save(picture := BytesIO(), "PNG")
+        self.player.upload(f"{self.sheet}portrait", "portrait", picture.getvalue())
+        (book := Workbook()).worksheets[0].append(["Name", "Stealth"])
+        book.worksheets[0].append(["Ida", "2d8"])
+        book.save(workbook := BytesIO())
+        self.bot.send("POST", f"{self.api}imports?name=party.xlsx", workbook.getvalue()).read()
+        self.gm.post(f"{self.table}invites", role="player")
+        for path in ("people/", "sessions/1/recap/", "luck/"):
+            self.gm.get(self.table + path)
 
     def memory(self, field: str = "VmRSS") -> float:
         """In MiB. Linux only."""

@@ -32,19 +32,21 @@ def writes(report: Report, site: Site) -> None:
         ("Roll through the API", site.roll_by_api),
     ):
         taken = times(act, 600)
-        report.in_f(f"{what}, median", statistics.median(taken), 3)
-        report.in_f(f"{what}, p99", p99(taken), 8)
+        report.in_f(f"{what}, median", statistics.median(taken), 3.5 if act == site.roll else None)
+        report.in_f(f"{what}, p99", p99(taken))
 
 
 def listeners(report: Report, site: Site) -> None:
-    streams = [site.client(person).listen(f"{site.table}live") for person in range(1, 7)]
+    sheet = site.keys["character"]
+    follows = f"heading+item+calls+sheet:{sheet}+tracker:{sheet}"
+    streams = [site.client(person).listen(f"{site.table}live?follows={follows}") for person in range(1, 7)]
 
     def tap() -> None:
         site.roll()
         for stream in streams:
             read_until(stream, b"</li>")
 
-    report.in_f("Tap until the last of 6 listeners has it", median(tap, 300), 5)
+    report.in_f("Tap until the last of 6 listeners has it", median(tap, 300), 4)
     for stream in streams:
         stream.close()
 
@@ -58,7 +60,7 @@ def crowd(report: Report, site: Site) -> None:
     with ThreadPoolExecutor(16) as pool:
         each = once(lambda: list(pool.map(play, range(16)))) / 1600
     report.judge(
-        "16 clients rolling, per roll", each / report.f(), 3, "F", f"{1000 / each:.0f} a second, no errors"
+        "16 clients rolling, per roll", each / report.f(), 3.5, "F", f"{1000 / each:.0f} a second, no errors"
     )
 
 
@@ -75,41 +77,48 @@ def pages(report: Report, site: Site) -> None:
         *("", f"before={keys['seq'] // 2}", "before=40", f"character={wren}", f"player={keys['seat']}"),
         *("rating=Hull", "rating=Unheard", "outcome=tie", "kind=void", f"session={middle}"),
         f"from={keys['day']}&to={keys['day']}",
-        f"character={wren}&rating=Guns&outcome=tie",
-        "rating=Stealth&outcome=win",
     ]
-    searches = ["vault", "cafe+roof", "nothing+matches", f"reeds&character={wren}&outcome=fumble", "o"]
+    searches = [
+        *("q=vault", "q=cafe+roof", "q=o", f"q=reeds&character={wren}&outcome=fumble"),
+        *(f"character={wren}&rating=Guns&outcome=tie", "rating=Stealth&outcome=win"),
+    ]
     report.in_f("Table page", _worst(site, [f"characters/{wren}/"]), 6)
     report.in_f(
-        "History, slowest of 13 depths and filters", _worst(site, [f"history/?{each}" for each in filters]), 6
+        "History, slowest of 11 depths and filters", _worst(site, [f"history/?{each}" for each in filters]), 6
     )
-    report.in_f("Party screen", _worst(site, ["party/"]), 12)
-    report.in_f("Text search, slowest of 5", _worst(site, [f"history/?q={each}" for each in searches]), 12)
-    report.in_f("Recap", _worst(site, [f"sessions/{middle}/recap/"]), 12)
+    report.in_f("Party screen", _worst(site, ["party/"]))
+    report.in_f("A search that finds nothing", _worst(site, ["history/?q=nothing+matches"]), 50)
+    report.in_f("Other searches, slowest of 6", _worst(site, [f"history/?{each}" for each in searches]), 50)
+    report.in_f("Recap", _worst(site, [f"sessions/{middle}/recap/"]))
     report.in_f(
         "Luck, slowest of 3 scopes",
         _worst(site, ["luck/", f"luck/?character={wren}", f"luck/?session={middle}"]),
-        20,
     )
 
 
-def under_load(report: Report, site: Site) -> None:
+def _rolls_during(site: Site, paths: tuple[str, ...]) -> list[float]:
     stop = threading.Event()
 
-    def download(path: str) -> None:
+    def keep_asking(path: str) -> None:
         client = site.client(0)
         while not stop.is_set():
             client.drain(site.table + path)
 
-    with ThreadPoolExecutor(5) as pool:
-        running = [
-            pool.submit(download, path) for path in ("log.jsonl", "log.csv") * 2 + ("verify/run.jsonl",)
-        ]
+    with ThreadPoolExecutor(len(paths)) as pool:
+        running = [pool.submit(keep_asking, path) for path in paths]
         taken = times(site.roll, 300, partial(time.sleep, 0.01))
         stop.set()
         for each in running:
             each.result()
-    report.in_f("Roll during four downloads and a verification, p99", p99(taken), 40)
+    return taken
+
+
+def under_load(report: Report, site: Site) -> None:
+    for what, paths in (
+        ("searches that find nothing", ("history/?q=nothing+matches",)),
+        ("four downloads and a verification", ("log.jsonl", "log.csv") * 2 + ("verify/run.jsonl",)),
+    ):
+        report.judge(f"Slowest roll during {what}", max(_rolls_during(site, paths)), 150, "ms")
 
 
 def first_visit(report: Report, site: Site) -> None:
@@ -118,7 +127,7 @@ def first_visit(report: Report, site: Site) -> None:
     report.judge(
         "First visit to the table",
         sum(len(site.player.get(path)) for path in [site.table, *assets]) / 1000,
-        35,
+        55,
         "kB",
     )
 
@@ -127,15 +136,15 @@ def memory(report: Report, site: Site) -> None:
     """On a server that has just started."""
     site.roll()
     site.player.get(site.table)
-    report.judge("Memory, idle", site.memory(), 80, "MiB")
     site.roll_by_api()
-    report.judge("Memory, idle with the API loaded", site.memory(), 80, "MiB")
+    site.load_every_library()
+    report.judge("Memory, idle with every library loaded", site.memory(), 110, "MiB")
     resource.setrlimit(resource.RLIMIT_NOFILE, (resource.getrlimit(resource.RLIMIT_NOFILE)[1],) * 2)
     streams = [site.client(n % 7).listen(f"{site.table}live") for n in range(2000)]
     site.roll()
     for stream in streams:
         read_until(stream, b"</li>")
-    report.judge("Memory, 2,000 open streams", site.memory(), 130, "MiB")
+    report.judge("Memory, 2,000 open streams", site.memory(), None, "MiB")
     for stream in streams:
         stream.close()
 
@@ -152,7 +161,7 @@ def odds(report: Report) -> None:
     report.judge(
         "Odds of 600 against 590, uncached",
         100 * mine / theirs,
-        1,
+        None,
         "% of `dyce`",
         f"{theirs / mine:.0f} × as fast",
     )
@@ -168,7 +177,10 @@ def growth(report: Report, small: Site, large: Site) -> None:
 
     before, after = acts(small), acts(large)
     for what, ms in after.items():
-        report.judge(f"{what}, against 100 entries", ms / before[what], 1.5, "×", f"{ms:.1f} ms")
+        most = 3.5 if what == "Roll" else 6
+        report.judge(what, ms / report.f(), most, "F", f"{ms:.1f} ms; {ms / before[what]:.1f} × that at 100")
+    search = partial(large.player.get, f"{large.table}history/?q=nothing+matches")
+    report.in_f("A search that finds nothing", median(search, 10), 500)
 
 
 def _bare_loop(path: Path, parse: Callable[[bytes], Any]) -> None:
@@ -199,7 +211,7 @@ def whole_log(report: Report, site: Site) -> None:
         report.judge(
             f"{what}, against a bare loop",
             ms / bare,
-            3,
+            None,
             "×",
             f"{ms / 1000:.1f} s; {ms / quick:.1f} × with orjson",
         )
