@@ -38,10 +38,10 @@ def pen_of(request: HttpRequest) -> Pen | None:
 
 def perform_last(request: HttpRequest, campaign: str, act: Callable[[Pen], object], role: Role) -> None:
     """Run a service that may take the sender's seat away, so that a resend finds none."""
-    retry = _retry(request)
     try:
-        write(request.user, campaign, act, role=role, retry=retry)
+        perform(request, campaign, act, role)
     except Http404:
+        retry = _retry(request)
         if not (retry and receipt_for(request.user, campaign, retry)):
             raise
 

@@ -1,6 +1,9 @@
 """The live parts of a campaign's own pages."""
 
-from campaigns.live.parts import Reader, part
+from campaigns.access import require
+from campaigns.live.parts import Reader, content, part
+from campaigns.models import Role
+from campaigns.views import people, sessions, settings
 from common.macros import macros
 
 
@@ -8,3 +11,20 @@ from common.macros import macros
 def heading(reader: Reader) -> str:
     drawn, campaign = macros("campaigns/_heading.html"), reader.seat.campaign
     return str(drawn.title(campaign) + drawn.session(campaign))
+
+
+@part("people", "seats", "invites")
+def people_page(reader: Reader) -> str:
+    return content("campaigns/people.html", people.context(reader.seat, reader.origin))
+
+
+@part("sessions", "sessions", "seats")
+def sessions_page(reader: Reader, number: str) -> str:
+    """`number` counts pages of the list, not game sessions."""
+    return content("campaigns/sessions.html", sessions.context(reader.seat, number))
+
+
+@part("settings", "discord", "seats")
+def settings_page(reader: Reader) -> str:
+    require(reader.seat, Role.GM)
+    return content("campaigns/settings.html", settings.context(reader.seat))

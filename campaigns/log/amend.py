@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 from campaigns.kinds import Amendment, Erased, Revealed, Struck
 from campaigns.log.append import append
-from campaigns.log.columns import search_text
 from campaigns.log.format import TABLE
 from campaigns.log.kinds import KINDS
 from campaigns.log.pen import Pen
@@ -54,7 +53,7 @@ def strike_in_bulk(campaign: Campaign, seat: Seat | None, seqs: Iterable[int]) -
 
 
 def _mark_struck(entry: Entry, *, by: Entry) -> None:
-    db.update(entry, words_text=None, search=search_text(entry.raw_facts, {}), struck=by.seq)
+    db.update(entry, words_text=None, search="", struck=by.seq)
 
 
 def reveal(pen: Pen, *, entry: Entry) -> None:

@@ -79,7 +79,8 @@ def test_striking_erases_the_words_and_their_search_text(table):
     seq = table.player.roll(table.wren, "Stealth", task="something rude").seq
     table.gm.do(strike_words, seq=seq)
     struck = table.campaign.entries.get(seq=seq)
-    assert (struck.words_text, struck.search, struck.struck) == (None, "wren stealth", table.last.seq)
+    assert (struck.words_text, struck.search, struck.struck) == (None, "", table.last.seq)
+    assert "wren" in struck.shown and "rude" not in struck.shown
     with pytest.raises(Conflict):
         table.gm.do(strike_words, seq=seq)
 

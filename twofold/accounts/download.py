@@ -9,8 +9,7 @@ from django.http import Http404
 from campaigns.access import seat_in
 from campaigns.log.append import now
 from campaigns.models import Entry, Seat
-from characters.files.document import as_document
-from characters.sheets import sheet_of
+from characters.files.document import file_of
 from twofold.accounts.models import User
 from twofold.accounts.written import entries_of
 
@@ -35,7 +34,7 @@ def account_json(user: User) -> Iterator[bytes]:
         if place:
             yield b","
         yield _unclosed({"campaign": campaign, "name": seat.name, "role": seat.role})
-        characters = ([as_document(sheet_of(each))] for each in seat.characters.order_by("pk"))
+        characters = ([file_of(each, seat)] for each in seat.characters.order_by("pk"))
         yield from _listed("characters", characters)
         yield from _listed("entries", _entries(user, seat))
         yield b"}"
