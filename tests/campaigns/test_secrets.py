@@ -1,6 +1,7 @@
 """Words that must not reach the table, or must leave it."""
 
 import json
+from io import BytesIO
 
 import pytest
 from django.core.management.sql import emit_post_migrate_signal
@@ -10,6 +11,7 @@ from campaigns.models import Entry
 from rolls.services.mistakes import strike_words
 from scenes.kinds import Said
 from tests.accounts.test_deleting import assert_sound
+from twofold.archives.importing import import_campaign
 from world import kinds
 
 
@@ -67,6 +69,16 @@ def test_upgrading_strikes_the_notes_that_version_1_took_back(table, taken_back)
     assert "canary" not in read_by(table.player) and "Still shared" in read_by(table.player)
     assert table.campaign.entries.filter(kind="strike").count() == 2
     assert_sound(table.player)
+
+
+def test_importing_strikes_the_notes_that_version_1_took_back(table):
+    note = note_of_version_1(table)
+    table.gm.do(lambda pen: pen.append(kinds.NoteRemoved(note=note.key)))
+    note.delete()
+    archive = BytesIO(table.gm.get("export_campaign").getvalue())
+    table.outsider.campaign = import_campaign(user=table.outsider.user, file=archive).campaign.key
+    assert "canary" not in read_by(table.outsider)
+    assert_sound(table.outsider)
 
 
 @pytest.mark.parametrize("audience", ["table", "gm"])
