@@ -104,7 +104,8 @@ def starts_with_row(typed: str) -> bool:
     first = " ".join(_BETWEEN.split(typed[: text.LINE], maxsplit=1)[0].split())
     try:
         name, value = _name_and_value(first)
-        return bool(name and value and (amount_in(name, value) or kind_of(value)))
+        is_named = name and not _NUMBER.fullmatch(name)  # Or `1 200` would be a row.
+        return bool(is_named and value and (amount_in(name, value) or kind_of(value)))
     except (Refused, RulesError):
         return False
 

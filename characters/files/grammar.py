@@ -16,7 +16,7 @@ from enum import StrEnum
 from characters.files import headers, private
 from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES
 from characters.models import ITEM
-from characters.shorthand import NOTATION, starts_with_row
+from characters.shorthand import NOTATION, plain, starts_with_row
 from common import text
 
 _MARKUP = re.compile(r"^(?:#+|[-*•–]|\d{1,3}[.)])\s+|\*\*|__|`")
@@ -28,22 +28,22 @@ _A_GROUP = re.compile(
 )
 _A_HEADING = re.compile(r"combat|social|physical|mental|magic|knowledge|weapons|general", re.IGNORECASE)
 _SHORT = 5  # Words, as against a sentence.
-LOOK_AHEAD = 6  # Lines.
+LOOK_AHEAD = 40  # Lines.
 
 
 class Role(StrEnum):
     """The values are what the preview says."""
 
-    NAME = "A character’s name"
-    ONE_LINE = "A whole character"
+    NAME = "The name"
+    ONE_LINE = "A character"
     CONCEPT = "The concept"
-    SECTION = "Starts a section"
+    SECTION = "A section"
     HEADING = "A heading"
     ROWS = "Rows"
     ITEM = "In a list"
     NOTES = "In the notes"
     ASIDE = "Put in the notes"
-    SECRET = "Private, for the GM"
+    SECRET = "Private"
     LEFT_OUT = "Left out"
     UNKNOWN = "Not understood"
 
@@ -89,7 +89,7 @@ class Token:
 
 def _has_values(typed: str) -> bool:
     """Whether it is meant as rows, even if with a mistake."""
-    first = re.split(r"[,;|]", typed, maxsplit=1)[0].strip()
+    first = re.split(r"[,;|]", plain(typed), maxsplit=1)[0].strip()
     return bool(NOTATION.search(typed) or (len(first.split()) <= _SHORT and _VALUE_LAST.search(first)))
 
 
@@ -127,6 +127,8 @@ def starting_role(token: Token) -> Role:
 def _is_secret(token: Token, context: Context | None) -> bool:
     if token.is_rows and starts_with_row(f"x {token.rest or 1}") and not token.is_heading:
         return False  # `Secret lore: 2d8`
+    if token.label.count("(") > token.label.count(")"):
+        return False  # Only what is in the brackets may be.
     in_list = context is not None and context.part == ITEM and not token.is_heading
     if token.rest or token.is_heading:
         is_someone = token.is_labelled_rows or token.depth
@@ -189,12 +191,15 @@ def _starts_character(token: Token, context: Context, ahead: Sequence[Token]) ->
         return False
     if token.depth:
         return token.depth == 1 and context.has_ratings and _leads_ratings(ahead)
-    if in_words and context.opener and context.opener is context.previous and not context.opener.rest:
-        return False  # The first line under `Notes:`.
+    if in_words and context.opener and context.opener is context.previous:
+        if context.opener.rest and ahead and ahead[0].is_terse_rows and context.has_ratings:
+            return True  # `Notes: Tall.` promises no more lines.
+        if not context.opener.rest and not (token.after_gap and context.has_ratings):
+            return False  # The first line under `Notes:`.
     if _leaves_bullets(token, context):
         return token.after_gap or _leads_ratings(ahead)
     if not context.has_ratings:
-        return token.after_gap and in_words and _leads_ratings(_up_to_gap(ahead))
+        return token.after_gap and _leads_ratings(_up_to_gap(ahead))
     return context.one_line or (token.after_gap and (not in_words or _leads_ratings(ahead)))
 
 

@@ -16,6 +16,7 @@ _A_THING = re.compile(
 _LABEL = re.compile(
     r"(?:^|(?<=[,;|(\[:])|(?<=[.!?] ))([^,;|(\[:：.!?]{1,40}(?:\([^():]{1,20}\))?)(?:[:：]| [-–—] )"
 )
+_TAG = re.compile(rf"[(\[]{TITLE.pattern}[)\]]", re.IGNORECASE)
 
 
 def is_private(label: str, *, among_things: bool = False) -> bool:
@@ -31,6 +32,8 @@ def split(line: str, *, among_things: bool = False) -> tuple[str, str]:
         for found in _LABEL.finditer(line):
             if is_private(found[1], among_things=among_things):
                 return line[: found.start()].rstrip(" ,;|(["), line[found.start() :].strip()
+        if (_TAG.search(line) and not among_things) or _TAG.match(line.lstrip(" -*•")):
+            return "", line.strip()
     return line, ""
 
 

@@ -45,6 +45,10 @@ def _body(table: Table, preview: Preview) -> dict[int, Cells]:
         elif cells == grid.rows[table.top]:
             if number != table.top:
                 preview.remarks.append(f"{grid.row_name(number)} repeats the header and is left out.")
+        elif len(cells) == 1 and private.split(" ".join(cells.values()), among_things=True)[1]:
+            preview.remarks.append(
+                f"{grid.row_name(number)} looks private and is left out: {_sample(cells)}."
+            )
         elif not all(map(_RULE.fullmatch, cells.values())):
             body[number] = cells
     if len(body) > 1 and _is_total(body[last := max(body)]):

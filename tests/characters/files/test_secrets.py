@@ -22,6 +22,9 @@ SECRETS = [
     "Wren\nMight 3+h\n**Secrets**\n- Lies\n- Traitor 2d8",
     "Wren\nMight 3+h\n\nGM Notes\nTraitor 3\n\nA traitor since birth.",
     "# Wren\nMight 3+h\n## GM notes\n### Gear\n- A traitor's ring\n## Gear\n- Rope",
+    "Wren\nMight 3+h\n[GM only] He is the traitor.",
+    "Wren\nMight 3+h\nNotes:\nHe is the traitor (GM only).",
+    "Wren (GM: the traitor)\nMight 3+h",
     "Wren: Might 3+h, Secret: is the traitor",
     "Wren: Might 3+h\nHidden agenda: is the traitor",
     "Name,Might,GM notes\nWren,3+h,is the traitor",
@@ -81,6 +84,11 @@ def test_a_players_export_tells_nothing_of_hidden_npcs(table):
     before = table.player.get("export_party").getvalue()
     table.npc()
     assert table.player.get("export_party").getvalue() == before
+
+
+def test_a_private_line_under_a_table_is_no_character():
+    preview = understand(b"Name,Might\nWren,3\nGM notes: Wren is the traitor")
+    assert [each.name for each in preview.sheets] == ["Wren"] and "looks private" in preview.remarks[0]
 
 
 def test_a_hidden_column_hides():

@@ -44,6 +44,9 @@ def test_one_sheet_however_it_is_written(text):
         "Wren\nStealth d8+d10\nNotes: Tall.\n\nOdo\nMight 3+h",
         "Wren\nStealth d8+d10\n\n---\nOdo\nMight 3+h",
         "Wren\nStealth d8+d10\n---\nOdo\nMight 3+h",
+        "Wren\nStealth d8+d10\nNotes: Tall.\nOdo\nMight 3+h",
+        "Wren\nStealth d8+d10\nNotes:\n\nOdo\nMight 3+h",
+        "# The crew\n## Wren\nStealth d8+d10\n## Odo\nMight 3+h",
         "## Wren\nStealth d8+d10\n## Odo\nMight 3+h",
     ],
 )
@@ -178,6 +181,11 @@ def test_a_character_starts_or_ends_at_any_line():
     assert outline(text, {"line-3": "start"}) == outline(text, {"line-2": "end"}) == apart
     joined = outline("Wren\nMight 3\n\nAt sea\nWits 2", {"line-4": "same"})
     assert joined == {"Wren": ["Might", "Wits"]}
+
+
+@pytest.mark.parametrize("row", ["Gold 1,200", "Gold: 1 200", "Gold １２００", "Gold：１，２００"])
+def test_thousands_make_a_tracker(row):
+    assert read(f"Wren\n{row}")[0].lines == (Line("tracker", "Gold", "1200"),)
 
 
 def test_a_unit_is_asked_about():
