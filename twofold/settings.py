@@ -52,7 +52,7 @@ MIDDLEWARE = [
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "django.middleware.gzip.GZipMiddleware",
     "common.outages.Outages",
-    "django.contrib.sessions.middleware.SessionMiddleware",
+    "twofold.accounts.middleware.Sessions",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
@@ -60,6 +60,7 @@ MIDDLEWARE = [
     "twofold.accounts.limits.remember_browsers",
     "twofold.middleware.Refusals",
     "twofold.middleware.Headers",
+    "campaigns.live.replies.with_parts",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "twofold.middleware.refuse_bad_requests",
 ]

@@ -32,7 +32,8 @@ def prepared() -> Iterator[None]:
     with lock.serving():
         with lock.preparing(), environment.writing_to(settings.DATA_DIR):
             restoring.delete_drafts()
-            assets.collect()
+            if not settings.DEBUG:  # Then files are served from where they are.
+                assets.collect()
         upkeep.migrate()
         upkeep.delete_expired()
         tidy()
