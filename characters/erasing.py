@@ -1,18 +1,9 @@
 """What a sheet loses when its player deletes their account and strikes their words."""
 
-from campaigns.log.kinds import Names
 from campaigns.log.pen import Pen
-from characters.kinds import AboutCharacter
+from characters.kinds import SheetErased
 from characters.models import ITEM, Character, Portrait
 from common import db
-
-
-class SheetErased(AboutCharacter):
-    kind = "sheet.erase"
-    while_archived = True
-
-    def sentence(self, names: Names) -> str:
-        return f"erased the words and portrait on {self.character_name}’s sheet"
 
 
 def erase_sheet(pen: Pen, character: Character) -> None:
@@ -22,5 +13,5 @@ def erase_sheet(pen: Pen, character: Character) -> None:
     character.removals.all().delete()
     if items or character.concept or character.notes or character.portrait_key:
         db.update(character, concept="", notes="", portrait_key="")
-        facts = SheetErased(character=character.key, character_name=character.name)
+        facts = SheetErased(**character.named)
         pen.append(facts, audience=character.audience)

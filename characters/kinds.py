@@ -1,7 +1,7 @@
 """The entries about characters and their sheets."""
 
 from collections.abc import Iterable
-from typing import ClassVar, Literal, Self
+from typing import Literal, Self
 
 from pydantic import model_validator
 
@@ -40,8 +40,8 @@ class LoggedRow(Data):
 
 
 class AboutSheet(Facts):
-    family: ClassVar[str] = "Sheet changes"
-    look: ClassVar[str] = "edit"
+    family = "Sheet changes"
+    look = "edit"
     character: Key
     character_name: Name
 
@@ -84,7 +84,7 @@ class CharactersImported(Facts):
     """An import too large for an entry a character. It names those whom its audience may see."""
 
     kind = "character.import"
-    family: ClassVar[str] = "Characters"
+    family = "Characters"
     characters: list[Named]
 
     def sentence(self, names: Names) -> str:
@@ -300,9 +300,17 @@ class PortraitChanged(AboutSheet):
         return ["roster", *super().changes()]
 
 
+class SheetErased(AboutCharacter):
+    kind = "sheet.erase"
+    while_archived = True
+
+    def sentence(self, names: Names) -> str:
+        return f"erased the words and portrait on {self.character_name}’s sheet"
+
+
 class TemplateEdited(Facts):
     kind = "template.edit"
-    family: ClassVar[str] = "The template"
+    family = "The template"
     words = {"text": PAGE}
     field: Literal["abilities", "attributes", "trackers"]
 

@@ -1,8 +1,10 @@
 """The live parts of sheets."""
 
-from campaigns.live.parts import Reader, part
+from campaigns.live.parts import Reader, content, part
 from characters.access import character_for, may_play, row_of
 from characters.models import TRACKER, Character
+from characters.views.editor import editor_context
+from characters.views.template import template_context
 from common.macros import macros
 
 
@@ -19,3 +21,13 @@ def tracker(reader: Reader, character: str, row: str) -> str:
     if found.kind != TRACKER:
         return ""
     return str(macros("characters/_trackers.html").tracker(seat, shown, found, may_play(seat, shown)))
+
+
+@part("editor", "sheet:*", "tracker:*", "seats")
+def editor(reader: Reader, character: str) -> str:
+    return content("characters/editor.html", editor_context(reader.seat, character, reader.query))
+
+
+@part("template", "template")
+def template(reader: Reader) -> str:
+    return content("characters/template.html", template_context(reader.seat))

@@ -86,7 +86,7 @@ def _still_holds(row: Row, seen: Edit) -> bool:
         return False
 
 
-def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> tuple[Character, Row]:
+def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> None:
     owner = own_character(pen.seat, character)
     row = row_of(owner, key)
     if (row.kind, edit.field) == (TRACKER, "value"):
@@ -94,7 +94,6 @@ def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> tuple[Charact
             _change(pen, owner, row, edit.value, edit.was)
     else:
         _save(pen, owner, row, edit)
-    return owner, row
 
 
 def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:

@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
@@ -13,7 +13,7 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character, rows_of
 from characters.kinds import RowRemoved
-from characters.models import ABILITY, ITEM, Character, Portrait, Row
+from characters.models import ABILITY, ITEM, Portrait
 from characters.services import advances, portraits, removals, rows
 from characters.sheets import MAX_TRACKER, clean_line
 from characters.shorthand import NOTATION, read_lines
@@ -21,12 +21,7 @@ from common import text
 from common.http import done, edit_in, offer_undo
 
 
-def _difficulty(request: HttpRequest) -> int:
-    chosen = request.POST.get("difficulty") or request.GET.get("difficulty", "2")
-    return text.whole_number(chosen, field="difficulty", low=1, high=4)
-
-
-def editor_context(seat: Seat, character: str, difficulty: int = 2) -> dict[str, Any]:
+def editor_context(seat: Seat, character: str, query: QueryDict) -> dict[str, Any]:
     shown = own_character(seat, character, even_retired=True)
     playing = Seat.objects.exclude(role=Role.SPECTATOR).exclude(user=None)
     elsewhere = playing.filter(user_id=seat.user_id or 0, campaign__archived=False).exclude(pk=seat.pk)
@@ -35,10 +30,9 @@ def editor_context(seat: Seat, character: str, difficulty: int = 2) -> dict[str,
     croppable = Portrait.objects.filter(character=shown).exclude(whole=b"")
     return {
         "seat": seat,
-        "campaign": seat.campaign,
         "character": shown,
         "rows": rows_of(shown),
-        "difficulty": difficulty,
+        "difficulty": text.whole_number(query.get("difficulty", "2"), field="difficulty", low=1, high=4),
         "crop": croppable.values_list("crop", flat=True).first(),
         "pays": advances.pays(seat, shown),
         "players": list(players.order_by("pk").values_list("key", "name")) if seat.is_gm else [],
@@ -48,7 +42,7 @@ def editor_context(seat: Seat, character: str, difficulty: int = 2) -> dict[str,
 
 @require_safe
 def page(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    context = editor_context(seat_in(request.user, campaign), character, _difficulty(request))
+    context = editor_context(seat_in(request.user, campaign), character, request.GET)
     return render(request, "characters/editor.html", context)
 
 
@@ -75,20 +69,9 @@ def add(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
 
 @require_POST
 def edit(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
-    """A step gets its row straight back, so that the next tap need not wait for the whole sheet."""
-    edited: list[tuple[Character, Row]] = []
-    difficulty = _difficulty(request)
-    pen = perform(
-        request,
-        campaign,
-        lambda pen: edited.append(rows.edit_row(pen, character=character, key=row, edit=edit_in(request))),
-    )
-    if not edited or request.headers.get("HX-Target") != f"row-{row}":
-        return done()
-    owner, stepped = edited[0]
-    pays = advances.pays(pen.seat, owner)
-    context = {"seat": pen.seat, "character": owner, "row": stepped, "difficulty": difficulty, "pays": pays}
-    return render(request, "characters/_stepped.html", context)
+    sent = edit_in(request)
+    perform(request, campaign, lambda pen: rows.edit_row(pen, character=character, key=row, edit=sent))
+    return done()
 
 
 @require_POST

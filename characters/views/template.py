@@ -17,7 +17,6 @@ def template_context(seat: Seat) -> dict[str, Any]:
     require(seat, Role.GM)
     return {
         "seat": seat,
-        "campaign": seat.campaign,
         "template": template.template_of(seat.campaign),
         "starters": template.STARTERS,
     }
