@@ -4,7 +4,8 @@ import orjson
 import pytest
 from django.test import Client
 
-from twofold.api import shapes
+from rolls.api.entries import Entry
+from rolls.api.log import Entries
 from twofold.api.tokens import create_token
 
 
@@ -35,9 +36,9 @@ class Caller:
         return self.send(path, {"nonce": secrets.token_hex(12), **body})
 
     def log(self, **query):
-        return self.read(self.get("~/log", **query), shapes.Entries)["entries"]
+        return self.read(self.get("~/log", **query), Entries)["entries"]
 
-    def read(self, response, shape=shapes.Entry):
+    def read(self, response, shape=Entry):
         """The reply, once it is known to fit the published schema."""
         assert response.status_code == 200, response.content
         shape.model_validate_json(response.content, strict=True)

@@ -1,7 +1,7 @@
 from rolls.services.calls import call_for
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
-from twofold.api import shapes
+from rolls.api.rolls import Calls
 
 
 def call(table, *characters, seen_by="table"):
@@ -11,7 +11,7 @@ def call(table, *characters, seen_by="table"):
 
 def test_a_call_is_listed_until_each_character_has_answered_once(table, api, refused):
     player, made = api(table.player), call(table, table.wren, table.odo)
-    [listed] = player.read(player.get("~/calls"), shapes.Calls)["calls"]
+    [listed] = player.read(player.get("~/calls"), Calls)["calls"]
     assert listed.items() >= {"id": made.key, "task": "Slip by", "terms": ["difficulty 3"]}.items()
     assert [waiting["may_answer"] for waiting in listed["waiting"]] == [True, False]
     mine, theirs = (f"characters/{each['character']}/calls/{made.key}/answer" for each in listed["waiting"])

@@ -1,15 +1,17 @@
-from twofold.api import shapes
+from campaigns.api import Address
+from campaigns.api import Invite
+from campaigns.api import Campaigns
 
 
 def test_a_campaign_is_started_joined_and_listed(table, api):
     gm, guest = api(table.gm), api(table.outsider)
-    made = gm.read(gm.post("campaigns", name="Deep Water", rules="d2"), shapes.Address)
+    made = gm.read(gm.post("campaigns", name="Deep Water", rules="d2"), Address)
     assert made["url"] == f"http://testserver/c/{made['id']}/"
-    invite = gm.read(gm.post(f"campaigns/{made['id']}/invites", role="spectator"), shapes.Invite)
+    invite = gm.read(gm.post(f"campaigns/{made['id']}/invites", role="spectator"), Invite)
     assert invite["url"] == f"http://testserver/join/{invite['code']}/"
     for _ in range(2):
         assert guest.send(f"invites/{invite['code']}/accept", b"").json() == {"id": made["id"]}
-    [listed] = guest.read(guest.get("campaigns"), shapes.Campaigns)["campaigns"]
+    [listed] = guest.read(guest.get("campaigns"), Campaigns)["campaigns"]
     assert listed.items() >= {**made, "name": "Deep Water", "rules": "d2", "role": "spectator"}.items()
 
 

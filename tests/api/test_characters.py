@@ -1,5 +1,7 @@
 from characters.models import Character
-from twofold.api import shapes
+from characters.api import Characters
+from common.api import Id
+from characters.api import CharacterFile
 
 FILE = {
     "format": "twofold.character/1",
@@ -13,8 +15,8 @@ FILE = {
 
 def test_a_character_file_comes_back_as_it_went_in(table, api):
     player, watcher = api(table.player), api(table.spectator)
-    made = player.read(player.send("~/characters", FILE), shapes.Id)
-    assert watcher.read(watcher.get(f"characters/{made['id']}"), shapes.CharacterFile) == FILE
+    made = player.read(player.send("~/characters", FILE), Id)
+    assert watcher.read(watcher.get(f"characters/{made['id']}"), CharacterFile) == FILE
 
 
 def test_a_bad_file_names_the_row_and_adds_nobody(table, api, refused):
@@ -39,7 +41,7 @@ def test_a_hidden_npc_exists_only_for_gms(table, api, refused):
     npc = gm.post("~/characters?npc=true", name="Spy").json()["id"]
     assert refused(player.post("~/characters?npc=true", name="Spy"), 403)
     assert gm.get("~/characters").json()["characters"][-1].items() >= {"id": npc, "hidden": True}.items()
-    listed = player.read(player.get("~/characters"), shapes.Characters)["characters"]
+    listed = player.read(player.get("~/characters"), Characters)["characters"]
     assert [(each["name"], each["player"], each["may_roll"]) for each in listed] == [
         ("Wren", "Pia", True),
         ("Odo", "Otto", False),

@@ -12,7 +12,7 @@ def test_the_log_is_paged_newest_first(table, api, monkeypatch):
     assert [entry["seq"] for entry in player.log(limit=2)] == seqs[:2]
     assert [entry["seq"] for entry in player.log(limit=2, before=seqs[1])] == seqs[2:4]
     assert player.log(before=1) == []
-    monkeypatch.setattr("twofold.api.routes.log.MAX_PAGE", 3)
+    monkeypatch.setattr("rolls.api.log.MAX_PAGE", 3)
     assert len(player.log(limit=10**30)) == 3
 
 

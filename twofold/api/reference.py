@@ -1,7 +1,11 @@
 """An OpenAPI schema, arranged for the page that shows it."""
 
+import json
+import re
+import shlex
 from collections import defaultdict
 from typing import Any, NamedTuple
+from urllib.parse import quote, urlencode
 
 Json = dict[str, Any]
 _TYPES = {"string": "text", "integer": "whole number", "boolean": "true or false"}
@@ -25,6 +29,7 @@ class Route(NamedTuple):
     query: list[Field]
     body: list[Field]
     reply: str  # A shape's name, or a media type.
+    command: str
 
 
 def _shape(schema: Json) -> str:
@@ -52,39 +57,68 @@ def _field(name: str, schema: Json, required: bool) -> Field:
 
 def _fields(shape: Json) -> list[Field]:
     required = shape.get("required", ())
-    fields = [_field(name, schema, name in required) for name, schema in shape["properties"].items()]
+    fields = [_field(name, schema, name in required) for name, schema in shape.get("properties", {}).items()]
     return sorted(fields, key=lambda field: not field.required)
 
 
-def reference(schema: Json) -> Json:
-    shapes, groups, in_place = schema["components"]["schemas"], defaultdict(list), set()
+def _examples(schemas: Json) -> Json:
+    return {name: schema["examples"][0] for name, schema in schemas.items() if "examples" in schema}
+
+
+def _example_body(shape: Json, route: str) -> str:
+    """Quoted for a shell, which makes a new nonce each time."""
+    if "properties" not in shape:
+        return shlex.quote(shape["examples"][0])
+    body = _examples(shape["properties"])
+    if "nonce" in shape["properties"]:
+        body["nonce"] = f"{route}-NOW"
+    return shlex.quote(json.dumps(body)).replace("-NOW", "-'$(date +%s)-$RANDOM'")
+
+
+def _route(method: str, path: str, operation: Json, shapes: Json, site: str) -> Route:
+    [(reply_type, reply)] = operation["responses"][200]["content"].items()
+    parameters = [each for each in operation["parameters"] if each["in"] == "query"]
+    url = site + re.sub(r"{(\w+)}", lambda part: f"${part[1].upper()}", path)
+    if query := _examples({each["name"]: each["schema"] for each in parameters}):
+        url += f"?{urlencode(query, quote_via=quote)}"
+    # -N prints a stream as it comes.
+    command = [f'curl -sSN -X {method} "{url}"']
+    if "security" in operation:
+        command.append('-H "Authorization: Bearer $TOKEN"')
+    body: Json = {}
+    if "requestBody" in operation:
+        [(body_type, sent)] = operation["requestBody"]["content"].items()
+        body = shapes.get(_shape(sent["schema"]), sent["schema"])
+        command.append(f'-H "Content-Type: {body_type}"')
+        command.append(f"--data-binary {_example_body(body, operation['operationId'])}")
+    return Route(
+        id=operation["operationId"],
+        method=method,
+        path=path,
+        summary=operation["summary"],
+        description=operation.get("description", ""),
+        public="security" not in operation,
+        query=[_field(each["name"], each["schema"], each.get("required", False)) for each in parameters],
+        body=_fields(body),
+        reply=_shape(reply["schema"]) or reply_type,
+        command=" \\\n  ".join(command),
+    )
+
+
+def reference(schema: Json, site: str) -> Json:
+    shapes = schema["components"]["schemas"]
+    groups = defaultdict(list)
+    linked = {"Problem"}
     for path, methods in schema["paths"].items():
         for method, operation in methods.items():
-            [(media_type, reply)] = operation["responses"][200]["content"].items()
-            sent = operation.get("requestBody")
-            body = _shape(sent["content"]["application/json"]["schema"]) if sent else ""
-            route = Route(
-                operation["operationId"],
-                method.upper(),
-                path,
-                operation["summary"],
-                operation.get("description", ""),
-                "security" not in operation,
-                [
-                    _field(p["name"], p["schema"], p["required"])
-                    for p in operation["parameters"]
-                    if p["in"] == "query"
-                ],
-                _fields(shapes[body]) if body else [],
-                _shape(reply["schema"]) or media_type,
-            )
+            route = _route(method.upper(), path, operation, shapes, site)
             groups[operation["tags"][0]].append(route)
-            in_place.add(body)
-    # A body is shown with its route, and needs no place among the replies unless it is one.
-    in_place -= {route.reply for routes in groups.values() for route in routes}
+            linked.update([route.reply], (field.shape for field in route.body))
+    # A body is shown with its route, so only the shapes that something links to are listed.
+    linked.update(field.shape for shape in shapes.values() for field in _fields(shape))
     listed = {
         name: (shape.get("description", ""), _fields(shape))
         for name, shape in sorted(shapes.items())
-        if name not in in_place
+        if name in linked
     }
     return {"about": schema["info"]["description"], "groups": groups, "shapes": listed}

@@ -13,7 +13,6 @@ from common.errors import Refused
 from twofold.api.models import Token
 
 MAX_TOKENS = 100
-_BEARER = "SELECT u.id, u.name FROM api_token t JOIN accounts_user u ON u.id = t.user_id WHERE t.digest = %s"
 
 
 class Bearer(NamedTuple):
@@ -27,7 +26,7 @@ class Bearer(NamedTuple):
         return self.name
 
     def still_good(self) -> bool:
-        return bool(db.run(_BEARER, self.digest))
+        return Token.objects.filter(digest=self.digest).exists()
 
 
 def _digest(secret: str) -> str:
@@ -36,8 +35,8 @@ def _digest(secret: str) -> str:
 
 
 def bearer_of(secret: str) -> Bearer | None:
-    digest = _digest(secret)
-    return next((Bearer(pk, name, digest) for pk, name in db.run(_BEARER, digest)), None)
+    found = Token.objects.filter(digest=_digest(secret)).values_list("user_id", "user__name", "digest")
+    return Bearer(*found[0]) if found else None
 
 
 def tokens_of(user: Person) -> QuerySet[Token]:

@@ -1,10 +1,32 @@
-"""The account page's forms for tokens."""
+"""The API's reference, and the account page's forms for tokens."""
 
-from django.http import HttpRequest, HttpResponse
+from typing import Any
+
+from django.contrib.auth.decorators import login_not_required
+from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
 
-from twofold.api import tokens
+from common.http import public_url
+from twofold.api import routes, tokens
+from twofold.api.reference import reference
+
+
+def _schema() -> dict[str, Any]:
+    return routes.schema(reverse("api_docs").removesuffix("docs"))
+
+
+@login_not_required
+@require_safe
+def openapi(request: HttpRequest) -> HttpResponse:
+    return JsonResponse(_schema())
+
+
+@login_not_required
+@require_safe
+def docs(request: HttpRequest) -> HttpResponse:
+    return render(request, "api/docs.html", reference(_schema(), public_url(request, "/").removesuffix("/")))
 
 
 @require_POST

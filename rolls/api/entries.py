@@ -1,0 +1,103 @@
+"""An entry as JSON. It reads the same for everyone who may see it."""
+
+from collections.abc import Sequence
+from typing import Any, Literal
+
+from campaigns import models
+from campaigns.log.format import GMS, TABLE
+from campaigns.log.kinds import Names, name_of
+from characters.api import character_id
+from common.api import Reply
+from rolls.feed.telling import Told, tell
+from rolls.kinds import Called, Coins, Order, Outcome, Result
+from rules.results import FIELDS
+
+# Named as a roll asks for them.
+Audience = Literal["table", "gm", "blind"]
+_AUDIENCES = {TABLE: "table", GMS: "blind"}
+
+
+class Entry(Reply):
+    """One entry of a campaign’s log. One of kind `sealed` has only `seq`, `at` and `kind`."""
+
+    seq: int
+    """Its number in the log, from 1."""
+    at: str
+    """The server’s time, in UTC."""
+    kind: str
+    """`roll`, `rejudge` and `contest` have the fields from `roll` to `rejudged`."""
+    roll: str = ""
+    """Tidied notation."""
+    task: str = ""
+    """For an answer, a re-judging, a contest or an order, that of its call or first roll."""
+    faces: list[int] = []
+    """In the notation’s order. For coins, 1 is heads and 0 is tails."""
+    outcome: Outcome | None = None
+    flipped: str = ""
+    """For d2: the score after any conversion."""
+    total: int = 0
+    """For d2, on the scale of `flipped`, and for plain dice."""
+    opponent: Coins | None = None
+    """For an opposed d2 roll."""
+    by_hand: bool = False
+    """Whether the faces were typed in from real dice."""
+    voided: int | None = None
+    """The seq of the entry that voided it, or that withdrew an order."""
+    rejudged: int | None = None
+    """The seq of the entry that judged it again, and replaces it."""
+    character: str = ""
+    """The id of the character that it is about."""
+    character_name: str = ""
+    rating: str = ""
+    """The name of the ability or attribute."""
+    seat: str | None = None
+    """The seat that made it; null for the host."""
+    seat_name: str = ""
+    audience: Audience | None = None
+    """Who sees it: everyone, one seat and the GMs, or only the GMs."""
+    sentence: str = ""
+    """The entry in plain words, ready for a chat."""
+    revealed: int | None = None
+    """The seq of the entry that showed it to the table."""
+    struck: int | None = None
+    """The seq of the entry that erased its words."""
+    facts: dict[str, Any] = {}
+    """Its other facts, as the log stores them."""
+    words: dict[str, str] = {}
+    """Its other free text."""
+
+
+def as_replies(entries: Sequence[models.Entry], names: Names, campaign: str) -> list[Entry]:
+    """The caller has checked who may see them. Write them with `exclude_unset`."""
+    return [_as_reply(told, names, campaign) for told in tell(entries, names)]
+
+
+def _as_reply(told: Told, names: Names, campaign: str) -> Entry:
+    entry = told.entry
+    left_out = ("salt", "kind", "audience", "character", "by_hand")
+    facts = {name: value for name, value in entry.raw_facts.items() if name not in left_out}
+    words = dict(entry.words)
+    fields = {name: facts.pop(name) for name in (*FIELDS, "character_name", "rating") if name in facts}
+    if isinstance(entry.facts, Result):
+        words.pop("task", None)
+        fields.update(task=told.task, by_hand=entry.facts.by_hand, voided=entry.voided, rejudged=entry.rejudged)
+    elif isinstance(entry.facts, Called):
+        facts["terms"] = entry.facts.terms_in_words
+    elif isinstance(entry.facts, Order):
+        fields.update(task=told.task, voided=entry.voided)
+    if entry.character:
+        fields["character"] = character_id(campaign, entry.character)
+    return Entry(
+        seq=entry.seq,
+        at=entry.at,
+        kind=entry.kind,
+        seat=entry.seat or None,
+        seat_name=name_of(entry.seat, names),
+        audience=_AUDIENCES.get(entry.audience, "gm"),
+        sentence=told.sentence,
+        revealed=entry.revealed,
+        struck=entry.struck,
+        facts=facts,
+        words=words,
+        **fields,
+    )

@@ -1,0 +1,68 @@
+"""Every refusal of the API has one shape."""
+
+from typing import Any
+
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from ninja.errors import AuthenticationError, HttpError, ValidationError
+
+from common.api import Reply
+from common.errors import Refused
+from twofold.views.errors import not_found
+
+_MAX_FAULTS = 5
+_FAULTS = {
+    "missing": "This is required.",
+    "extra_forbidden": "This key is unknown. Check its spelling, or leave it out.",
+}
+
+
+class Problem(Reply):
+    """The reply to any request that is refused."""
+
+    detail: str
+    """What is wrong and how to mend it."""
+
+
+def problem(status: int, detail: str, headers: dict[str, str] | None = None) -> HttpResponse:
+    return JsonResponse({"detail": detail}, status=status, headers=headers)
+
+
+def _refused(request: HttpRequest, error: Any) -> HttpResponse:
+    detail = f"{error.field}: {error.message}" if error.field else error.message
+    return problem(error.status, detail, {"Retry-After": str(error.seconds)} if error.status == 429 else None)
+
+
+def _unreadable(request: HttpRequest, error: Any) -> HttpResponse:
+    """django-ninja wraps whatever the parser raised."""
+    return _refused(request, error.__cause__)
+
+
+def _no_token(request: HttpRequest, error: Any) -> HttpResponse:
+    detail = (
+        "That token is mistyped or was revoked. Send “Authorization: Bearer TOKEN” with a good one."
+        if "Authorization" in request.headers
+        else "Send the header “Authorization: Bearer TOKEN”. You can make a token on your account page."
+    )
+    return problem(401, detail, {"WWW-Authenticate": "Bearer"})
+
+
+def _invalid(request: HttpRequest, error: Any) -> HttpResponse:
+    faults: dict[str, str] = {}
+    for fault in error.errors:
+        source, *names = fault["loc"]
+        # A body's own place comes first, under the name of the route's argument.
+        name = next(iter(names[1:] if source == "body" else names[-1:]), "")
+        if name:
+            faults.setdefault(str(name)[:60], _FAULTS.get(fault["type"], f"{fault['msg']}."))
+        else:
+            faults[source] = "Send a JSON object."
+    return problem(422, " ".join(f"{name}: {said}" for name, said in list(faults.items())[:_MAX_FAULTS]))
+
+
+HANDLERS: dict[type[Exception], Any] = {
+    Refused: _refused,
+    HttpError: _unreadable,
+    AuthenticationError: _no_token,
+    ValidationError: _invalid,
+    Http404: not_found,
+}
