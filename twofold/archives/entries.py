@@ -1,39 +1,87 @@
 """Bringing a log in. A sound chain is not enough: whoever made the file chose everything in it."""
 
-import time
-from collections.abc import Iterable
-from datetime import UTC, datetime, timedelta
+from collections.abc import Iterable, Sequence
+from datetime import datetime
 
+import orjson
 from jinja2 import TemplateError
 
-from campaigns.log.amend import AMENDMENTS
+from campaigns.kinds import Amendment, Revealed, Struck
 from campaigns.log.columns import columns, search_text
-from campaigns.log.export import BATCH
-from campaigns.log.format import TABLE
-from campaigns.log.kinds import Names
-from campaigns.log.reading import numbered
+from campaigns.log.format import TABLE, RawFacts, time_of
+from campaigns.log.kinds import KINDS, Data, Facts
 from campaigns.log.verify.chain import MISSHAPEN, Verifier
 from campaigns.log.verify.lines import Line, read_line
 from campaigns.log.verify.report import Report
 from campaigns.models import Campaign, Entry
-from common import db
+from campaigns.records import Audience, within
+from common import db, text
 from common.errors import Refused
 from rolls.feed import markup
-from twofold.archives.facts import check_facts, check_words
-from twofold.archives.reading import within
+from rules.errors import RulesError
 
-# Two servers' clocks may differ by this much. Every later entry would carry a date from further ahead.
-_CLOCK_SLACK = timedelta(minutes=10)
-_BATCH_TEXT = 1_000_000
-# A roll gives up the GIL at every query, and would wait 5 ms each time to get it back.
-_ENTRIES_A_TURN = 4
+BATCH = 100
+_BATCH_BYTES = 500_000
+# A wrong clock may have dated an entry far ahead, but a time zone must not push it off the calendar.
+_YEARS = range(1970, 9000)
+
+
+class _Envelope(Data):
+    """The facts that an entry of any kind has."""
+
+    kind: str
+    audience: Audience
+    salt: str
+    clock: str = ""
+
+
+def _checked_facts(raw: RawFacts, facts_text: str, kinds_so_far: Sequence[str]) -> Facts:
+    envelope = _Envelope.model_validate_json(facts_text)
+    if envelope.kind not in KINDS:
+        raise Refused(f"This version of Twofold does not know its kind, {envelope.kind[:40]!r}.")
+    # A repeated name would read differently in a database's JSON functions.
+    try:
+        plain = orjson.dumps(raw, option=orjson.OPT_STRICT_INTEGER).decode() == facts_text
+    except orjson.JSONEncodeError:
+        plain = False
+    if not plain:
+        raise Refused("Its facts are not written as Twofold writes them.")
+    declared = KINDS[envelope.kind].model_fields
+    for name in raw.keys() - _Envelope.model_fields.keys():
+        if name not in declared:
+            raise Refused(f"It cannot have “{name[:40]}”, as a “{envelope.kind}” entry.")
+        # The verifier takes a flag's presence for true.
+        if raw[name] is False and declared[name].default is False:
+            raise Refused(f"Its “{name}” must be true or left out.")
+    return KINDS[envelope.kind].model_validate_json(facts_text, context=kinds_so_far)
+
+
+def _check_words(facts: Facts, words: RawFacts) -> None:
+    if not all(isinstance(written, str) for written in words.values()):
+        raise Refused("Its words are not a few pieces of text.")
+    for name in words.keys() - {"salt"}:
+        if name not in facts.words:
+            raise Refused(f"Its words cannot have “{name[:40]}”, as a “{facts.kind}” entry.")
+        limit, written = facts.words[name], words[name]
+        if text.clean(written, field=name, limit=limit, multiline=limit == text.PAGE) != written:
+            raise Refused("Its words have stray spaces or line breaks.")
+
+
+def _check_time(at: str) -> None:
+    try:
+        year = datetime.fromisoformat(at).year
+    except ValueError:
+        raise Refused(f"There is no such time as {at}.") from None
+    if year not in _YEARS:
+        raise Refused(f"It is dated {at}, outside the years {_YEARS[0]} to {_YEARS[-1]}.")
 
 
 class LogImport:
-    def __init__(self, campaign: Campaign, seats: Names) -> None:
-        self._campaign, self._seats = campaign, seats
+    def __init__(self, campaign: Campaign) -> None:
+        self._campaign = campaign
         self._verifier = Verifier(lambda seq: self._entry(seq).facts_text)
-        self._latest = datetime.now(UTC) + _CLOCK_SLACK
+        self._kinds: list[str] = []
+        self._first_by_seat: dict[str, int] = {}
         # Still to be written: new entries, and stored ones that a later entry has amended.
         self._new: dict[int, Entry] = {}
         self._amended: dict[int, Entry] = {}
@@ -43,24 +91,28 @@ class LogImport:
         for number, line in lines:
             self._add(read_line(number, line))
             waiting += len(line)
-            if not len(self._new) % _ENTRIES_A_TURN:
-                time.sleep(0)
-            if len(self._new) >= BATCH or waiting >= _BATCH_TEXT:
+            if len(self._new) + len(self._amended) >= BATCH or waiting >= _BATCH_BYTES:
                 self._write()
                 waiting = 0
         self._write()
         return self._verifier.finish()
 
+    def check_seats(self) -> None:
+        """Once the seats are in."""
+        held = {"", *self._campaign.seats.values_list("key", flat=True)}
+        for seat, seq in self._first_by_seat.items():
+            if seat not in held:
+                raise Refused(f"Entry #{seq}: It names a seat that the archive does not hold.")
+
     def _write(self) -> None:
         with db.atomic():
-            db.insert_all(list(self._new.values()))
+            Entry.objects.bulk_create(self._new.values())
             for entry in self._amended.values():
-                changing = ("audience", "words_text", "search", *AMENDMENTS.values())
-                db.update(entry, **{name: getattr(entry, name) for name in changing})
+                entry.save()
         self._new, self._amended = {}, {}
 
     def _entry(self, seq: int) -> Entry:
-        return self._new.get(seq) or self._amended.get(seq) or numbered(self._campaign.pk, [seq])[0]
+        return self._new.get(seq) or self._amended.get(seq) or self._campaign.entries.get(seq=seq)
 
     def _add(self, line: Line) -> None:
         header, facts_text, words_text = line
@@ -68,47 +120,39 @@ class LogImport:
         with within(f"Entry #{report.seq}"):
             if parts is None or facts_text is None:
                 raise Refused("It is sealed. Only a GM’s download holds the whole log.")
-            facts, words = parts
-            self._check_header(report.at, self._verifier.seat)
-            check_facts(report.seq, facts, facts_text)
-            check_words(facts["kind"], words)
+            raw, words = parts
+            facts = _checked_facts(raw, facts_text, self._kinds)
+            _check_words(facts, words)
             entry = Entry(
                 campaign_id=self._campaign.pk,
                 seq=report.seq,
-                at=report.at,
+                at=time_of(report.at, raw),
                 seat=self._verifier.seat,
                 header=header,
                 facts_text=facts_text,
                 words_text=words_text,
-                **columns(facts, words),
+                **columns(raw, words),
             )
+            _check_time(report.at)
+            _check_time(entry.at)
             try:
-                markup.item(entry, self._seats, "/")
-            except (*MISSHAPEN, TemplateError):
+                markup.item(entry, {}, "/")
+            except (*MISSHAPEN, RulesError, TemplateError):
                 raise Refused("It lacks facts that an entry of its kind has.") from None
-            if entry.kind in AMENDMENTS:
-                self._amend(self._entry(facts["target"]), AMENDMENTS[entry.kind], entry.seq)
+            if isinstance(facts, Amendment):
+                self._amend(facts, entry.seq)
         self._new[entry.seq] = entry
+        self._kinds.append(facts.kind)
+        self._first_by_seat.setdefault(entry.seat, entry.seq)
 
-    def _check_header(self, at: str, seat: str) -> None:
-        try:
-            made = datetime.fromisoformat(at)
-        except ValueError:
-            raise Refused(f"There is no such time as {at}.") from None
-        if made > self._latest:
-            raise Refused(f"It is dated in the future, at {at}. Check both servers’ clocks.")
-        if made.year < 1970:
-            raise Refused(f"It is dated before any log was kept, at {at}.")
-        if seat and seat not in self._seats:
-            raise Refused("It names a seat that the archive does not hold.")
-
-    def _amend(self, target: Entry, column: str, seq: int) -> None:
-        if getattr(target, column) is not None:
-            raise Refused(f"#{target.seq} was already {column}.")
-        setattr(target, column, seq)
-        if column == "revealed":
+    def _amend(self, amendment: Amendment, seq: int) -> None:
+        target = self._entry(amendment.target)
+        if getattr(target, amendment.mark) is not None:
+            raise Refused(f"#{target.seq} was already {amendment.mark}.")
+        setattr(target, amendment.mark, seq)
+        if isinstance(amendment, Revealed):
             target.audience = TABLE
-        if column == "struck":  # Its words are still here if the strike came during the download.
+        if isinstance(amendment, Struck):  # Its words are still here if the strike came during the download.
             target.words_text, target.search = None, search_text(target.raw_facts, {})
         if target.seq not in self._new:
             self._amended[target.seq] = target

@@ -1,27 +1,32 @@
 """Importing an archive. The campaign is out of everyone's reach until all of it has passed."""
 
+import time
+from collections.abc import Iterator
 from typing import IO
 
+from pydantic import BaseModel
+
 from campaigns.access import Person
+from campaigns.kinds import CampaignImported
 from campaigns.log.append import lock, now
 from campaigns.log.pen import Pen
 from campaigns.log.verify.report import Report
 from campaigns.models import Campaign, Role, Seat
-from campaigns.services.campaigns import SWITCHES, clean_setting, purge
+from campaigns.records import Arrival, Record, within
+from campaigns.services.campaigns import purge
 from campaigns.services.seats import take
-from characters.models import Template
-from characters.services.characters import MAX_CHARACTERS
-from characters.services.template import lines_in
-from common import db, text
+from common import db
 from common.errors import Refused
-from rolls.services.calls import MAX_OPEN
-from twofold.archives import layout, shapes
+from twofold.archives import layout
 from twofold.archives.entries import LogImport
-from twofold.archives.reading import Archive, within
-from twofold.archives.state import StateImport
-from world.services import MAX_NOTES
+from twofold.archives.layout import About
+from twofold.archives.leftovers import keep_alive
+from twofold.archives.reading import Archive
+from world.services import strike_withdrawn
 
-MAX_SEATS = 10_000
+
+class _Format(BaseModel):
+    format: str
 
 
 def import_campaign(*, user: Person, file: IO[bytes], old_seat: bool = True) -> Seat:
@@ -29,58 +34,74 @@ def import_campaign(*, user: Person, file: IO[bytes], old_seat: bool = True) -> 
     archive = Archive(file)
     with within(layout.CAMPAIGN):
         about = _about(archive.read(layout.CAMPAIGN))
-        campaign = _begin(about)
+        campaign = about.campaign()
+    # As if half deleted, so that whatever a crash leaves behind can be purged.
+    campaign.deleting, campaign.at = True, now()
+    with db.atomic():
+        campaign.save()
     try:
-        state = StateImport(campaign, archive)
-        archive.each(layout.SEATS, shapes.SeatRecord, state.seat, most=MAX_SEATS)
-        downloader = state.seats.get(about.downloaded_by)
-        if not (downloader and downloader.is_gm):
+        report = _fill(campaign, archive, about)
+        downloader = campaign.seats.filter(key=about.downloaded_by, role=Role.GM).first()
+        if downloader is None:
             raise Refused(f"{layout.CAMPAIGN}: “downloaded_by” is not a GM’s seat in this archive.")
-        archive.each(layout.SHEETS, shapes.SheetRecord, state.sheet, most=MAX_CHARACTERS)
-        archive.each(layout.NOTES, shapes.NoteRecord, state.note, most=MAX_NOTES)
-        with within(layout.LOG):
-            names = {key: seat.name for key, seat in state.seats.items()}
-            log = LogImport(campaign, names).bring_in(archive.lines(layout.LOG))
-            if log.fingerprint != about.fingerprint:
-                raise Refused(
-                    f"It ends at {log.fingerprint}, which is not where {layout.CAMPAIGN} says it does."
-                )
-        archive.each(layout.SESSIONS, shapes.SessionRecord, state.session, most=log.seq)
-        archive.each(layout.MARKS, shapes.MarkRecord, state.mark, most=log.seq)
-        archive.each(layout.CALLS, shapes.CallRecord, state.call, most=MAX_OPEN)
-        return _open(campaign.pk, log, state.open_session, user, downloader if old_seat else Seat())
+        return _open(campaign, report, user, downloader if old_seat else Seat())
     except BaseException:
         purge(campaign)
         raise
 
 
-def _about(data: bytes) -> shapes.CampaignRecord:
-    if (found := shapes.Format.model_validate_json(data).format) != layout.FORMAT:
+def _about(data: bytes) -> About:
+    if (found := _Format.model_validate_json(data).format) not in layout.READABLE:
         raise Refused(f"Its format is {found[:40]!r}, and this version of Twofold reads {layout.FORMAT!r}.")
-    return shapes.CampaignRecord.model_validate_json(data)
+    about = About.model_validate_json(data)
+    if unknown := set(about.files) - {record.file for record in layout.RECORDS}:
+        raise Refused(f"It holds {min(unknown)[:40]!r}, which needs a newer version of Twofold.")
+    return about
 
 
-def _begin(about: shapes.CampaignRecord) -> Campaign:
-    typed = about.model_dump(include={"name", "description", "time_zone", "rules"})
-    settings = {field: clean_setting(field, value) for field, value in typed.items()}
-    template = {
-        field: text.clean(value, field=field, limit=text.PAGE)
-        for field, value in about.template.model_dump().items()
-    }
-    for field, value in template.items():
-        lines_in(field, value)
+def _fill(campaign: Campaign, archive: Archive, about: About) -> Report:
+    with within(layout.CAMPAIGN):
+        about.template.save(campaign)
+    log = LogImport(campaign)
+    with within(layout.LOG):
+        report = log.bring_in(_lines(campaign, archive, layout.LOG))
+        if report.fingerprint != about.fingerprint:
+            raise Refused(f"It ends at {report.fingerprint}, which is not where {layout.CAMPAIGN} says it does.")
+    for record in layout.RECORDS:
+        if record.file in about.files or archive.has(record.file):
+            with within(record.file):
+                _save_each(record, campaign, archive, most=record.most or report.seq)
+    with within(layout.LOG):
+        log.check_seats()
+    return report
+
+
+def _save_each(record: type[Record], campaign: Campaign, archive: Archive, *, most: int) -> None:
+    arrival = Arrival(campaign, archive.read_if_there)
+    for count, (number, line) in enumerate(_lines(campaign, archive, record.file), 1):
+        if count > most:
+            raise Refused(f"It holds more than {most:,} records.")
+        with within(f"Line {number:,}"):
+            record.model_validate_json(line).save(arrival)
+
+
+def _lines(campaign: Campaign, archive: Archive, name: str) -> Iterator[tuple[int, bytes]]:
+    due = time.monotonic() + 1
+    for line in archive.lines(name):
+        if time.monotonic() > due:
+            keep_alive(campaign)
+            due = time.monotonic() + 1
+        # A roll gives up the GIL at every query, and would wait 5 ms each time to get it back.
+        time.sleep(0)
+        yield line
+
+
+def _open(campaign: Campaign, log: Report, user: Person, seat: Seat) -> Seat:
     with db.atomic():
-        # As if half deleted, so that whatever a crash leaves behind can be purged.
-        switches = about.model_dump(include={*SWITCHES, "archived"})
-        campaign = Campaign.objects.create(deleting=True, at=now(), **settings, **switches)
-        Template.objects.create(campaign=campaign, **template)
-    return campaign
-
-
-def _open(campaign_id: int, log: Report, session: int, user: Person, seat: Seat) -> Seat:
-    with db.atomic():
-        campaign = lock(campaign_id)
-        db.update(campaign, deleting=False, session=session, seq=log.seq, head=log.head, at=log.at)
-        seat.campaign = campaign
-        Pen(seat).append("campaign.import", {"entries": log.seq})
-        return take(campaign, seat, user=user, role=Role.GM.value)
+        keep_alive(campaign)
+        seat.campaign = campaign = lock(campaign.pk)
+        db.update(campaign, deleting=False, seq=log.seq, head=log.head, at=log.at)
+        Pen(seat).append(CampaignImported(entries=log.seq))
+        take(campaign, seat, user=user, role=Role.GM.value)
+        strike_withdrawn(campaign)
+    return seat

@@ -1,20 +1,31 @@
-"""The names and limits of a campaign's archive. docs/moving.md describes it."""
+"""The files and limits of a campaign's archive. docs/moving.md describes it."""
 
-FORMAT = "twofold.campaign/1"
+from pydantic import Field
+
+from campaigns.archive import Settings
+from campaigns.log.kinds import Key
+from campaigns.records import Record
+from characters.archive import TemplateShape
+from twofold.rooms import modules_named
+
+FORMAT = "twofold.campaign/2"
+READABLE = ("twofold.campaign/1", FORMAT)
 MAX_BYTES = 500_000_000
 
 CAMPAIGN = "campaign.json"
 LOG = "log.jsonl"
-SEATS = "seats.jsonl"
-SHEETS = "sheets.jsonl"
-NOTES = "notes.jsonl"
-SESSIONS = "sessions.jsonl"
-MARKS = "marks.jsonl"
-CALLS = "calls.jsonl"
+RECORDS: list[type[Record]] = [record for room in modules_named("archive") for record in room.RECORDS]
 
 
-def portrait(character: str) -> str:
-    return f"portraits/{character}.webp"
+class About(Settings):
+    """What campaign.json holds."""
+
+    format: str
+    fingerprint: str
+    downloaded_by: Key
+    template: TemplateShape
+    # The record files that it was written with, which tells one that is lost from one that came later.
+    files: list[str] = Field(["seats.jsonl", "sheets.jsonl", "notes.jsonl", "sessions.jsonl", "marks.jsonl", "calls.jsonl"])
 
 
 def most_unpacked(size: int) -> int:

@@ -16,25 +16,8 @@ from common.errors import Refused
 from rules.errors import RulesError
 from twofold.archives import layout
 
-R = TypeVar("R", bound=BaseModel)
-
 # What zipfile raises for damage, a password or a feature that it lacks.
 _DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
-
-
-@contextmanager
-def within(place: str) -> Iterator[None]:
-    """Say where in the archive a refusal comes from."""
-    try:
-        yield
-    except ValidationError as invalid:
-        error = invalid.errors()[0]
-        name = ".".join(map(str, error["loc"]))[:80]
-        raise Refused(f"{place}: {f'“{name}”: ' if name else ''}{error['msg']}.") from None
-    except IntegrityError:
-        raise Refused(f"{place}: It repeats a key or a name that is already in use.") from None
-    except (Refused, RulesError, Unsound) as refusal:
-        raise Refused(f"{place}: {refusal}") from None
 
 
 @contextmanager
@@ -48,8 +31,8 @@ def _unpacking() -> Iterator[None]:
         ) from None
 
 
-class _Sipped:
-    """zipfile loads a whole directory in one read, and a crafted one can list millions of files."""
+class _ShortReads:
+    """A file that refuses long reads: zipfile loads a directory in one, and it may list millions of files."""
 
     def __init__(self, file: IO[bytes]) -> None:
         self._file = file
@@ -71,7 +54,7 @@ class Archive:
         if size > layout.MAX_BYTES:
             raise Refused(f"An archive can be up to {layout.MAX_BYTES // 1_000_000} MB.")
         with _unpacking():
-            self._zip = ZipFile(_Sipped(file))
+            self._zip = ZipFile(_ShortReads(file))
         files = self._zip.infolist()
         # The other methods unpack a whole block at once, whatever size was declared.
         if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in files):
@@ -97,18 +80,12 @@ class Archive:
             raise Refused(f"It is larger than {MAX_LINE // 1_000_000} MB.")
         return data
 
+    def read_if_there(self, name: str) -> bytes | None:
+        return self.read(name) if self.has(name) else None
+
     def lines(self, name: str) -> Iterator[tuple[int, bytes]]:
         with self._open(name) as file:
             yield from numbered(file)
-
-    def each(self, name: str, shape: type[R], keep: Callable[[R], object], *, most: int) -> None:
-        """Give `keep` each record of a file."""
-        with within(name):
-            for count, (number, line) in enumerate(self.lines(name), 1):
-                if count > most:
-                    raise Refused(f"It holds more than {most:,} records.")
-                with within(f"Line {number:,}"):
-                    keep(shape.model_validate_json(line))
 
     @contextmanager
     def _open(self, name: str) -> Iterator[IO[bytes]]:

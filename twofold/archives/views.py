@@ -8,7 +8,7 @@ from campaigns.models import Role
 from common.downloads import attachment, streamed
 from common.errors import Refused
 from common.http import go_to
-from twofold.archives import layout
+from twofold.archives import importing, layout
 from twofold.archives.writing import archive
 
 
@@ -39,9 +39,6 @@ def export_campaign(request: HttpRequest, campaign: str) -> StreamingHttpRespons
 def import_campaign(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
-        # Here, because it loads pydantic, which an idle server need not hold.
-        from twofold.archives import importing
-
         given = form.cleaned_data
         try:
             seat = importing.import_campaign(

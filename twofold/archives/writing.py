@@ -1,24 +1,33 @@
-"""A campaign as a streamed zip, whose sheets agree with its log although play goes on meanwhile."""
+"""A campaign as a streamed zip, whose records agree with its log although play goes on meanwhile.
 
-from collections.abc import Iterator
-from io import RawIOBase
-from typing import Any
+It takes no lock. It reads the records, then the entries since, then again whatever those changed, until a round
+finds that nothing has.
+"""
+
+import time
+from collections.abc import Collection, Iterator
+from io import SEEK_END, RawIOBase
+from tempfile import TemporaryFile
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
+from django.conf import settings
 
 from campaigns.access import Person, seat_in
 from campaigns.log.export import as_lines, chain
-from campaigns.log.pen import writing
-from campaigns.models import Role, Seat
-from characters.models import Portrait
-from twofold.archives import layout, snapshot
-from twofold.archives.snapshot import Record
+from campaigns.log.format import digest, fingerprint
+from campaigns.log.kinds import KINDS
+from campaigns.models import Campaign, Role, Seat
+from campaigns.records import Record
+from characters.archive import TemplateShape
+from characters.services.template import template_of
+from twofold.archives import layout
 
-_SHEETS_AT_ONCE = 5
+_ROWS_AT_ONCE = 10
 
 
-class _Spool(RawIOBase):
+class _Unsent(RawIOBase):
     """Holds what the zip has written until it is sent."""
 
     def __init__(self) -> None:
@@ -33,56 +42,103 @@ class _Spool(RawIOBase):
         return b"".join(chunks)
 
 
-class _Contents:
-    """Nearly everything is read without the lock. One short turn with it then reads what changed since."""
+class _Snapshot:
+    """The rows of one kind of record, kept on disk because sheets and portraits may not fit in memory."""
 
-    def __init__(self, user: Person, campaign: str) -> None:
-        self.user, self.campaign = user, campaign
-        self.records: dict[str, list[Record]] = {}
-        self._sent = 0
+    def __init__(self, record: type[Record], disk: IO[bytes]) -> None:
+        self.record, self._disk = record, disk
+        # For each row, the offset and size of its line and of its attachments, by their files' names.
+        self._rows: dict[int, dict[str, tuple[int, int]]] = {}
 
-    def log(self) -> Iterator[bytes]:
-        """Once this ends, `records` holds the campaign as it stood at the last line."""
-        yield from self._lines(self._seat())
-        before = self._seat().campaign
-        keys, sheets = list(before.characters.order_by("pk").values_list("key", flat=True)), {}
-        for start in range(0, len(keys), _SHEETS_AT_ONCE):
-            sheets.update(snapshot.sheets(before, keys[start : start + _SHEETS_AT_ONCE]))
-            yield b""
-        yield from self._lines(self._seat())
-        with writing(self.user, self.campaign, Role.GM) as pen:
-            # Every change to a sheet logs an entry that names its character.
-            since = pen.campaign.entries.filter(seq__gt=before.seq).values_list("kind", "character")
-            sheets.update(snapshot.sheets(pen.campaign, {key for kind, key in since if kind != "roll"}))
-            self.records = {**snapshot.all_but_sheets(pen.seat), layout.SHEETS: list(sheets.values())}
-            tail = list(self._lines(pen.seat))
-        yield from tail
+    def read(self, campaign: Campaign, changes: Collection[str] | None = None) -> None:
+        """Every row, or those that the changes may have touched."""
+        stored = self.record.stored(campaign)
+        due = stored if changes is None else self.record.changed(stored, changes)
+        ids = list(due.values_list("pk", flat=True))
+        for start in range(0, len(ids), _ROWS_AT_ONCE):
+            for row in stored.filter(pk__in=ids[start : start + _ROWS_AT_ONCE]):
+                line = orjson.dumps(self.record.written(row), option=orjson.OPT_APPEND_NEWLINE)
+                files = {self.record.file: line, **self.record.attachments(row)}
+                self._rows[row.pk] = {name: self._put(data) for name, data in files.items()}
+                time.sleep(0)  # Hands the GIL to any roll that is waiting.
+        self._rows = {pk: self._rows[pk] for pk in stored.values_list("pk", flat=True) if pk in self._rows}
+
+    def write(self, zipped: ZipFile) -> Iterator[None]:
+        with zipped.open(self.record.file, "w", force_zip64=True) as file:
+            for places in self._rows.values():
+                file.write(self._get(*places.pop(self.record.file)))
+                yield
+        for places in self._rows.values():
+            for name, place in places.items():
+                zipped.writestr(name, self._get(*place))
+                yield
+
+    def _put(self, data: bytes) -> tuple[int, int]:
+        return self._disk.seek(0, SEEK_END), self._disk.write(data)
+
+    def _get(self, offset: int, size: int) -> bytes:
+        self._disk.seek(offset)
+        return self._disk.read(size)
+
+
+class _Download:
+    def __init__(self, user: Person, campaign: str, disk: IO[bytes]) -> None:
+        self._user, self._campaign = user, campaign
+        self._snapshots = [_Snapshot(record, disk) for record in layout.RECORDS]
+        self._sent, self._head = 0, ""
+
+    def write(self, zipped: ZipFile) -> Iterator[None]:
+        """Yields whenever there may be something to send."""
+        with zipped.open(layout.LOG, "w", force_zip64=True) as log:
+            yield from self._write_new_entries(log)
+            for snapshot in self._snapshots:
+                snapshot.read(self._seat().campaign)
+                yield
+            while True:
+                seat = self._seat()
+                template = TemplateShape.written(template_of(seat.campaign))
+                changes: set[str] = set()
+                yield from self._write_new_entries(log, changes)
+                if not self._read_again(seat.campaign, changes) and not changes & {"campaign", "template"}:
+                    break
+        about = layout.About.written(
+            seat.campaign,
+            format=layout.FORMAT,
+            fingerprint=fingerprint(self._sent, self._head),
+            downloaded_by=seat.key,
+            template=template,
+            files=[record.file for record in layout.RECORDS],
+        )
+        zipped.writestr(layout.CAMPAIGN, orjson.dumps(about, option=orjson.OPT_APPEND_NEWLINE))
+        for snapshot in self._snapshots:
+            yield from snapshot.write(zipped)
 
     def _seat(self) -> Seat:
-        return seat_in(self.user, self.campaign, Role.GM)
+        return seat_in(self._user, self._campaign, Role.GM)
 
-    def _lines(self, seat: Seat) -> Iterator[bytes]:
-        for rows in filter(None, chain(seat, first=self._sent + 1)):
-            self._sent = rows[-1][0]
-            yield as_lines(rows)
+    def _write_new_entries(self, log: IO[bytes], changes: set[str] | None = None) -> Iterator[None]:
+        for rows in filter(None, chain(self._seat(), ["kind"], first=self._sent + 1)):
+            log.write(as_lines(rows))
+            self._sent, self._head = rows[-1][0], digest("header", rows[-1][1])
+            if changes is not None:
+                for _, _, facts_text, *_, kind in rows:
+                    changes.update(KINDS[kind].model_validate_json(facts_text).changes())
+            yield
+
+    def _read_again(self, campaign: Campaign, changes: set[str]) -> bool:
+        """Returns whether the changes touched any record."""
+        touched = False
+        for snapshot in self._snapshots:
+            if its := {each for each in changes if each.partition(":")[0] in snapshot.record.changed_by}:
+                snapshot.read(campaign, its)
+                touched = True
+        return touched
 
 
 def archive(user: Person, campaign: str) -> Iterator[bytes]:
-    spool, contents = _Spool(), _Contents(user, campaign)
+    unsent = _Unsent()
     # The quickest level: hashes, which are most of what is left after it, do not shrink at any.
-    with ZipFile(spool, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
-        with zipped.open(layout.LOG, "w", force_zip64=True) as file:
-            for lines in contents.log():
-                file.write(lines)
-                yield spool.take()
-        for name, records in contents.records.items():
-            with zipped.open(name, "w") as file:
-                for record in records:
-                    file.write(orjson.dumps(record, option=orjson.OPT_APPEND_NEWLINE))
-                    yield spool.take()
-        portraits = Portrait.objects.filter(character__campaign__key=campaign)
-        for key in list(portraits.values_list("character__key", flat=True)):
-            if portrait := portraits.filter(character__key=key).first():
-                zipped.writestr(layout.portrait(key), bytes(portrait.webp))
-                yield spool.take()
-    yield spool.take()
+    with TemporaryFile(dir=settings.DATA_DIR) as disk, ZipFile(unsent, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+        for _ in _Download(user, campaign, disk).write(zipped):
+            yield unsent.take()
+    yield unsent.take()

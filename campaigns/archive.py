@@ -1,0 +1,94 @@
+"""A campaign's settings, seats and game sessions, in its archive."""
+
+from typing import Annotated
+
+from django.db.models import QuerySet
+from pydantic import Field
+
+from campaigns.kinds import AboutSession, RoleName, SessionEnded, SessionStarted
+from campaigns.log.kinds import MAX_SEQ, Key, Seq
+from campaigns.models import Campaign, GameSession, Seat
+from campaigns.records import Arrival, Record, Shape
+from campaigns.services.campaigns import clean_setting
+from campaigns.services.sessions import clean_session_field
+from common import db, text
+from common.errors import Refused
+
+
+class Settings(Shape):
+    model = Campaign
+    name: str
+    description: str
+    time_zone: str
+    rules: str
+    real_dice: bool
+    fumble_marks: bool
+    charge_advances: bool
+    archived: bool
+
+    def campaign(self) -> Campaign:
+        """Not yet saved."""
+        given = {name: getattr(self, name) for name in Settings.model_fields}
+        typed = {name: clean_setting(name, value) for name, value in given.items() if isinstance(value, str)}
+        return Campaign(**given | typed)
+
+
+class SeatRecord(Record):
+    model = Seat
+    file = "seats.jsonl"
+    most = 10_000
+    changed_by = {"seats"}
+    key: Key
+    name: str
+    role: RoleName
+    since: Annotated[int, Field(ge=0, le=MAX_SEQ)]
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Seat]:
+        return campaign.seats.order_by("pk")
+
+    def save(self, arrival: Arrival) -> None:
+        name = text.clean(self.name, field="name", required=True)
+        with db.atomic():
+            arrival.campaign.seats.create(**self.model_dump() | {"name": name})
+
+
+class SessionRecord(Record):
+    model = GameSession
+    file = "sessions.jsonl"
+    changed_by = {"sessions"}
+    number: Seq
+    title: str
+    summary: str
+    first: Seq
+    last: Seq | None
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[GameSession]:
+        return campaign.game_sessions.order_by("number")
+
+    def save(self, arrival: Arrival) -> None:
+        campaign = arrival.campaign
+        number, ended = self.stored(campaign).values_list("number", "last").last() or (0, 0)
+        in_turn = self.number == number + 1 and ended is not None and ended < self.first
+        if not in_turn or (self.last and self.last < self.first):
+            raise Refused("Game sessions must follow one another, numbered from 1.")
+        for seq, kind in ((self.first, SessionStarted), (self.last, SessionEnded)):
+            if seq and arrival.entry(seq, kind).facts_as(AboutSession).session != self.number:
+                raise Refused(f"Entry #{seq} belongs to another game session.")
+        words = {name: clean_session_field(name, getattr(self, name)) for name in ("title", "summary")}
+        with db.atomic():
+            campaign.game_sessions.create(**self.model_dump() | words)
+            if self.last is None:
+                db.update(campaign, session=self.number)
+
+
+RECORDS = [SeatRecord, SessionRecord]
+LEFT_OUT = {
+    "Campaign: key deleting": "Each import is a campaign of its own.",
+    "Campaign: session seq head at": "They follow from the log and the game sessions.",
+    "Entry": "The log has a file of its own, and the other columns follow from it.",
+    "Seat: user former_user seen minute rolled": "Accounts stay behind.",
+    "Invite": "Its code is a secret of this server.",
+    "Receipt": "No request is retried on another server.",
+}

@@ -1,0 +1,149 @@
+"""Sheets, their portraits and the template, in a campaign's archive."""
+
+import time
+from collections.abc import Collection
+from typing import Any
+
+from django.db.models import QuerySet
+from pydantic import Field
+
+from campaigns.log.kinds import Count, Key
+from campaigns.models import Campaign, new_key
+from campaigns.records import Arrival, Record, Shape, within
+from characters.models import Character, Portrait, Row, Template
+from characters.services.characters import MAX_CHARACTERS, new_row
+from characters.services.template import lines_in
+from characters.sheets import LIMITS, check_lines, clean_field, clean_line
+from common import db, pictures, text
+from common.errors import Refused
+
+_SQUARE, _WHOLE = "portraits/{}.webp", "portraits/{}.whole.webp"
+_ROWS_AT_ONCE = 100
+
+
+def character_in(arrival: Arrival, key: str) -> Character:
+    character = arrival.campaign.characters.filter(key=key).only("pk").first()
+    if character is None:
+        raise Refused("It names a character that the archive does not hold.")
+    return character
+
+
+class TemplateShape(Shape):
+    model = Template
+    abilities: str
+    attributes: str
+    trackers: str
+
+    def save(self, campaign: Campaign) -> None:
+        cleaned = {name: text.clean(typed, field=name, limit=text.PAGE, multiline=True) for name, typed in self}
+        for name, typed in cleaned.items():
+            lines_in(name, typed)
+        with db.atomic():
+            Template.objects.create(campaign=campaign, **cleaned)
+
+
+class RowShape(Shape):
+    model = Row
+    key: Key
+    kind: str
+    name: str
+    value: str
+    heading: str
+    maximum: str
+
+
+class SheetRecord(Record):
+    model = Character
+    file = "sheets.jsonl"
+    most = MAX_CHARACTERS
+    changed_by = {"sheet", "tracker", "campaign"}
+    key: Key
+    name: str
+    concept: str
+    notes: str
+    gm_note: str
+    hidden: bool
+    retired: bool
+    ready: bool
+    advances: Count
+    seat: Key | None
+    rows: list[RowShape] = Field(fail_fast=True)
+    crop: int = Field(pictures.MIDDLE, ge=0, le=100)
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Character]:
+        return campaign.characters.select_related("seat", "portrait").order_by("pk")
+
+    @classmethod
+    def changed(cls, rows: QuerySet[Character], changes: Collection[str]) -> QuerySet[Character]:
+        if "campaign" in changes:  # Charging advances marks every sheet as ready.
+            return rows
+        return rows.filter(key__in={change.split(":")[1] for change in changes})
+
+    @classmethod
+    def written(cls, row: Character, **given: Any) -> dict[str, Any]:
+        return super().written(
+            row,
+            seat=row.seat.key if row.seat else None,
+            rows=list(row.rows.order_by("position", "pk").values(*RowShape.model_fields)),
+            crop=row.portrait.crop if row.portrait_key else pictures.MIDDLE,
+        )
+
+    @classmethod
+    def attachments(cls, row: Character) -> dict[str, bytes]:
+        if not row.portrait_key:
+            return {}
+        files = {_SQUARE: row.portrait.webp, _WHOLE: row.portrait.whole}
+        return {name.format(row.key): bytes(data) for name, data in files.items() if data}
+
+    def save(self, arrival: Arrival) -> None:
+        seat = arrival.campaign.seats.filter(key=self.seat).first() if self.seat else None
+        if self.seat and seat is None:
+            raise Refused("It belongs to a seat that the archive does not hold.")
+        if seat and self.hidden:
+            raise Refused("Only an NPC can be hidden.")
+        lines = []
+        for given in self.rows:
+            lines.append(clean_line(**given.model_dump(exclude={"key"})))
+            time.sleep(0)  # Hands the GIL to any roll that is waiting.
+        check_lines(lines)
+        portrait = self._portrait(arrival)
+        with db.atomic():
+            character = arrival.campaign.characters.create(
+                seat=seat,
+                portrait_key=new_key() if portrait else "",
+                **self.model_dump(include={"key", "hidden", "retired", "ready", "advances"}),
+                **{field: clean_field(field, getattr(self, field)) for field in LIMITS},
+            )
+            if portrait:
+                Portrait.objects.create(character=character, **portrait._asdict())
+        for start in range(0, len(lines), _ROWS_AT_ONCE):
+            batch = lines[start : start + _ROWS_AT_ONCE]
+            rows = [new_row(character, line, place) for place, line in enumerate(batch, start)]
+            for row in rows:
+                row.key = self.rows[row.position].key
+            with db.atomic():
+                Row.objects.bulk_create(rows)
+
+    def _portrait(self, arrival: Arrival) -> pictures.Picture | None:
+        """Stricter than one upload, since an archive may hold thousands that each swell when opened."""
+        with within(name := _WHOLE.format(self.key)):
+            if (whole := arrival.attachment(name)) is not None:
+                if not pictures.stored_size(whole):
+                    raise Refused(f"It is not a WebP picture of up to {pictures.WHOLE_SIDE:,} pixels a side.")
+                return pictures.read_picture(whole, self.crop)
+        with within(name := _SQUARE.format(self.key)):
+            if (square := arrival.attachment(name)) is None:
+                return None
+            if pictures.stored_size(square) != (pictures.SQUARE_SIDE, pictures.SQUARE_SIDE):
+                raise Refused(f"It is not a WebP picture {pictures.SQUARE_SIDE} pixels square.")
+            return pictures.read_picture(square, self.crop)._replace(whole=b"")
+
+
+RECORDS = [SheetRecord]
+LEFT_OUT = {
+    "Character: portrait_key": "It only tells browsers that the picture has changed.",
+    "Row: name_key position": "They follow from the names and the order of the rows.",
+    "Portrait: webp whole crop": "They go with the sheet: two files and its `crop`.",
+    "Removal": "Undo lasts an hour, on the page that offered it.",
+}

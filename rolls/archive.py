@@ -1,0 +1,130 @@
+"""Fumble marks and waiting calls, in a campaign's archive."""
+
+from typing import Annotated, Any
+
+import orjson
+from django.db.models import QuerySet
+from pydantic import Field
+
+from campaigns.log.format import KEY
+from campaigns.log.kinds import Key, KeyOrEmpty, Seq
+from campaigns.models import Campaign
+from campaigns.records import Arrival, Audience, Record, Shape
+from characters.archive import character_in
+from characters.models import ATTRIBUTE, RATINGS
+from common import db, text
+from common.errors import Refused
+from rolls.kinds import MAX_CALLED, Called, Rejudged, Rolled
+from rolls.models import Ask, Call, Mark
+from rolls.services.calls import MAX_OPEN
+from rolls.terms import SEEN_BY, Terms
+from rules.notation import parse_scale, parse_score
+
+
+class MarkRecord(Record):
+    model = Mark
+    file = "marks.jsonl"
+    changed_by = {"sheet", "entry"}
+    character: Key
+    row: KeyOrEmpty
+    seq: Seq
+    task_seq: Seq
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Mark]:
+        return Mark.objects.filter(character__campaign=campaign).select_related("character").order_by("seq")
+
+    @classmethod
+    def written(cls, row: Mark, **given: Any) -> dict[str, Any]:
+        return super().written(row, character=row.character.key)
+
+    def save(self, arrival: Arrival) -> None:
+        fumble = arrival.entry(self.seq, Rolled, Rejudged)
+        if (fumble.outcome, fumble.character) != ("fumble", self.character):
+            raise Refused(f"Entry #{self.seq} is not this character’s fumble.")
+        arrival.entry(self.task_seq, Rolled, Rejudged, Called)
+        character = character_in(arrival, self.character)
+        with db.atomic():
+            character.marks.create(**self.model_dump(exclude={"character"}))
+
+
+class AskShape(Shape):
+    model = Ask
+    character: Key
+    terms: dict[str, str | int]
+    rating: str
+    score: str
+    seen_by: str
+    seq: Seq
+    audience: Audience
+    answer: Seq | None
+
+    def ask(self, arrival: Arrival, call: Call) -> Ask:
+        """Not yet saved."""
+        asking = arrival.entry(self.seq, Called)
+        if (asking.facts_as(Called).call, asking.audience) != (call.key, self.audience):
+            raise Refused(f"Entry #{self.seq} did not make this call to this audience.")
+        if self.answer:
+            answer = arrival.entry(self.answer, Rolled).facts_as(Rolled)
+            expected = (self.seq, self.character, call.kind == ATTRIBUTE)
+            if (answer.call, answer.character, bool(answer.flipped)) != expected or not answer.rating:
+                raise Refused(f"Entry #{self.answer} is not this character’s answer to the call.")
+        terms = Terms.sent(self.terms)
+        if call.contest and terms.mode != "none":
+            raise Refused("A side of a contest has no target or opponent of its own.")
+        if call.kind == ATTRIBUTE:
+            terms.opposition()
+        return Ask(
+            call=call,
+            character=character_in(arrival, self.character),
+            rating=text.clean(self.rating, field="rating", required=True),
+            score=self.score and str(parse_score(self.score)),
+            terms_text=orjson.dumps(terms.chosen()).decode(),
+            seen_by=text.one_of(self.seen_by, list(SEEN_BY), field="audience"),
+            **self.model_dump(include={"seq", "audience", "answer"}),
+        )
+
+
+class CallRecord(Record):
+    model = Call
+    file = "calls.jsonl"
+    most = MAX_OPEN
+    changed_by = {"calls", "entry"}
+    key: Key
+    kind: str
+    contest: bool
+    on: str
+    asks: list[AskShape] = Field(min_length=1, max_length=MAX_CALLED, fail_fast=True)
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Call]:
+        return campaign.calls.filter(open=True).order_by("pk")
+
+    @classmethod
+    def written(cls, row: Call, **given: Any) -> dict[str, Any]:
+        asks = [
+            AskShape.written(ask, character=ask.character.key, terms=ask.terms.chosen())
+            for ask in row.asks.select_related("character")
+        ]
+        return super().written(row, asks=asks)
+
+    def save(self, arrival: Arrival) -> None:
+        kind = text.one_of(self.kind, RATINGS, field="kind")
+        if self.contest and (kind, [bool(ask.score) for ask in self.asks]) != (ATTRIBUTE, [True, True]):
+            raise Refused("A contest is between the scores of two attributes.")
+        on = self.on and parse_scale(self.on)
+        call = Call(campaign=arrival.campaign, key=self.key, kind=kind, contest=self.contest, on=on)
+        asks = [ask.ask(arrival, call) for ask in self.asks]
+        with db.atomic():
+            call.save()
+            Ask.objects.bulk_create(asks)
+
+
+RECORDS = [MarkRecord, CallRecord]
+LEFT_OUT = {
+    "Call: open": "Only waiting calls move. The log tells of the others.",
+    "Ask: terms_text": "It is written out as `terms`.",
+    "LuckCursor": "Luck is counted again from the log.",
+    "LuckTotal": "Luck is counted again from the log.",
+    "Webhook": "Whoever has its address can post in the channel.",
+}

@@ -1,0 +1,45 @@
+"""Clearing what a stop left of an import or a deletion.
+
+Both are marked `deleting`. A running import keeps moving its campaign's `at`, and stops once that is emptied.
+"""
+
+import threading
+import time
+
+from django.db import connection
+
+from campaigns.log.append import now
+from campaigns.models import Campaign
+from campaigns.services.campaigns import purge
+from common import db
+from common.errors import Conflict
+
+# How long an import on another of PostgreSQL's servers has to show that it is alive.
+GRACE_SECONDS = 20
+
+
+def keep_alive(campaign: Campaign) -> None:
+    with db.atomic():
+        if not Campaign.objects.filter(pk=campaign.pk).exclude(at="").update(at=now()):
+            raise Conflict("It stood still for so long that another server cleared it. Try again.")
+
+
+def clear() -> threading.Thread:
+    """Call it before the first request. The purge runs beside the requests, as a long log takes minutes."""
+    marked = list(Campaign.objects.filter(deleting=True))
+    thread = threading.Thread(target=_purge_if_still, args=(marked,), name="leftovers", daemon=True)
+    thread.start()
+    return thread
+
+
+def _purge_if_still(marked: list[Campaign]) -> None:
+    if marked and not db.is_sqlite():  # SQLite has no other server.
+        time.sleep(GRACE_SECONDS)
+    try:
+        for campaign in marked:
+            with db.atomic():
+                still = Campaign.objects.filter(pk=campaign.pk, deleting=True, at=campaign.at).update(at="")
+            if still:
+                purge(campaign)
+    finally:
+        connection.close()
