@@ -1,26 +1,29 @@
 """The API's routes for characters."""
 
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 import ninja
+from django.db.models import QuerySet
 from django.http import Http404, HttpResponse, JsonResponse
 from django.urls.converters import StringConverter, register_converter
 from ninja import Path, Router
 from pydantic import Field
 
 from campaigns.access import seat_in
-from campaigns.api import Key
+from campaigns.api import Key, write_once
 from campaigns.log.format import KEY
-from campaigns.log.pen import writing
-from campaigns.models import Seat
+from campaigns.log.pen import Pen
+from campaigns.models import Role, Seat
 from characters import models
-from characters.access import character_for, may_play
-from characters.files import preview
-from characters.files.document import as_document, from_document
-from characters.services.characters import add_characters
-from characters.sheets import sheet_of
-from common.api import Id, Reply, Request
-from common.errors import Conflict
+from characters.access import character_for, may_play, own_character
+from characters.files import importing, preview
+from characters.files.document import CharacterFile, file_of, from_document
+from characters.services import rows
+from common import text
+from common.api import Id, Once, Reply, Request
+from common.errors import Conflict, Refused
+from common.limits import rates
+from common.limits.decorators import limit_posts
 from common.marks import accepts_upload
 
 router = Router(tags=["Characters"])
@@ -54,7 +57,9 @@ def keys_in(request: Request, character: str) -> tuple[str, str]:
         raise Http404("There is no such character.")
     if len(found) > 1:
         ids = ", ".join(character_id(campaign, key) for campaign in found)
-        raise Conflict(f"This character is in {len(found)} of your campaigns. Use one of its full ids: {ids}.")
+        raise Conflict(
+            f"This character is in {len(found)} of your campaigns. Use one of its full ids: {ids}."
+        )
     return found[0], key
 
 
@@ -73,25 +78,21 @@ class Characters(Reply):
     characters: list[Character]
 
 
-class CharacterFile(Reply):
-    format: Literal["twofold.character/1"] = "twofold.character/1"
-    name: str = Field(examples=["Wren Ashdown"])
-    concept: str = ""
-    abilities: list[Any] = []
-    attributes: list[Any] = []
-    trackers: list[Any] = []
-    items: list[Any] = []
-    notes: str = ""
+class TrackerChange(Once):
+    name: str = Field(examples=["Health"])
+    """The tracker’s name, in any letter case."""
+    change: str = Field(examples=["-5"])
+    """`-5` or `+2` changes it, and `=7` sets it. A change past the maximum stops there."""
 
 
-@router.get("campaigns/{key:campaign}/characters", response=Characters, summary="List characters")
-def list_characters(request: Request, campaign: Key) -> Characters:
-    """Only GMs get hidden NPCs."""
-    seat = seat_in(request.auth, campaign)
-    visible = models.Character.objects.visible_to(seat).select_related("seat").defer("notes", "gm_note")
+class TrackerValue(Reply):
+    value: int
+
+
+def _listed(seat: Seat, characters: QuerySet[models.Character]) -> Characters:
     listed = [
         Character(
-            id=character_id(campaign, character.key),
+            id=character_id(seat.campaign.key, character.key),
             name=character.name,
             concept=character.concept,
             player=character.seat.name if character.seat else None,
@@ -99,13 +100,24 @@ def list_characters(request: Request, campaign: Key) -> Characters:
             retired=character.retired,
             may_roll=may_play(seat, character),
         )
-        for character in visible
+        for character in characters.select_related("seat").defer("notes", "gm_note")
     ]
     return Characters(characters=listed)
 
 
+@router.get("campaigns/{key:campaign}/characters", response=Characters, summary="List characters")
+def list_characters(request: Request, campaign: Key) -> Characters:
+    """Only GMs get hidden NPCs."""
+    seat = seat_in(request.auth, campaign)
+    return _listed(seat, models.Character.objects.visible_to(seat))
+
+
 # The file's own reader checks this body, so that the API and the Import page agree.
 _FILE = {"application/json": {"schema": {"$ref": "#/components/schemas/CharacterFile"}}}
+_LINES = "Tam: Stealth d8+d10, Might 3, Health 17/20"
+_BYTES = {
+    "application/octet-stream": {"schema": {"type": "string", "format": "binary", "examples": [_LINES]}}
+}
 
 
 @router.post(
@@ -114,16 +126,55 @@ _FILE = {"application/json": {"schema": {"$ref": "#/components/schemas/Character
     summary="Add a character",
     openapi_extra={"requestBody": {"content": _FILE}},
 )
-@accepts_upload("A character file", preview.MAX_BYTES)
+@accepts_upload("A character file", preview.MAX_BYTES, importing.POOL)
 def add_character(request: Request, campaign: Key, body: ninja.Body[dict[str, Any]], npc: bool = False) -> Id:
     """The body is a character file, and the character is yours. With `npc=true`, a GM adds a hidden NPC."""
-    sheet = from_document(body)
-    with writing(request.auth, campaign) as pen:
-        [character] = add_characters(pen, sheets=[sheet], npc=npc)
+    seat = seat_in(request.auth, campaign, Role.PLAYER)
+    [character] = importing.import_sheets(request.auth, seat, [from_document(body)], npc=npc)
     return Id(id=character_id(campaign, character.key))
 
 
 @router.get("characters/{character_id:character}", response=CharacterFile, summary="Read a character")
 def read_character(request: Request, character: CharacterId) -> HttpResponse:
     campaign, key = keys_in(request, character)
-    return JsonResponse(as_document(sheet_of(character_for(seat_in(request.auth, campaign), key))))
+    seat = seat_in(request.auth, campaign)
+    return JsonResponse(file_of(character_for(seat, key), seat))
+
+
+@router.post(
+    "campaigns/{key:campaign}/imports",
+    response=Characters,
+    summary="Import characters",
+    openapi_extra={"requestBody": {"content": _BYTES, "required": True}},
+)
+@accepts_upload("A character file", preview.MAX_BYTES, importing.POOL)
+@limit_posts(rates.UPLOADS)
+def import_characters(request: Request, campaign: Key, name: str = "", npc: bool = False) -> Characters:
+    """The body is the bytes of anything that the Import page takes, and `name` is the file’s name.
+
+    With `npc=true`, a GM adds hidden NPCs. A 422 names any problem, or the parameter that answers an open
+    question.
+    """
+    made = importing.import_file(
+        request.auth, campaign, request.body, name=name, npc=npc, answers=request.GET.dict()
+    )
+    seat = seat_in(request.auth, campaign)
+    return _listed(seat, models.Character.objects.visible_to(seat).filter(pk__in=[each.pk for each in made]))
+
+
+@router.post(
+    "characters/{character_id:character}/trackers", response=TrackerValue, summary="Change a tracker"
+)
+def change_tracker(request: Request, character: CharacterId, body: TrackerChange) -> TrackerValue:
+    """For the character’s player and the GMs."""
+    campaign, key = keys_in(request, character)
+
+    def change(pen: Pen) -> None:
+        owner = own_character(pen.seat, key)
+        name = text.clean(body.name, field="name", required=True)
+        tracker = owner.rows.filter(kind=models.TRACKER, name_key=text.name_key(name)).first()
+        if tracker is None:
+            raise Refused(f"{owner.name} has no tracker called “{name}”.", field="name")
+        pen.answer = rows.change_tracker(pen, character=key, key=tracker.key, change=body.change).value
+
+    return TrackerValue(value=int(write_once(request, campaign, body, change).answer))

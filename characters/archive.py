@@ -35,7 +35,9 @@ class TemplateShape(Shape):
     trackers: str
 
     def save(self, campaign: Campaign) -> None:
-        cleaned = {name: text.clean(typed, field=name, limit=text.PAGE, multiline=True) for name, typed in self}
+        cleaned = {
+            name: text.clean(typed, field=name, limit=text.PAGE, multiline=True) for name, typed in self
+        }
         for name, typed in cleaned.items():
             lines_in(name, typed)
         with db.atomic():

@@ -1,12 +1,11 @@
 """Fumble marks and waiting calls, in a campaign's archive."""
 
-from typing import Annotated, Any
+from typing import Any
 
 import orjson
 from django.db.models import QuerySet
 from pydantic import Field
 
-from campaigns.log.format import KEY
 from campaigns.log.kinds import Key, KeyOrEmpty, Seq
 from campaigns.models import Campaign
 from campaigns.records import Arrival, Audience, Record, Shape

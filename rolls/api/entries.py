@@ -80,7 +80,9 @@ def _as_reply(told: Told, names: Names, campaign: str) -> Entry:
     fields = {name: facts.pop(name) for name in (*FIELDS, "character_name", "rating") if name in facts}
     if isinstance(entry.facts, Result):
         words.pop("task", None)
-        fields.update(task=told.task, by_hand=entry.facts.by_hand, voided=entry.voided, rejudged=entry.rejudged)
+        fields.update(
+            task=told.task, by_hand=entry.facts.by_hand, voided=entry.voided, rejudged=entry.rejudged
+        )
     elif isinstance(entry.facts, Called):
         facts["terms"] = entry.facts.terms_in_words
     elif isinstance(entry.facts, Order):

@@ -70,12 +70,14 @@ class SheetRoll(Roll):
     """For an attribute, and only from a GM: the letter of the scale to flip on."""
 
     def terms_for(self, row: Row) -> Terms:
-        """Refuses the other rule set's terms, or a mistyped attribute would roll 2d8 and ignore its target."""
+        """Refuses the other rule set's terms, or a mistyped attribute would roll 2d8 with no target."""
         chosen = self.model_dump(exclude_defaults=True)
         for name in _TERMS[ATTRIBUTE if row.kind == ABILITY else ABILITY]:
             if name in chosen:
                 found = f"is an {row.kind}" if row.key else "is not on the sheet, so it rolls as an ability"
-                raise Refused(f"{row.name} {found}. Its terms are: {', '.join(_TERMS[row.kind])}.", field=name)
+                raise Refused(
+                    f"{row.name} {found}. Its terms are: {', '.join(_TERMS[row.kind])}.", field=name
+                )
         if "target" in chosen and "against" in chosen:
             raise Refused("Send “target” or “against”, not both.")
         mode = next((name for name in ("target", "against") if name in chosen), "none")
@@ -129,7 +131,9 @@ def odds(request: HttpRequest, roll: Annotated[str, Query(examples=["d8+d10 vs 3
         chances = parse_roll(roll).odds()
     except RulesError as error:
         lost_plus = "+" in request.META["QUERY_STRING"] and "+" not in roll and "%2B" not in str(error)
-        raise Refused(f"{error} In an address, + is %2B." if lost_plus else str(error), field="roll") from error
+        raise Refused(
+            f"{error} In an address, + is %2B." if lost_plus else str(error), field="roll"
+        ) from error
     return Odds(odds={outcome: str(chance) for outcome, chance in chances.items()})
 
 

@@ -1,7 +1,7 @@
+from rolls.api.rolls import Calls
 from rolls.services.calls import call_for
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
-from rolls.api.rolls import Calls
 
 
 def call(table, *characters, seen_by="table"):
@@ -31,3 +31,11 @@ def test_a_blind_call_reaches_only_whom_it_asks(table, api):
     [listed] = player.get("~/calls").json()["calls"]
     assert [waiting["character_name"] for waiting in listed["waiting"]] == ["Wren"]
     assert player.roll(f"{player.sheet(table.wren)}/calls/{made.key}/answer").json()["kind"] == "sealed"
+
+
+def test_an_answer_carries_the_task_of_its_call(table, api):
+    player, made = api(table.player), call(table, table.wren)
+    answer = player.read(player.roll(f"characters/{table.wren.key}/calls/{made.key}/answer"))
+    assert answer["task"] == "Slip by" and "“Slip by”" in answer["sentence"]
+    assert player.log(limit=1) == [answer]
+    assert player.log(kind="call")[0]["facts"]["terms"] == ["difficulty 3"]

@@ -1,6 +1,4 @@
-from campaigns.api import Address
-from campaigns.api import Invite
-from campaigns.api import Campaigns
+from campaigns.api import Address, Campaigns, Invite
 
 
 def test_a_campaign_is_started_joined_and_listed(table, api):

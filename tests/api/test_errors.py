@@ -26,7 +26,7 @@ NONCE = "n" * 16
         ({"roll": "3", "nonce": NONCE, "audience": None}, "'table', 'gm' or 'blind'"),
         ({"roll": "3", "nonce": NONCE, "task": "a\0"}, "control character"),
         ({"roll": "3", "nonce": NONCE, "task": "a" * 201}, "the most is 200"),
-        ({"roll": "1d20", "nonce": NONCE}, "sum 1d20"),
+        ({"roll": "2d20kh1", "nonce": NONCE}, "roll: "),
     ],
     ids=lambda value: repr(value)[:40],
 )
@@ -70,6 +70,8 @@ def test_every_route_but_odds_needs_a_token_and_hides_a_campaign_from_strangers(
         "answer_call": {"nonce": NONCE},
         "create_invite": {"role": "gm"},
         "add_character": {"name": "Spy"},
+        "import_characters": {"name": "Spy"},
+        "change_tracker": {"name": "Health", "change": "-1", "nonce": NONCE},
     }
     for path, methods in schema("/api/")["paths"].items():
         for method, operation in methods.items():

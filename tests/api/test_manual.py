@@ -45,13 +45,14 @@ class Reading:
                 self.check(value, actual)
         elif key in ("id", "code"):
             assert len(self.real.setdefault(shown, real)) == len(shown)
+            self.real.setdefault(shown[-12:], real[-12:])  # A character's key.
         else:
             assert real == (self.swap(shown) if isinstance(shown, str) else shown)
 
 
 def call_for_stealth(gm):
     campaign = Campaign.objects.latest("pk")
-    asked = {"characters": [campaign.characters.get().key], "kind": "ability", "rating": "Stealth"}
+    asked = {"characters": [campaign.characters.get(hidden=False).key], "kind": "ability", "rating": "Stealth"}
     Member(gm.user, campaign.key).do(call_for, **asked, terms=Terms(difficulty=3), attempt=Attempt())
 
 

@@ -1,11 +1,20 @@
+import html
+import os
 import re
+import shutil
+import subprocess
 
+import httpx
 import pytest
+from django.urls import resolve, reverse
 
-pytestmark = pytest.mark.django_db
+from campaigns.services.invites import create_invite
+from common.marks import marks_of
+from tests.cast import Table
+from tests.verify.playing import call
 
 
-def test_the_page_shows_every_route_and_names_no_other_host(client):
+def test_the_page_shows_every_route_and_names_no_other_host(db, client):
     page, schema = client.get("/api/", follow=True).text, client.get("/api/openapi.json").json()
     assert len(schema["paths"]) > 10
     for path in schema["paths"]:
@@ -15,7 +24,41 @@ def test_the_page_shows_every_route_and_names_no_other_host(client):
         assert f'id="{name}"' in page
 
 
-def test_every_reference_in_the_schema_leads_somewhere(client):
+def test_every_reference_in_the_schema_leads_somewhere(db, client):
     response = client.get("/api/openapi.json")
     named = set(re.findall(r'"#/components/schemas/(\w+)"', response.text))
     assert named == set(response.json()["components"]["schemas"])
+
+
+@pytest.mark.skipif(not shutil.which("curl"), reason="The requests need curl.")
+def test_each_request_runs_as_it_is_copied(site, api):
+    table = Table()
+    environment = {
+        "PATH": os.environ["PATH"],
+        "TOKEN": api(table.gm).token,
+        "CAMPAIGN": table.key,
+        "CHARACTER": table.wren.key,
+        "CALL": call(table, "ability", "Lore").key,
+        "CODE": table.gm.do(create_invite, role="player").code,
+    }
+    with httpx.Client(base_url=site.url, trust_env=False) as client:
+        page, paths = client.get("/api/docs").text, client.get("/api/openapi.json").json()["paths"]
+    commands = [html.unescape(each) for each in re.findall(r'data-copy="(curl [^"]*)"', page)]
+    assert len(commands) == sum(map(len, paths.values()))
+    for command in commands:
+        assert f'"{site.url}/api/' in command
+        # A stream never ends by itself.
+        seconds = 2 if "/events" in command else 30
+        run = f"{command} --max-time {seconds} --write-out ' %{{http_code}}'"
+        printed = subprocess.run(run, shell=True, env=environment, capture_output=True, text=True).stdout
+        assert printed.endswith(" 200"), (command, printed)
+    assert table.wren.rows.get(name="Health").value == "2"
+
+
+def test_the_server_finds_each_routes_marks():
+    def marks(name):
+        return marks_of(resolve(reverse(f"api:{name}", args=["0" * 12])).func)
+
+    assert marks("add_character").body_limit == marks("import_characters").body_limit
+    assert marks("add_character").body_limit.size > marks("roll_notation").body_limit.size
+    assert marks("download_chain").pool and not marks("roll_notation").pool

@@ -21,7 +21,7 @@ from twofold.archives.importing import import_campaign
 
 
 def census():
-    ours = ("campaigns", "characters", "rolls")
+    ours = ("campaigns", "characters", "rolls", "world")
     return [model.objects.count() for app in ours for model in apps.get_app_config(app).get_models()]
 
 
@@ -64,7 +64,8 @@ def test_a_damaged_file(table, files, refusal, monkeypatch):
         ({"party.csv": b"name"}, "not one Twofold campaign"),
         ({name: files[name] for name in files if name != "calls.jsonl"}, "calls.jsonl: It is missing"),
         (files | {"campaign.json": b"{"}, "campaign.json: Invalid JSON"),
-        (with_record(files, "campaign.json", format="twofold.campaign/2", more=1), "this version of Twofold"),
+        (with_record(files, "campaign.json", format="twofold.campaign/9", more=1), "this version of Twofold"),
+        (with_record(files, "campaign.json", files=["maps.jsonl"]), "needs a newer version"),
         (files | {"log.jsonl": log.replace(b"hold the door", b"hold the dear")}, "has been changed"),
         (files | {"log.jsonl": unparse(parse(log)[:-1])}, "not where campaign.json says"),
         (files | {"log.jsonl": download(table.player)}, "It is sealed"),
@@ -77,7 +78,9 @@ def test_a_file_that_swells_or_is_too_large(files, refusal, monkeypatch):
     assert "longer than 4 MB" in refusal(files | {"seats.jsonl": bytes(5_000_000)})
     assert "unusual way" in refusal(pack(files, ZIP_BZIP2))
     Image.new("L", (1000, 1000)).save(large := BytesIO(), "WEBP")
-    [portrait] = (name for name in files if name.endswith(".webp"))
+    portrait, whole = sorted(name for name in files if name.endswith(".webp"))
+    assert "up to 1,024 pixels" in refusal(files | {whole: b"<svg/>"})
+    del files[whole]
     for picture in (large.getvalue(), b"<svg/>"):
         assert "not a WebP picture 320 pixels square" in refusal(files | {portrait: picture})
     monkeypatch.setattr(reading, "MAX_LINE", 100)
@@ -118,13 +121,15 @@ def test_records_go_through_the_cleaners_of_the_pages(table, files, seqs, refusa
 
 def test_a_sound_chain_of_bad_entries(files, seqs, refusal):
     last, said, roll = len(parse(files["log.jsonl"])), seqs["said"], seqs["roll"]
-    stepped = {"kind": "sheet.edit", "row_kind": "ability", "rating": "Lore", "before": "d8+d8"}
+    named = {"character": "0" * 12, "character_name": "Wren"}
+    stepped = named | {"kind": "sheet.edit", "row": "0" * 12, "row_kind": "ability", "rating": "Lore"}
+    stepped |= {"field": "value", "before": "d8+d8"}
     for seq, part, changes, cause in (
-        (last, "header", {"at": "2999-01-01T00:00:00.000Z"}, "dated in the future"),
+        (last, "header", {"at": "9999-12-31T23:00:00.000Z"}, "outside the years"),
         (last, "header", {"at": "2999-13-45T00:00:00.000Z"}, "no such time"),
         (said, "header", {"seat": "0" * 12}, "names a seat"),
         (said, "facts", {"kind": "party"}, "does not know its kind"),
-        (said, "facts", {"kind": "sheet.award"}, "lacks facts"),
+        (said, "facts", {"kind": "sheet.award"}, "Field required"),
         (said, "facts", {"outcome": "critical"}, "cannot have “outcome”"),
         (said, "facts", {"kind": "void", "target": seqs["voided"]}, "already voided"),
         (said, "words", {"text": ["a"]}, "not a few pieces of text"),
@@ -134,12 +139,17 @@ def test_a_sound_chain_of_bad_entries(files, seqs, refusal):
         (roll, "facts", {"character_name": ...}, "or neither"),
         (roll, "facts", {"first": 1}, "cannot have “first”"),
         (said, "facts", stepped | {"after": "d8+d20"}, "not d20"),
-        (said, "facts", stepped | {"after": 3}, "does not give the rating’s value"),
-        (said, "facts", stepped | {"row_kind": ...}, "which row"),
+        (said, "facts", stepped | {"after": 3}, "“after”"),
+        (said, "facts", stepped, "does not give the rating’s value"),
+        (said, "facts", stepped | {"row_kind": "item"}, "which row"),
         (roll, "facts", {"rating": 5}, "“rating”"),
         (roll, "facts", {"character_name": "\u202eWren"}, "control character"),
         (roll, "facts", {"call": last}, "does not come before it"),
         (roll, "facts", {"extra": 2**60}, "not written as Twofold"),
+        (roll, "facts", {"call": 1}, "#1 is not a “call” entry"),
+        (roll, "facts", {"by_hand": False}, "true or left out"),
+        (seqs["blind"], "facts", {"audience": "all"}, "“audience”"),
+        (said, "words", {"task": "Climb"}, "cannot have “task”"),
     ):
         found = refusal(forged(files, seq, part, **changes))
         assert f"log.jsonl: Entry #{seq}: " in found and cause in found

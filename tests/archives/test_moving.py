@@ -1,23 +1,31 @@
 import json
 import re
+from datetime import UTC, datetime
+from io import BytesIO
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
+from PIL import Image
 
-from campaigns.log import export
+from campaigns.log import append, export
 from campaigns.log.kinds import KINDS
 from campaigns.models import Campaign, Entry, Invite
 from campaigns.services import campaigns, invites
+from characters.models import Portrait
 from characters.services import characters, rows
+from common import db, pictures
 from common.text import Edit
 from rolls.services import calls, marks, mistakes
 from scenes import posts
 from tests.archives.zips import exported, imported, pack, unpack
 from tests.cast import Member
 from tests.process import ROOT
-from tests.verify.playing import fingerprint_of, parse
+from tests.verify.playing import fingerprint_of, parse, unparse
 from twofold.archives import entries
 from twofold.archives.writing import archive
+from world import services as notes
 
 COLUMNS = [field.name for field in Entry._meta.concrete_fields if field.name not in ("id", "campaign")]
 
@@ -139,16 +147,69 @@ def test_sheets_agree_with_the_log_however_play_goes_on(table, monkeypatch):
 
 
 def test_a_portrait_is_encoded_again(table, seqs):
-    files, name = unpack(exported(table.gm)), f"portraits/{table.wren.key}.webp"
-    files[name] += b"<script>"
-    new = imported(table.gm, pack(files))
-    webp = bytes(new.seat.campaign.characters.get(key=table.wren.key).portrait.webp)
-    assert webp.startswith(b"RIFF") and b"<script>" not in webp
+    files = unpack(exported(table.gm))
+    files |= {name: data + b"<script>" for name, data in files.items() if name.endswith(".webp")}
+    portrait = imported(table.gm, pack(files)).seat.campaign.characters.get(key=table.wren.key).portrait
+    for webp in (bytes(portrait.webp), bytes(portrait.whole)):
+        assert webp.startswith(b"RIFF") and b"<script>" not in webp
+
+
+def test_a_portrait_arrives_whole_with_its_crop(table):
+    Image.new("RGB", (400, 1000), "teal").save(png := BytesIO(), "PNG")
+    Portrait.objects.create(character=table.wren, **pictures.read_picture(png.getvalue(), 30)._asdict())
+    db.update(table.wren, portrait_key="0" * 12)
+    portrait = (
+        imported(table.gm, exported(table.gm)).seat.campaign.characters.get(key=table.wren.key).portrait
+    )
+    assert (pictures.stored_size(bytes(portrait.whole)), portrait.crop) == ((400, 1000), 30)
+
+
+def test_a_campaign_whose_clock_once_jumped_ahead_moves_and_plays_on(table, monkeypatch):
+    year = datetime.now(UTC).year
+    with monkeypatch.context() as wrong:
+        wrong.setattr(append, "now", lambda: f"{year + 10}-06-01T00:00:00.000Z")
+        table.player.type("3")
+    table.player.type("4")
+    old, new = table.campaign, imported(table.gm, exported(table.gm))
+    assert stored(new.seat.campaign, old.seq) == stored(old, old.seq)
+    assert new.type("5").at < str(year + 2) and verified(new)["sound"]
+
+
+def test_notes_and_settings_agree_with_the_log_however_they_change(table):
+    for title in ("Kept", "Removed"):
+        table.gm.do(notes.add_note, title=title, body="Tides", audience="table")
+    chunks = []
+    for chunk in archive(table.gm.user, table.key):
+        chunks.append(chunk)
+        if len(chunks) <= 9:
+            table.gm.do(notes.add_note, title=f"Note {len(chunks)}", body="", audience="gm")
+            table.gm.do(campaigns.change_setting, edit=Edit("name", f"Name {len(chunks)}"))
+        if len(chunks) == 7:
+            table.gm.do(notes.remove_note, key=table.campaign.notes.get(title="Removed").key)
+    new = imported(table.gm, b"".join(chunks)).seat.campaign
+    assert new.name == "Name 9"
+    assert list(new.notes.order_by("pk").values_list("title", flat=True)) == [
+        "Kept",
+        *(f"Note {n}" for n in range(1, 10)),
+    ]
+
+
+def test_a_large_sheet_comes_in_by_short_transactions(table):
+    files = unpack(exported(table.gm))
+    sheets = parse(files["sheets.jsonl"])
+    row = {"kind": "item", "value": "", "heading": "", "maximum": ""}
+    sheets[0]["rows"] = [row | {"key": f"{n:012}", "name": f"Coin {n}"} for n in range(500)]
+    with CaptureQueriesContext(connection) as made:
+        new = imported(table.gm, pack(files | {"sheets.jsonl": unparse(sheets)}))
+    transactions = "\n".join(query["sql"] for query in made).split("RELEASE SAVEPOINT")
+    assert max(each.count("'Coin ") for each in transactions) == 100
+    rows = new.seat.campaign.characters.get(key=table.wren.key).rows
+    assert list(rows.values_list("key", flat=True)) == [each["key"] for each in sheets[0]["rows"]]
 
 
 def test_the_manual_names_every_member_and_its_example_imports(table, seqs):
     manual, files = (ROOT / "docs/moving.md").read_text(encoding="utf-8"), unpack(exported(table.gm))
-    for name in files.keys() - {"log.jsonl", f"portraits/{table.wren.key}.webp"}:
+    for name in (name for name in files if name != "log.jsonl" and not name.startswith("portraits/")):
         row = re.search(rf"^\| `{name}` .*", manual, re.MULTILINE)[0]
         assert all(f"`{member}`" in row for member in parse(files[name])[0])
     files["sheets.jsonl"] += re.search(r"```json\n(.*\n)```", manual)[1].encode()

@@ -8,6 +8,7 @@ from pydantic import BaseModel
 
 from campaigns.access import Person
 from campaigns.kinds import CampaignImported
+from campaigns.leftovers import keep_alive
 from campaigns.log.append import lock, now
 from campaigns.log.pen import Pen
 from campaigns.log.verify.report import Report
@@ -20,7 +21,6 @@ from common.errors import Refused
 from twofold.archives import layout
 from twofold.archives.entries import LogImport
 from twofold.archives.layout import About
-from twofold.archives.leftovers import keep_alive
 from twofold.archives.reading import Archive
 from world.services import strike_withdrawn
 
@@ -66,7 +66,9 @@ def _fill(campaign: Campaign, archive: Archive, about: About) -> Report:
     with within(layout.LOG):
         report = log.bring_in(_lines(campaign, archive, layout.LOG))
         if report.fingerprint != about.fingerprint:
-            raise Refused(f"It ends at {report.fingerprint}, which is not where {layout.CAMPAIGN} says it does.")
+            raise Refused(
+                f"It ends at {report.fingerprint}, which is not where {layout.CAMPAIGN} says it does."
+            )
     for record in layout.RECORDS:
         if record.file in about.files or archive.has(record.file):
             with within(record.file):

@@ -25,7 +25,9 @@ class About(Settings):
     downloaded_by: Key
     template: TemplateShape
     # The record files that it was written with, which tells one that is lost from one that came later.
-    files: list[str] = Field(["seats.jsonl", "sheets.jsonl", "notes.jsonl", "sessions.jsonl", "marks.jsonl", "calls.jsonl"])
+    files: list[str] = Field(
+        ["seats.jsonl", "sheets.jsonl", "notes.jsonl", "sessions.jsonl", "marks.jsonl", "calls.jsonl"]
+    )
 
 
 def most_unpacked(size: int) -> int:

@@ -1,19 +1,14 @@
 """Opening an uploaded archive, which may be damaged or made to do harm."""
 
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from io import SEEK_END, BufferedReader
-from typing import IO, Any, TypeVar
+from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
 
-from django.db import IntegrityError
-from pydantic import BaseModel, ValidationError
-
 from campaigns.log.verify.lines import MAX_LINE, numbered
-from campaigns.log.verify.report import Unsound
 from common.errors import Refused
-from rules.errors import RulesError
 from twofold.archives import layout
 
 # What zipfile raises for damage, a password or a feature that it lacks.

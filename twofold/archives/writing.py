@@ -1,7 +1,7 @@
 """A campaign as a streamed zip, whose records agree with its log although play goes on meanwhile.
 
-It takes no lock. It reads the records, then the entries since, then again whatever those changed, until a round
-finds that nothing has.
+It takes no lock. It reads the records, then the entries since, then whatever those changed, until a
+round finds that nothing has.
 """
 
 import time
@@ -138,7 +138,10 @@ class _Download:
 def archive(user: Person, campaign: str) -> Iterator[bytes]:
     unsent = _Unsent()
     # The quickest level: hashes, which are most of what is left after it, do not shrink at any.
-    with TemporaryFile(dir=settings.DATA_DIR) as disk, ZipFile(unsent, "w", ZIP_DEFLATED, compresslevel=1) as zipped:
+    with (
+        TemporaryFile(dir=settings.DATA_DIR) as disk,
+        ZipFile(unsent, "w", ZIP_DEFLATED, compresslevel=1) as zipped,
+    ):
         for _ in _Download(user, campaign, disk).write(zipped):
             yield unsent.take()
     yield unsent.take()
