@@ -1,6 +1,5 @@
 from typing import Annotated, Any
 
-from campaigns.live.streams import open_stream
 from django.http import HttpResponse, HttpResponseBase
 from ninja import Query, Router
 from pydantic import Field
@@ -8,6 +7,7 @@ from pydantic import Field
 from campaigns import models
 from campaigns.access import names, seat_in
 from campaigns.api import Key
+from campaigns.live.streams import open_stream
 from campaigns.log.kinds import Names
 from common.api import Reply, Request, sends
 from common.marks import long_running

@@ -24,7 +24,7 @@ from rolls.services import calls, rolling
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from rules.errors import RulesError
-from rules.notation import parse_roll
+from rules.typed import parse_typed
 
 router = Router(tags=["Rolls and calls"], exclude_unset=True)
 _TERMS = {ABILITY: ("difficulty", "small", "large"), ATTRIBUTE: ("target", "against", "pips", "on")}
@@ -128,7 +128,7 @@ def _roll(request: Request, campaign: str, body: Once, act: Callable[[Pen], obje
 def odds(request: HttpRequest, roll: Annotated[str, Query(examples=["d8+d10 vs 3"])]) -> Odds:
     """`roll` is notation, such as `d8+d10 vs 3`. In an address, write `+` as `%2B`."""
     try:
-        chances = parse_roll(roll).odds()
+        chances = parse_typed(roll).roll.odds()
     except RulesError as error:
         lost_plus = "+" in request.META["QUERY_STRING"] and "+" not in roll and "%2B" not in str(error)
         raise Refused(

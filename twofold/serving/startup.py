@@ -4,19 +4,15 @@ import atexit
 import gc
 import sys
 import tempfile
-import threading
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
-from datetime import timedelta
 from importlib import import_module
 
 from django.conf import settings
 from django.db import connection
-from django.utils import timezone
 
-from campaigns.models import Campaign
-from campaigns.services.campaigns import purge
+from campaigns import leftovers
 from rolls.discord import reader
 from twofold.backups import lock, restoring, upkeep
 from twofold.live import notify
@@ -77,17 +73,5 @@ def _allow_many_streams() -> None:
 
 
 def tidy() -> None:
-    """Clear expired sign-ins, and finish deletions that a stop interrupted."""
-    # Listed now and purged beside the first requests, since a long log takes minutes.
-    # An import looks the same but for its seq, and another server may be in the middle of a recent one.
-    yesterday = (timezone.now() - timedelta(days=1)).isoformat()
-    if marked := list(Campaign.objects.filter(deleting=True).exclude(seq=0, at__gt=yesterday)):
-        threading.Thread(target=_purge, args=(marked,), daemon=True).start()
-
-
-def _purge(marked: list[Campaign]) -> None:
-    try:
-        for campaign in marked:
-            purge(campaign)
-    finally:
-        connection.close()
+    """Clear what a stop left of imports and deletions."""
+    leftovers.clear()

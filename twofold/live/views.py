@@ -1,3 +1,0 @@
-from campaigns.live.streams import open_stream
-
-__all__ = ["open_stream"]
