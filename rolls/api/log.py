@@ -1,7 +1,7 @@
 from typing import Annotated, Any
 
 from django.http import HttpResponse, HttpResponseBase
-from ninja import Query, Router
+from ninja import Router
 from pydantic import Field
 
 from campaigns import models
@@ -53,7 +53,7 @@ def _event(entry: models.Entry, seats: Names, campaign: str) -> str:
     summary="Read the log",
     openapi_extra=_with_filters(),
 )
-def read_log(request: Request, campaign: Key, limit: Query[Annotated[int, Field(ge=1)]] = 50) -> Entries:
+def read_log(request: Request, campaign: Key, limit: Annotated[int, Field(ge=1)] = 50) -> Entries:
     """The entries that you may see, newest first: `limit` of them, and never more than 1,000."""
     seat = seat_in(request.auth, campaign)
     found = find(seat, _filters(request, campaign), limit=min(limit, MAX_PAGE))

@@ -7,7 +7,7 @@ import orjson
 from jinja2 import TemplateError
 
 from campaigns.kinds import Amendment, Revealed, Struck
-from campaigns.log.columns import columns, search_text
+from campaigns.log.columns import columns, finding_aids
 from campaigns.log.format import TABLE, RawFacts, time_of
 from campaigns.log.kinds import KINDS, Data, Facts
 from campaigns.log.verify.chain import MISSHAPEN, Verifier
@@ -137,6 +137,7 @@ class LogImport:
             _check_time(entry.at)
             try:
                 markup.item(entry, {}, "/")
+                finding_aids(facts)
             except (*MISSHAPEN, RulesError, TemplateError):
                 raise Refused("It lacks facts that an entry of its kind has.") from None
             if isinstance(facts, Amendment):
@@ -153,6 +154,6 @@ class LogImport:
         if isinstance(amendment, Revealed):
             target.audience = TABLE
         if isinstance(amendment, Struck):  # Its words are still here if the strike came during the download.
-            target.words_text, target.search = None, search_text(target.raw_facts, {})
+            target.words_text, target.search = None, ""
         if target.seq not in self._new:
             self._amended[target.seq] = target
