@@ -58,7 +58,7 @@ class SheetRecord(Record):
     model = Character
     file = "sheets.jsonl"
     most = MAX_CHARACTERS
-    changed_by = {"sheet", "tracker", "campaign"}
+    changed_by = {"sheet", "tracker", "roster", "campaign"}
     key: Key
     name: str
     concept: str
@@ -80,7 +80,7 @@ class SheetRecord(Record):
     def changed(cls, rows: QuerySet[Character], changes: Collection[str]) -> QuerySet[Character]:
         if "campaign" in changes:  # Charging advances marks every sheet as ready.
             return rows
-        return rows.filter(key__in={change.split(":")[1] for change in changes})
+        return rows.filter(key__in={change.split(":")[1] for change in changes if ":" in change})
 
     @classmethod
     def written(cls, row: Character, **given: Any) -> dict[str, Any]:

@@ -6,6 +6,7 @@ from itertools import islice
 from django.db.models import Model
 
 from campaigns.access import Person, seat_in
+from campaigns.leftovers import keep_alive
 from campaigns.log.append import now
 from campaigns.log.pen import Pen, Retry, receipt_for, write
 from campaigns.models import Campaign, Role, Seat
@@ -109,24 +110,25 @@ def _terms(seat: Seat) -> tuple[str, bool, bool]:
     return seat.role, charging, charging and seat.characters.exists()
 
 
-def _save_in_batches(model: type[Model], rows: Iterable[Model], size: int) -> None:
+def _save_in_batches(holder: Campaign, model: type[Model], rows: Iterable[Model], size: int) -> None:
     rows = iter(rows)
     while batch := list(islice(rows, size)):
         with db.atomic():
+            keep_alive(holder)
             model._default_manager.bulk_create(batch)
 
 
 def _hold(holder: Campaign, characters: Sequence[Character], sheets: Sequence[Sheet]) -> None:
     for character in characters:
         character.campaign, character.seat = holder, None
-    _save_in_batches(Character, characters, _ROWS_AT_ONCE // _CHARACTER_COST)
+    _save_in_batches(holder, Character, characters, _ROWS_AT_ONCE // _CHARACTER_COST)
     pairs = list(zip(characters, sheets, strict=True))
     rows = (new_row(each, line, place) for each, sheet in pairs for place, line in enumerate(sheet.lines))
-    _save_in_batches(Row, rows, _ROWS_AT_ONCE)
+    _save_in_batches(holder, Row, rows, _ROWS_AT_ONCE)
     portraits = (
         Portrait(character=each, **sheet.portrait._asdict()) for each, sheet in pairs if sheet.portrait
     )
-    _save_in_batches(Portrait, portraits, 5)
+    _save_in_batches(holder, Portrait, portraits, 5)
 
 
 def _discard(holder: Campaign) -> None:

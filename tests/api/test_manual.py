@@ -52,7 +52,11 @@ class Reading:
 
 def call_for_stealth(gm):
     campaign = Campaign.objects.latest("pk")
-    asked = {"characters": [campaign.characters.get(hidden=False).key], "kind": "ability", "rating": "Stealth"}
+    asked = {
+        "characters": [campaign.characters.get(hidden=False).key],
+        "kind": "ability",
+        "rating": "Stealth",
+    }
     Member(gm.user, campaign.key).do(call_for, **asked, terms=Terms(difficulty=3), attempt=Attempt())
 
 

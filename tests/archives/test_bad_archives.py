@@ -131,7 +131,7 @@ def test_a_sound_chain_of_bad_entries(files, seqs, refusal):
         (said, "facts", {"kind": "party"}, "does not know its kind"),
         (said, "facts", {"kind": "sheet.award"}, "Field required"),
         (said, "facts", {"outcome": "critical"}, "cannot have “outcome”"),
-        (said, "facts", {"kind": "void", "target": seqs["voided"]}, "already voided"),
+        (seqs["struck"], "facts", {"kind": "void", "target": seqs["voided"]}, "already voided"),
         (said, "words", {"text": ["a"]}, "not a few pieces of text"),
         (said, "words", {"text": "a" * 501}, "the most is 500"),
         (said, "words", {"text": "a\0"}, "control character"),

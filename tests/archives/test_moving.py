@@ -13,6 +13,7 @@ from campaigns.log import append, export
 from campaigns.log.kinds import KINDS
 from campaigns.models import Campaign, Entry, Invite
 from campaigns.services import campaigns, invites
+from characters.files.importing import import_file
 from characters.models import Portrait
 from characters.services import characters, rows
 from common import db, pictures
@@ -54,8 +55,9 @@ def test_everything_arrives(table, seqs, batch, monkeypatch):
 
 
 def test_these_tests_move_nearly_every_kind_of_entry(table, seqs):
-    others = {"campaign.import", "campaign.restore", "campaign.discord", "seat.rename"}
-    assert set(KINDS) - set(table.campaign.entries.values_list("kind", flat=True)) <= others
+    others = {"campaign.import", "campaign.restore", "campaign.discord", "campaign.clock"}
+    others |= {"seat.rename", "seat.strike"}
+    assert set(KINDS) - set(table.campaign.entries.values_list("kind", flat=True)) - others == set()
 
 
 def test_the_import_is_on_record_and_old_fingerprints_hold(table, seqs):
@@ -220,3 +222,13 @@ def test_the_manual_names_every_member_and_its_example_imports(table, seqs):
 def test_the_sample_campaign_moves(table):
     sample = Member(table.gm.user, table.gm.client.post(reverse("sample")).url.split("/")[2])
     assert verified(imported(sample, exported(sample)))["sound"]
+
+
+def test_a_large_import_during_a_download_is_in_it(table):
+    chunks = []
+    for chunk in archive(table.gm.user, table.key):
+        chunks.append(chunk)
+        if len(chunks) == 6:  # After the sheets were first read.
+            import_file(table.gm.user, table.key, "\n".join(f"Rat {n}x: Might 1" for n in range(40)).encode())
+    new = imported(table.gm, b"".join(chunks)).seat.campaign
+    assert new.entries.filter(kind="character.import").exists() and new.characters.count() == 42

@@ -4,8 +4,8 @@ import json
 from pathlib import Path
 
 import pytest
-from characters.files.importing import import_file
 
+from characters.files.importing import import_file
 from tests.archives.zips import exported, imported, unpack
 from tests.verify.playing import parse
 
@@ -32,7 +32,7 @@ def test_an_archive_opens_whole(table, name):
     pages += [
         new.get("entry", seq) for seq in dict(new.seat.campaign.entries.values_list("kind", "seq")).values()
     ]
-    assert {page.status_code for page in pages} == {200}
+    assert [page.request["PATH_INFO"] for page in pages if page.status_code != 200] == []
 
 
 def test_the_open_words_of_a_note_that_was_taken_back_are_struck(table):

@@ -50,18 +50,19 @@ class _Snapshot:
         # For each row, the offset and size of its line and of its attachments, by their files' names.
         self._rows: dict[int, dict[str, tuple[int, int]]] = {}
 
-    def read(self, campaign: Campaign, changes: Collection[str] | None = None) -> None:
-        """Every row, or those that the changes may have touched."""
+    def read(self, campaign: Campaign, changes: Collection[str] = ()) -> None:
+        """The rows that it does not hold yet, and those that the changes may have touched."""
         stored = self.record.stored(campaign)
-        due = stored if changes is None else self.record.changed(stored, changes)
-        ids = list(due.values_list("pk", flat=True))
+        present = list(stored.values_list("pk", flat=True))
+        changed = set(self.record.changed(stored, changes).values_list("pk", flat=True))
+        ids = [pk for pk in present if pk in changed or pk not in self._rows]
         for start in range(0, len(ids), _ROWS_AT_ONCE):
             for row in stored.filter(pk__in=ids[start : start + _ROWS_AT_ONCE]):
                 line = orjson.dumps(self.record.written(row), option=orjson.OPT_APPEND_NEWLINE)
                 files = {self.record.file: line, **self.record.attachments(row)}
                 self._rows[row.pk] = {name: self._put(data) for name, data in files.items()}
                 time.sleep(0)  # Hands the GIL to any roll that is waiting.
-        self._rows = {pk: self._rows[pk] for pk in stored.values_list("pk", flat=True) if pk in self._rows}
+        self._rows = {pk: self._rows[pk] for pk in present if pk in self._rows}
 
     def write(self, zipped: ZipFile) -> Iterator[None]:
         with zipped.open(self.record.file, "w", force_zip64=True) as file:
