@@ -3,9 +3,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from django.db import InterfaceError
 
-from campaigns.live import listeners
+from campaigns.live import hub, listeners
 from tests.live.wire import Wire
-from twofold.live import hub
 
 ROLL = "d8+d10 vs 2"
 

@@ -5,10 +5,10 @@ from django.contrib.sessions.models import Session
 from django.urls import reverse
 from django.utils import timezone
 
+from campaigns.live import hub
 from campaigns.log.pen import writing
 from campaigns.services import seats
 from scenes.kinds import Said
-from twofold.live import hub
 
 
 def why_it_ended(stream):

@@ -2,6 +2,7 @@ import threading
 
 import httpx
 import pytest
+from django.core.signals import request_started
 
 from common.marks import LONG
 from tests.serving import urls
@@ -48,3 +49,30 @@ def test_a_download_that_fails_midway_does_not_look_whole(http):
 def test_head_reads_none_of_a_download(http):
     assert http.head("/large.jsonl").status_code == 200
     assert not urls.closed.acquire(blocking=False)
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        "/odds/",
+        "/api/odds",
+        "/account/data.json",
+        "/api/campaigns/0123456789ab/log.jsonl",
+        *(f"/c/0123456789ab/{name}" for name in ("log.jsonl", "log.csv", "party.csv", "campaign.zip")),
+        "/c/0123456789ab/verify/run.jsonl",
+    ],
+)
+def test_odds_downloads_and_portraits_leave_the_threads_that_serve_rolls(http, path):
+    threads = []
+
+    def note(**signal):
+        threads.append(threading.current_thread().name)
+
+    request_started.connect(note)
+    try:
+        http.get("/healthz")
+        http.get(path)
+        http.post("/c/0123456789ab/characters/0123456789ab/portrait", content=b"a picture")
+    finally:
+        request_started.disconnect(note)
+    assert [name.startswith("quick") for name in threads] == [True, False, False]

@@ -37,13 +37,13 @@ MANUAL = re.search(r"location /rpg/ \{.*?\}", HOSTING, re.DOTALL)[0]
 TELLING = """
 import twofold.cli, twofold.serving.server as server
 run = server.run
-def run_telling(workers):
+def run_telling(*args):
     from django.contrib.auth.decorators import login_not_required
     from django.http import HttpResponse
     from twofold.urls import urlpatterns
     [health] = [each for each in urlpatterns if getattr(each, "name", "") == "healthz"]
     health.callback = login_not_required(lambda request: HttpResponse(request.META["REMOTE_ADDR"]))
-    run(workers)
+    run(*args)
 server.run = run_telling
 twofold.cli.main()
 """

@@ -52,6 +52,17 @@ def explained(failure: str) -> Iterator[None]:
         raise CommandError(f"{failure}: {getattr(error, 'strerror', None) or error}.") from error
 
 
+def migrations_in(file: sqlite3.Connection, *, what: str) -> set[tuple[str, str]]:
+    """Refuses any other program's database."""
+    if not file.execute("SELECT 1 FROM sqlite_master WHERE name = 'campaigns_entry'").fetchall():
+        raise CommandError(f"{what} does not hold a Twofold site.")
+    return set(file.execute("SELECT app, name FROM django_migrations"))
+
+
+def is_damaged(file: sqlite3.Connection) -> bool:
+    return file.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]
+
+
 def back_up(target: Path) -> None:
     with explained(f"Could not write the backup {target}"):
         disk.delete_drafts(target.parent, f"{target.name}.")

@@ -57,8 +57,8 @@ def delete_drafts() -> None:
 
 def _check(draft: Path, name: str) -> None:
     with files.explained(f"{name} is damaged or is not a backup"), files.opened(draft) as file:
-        versions.is_older(versions.applied_to(file, what=name), what=name)
-        if file.execute("PRAGMA integrity_check(1)").fetchall() != [("ok",)]:
+        versions.is_older(files.migrations_in(file, what=name), what=name)
+        if files.is_damaged(file):
             raise CommandError(f"{name} is damaged, so nothing was restored. Try an earlier backup.")
 
 

@@ -31,7 +31,7 @@ def move(source: Path) -> int:
         raise CommandError(f"There is no SQLite site at {source}.")
     with files.explained(f"Could not read {source}"), lock.alone(), files.opened(source) as file:
         file.execute("BEGIN")  # One snapshot for every table.
-        if versions.is_older(versions.applied_to(file, what=str(source)), what=str(source)):
+        if versions.is_older(files.migrations_in(file, what=str(source)), what=str(source)):
             raise CommandError(
                 f"{source} is from an older Twofold. Serve it once without DATABASE_URL first."
             )

@@ -15,12 +15,12 @@ from django.conf import settings
 from django.core.handlers.wsgi import WSGIHandler
 from django.urls import Resolver404, resolve
 
+from campaigns.live.hub import Hub
 from campaigns.live.listeners import Listener
 from campaigns.log import wake
 from common import outages
 from common.errors import Refused
 from common.marks import Marks, Pool, marks_of
-from twofold.live.hub import Hub
 from twofold.serving.bodies import Body, Receive
 
 Scope = dict[str, Any]

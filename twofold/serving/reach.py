@@ -64,7 +64,8 @@ def set_from_options(command: str, arguments: list[str]) -> None:
         if not port.isdecimal():
             raise CommandError("The address must be a port, such as 8080, or HOST:PORT.")
     host = host or ("0.0.0.0" if options.lan else "127.0.0.1")
-    reach = reach_of(host, *_try_listening(host, int(port)))
+    with listen(host, int(port)) as trial:
+        reach = reach_of(host, *trial.getsockname()[:2])
     if options.lan and reach.loopback:
         raise CommandError(f"Phones cannot reach {host}: leave out --host when using --lan.")
     if options.lan and not reach.addresses:
@@ -72,14 +73,12 @@ def set_from_options(command: str, arguments: list[str]) -> None:
     os.environ[_VARIABLE] = json.dumps(reach._replace(developing=developing)._asdict())
 
 
-def _try_listening(host: str, port: int) -> tuple[str, int]:
-    """Returns the address and port that these come to."""
+def listen(host: str, port: int) -> socket.socket:
     if not 0 <= port < 2**16:
         raise CommandError(f"A port is a number up to 65535, not {port}.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        with socket.create_server((host.strip("[]"), port), family=family) as listening:
-            return listening.getsockname()[0], listening.getsockname()[1]
+        listening = socket.create_server((host.strip("[]"), port), family=family, dualstack_ipv6=host == "::")
     except (OSError, TypeError) as error:  # TypeError is for a name that cannot be encoded.
         if isinstance(error, OSError) and error.errno == errno.EADDRINUSE:
             raise CommandError(
@@ -89,6 +88,8 @@ def _try_listening(host: str, port: int) -> tuple[str, int]:
         raise CommandError(
             f"Cannot listen on {host} port {port} ({cause}): check --host and --port."
         ) from None
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
 
 
 def network_addresses() -> tuple[str, ...]:

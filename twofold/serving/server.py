@@ -14,6 +14,7 @@ import uvicorn
 from django.conf import settings
 
 from twofold.serving.protocol import Protocol
+from twofold.serving.reach import listen
 
 # Once told to stop: how long requests have to finish, and when the process ends whatever its threads are
 # doing. An open transaction then rolls back.
@@ -21,28 +22,33 @@ _GRACE_SECONDS = 0.7
 _STOP_SECONDS = 1.2
 
 
-def run(workers: int) -> None:
-    host = settings.REACH.bound
-    uvicorn.run(
-        f"{__name__}:start_process",
-        factory=True,
-        # In a single process, "::" would leave out IPv4, and "" means both.
-        host="" if host == "::" and workers == 1 else host,
-        port=settings.REACH.port,
-        workers=workers,
+def run(workers: int, announce: Callable[[], None]) -> None:
+    options: dict[str, Any] = {
+        "app": f"{__name__}:start_process",
+        "factory": True,
+        "workers": workers,
         # Windows' default loop stops listening for good when one client leaves before it is accepted.
-        loop="asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",
-        http=Protocol,
-        ws="none",
-        lifespan="off",
-        log_config=None,
-        access_log=False,  # Addresses hold invite codes.
-        server_header=False,
-        proxy_headers=bool(settings.TRUSTED_PROXIES),
-        forwarded_allow_ips=settings.TRUSTED_PROXIES,
-        timeout_keep_alive=75,  # Longer than the usual pause between rolls, and than a proxy's own.
-        timeout_graceful_shutdown=_GRACE_SECONDS,  # type: ignore[arg-type]
-    )
+        "loop": "asyncio:SelectorEventLoop" if sys.platform == "win32" else "auto",
+        "http": Protocol,
+        "ws": "none",
+        "lifespan": "off",
+        "log_config": None,
+        "access_log": False,  # Addresses hold invite codes.
+        "server_header": False,
+        "proxy_headers": bool(settings.TRUSTED_PROXIES),
+        "forwarded_allow_ips": settings.TRUSTED_PROXIES,
+        "timeout_keep_alive": 75,  # Longer than the usual pause between rolls, and than a proxy's own.
+        "timeout_graceful_shutdown": _GRACE_SECONDS,
+    }
+    host, port = settings.REACH.bound, settings.REACH.port
+    if workers > 1:
+        announce()
+        uvicorn.run(host=host, port=port, **options)
+        return
+    # Listening comes first, so that a link works from the moment that it is printed.
+    with listen(host, port) as listening:
+        announce()
+        uvicorn.Server(uvicorn.Config(**options)).run([listening])
 
 
 def start_process() -> Any:

@@ -13,9 +13,9 @@ from django.conf import settings
 from django.db import connection
 
 from campaigns import leftovers
+from campaigns.live import notify
 from rolls.discord import reader
 from twofold.backups import lock, restoring, upkeep
-from twofold.live import notify
 from twofold.serving import assets, environment
 from twofold.serving.app import App
 
@@ -32,7 +32,7 @@ def prepared() -> Iterator[None]:
                 assets.collect()
         upkeep.migrate()
         upkeep.delete_expired()
-        tidy()
+        leftovers.clear()
         connection.close()
         upkeep.start_hourly()
         yield
@@ -70,8 +70,3 @@ def _allow_many_streams() -> None:
         soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
         with suppress(ValueError, OSError):
             resource.setrlimit(resource.RLIMIT_NOFILE, (max(soft, min(hard, 10_240)), hard))
-
-
-def tidy() -> None:
-    """Clear what a stop left of imports and deletions."""
-    leftovers.clear()

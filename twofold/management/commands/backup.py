@@ -6,7 +6,7 @@ from django.conf import settings
 from django.core.management import BaseCommand, CommandError
 
 from common import db
-from twofold.backups import files, versions
+from twofold.backups import files
 from twofold.serving import disk
 
 
@@ -38,6 +38,6 @@ def _may_replace(file: Path) -> bool:
         return False
     try:
         with files.explained("Unreadable"), files.opened(file, "ro") as old:
-            return not file.stat().st_size or bool(versions.applied_to(old, what=str(file)))
+            return not file.stat().st_size or bool(files.migrations_in(old, what=str(file)))
     except CommandError:
         return False

@@ -15,7 +15,7 @@ from common import db
 from twofold.accounts.links import first_account_path
 from twofold.backups import upkeep
 from twofold.serving import addresses, server, startup
-from twofold.serving.reach import Reach, add_options
+from twofold.serving.reach import add_options
 
 
 class Command(BaseCommand):
@@ -41,11 +41,10 @@ class Command(BaseCommand):
         with suppress(KeyboardInterrupt), startup.prepared():
             upkeep.warn_of_too_few_connections(workers)
             addresses.remember()
-            self.announce(settings.REACH)
-            connection.close()
-            server.run(workers)
+            server.run(workers, self.announce)
 
-    def announce(self, reach: Reach) -> None:
+    def announce(self) -> None:
+        reach = settings.REACH
         home, here = get_script_prefix(), reach.origin(reach.here)
         public = settings.PUBLIC_ORIGIN or here
         if reach.addresses and public == reach.origin(reach.addresses[0]):
@@ -64,6 +63,7 @@ class Command(BaseCommand):
             lines = [f"Twofold is at {here}{home}", "Only this computer can open it. For phones, see --lan."]
         self.stdout.write("\n".join([*lines, *self.first_steps(public), "Press Ctrl+C to stop."]))
         self.stdout.flush()
+        connection.close()  # This thread has no more use for it.
 
     def first_steps(self, origin: str) -> list[str]:
         lines = [f"Its data is in {settings.DATA_DIR}"]

@@ -12,7 +12,7 @@ from django.urls import set_script_prefix
 
 from campaigns.live import caps
 from campaigns.live.listeners import Listener, Reply, read
-from twofold import outages
+from common import outages
 
 HEARTBEAT_SECONDS = 10
 RETRY_SECONDS = 1
