@@ -17,7 +17,7 @@ sheet = [
     path("copy", characters.copy, name="copy_character"),
     path("portrait.webp", portraits.picture, name="portrait"),
     path("portrait", portraits.change, name="set_portrait"),
-    path("undo/<int:seq>", editor.undo, name="undo_removal"),
+    path("undo/<seq:seq>", editor.undo, name="undo_removal"),
 ]
 
 urlpatterns = [

@@ -1,3 +1,5 @@
+import subprocess
+import sys
 from io import BytesIO
 
 import pytest
@@ -86,3 +88,22 @@ def test_a_phones_large_photograph_is_read_and_turned_upright():
     exif[0x0112] = 6
     read = read_picture(picture((8000, 6000), exif=exif).read())
     assert Image.open(BytesIO(read.whole)).size == (768, 1024)
+
+
+EIGHT_AT_ONCE = """
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from common.pictures import read_picture
+
+list(ThreadPoolExecutor(8).map(read_picture, [sys.stdin.buffer.read()] * 8))
+print(open("/proc/self/status").read().split("VmHWM:")[1].split()[0])
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="It reads the peak from /proc.")
+def test_eight_of_the_largest_pictures_at_once_leave_room_for_the_server():
+    largest = picture((4000, 4000), "RGBA", "PNG").read()
+    ran = subprocess.run(
+        [sys.executable, "-c", EIGHT_AT_ONCE], input=largest, capture_output=True, check=True
+    )
+    assert int(ran.stdout) < 290 * 1024
