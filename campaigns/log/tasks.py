@@ -21,20 +21,21 @@ def _may_borrow(entry: Entry, lender: Entry) -> bool:
     return lender.audience in (TABLE, entry.audience) or entry.audience == GMS or entry.revealed is not None
 
 
-def tasks_of(entries: Sequence[Entry], steps: int = _STEPS) -> dict[int, str]:
+def tasks_of(entries: Sequence[Entry]) -> dict[int, str]:
     """The task of each of one campaign's entries, by seq. It is the same for everyone who sees the entry."""
-    tasks = {entry.seq: entry.words.get("task", "") for entry in entries}
-    borrowing = [entry for entry in entries if entry.task_from]
-    if not (borrowing and steps):
-        return tasks
-    seqs = {entry.task_from for entry in borrowing}
-    found = Entry.objects.filter(campaign_id=borrowing[0].campaign_id, seq__in=seqs)
-    lenders: dict[int | None, Entry] = {lender.seq: lender for lender in found}
-    lent = tasks_of(list(lenders.values()), steps - 1)
-    for entry in borrowing:
-        if (lender := lenders.get(entry.task_from)) and _may_borrow(entry, lender):
-            tasks[entry.seq] = lent[lender.seq]
-    return tasks
+    known: dict[int | None, Entry] = {entry.seq: entry for entry in entries}
+    for _ in range(_STEPS):
+        if missing := {entry.task_from for entry in known.values()} - {None, *known}:
+            lenders = Entry.objects.filter(campaign_id=entries[0].campaign_id, seq__in=missing)
+            known |= {lender.seq: lender for lender in lenders}
+
+    def task(entry: Entry) -> str:
+        for _ in range(_STEPS):
+            if (lender := known.get(entry.task_from)) and _may_borrow(entry, lender):
+                entry = lender
+        return entry.words.get("task", "")
+
+    return {entry.seq: task(entry) for entry in entries}
 
 
 def borrows(word: str, steps: int = _STEPS) -> Q:
@@ -55,7 +56,7 @@ def borrows(word: str, steps: int = _STEPS) -> Q:
 def borrowers(entry: Entry) -> list[Entry]:
     """The entries whose task comes from this one, of any audience, oldest first."""
     found: list[Entry] = []
-    lenders = [entry]
+    lenders = [entry] if entry.task_from or "task" in entry.facts.words else []
     for _ in range(_STEPS):
         seqs = [lender.seq for lender in lenders]
         lenders = list(Entry.objects.filter(campaign_id=entry.campaign_id, task_from__in=seqs))

@@ -3,16 +3,16 @@
 from typing import NamedTuple
 
 from campaigns.access import names
+from campaigns.kinds import Revealed, Voided
 from campaigns.log import reading
-from campaigns.log.format import ROLLS, TABLE
+from campaigns.log.format import TABLE
 from campaigns.log.kinds import Names
 from campaigns.models import Entry
-from common.chat import plain
-from rolls.feed.sentences import sentence
+from common.chat import MAX_LENGTH, length, plain, shortened
+from rolls.feed.telling import Told, tell
+from rolls.kinds import CallCancelled, Called, Order, OrderWithdrawn, Result
 
-MAX_LENGTH = 2000
 _BATCH = 200
-_POSTED = (*ROLLS, "order", "call", "call.cancel")
 
 
 class Message(NamedTuple):
@@ -21,40 +21,29 @@ class Message(NamedTuple):
     seqs: tuple[int, ...] = ()  # Of the entries that have a line in it.
 
 
-def _length(text: str) -> int:
-    """In UTF-16 units, the strictest way to count."""
-    return len(text.encode("utf-16-le")) // 2
+def _is_for_the_channel(entry: Entry) -> bool:
+    return entry.audience == TABLE and isinstance(entry.facts, Result | Order | Called | CallCancelled)
 
 
-def _plain(said: str) -> str:
-    line = plain(" ".join(said.split()))
-    if _length(line) <= MAX_LENGTH:
-        return line
-    return line.encode("utf-16-le")[: 2 * (MAX_LENGTH - 1)].decode("utf-16-le", "ignore") + "…"
-
-
-def _said(entry: Entry, known: Names) -> str:
+def _said(told: Told, known: Names) -> str:
+    entry = told.entry
     # A revealed roll is told when its reveal is reached, and so only once.
     if entry.audience != TABLE or entry.revealed:
         return ""
-    if entry.kind in ("reveal", "void"):
-        target = Entry.objects.get(campaign_id=entry.campaign_id, seq=entry.raw_facts["target"])
-        if target.audience != TABLE or target.kind not in _POSTED:
-            return ""
-        return f"{sentence(entry, known)}: {sentence(target, known)}"
-    if entry.kind == "call" and (task := entry.words.get("task")):
-        return f"{sentence(entry, known)}: “{task}”"
-    return sentence(entry, known) if entry.kind in _POSTED else ""
+    if isinstance(entry.facts, Revealed | Voided | OrderWithdrawn):
+        [target] = tell(reading.numbered(entry.campaign_id, [entry.facts.target]), known)
+        return f"{told.sentence}: {target.sentence}" if _is_for_the_channel(target.entry) else ""
+    return told.sentence if _is_for_the_channel(entry) else ""
 
 
 def next_message(campaign_id: int, after: int, *, singly: bool = False) -> Message:
     """As many of the following entries as fit in one message."""
     entries, known = reading.following(campaign_id, after, _BATCH), names(campaign_id)
     message = Message("", after)
-    for entry in entries:
-        line = _plain(_said(entry, known))
+    for told in tell(entries, known):
+        seq, line = told.entry.seq, shortened(plain(" ".join(_said(told, known).split())), MAX_LENGTH)
         text = "\n".join(filter(None, (message.text, line)))
-        if _length(text) > MAX_LENGTH or (singly and message.text):
+        if length(text) > MAX_LENGTH or (singly and message.text):
             break
-        message = Message(text, entry.seq, (*message.seqs, entry.seq) if line else message.seqs)
+        message = Message(text, seq, (*message.seqs, seq) if line else message.seqs)
     return message

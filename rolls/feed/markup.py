@@ -14,7 +14,7 @@ from campaigns.models import Entry
 from common.macros import macros
 from rolls.feed import telling
 from rolls.feed.explain import explain
-from rolls.kinds import Contest, Order, Result, Rolled, Throw
+from rolls.kinds import Contest, Order, Result, Throw
 
 FEED_LENGTH = 20
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
@@ -39,7 +39,6 @@ def item(entry: Entry, names: Names, table_url: str, task: str = "") -> Markup:
     feed, facts = macros("rolls/_entries.html"), entry.facts
     frame = {
         "table_url": table_url,
-        "touches": _touches(entry),
         "audience": _audience_name(entry, names),
         "target": facts.target if isinstance(facts, Amendment) else None,
     }
@@ -84,17 +83,6 @@ def linked(sentence: str, log_url: str) -> Markup:
     link = Markup('<a href="{}{}/">#{}</a>')
     parts = ENTRY_NUMBER.split(sentence)
     return Markup().join(link.format(log_url, part, part) if n % 2 else part for n, part in enumerate(parts))
-
-
-def _touches(entry: Entry) -> str:
-    """The live regions that a page should refresh on seeing this entry."""
-    family, facts = entry.kind.split(".")[0], entry.facts
-    if isinstance(facts, Rolled):
-        marked = [f"sheet sheet:{entry.character}"] if entry.outcome == "fumble" or facts.after_fumble else []
-        return " ".join([*marked, "call"] if facts.call else marked)
-    if isinstance(facts, Amendment):
-        return "amend"
-    return f"sheet sheet:{entry.character}" if family == "sheet" else family
 
 
 def _audience_name(entry: Entry, names: Names) -> str:

@@ -27,6 +27,7 @@ HEADINGS = (
     "seq,time,kind,player,character,ability,task,dice,faces,difficulty,outcome,total,"
     "by_hand,voided,rejudged_as,hidden,details,characters,opponent,opponent_ability,opponent_total,winner"
 )
+_COLUMNS = HEADINGS.split(",")
 
 # Names repeat on nearly every row.
 _name_cell = lru_cache(maxsize=1024)(text_cell)
@@ -44,7 +45,7 @@ def _chunks(wanted: Wanted, known: Names) -> Iterator[bytes]:
     for entries in in_batches(wanted.entries, wanted.first, wanted.last):
         tasks, written = tasks_of(entries), io.StringIO()
         rows = (_cells(entry, tasks[entry.seq], known) for entry in entries)
-        csv.DictWriter(written, HEADINGS.split(","), extrasaction="ignore").writerows(rows)
+        csv.writer(written).writerows(map(cells.get, _COLUMNS) for cells in rows)
         yield written.getvalue().encode()
 
 

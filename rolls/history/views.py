@@ -24,6 +24,10 @@ from rolls.history.spreadsheet import csv_response
 
 # A search may read the whole log, so it stays off the threads that serve rolls.
 _SEARCHES = Pool("search", 2)
+_ARRIVALS = 8
+_RECENT = 1000
+# A stream takes only so much of a page's choices.
+_LONGEST_LIVE_QUERY = 1900
 
 
 def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dict[str, object]:
@@ -35,12 +39,20 @@ def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dic
     return {"seat": seat, "stretches": stretches, "earlier": earlier, "after": after}
 
 
+def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
+    """The last few matches among recent entries. A page that is further behind than `since` asks for `more`."""
+    since = max(seat.campaign.seq // _RECENT - 1, 0) * _RECENT
+    entries = find(seat, filters, limit=_ARRIVALS, after=since)
+    if len(entries) == _ARRIVALS:
+        since = entries[-1].seq - 1
+    stretches = by_session(entries, every_item(entries, names(seat.campaign_id), seat.campaign.key))
+    return {"seat": seat, "stretches": stretches, "earlier": "", "since": since}
+
+
 @runs_in(_SEARCHES)
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign)
-    if "X-Live" in request.headers:  # Only the frame is refreshed: the page's script keeps the timeline.
-        return render(request, "campaigns/base.html", {"seat": seat})
     typed = {name: request.GET.get(name, "").strip() for name in Filters.base_fields}
     known, query, problem = names(seat.campaign_id), {}, None
     try:
@@ -49,14 +61,19 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
                 raise Refused(f"This campaign has no entry {typed['q']} that you can see.", field="q")
             return go_to(request, "entry", campaign, int(number[1]))
         filters = Filters.sent(request.GET)
-        timeline, query = _timeline(seat, filters, known), filters.query()
+        # A page that is catching up keeps its timeline, and needs only what is new.
+        catching_up = "X-Live" in request.headers
+        timeline = arrivals_context(seat, filters) if catching_up else _timeline(seat, filters, known)
+        query = filters.query()
     except Refused as refusal:
         problem, timeline = refusal, {"seat": seat}
+    newest = urlencode({name: value for name, value in query.items() if name != "before"})
     context = {
+        "live": not (problem or "before" in query) and len(newest) <= _LONGEST_LIVE_QUERY,
         "typed": typed,
         "problem": problem,
         "query": urlencode(query),
-        "newest": urlencode({name: value for name, value in query.items() if name != "before"}),
+        "newest": newest,
         "characters": choices.characters(seat, query.get("character", "")),
         "players": known,
         "ratings": choices.ratings(seat),

@@ -13,8 +13,10 @@
   const shown = (seq) => timeline.querySelector(`:scope > [data-seq="${seq}"]`);
   const fold = () => document.querySelector(".top").offsetHeight;
   const scrolledIn = () => timeline.getBoundingClientRect().top < fold();
+  const beingRead = () => scrolledIn() && items().find((item) => item.getBoundingClientRect().top >= fold());
+  const parse = (markup) => Object.assign(document.createElement("template"), { innerHTML: markup }).content;
   const amendments = new Map(); // By seq, in case a reply that was already on its way holds the old form.
-  let asked = Number(document.body.dataset.seq), heard = asked, queue = Promise.resolve();
+  let reached = Number(document.body.dataset.seq), queue = Promise.resolve();
 
   function tidy() {
     let stretch, seq = Infinity;
@@ -35,27 +37,30 @@
 
   // Safari has no scroll anchoring of its own.
   function steadily(change) {
-    const reading = scrolledIn() && items().find((item) => item.getBoundingClientRect().top >= fold());
-    const top = reading && reading.getBoundingClientRect().top;
+    const reading = beingRead(), top = reading && reading.getBoundingClientRect().top;
     change();
     tidy();
     if (reading) scrollBy(0, shown(seqOf(reading)).getBoundingClientRect().top - top);
   }
 
-  async function between(after, before) {
-    const address = `${timeline.dataset.more}&after=${after}&before=${before}`;
+  const addressOf = (after, before) => `${timeline.dataset.more}&after=${after}&before=${before}`;
+
+  async function load(address) {
     const reply = await twofold.get(address).catch(() => null);
     const markup = reply?.ok ? await reply.text().catch(() => null) : null;
-    if (markup !== null) {
-      return Object.assign(document.createElement("template"), { innerHTML: markup }).content;
-    }
+    if (markup !== null) return parse(markup);
     await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
-    return between(after, before);
+    return load(address);
   }
 
-  async function catchUp() {
-    if (asked === heard) return;
-    const fresh = await between(asked, (asked = heard) + 1);
+  // The stream brings the last few entries that match, some of which are here already.
+  async function takeArrivals(since, fresh) {
+    const unseen = [...fresh.children].filter((item) => seqOf(item) > reached);
+    const after = reached;
+    reached = Math.max(reached, since, ...unseen.map(seqOf));
+    if (since > after) fresh = await load(addressOf(after, reached + 1));
+    else if (!unseen.length) return;
+    else while (fresh.lastElementChild !== unseen.at(-1)) fresh.lastElementChild.remove();
     if (!fresh.firstElementChild) return;
     steadily(() => timeline.prepend(fresh));
     newer.hidden = !scrolledIn();
@@ -63,24 +68,51 @@
 
   // A revealed roll takes its old place, unless that is in a part not loaded yet.
   async function admit(seq) {
-    if (shown(seq) || seq >= (timeline.dataset.before || Infinity)) return;
-    const fresh = await between(seq - 1, seq + 1);
-    const above = items().findLast((item) => seqOf(item) > seq);
-    if (shown(seq) || above?.nextElementSibling?.matches(".earlier")) return;
-    steadily(() => (above ? above.after(fresh) : timeline.prepend(fresh)));
+    const above = () => items().findLast((item) => seqOf(item) > seq);
+    const missing = () => !shown(seq) && !above()?.nextElementSibling?.matches(".earlier");
+    if (!missing() || seq >= (timeline.dataset.before || Infinity)) return;
+    const fresh = await load(addressOf(seq - 1, seq + 1));
+    if (missing()) steadily(() => (above() ? above().after(fresh) : timeline.prepend(fresh)));
   }
 
-  document.addEventListener("twofold:entry", ({ detail: { entry } }) => {
-    if (!timeline.dataset.before) heard = seqOf(entry);
-    queue = queue.then(catchUp);
+  // Coming back loads only the first page, so the browser alone cannot find the place again.
+  function notePlace() {
+    const reading = beingRead();
+    history.replaceState(
+      reading ? { seq: seqOf(reading), top: reading.getBoundingClientRect().top } : null,
+      "",
+    );
+  }
+
+  async function returnTo({ seq, top }) {
+    const place = () => items().find((item) => seqOf(item) <= seq);
+    for (let earlier; !place() && (earlier = timeline.querySelector(".earlier:last-child"));) {
+      earlier.replaceWith(await load(earlier.firstElementChild.getAttribute("hx-get")));
+      tidy();
+    }
+    if (place()) scrollBy(0, place().getBoundingClientRect().top - top);
+  }
+
+  document.addEventListener("twofold:drawn", ({ target }) => {
+    if (target.id !== "arrivals" || timeline.dataset.before) return;
+    const since = Number(target.dataset.since), fresh = parse(target.dataset.items);
+    queue = queue.then(() => takeArrivals(since, fresh));
   });
 
   document.addEventListener("twofold:amended", ({ detail: { amended } }) => {
     steadily(() => amendments.set(seqOf(amended), amended.cloneNode(true)));
-    queue = queue.then(() => admit(seqOf(amended)));
+    if ("revealed" in amended.dataset) queue = queue.then(() => admit(seqOf(amended)));
   });
 
   timeline.addEventListener("htmx:afterSwap", tidy);
   newer.addEventListener("click", () => scrollTo(0, 0));
-  addEventListener("scroll", () => (newer.hidden ||= !scrolledIn()), { passive: true });
+  let resting;
+  addEventListener("scroll", () => {
+    newer.hidden ||= !scrolledIn();
+    clearTimeout(resting);
+    resting = setTimeout(notePlace, 400); // Safari allows only 100 changes of state in 30 seconds.
+  }, { passive: true });
+  document.addEventListener("click", ({ target }) => target.closest("a") && notePlace());
+  history.scrollRestoration = "manual";
+  if (history.state?.seq) returnTo(history.state);
 })();

@@ -3,6 +3,7 @@ from html import unescape
 
 import pytest
 
+from campaigns.kinds import Struck
 from campaigns.log.kinds import KINDS
 from campaigns.log.pen import writing
 from campaigns.services.sessions import end_session, start_session
@@ -127,3 +128,11 @@ def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, 
         chatter(table, 520)
         with django_assert_num_queries(8 + more):
             client.get(url, query)
+
+
+def test_strikes_made_in_bulk_are_in_the_history_but_not_the_feed(table):
+    chatter(table, 1)
+    said = table.last.seq
+    strike = table.gm.do(lambda pen: pen.append(Struck(target=said, bulk=True))).seq
+    assert seqs(table.player.get("history"))[0] == seqs(table.player.get("entry", strike))[0] == strike
+    assert seqs(table.player.get("table"))[0] == said

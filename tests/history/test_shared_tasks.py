@@ -53,12 +53,6 @@ def order(table):
     return table.campaign.entries.get(kind=Order.kind)
 
 
-def order_as_first_logged(table):
-    """Version 1.0 did not name an order's call."""
-    facts = order(table).facts.model_copy(update={"call": None})
-    return table.gm.do(lambda pen: pen.append(facts))
-
-
 def places_with_the_task(member, entry):
     def card(response):
         return re.search(
@@ -84,9 +78,7 @@ def member_of(entry):
 EVERYWHERE = {"feed", "copy", "history", "page", "search", "csv"}
 
 
-@pytest.mark.parametrize(
-    "make", [answer, rejudged_answer, rejudged_roll, contest, order, order_as_first_logged]
-)
+@pytest.mark.parametrize("make", [answer, rejudged_answer, rejudged_roll, contest, order])
 def test_a_task_shows_everywhere_until_its_one_entry_is_struck(table, make):
     entry, campaign = make(table), table.campaign
     assert places_with_the_task(table.other, entry) == EVERYWHERE
@@ -176,3 +168,12 @@ def test_tasks_are_fetched_for_a_whole_batch_at_once(table, django_assert_num_qu
         assert [told.task for told in tell(plain, {})] == ["Swim"] * 3
     with django_assert_num_queries(1):
         assert all(TASK in item for item in items(answers, {}, table.key))
+
+
+def test_striking_a_hidden_call_redraws_its_revealed_answer_and_nothing_else(table):
+    entry = answer(table, "gm")
+    table.gm.do(reveal_roll, seq=entry.seq)
+    after = table.last.seq
+    table.gm.do(strike_words, seq=entry.task_from)
+    parts = table.spectator.get("news", after=after, follows="item").text.partition("<template")[2]
+    assert re.findall(r'data-seq="(\d+)"', parts) == [str(entry.seq)] and "ogre" not in parts
