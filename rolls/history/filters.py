@@ -42,7 +42,9 @@ _FOR_THE_OTHER_SIDE = {"win": "lose", "lose": "win"}
 
 def families() -> dict[str, str]:
     """The groups of kinds to choose from. Each is the part of its kinds' names before the dot."""
-    found = {_family(kind): facts.family or _family(kind).capitalize() for kind, facts in KINDS.items()}
+    found: dict[str, str] = {}
+    for kind, facts in KINDS.items():
+        found.setdefault(_family(kind), facts.family or kind)
     return dict(sorted(found.items(), key=lambda family: family[1]))
 
 
@@ -54,8 +56,14 @@ def _errors(message: str, *codes: str) -> dict[str, Any]:
     return dict.fromkeys(codes, message)
 
 
+def _text_field(name: str, help_text: str) -> forms.Field:
+    errors = _errors(f"“{name}” holds a control character (U+0000).", "null_characters_not_allowed")
+    return forms.CharField(required=False, error_messages=errors, help_text=help_text)
+
+
 def _key_field(name: str, help_text: str) -> forms.Field:
-    errors = _errors(f"The {name} filter takes a key: 12 of the digits 0 to 9 and a to f.", "invalid")
+    message = f"The {name} filter takes a key: 12 of the digits 0 to 9 and a to f."
+    errors = _errors(message, "invalid", "null_characters_not_allowed")
     return forms.RegexField(
         f"^{KEY}$", strip=True, required=False, error_messages=errors, help_text=help_text
     )
@@ -84,18 +92,18 @@ def _date_field(name: str, help_text: str) -> forms.Field:
 class Filters(forms.Form):
     """Shared by the page, the CSV and the API. Use `sent`, which refuses whatever cannot be read."""
 
-    q = forms.CharField(required=False, help_text="Words to search for.")
+    q = _text_field("q", "Words to search for.")
     character = _key_field("character", "A character’s key.")
     player = _key_field("player", "A seat, as entries give it.")
-    rating = forms.CharField(required=False, help_text="The name of an ability or attribute.")
-    outcome = forms.CharField(required=False, help_text="Such as `critical`.")
-    kind = forms.CharField(required=False, help_text="A kind such as `roll`, or a family such as `sheet`.")
+    rating = _text_field("rating", "The name of an ability or attribute.")
+    outcome = _text_field("outcome", "Such as `critical`.")
+    kind = _text_field("kind", "A kind such as `roll`, or a family such as `sheet`.")
     session = _number_field("session", "A game session’s number.")
     # `from` is a keyword, so it cannot be assigned to.
     vars()["from"] = _date_field("from", "The first day, such as `2025-03-14`, in the campaign’s time zone.")
     to = _date_field("to", "The last day.")
     before = _number_field("before", "Only entries with a lower seq.")
-    counted = forms.CharField(required=False, help_text="`yes` for only what a recap counts.")
+    counted = _text_field("counted", "`yes` for only what a recap counts.")
 
     @classmethod
     def sent(cls, query: Mapping[str, Any]) -> Self:

@@ -86,7 +86,9 @@
 
   async function returnTo({ seq, top }) {
     const place = () => items().find((item) => seqOf(item) <= seq);
-    for (let earlier; !place() && (earlier = timeline.querySelector(".earlier:last-child"));) {
+    const roomBelow = () =>
+      timeline.getBoundingClientRect().bottom - place()?.getBoundingClientRect().top > innerHeight;
+    for (let earlier; !roomBelow() && (earlier = timeline.querySelector(".earlier:last-child"));) {
       earlier.replaceWith(await load(earlier.firstElementChild.getAttribute("hx-get")));
       tidy();
     }

@@ -175,5 +175,6 @@ def test_striking_a_hidden_call_redraws_its_revealed_answer_and_nothing_else(tab
     table.gm.do(reveal_roll, seq=entry.seq)
     after = table.last.seq
     table.gm.do(strike_words, seq=entry.task_from)
-    parts = table.spectator.get("news", after=after, follows="item").text.partition("<template")[2]
+    news = table.spectator.get("news", after=after, follows="item").text
+    parts = "".join(re.findall("<template.*?</template>", news, re.DOTALL))
     assert re.findall(r'data-seq="(\d+)"', parts) == [str(entry.seq)] and "ogre" not in parts
