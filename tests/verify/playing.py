@@ -7,6 +7,7 @@ from PIL import Image
 
 from campaigns.log import format
 from campaigns.services import campaigns, invites, seats, sessions
+from characters.erasing import erase_sheet
 from characters.services import advances, characters, portraits, rows, template
 from characters.sheets import clean_line
 from common.pictures import read_picture
@@ -78,6 +79,14 @@ def keep_house(table):
     for field, value in (("audience", "table"), ("audience", "gm"), ("text", "Odo did it")):
         gm.do(notes.edit_note, key=note.key, edit=Edit(field, value))
     gm.do(notes.remove_note, key=table.campaign.notes.get(title="Scrap").key)
+    chart = table.campaign.notes.get(title="Map").key
+    gm.do(notes.edit_note, key=chart, edit=Edit("text", "Here be reeds"))
+    gm.do(notes.remove_note, key=chart)
+    gm.do(notes.restore_note, key=chart)
+    gm.do(campaigns.change_setting, edit=Edit("description", "Ill chosen"))
+    gm.do(mistakes.strike_words, seq=table.last.seq)
+    gm.do(calls.answer_all, call=call(table, "attribute", "Might").key)
+    gm.do(mistakes.void_roll, seq=table.last.facts.order[0].seq, reason="Too soon")
     for field, value in (("name", "Wren Ashdown"), ("concept", "Smuggler"), ("gm_note", "Cursed")):
         gm.do(characters.edit_character, key=wren.key, edit=Edit(field, value))
     rope, lamp = (
@@ -100,6 +109,8 @@ def keep_house(table):
         gm.do(characters.set_hidden, key=npc.key, hidden=hidden)
     ghost = table.npc("Ghost: Might 1")
     gm.do(characters.hand_over, key=ghost.key, seat=table.other.seat.key)
+    gm.do(characters.edit_character, key=ghost.key, edit=Edit("concept", "Drowned"))
+    gm.do(erase_sheet, character=table.campaign.characters.get(key=ghost.key))
     gm.do(characters.set_retired, key=ghost.key, retired=True)
     gm.do(
         marks.clear_mark, character=table.odo.key, seq=table.other.roll(table.odo, "Notice", faces="1 1").seq
