@@ -21,7 +21,7 @@ def test_an_honest_log_is_sound_and_counted(table, seqs, command):
     keep_house(table)
     status, said = command(download(table.gm))
     assert status == 0
-    for part in (f"{table.campaign.seq - 3} checked", "0 sealed", "1 struck", "2 entered by hand"):
+    for part in (f"{table.campaign.seq - 4} checked", "0 sealed", "2 struck", "2 entered by hand"):
         assert f" {part}" in said
     assert fingerprint_of(table.campaign) in said
 
