@@ -11,9 +11,6 @@ from campaigns.models import Campaign, Entry, Seat
 from common import db
 from common.errors import Conflict, Forbidden
 
-# The kind of an amending entry, and the column of its target that holds its seq.
-AMENDMENTS = {"void": "voided", "rejudge": "rejudged", "reveal": "revealed", "strike": "struck"}
-
 
 def mark_of(kind: str) -> str:
     """The column that an entry of this kind sets on its target, or nothing if it amends none."""

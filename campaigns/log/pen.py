@@ -1,18 +1,17 @@
 """Changing a campaign: one transaction, the lock first, then permission, and each request once."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-import orjson
 from django.utils.crypto import salted_hmac
 
 from campaigns.access import Person, require, seat_in
 from campaigns.log.append import append, lock
-from campaigns.log.format import TABLE, RawFacts
-from campaigns.log.kinds import KINDS, Facts
+from campaigns.log.format import TABLE
+from campaigns.log.kinds import Facts
 from campaigns.models import Campaign, Entry, Receipt, Role, Seat
 from common import db
 from common.errors import Conflict, Refused
@@ -36,17 +35,8 @@ class Pen:
     def require(self, role: Role) -> None:
         require(self.seat, role)
 
-    def append(
-        self,
-        kind: Facts | str,
-        facts: RawFacts | None = None,
-        *,
-        words: RawFacts | None = None,
-        audience: str = TABLE,
-    ) -> Entry:
-        if isinstance(kind, str):
-            kind = KINDS[kind].model_validate_json(orjson.dumps(facts or {}))
-        self.entries.append(append(self.campaign, self.seat, kind, words=words, audience=audience))
+    def append(self, facts: Facts, *, words: Mapping[str, str] | None = None, audience: str = TABLE) -> Entry:
+        self.entries.append(append(self.campaign, self.seat, facts, words=words, audience=audience))
         return self.entries[-1]
 
 
