@@ -140,7 +140,7 @@ def test_a_sound_chain_of_bad_entries(files, seqs, refusal):
         (roll, "facts", {"first": 1}, "cannot have “first”"),
         (said, "facts", stepped | {"after": "d8+d20"}, "not d20"),
         (said, "facts", stepped | {"after": 3}, "“after”"),
-        (said, "facts", stepped, "does not give the rating’s value"),
+        (said, "facts", stepped, "such as d8+d10"),
         (said, "facts", stepped | {"row_kind": "item"}, "which row"),
         (roll, "facts", {"rating": 5}, "“rating”"),
         (roll, "facts", {"character_name": "\u202eWren"}, "control character"),

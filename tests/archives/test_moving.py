@@ -229,6 +229,6 @@ def test_a_large_import_during_a_download_is_in_it(table):
     for chunk in archive(table.gm.user, table.key):
         chunks.append(chunk)
         if len(chunks) == 6:  # After the sheets were first read.
-            import_file(table.gm.user, table.key, "\n".join(f"Rat {n}x: Might 1" for n in range(40)).encode())
+            import_file(table.gm.user, table.key, b"Name,Might\n" + b"Rat,1\n" * 40, name="rats.csv")
     new = imported(table.gm, b"".join(chunks)).seat.campaign
     assert new.entries.filter(kind="character.import").exists() and new.characters.count() == 42

@@ -28,7 +28,8 @@ def test_an_archive_opens_whole(table, name):
     for was, now in zip(parse(before["log.jsonl"]), parse(after["log.jsonl"]), strict=False):
         assert (now["header"], now["facts"]) == (was["header"], was["facts"])
     assert parse(new.get("verify_run", fingerprint=kept).getvalue())[-1]["sound"]
-    pages = [new.get("recap", 1), *map(new.get, ("table", "party", "history", "luck", "notes"))]
+    pages = [new.get("recap", 1), *map(new.get, ("table", "party", "history", "luck"))]
+    pages += [new.get("note", note) for note in new.seat.campaign.notes.all()]
     pages += [
         new.get("entry", seq) for seq in dict(new.seat.campaign.entries.values_list("kind", "seq")).values()
     ]

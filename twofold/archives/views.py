@@ -8,6 +8,9 @@ from campaigns.models import Role
 from common.downloads import attachment, streamed
 from common.errors import Refused
 from common.http import go_to
+from common.limits import rates
+from common.limits.decorators import limit_posts
+from common.marks import accepts_upload, long_running
 from twofold.archives import importing, layout
 from twofold.archives.writing import archive
 
@@ -28,6 +31,7 @@ class ImportForm(forms.Form):
 
 
 @require_safe
+@long_running
 def export_campaign(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     seat = seat_in(request.user, campaign, Role.GM)
     return streamed(
@@ -36,6 +40,8 @@ def export_campaign(request: HttpRequest, campaign: str) -> StreamingHttpRespons
 
 
 @require_http_methods(["GET", "HEAD", "POST"])
+@accepts_upload("A campaign archive", layout.MAX_BYTES)
+@limit_posts(rates.UPLOADS)
 def import_campaign(request: HttpRequest) -> HttpResponse:
     form = ImportForm(request.POST, request.FILES) if request.method == "POST" else ImportForm()
     if form.is_valid():
