@@ -20,7 +20,7 @@ COUNT_SEALED = ("log.jsonl", "/verify/", "/waiting")
 # A page's cursor and fingerprint move with sealed entries too; the rest is random for each request.
 VARIES = re.compile(
     r'data-seq="\d+" data-seen|data-drawn-at="\d+"|reached\ndata: \d+|"seq":\d+,"seat"|\d+:[0-9a-f]{20}'
-    r'|"csrfmiddlewaretoken" value="\w+"|"[^"]*Z","account"'
+    r'|"(csrfmiddlewaretoken|nonce)" value="[\w-]+"|"[^"]*Z","account"'
 )
 
 

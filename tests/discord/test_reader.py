@@ -58,9 +58,9 @@ def test_processes_that_read_the_same_message_post_it_once(table, connected, mon
     table.player.type("3")
     campaign_id, together, read = table.campaign.pk, threading.Barrier(4, timeout=10), delivery.next_message
 
-    def read_together(*args):
+    def read_together(*args, **options):
         together.wait()
-        return read(*args)
+        return read(*args, **options)
 
     def process(_):
         try:
