@@ -281,7 +281,7 @@ class Erased(Facts):
     """Follows a strike whose words also stood outside the log. It is for those who could read them there."""
 
     kind = "erase"
-    family = "Strikes"
+    family = "Erasures"
     while_archived = True
     parts: list[Name]
 
