@@ -41,10 +41,7 @@ def clean(
 ) -> str:
     """Text fit to store, on one line unless it is `multiline`."""
     label = label or f"The {field}"
-    if multiline or limit == PAGE:
-        text = text.replace("\r\n", "\n").replace("\r", "\n").strip()
-    else:
-        text = " ".join(text.split())
+    text = re.sub(r"\r\n?", "\n", text).strip() if multiline else " ".join(text.split())
     text = unicodedata.normalize("NFC", text)
     if len(text) > limit:
         raise Refused(f"{label} has {len(text):,} characters; the most is {limit:,}.", field=field)

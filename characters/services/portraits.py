@@ -1,27 +1,14 @@
 """Setting, cropping and removing a character's portrait."""
 
-from typing import IO
-
 from campaigns.log.pen import Pen
 from campaigns.models import new_key
 from characters.access import own_character
 from characters.kinds import PortraitChanged
 from characters.models import Character, Portrait, Removal
 from characters.services import removals
-from common import db, pictures
+from common import db
 from common.errors import Conflict
 from common.pictures import MIDDLE, Picture
-
-SIZE = pictures.SQUARE_SIDE
-MAX_BYTES = pictures.MAX_BYTES
-
-
-def resize(file: IO[bytes], size: int) -> bytes:
-    return pictures.read_picture(file.read()).webp
-
-
-def is_resized(data: bytes) -> bool:
-    return pictures.stored_size(data) == (SIZE, SIZE)
 
 
 def set_portrait(pen: Pen, *, key: str, webp: bytes | None, whole: bytes = b"", crop: int = MIDDLE) -> None:
