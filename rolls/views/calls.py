@@ -64,7 +64,7 @@ def create(request: HttpRequest, campaign: str) -> HttpResponse:
     except calls.Unlisted as unlisted:
         context = {"campaign": campaign, "unlisted": unlisted, "now": "now" in request.POST}
         question = HttpResponse(render_to_string("rolls/_unlisted.html", context), status=202)
-        return reswap(retarget(question, "#unlisted"), "innerHTML show:bottom")
+        return reswap(retarget(question, "#unlisted"), "innerHTML")
     return _to_the_feed(request, campaign)
 
 
