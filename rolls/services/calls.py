@@ -17,8 +17,8 @@ from common import db, text
 from common.errors import Conflict, Refused
 from rolls.kinds import MAX_CALLED, Asked, CallCancelled, Called
 from rolls.models import Ask, Call
-from rolls.services import standings
-from rolls.services.rolling import Answering, Attempt, names_like, roll_rating, row_named
+from rolls.services import marks, standings
+from rolls.services.rolling import Answering, Attempt, count_toward_limit, names_like, row_named, throw_rating
 from rolls.terms import Terms
 from rules.d2 import AttributeTest
 from rules.notation import parse_score
@@ -58,6 +58,14 @@ def check_listed(seat: Seat, ability: str) -> None:
     if (ABILITY, text.name_key(ability)) not in {(kind, text.name_key(name)) for kind, name in known}:
         like = names_like(ability, (name for _, name in known))
         raise Unlisted(ability, [rating for name in like for rating in known if rating[1] == name])
+
+
+def _rows_called(name: str, characters: list[Character]) -> defaultdict[int, list[Row]]:
+    """Each character's rows of this name, in one query for however large a cast."""
+    found = defaultdict(list)
+    for row in Row.objects.filter(character__in=characters, name_key=text.name_key(name)):
+        found[row.character_id].append(row)
+    return found
 
 
 def _ask(character: Character, row: Row, terms: Terms, seen_by: str) -> Ask:
@@ -109,8 +117,16 @@ def call_for(
     kind, rating, attempt = text.one_of(kind, RATINGS, field="kind"), _rating_name(rating), attempt.cleaned()
     if not 0 < len(characters) <= MAX_CALLED:
         raise Refused(f"Pick from 1 to {MAX_CALLED} characters.", field="character")
-    called = [own_character(pen.seat, key) for key in dict.fromkeys(characters)]
-    rows = [row_named(character, rows_of(character), rating, kind) for character in called]
+    in_play = pen.campaign.characters.filter(key__in=filter(str.isalnum, characters), retired=False)
+    by_key = {character.key: character for character in in_play.select_related("seat")}
+    # `own_character` says why any other cannot be called.
+    called = [by_key.get(key) or own_character(pen.seat, key) for key in dict.fromkeys(characters)]
+    sheets = _rows_called(rating, called)
+    # Only the whole sheet can suggest what a missing attribute was meant to be.
+    rows = [
+        row_named(each, sheets[each.pk] or (rows_of(each) if kind == ATTRIBUTE else []), rating, kind)
+        for each in called
+    ]
     # With nothing else to convert toward, scores to be put in order meet on the lowest scale in sight.
     in_sight = [row.value[-1] for character, row in zip(called, rows, strict=True) if not character.hidden]
     lowest = min(in_sight, default="Z") if terms.mode == "none" and not terms.on else "Z"
@@ -193,15 +209,22 @@ def _asks_of(call: Call) -> list[Ask]:
 
 def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entry]:
     told = {entry.seq: entry for entry in pen.campaign.entries.filter(seq__in={ask.seq for ask in asks})}
+    # The call has fixed an attribute's score.
+    sheets = _rows_called(asks[0].rating, [ask.character for ask in asks if not ask.score])
+    fumbles = marks.fumbles(pen.campaign) if call.kind == ABILITY else []
+    count_toward_limit(pen.seat, len(asks))
     rolled = []
     for ask in asks:
         task = told[ask.seq].words.get("task", "")
         if ask.answer_audience == TABLE and ask.audience != TABLE:
             _join_the_tables_call(call, ask)
-        sheet = [] if ask.score else rows_of(ask.character)  # The call has fixed an attribute's score.
-        row, answering = row_for(ask, call.kind, sheet), Answering(ask.seq, task, ask.answer_audience)
-        rolled.append(roll_rating(pen, ask.character, row, ask.terms, Attempt(faces=faces), answering))
-        db.update(ask, answer=rolled[-1].seq)
+        row = row_for(ask, call.kind, sheets[ask.character_id])
+        answering = Answering(ask.seq, task, ask.answer_audience)
+        rolled.append(
+            throw_rating(pen, ask.character, row, ask.terms, Attempt(faces=faces), fumbles, answering)
+        )
+        ask.answer = rolled[-1].seq
+    Ask.objects.bulk_update(asks, ["answer"])
     _settle(pen, call, openly=any(entry.audience == TABLE for entry in rolled))
     return rolled
 

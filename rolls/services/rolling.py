@@ -89,45 +89,44 @@ def roll_typed(pen: Pen, *, notation: str, attempt: Attempt) -> Entry:
     roll, words = read_typed(pen.seat, notation)
     tasks = dict.fromkeys(task for task in (attempt.task.strip(), words) if task)
     attempt = attempt._replace(task=": ".join(tasks)).cleaned()
+    count_toward_limit(pen.seat)
     return _throw(pen, roll, attempt, _audience(attempt, pen.seat))
 
 
 def roll_row(
     pen: Pen, *, character: str, row: str, terms: Terms, attempt: Attempt, ask_which_task: bool = False
 ) -> Entry:
-    """With no row, an ability that is not on the sheet.
-
-    With `ask_which_task`, a roll that names no task is stopped by any fumbled task on its row.
-    """
+    """With no row, an ability that is not on the sheet."""
     roller = own_character(pen.seat, character)
     rating = row_of(roller, row) if row else untrained()
-    marked = _marks_on(pen, roller, rating)
-    if ask_which_task and not attempt.task.strip() and (tasks := [mark.task for mark in marked if mark.task]):
-        raise marks.NothingChanged(tasks)
-    return _roll_rating(pen, roller, rating, terms, attempt, marked)
+    return roll_rating(pen, roller, rating, terms, attempt, ask_which_task=ask_which_task)
 
 
 def roll_rating(
-    pen: Pen, character: Character, row: Row, terms: Terms, attempt: Attempt, call: Answering | None = None
+    pen: Pen, character: Character, row: Row, terms: Terms, attempt: Attempt, *, ask_which_task: bool = False
 ) -> Entry:
-    """The caller has checked that this seat rolls for the character."""
-    return _roll_rating(pen, character, row, terms, attempt, _marks_on(pen, character, row), call)
+    """The caller has checked that this seat rolls for the character.
 
-
-def _marks_on(pen: Pen, character: Character, row: Row) -> list[marks.Fumble]:
+    With `ask_which_task`, a roll that names no task is stopped by any fumbled task on its row.
+    """
     fumbles = marks.fumbles(pen.campaign, character) if row.kind == ABILITY else []
-    return [mark for mark in fumbles if mark.row == row.key]
+    tasks = [mark.task for mark in fumbles if mark.row == row.key and mark.task]
+    if ask_which_task and tasks and not attempt.task.strip():
+        raise marks.NothingChanged(tasks)
+    count_toward_limit(pen.seat)
+    return throw_rating(pen, character, row, terms, attempt, fumbles)
 
 
-def _roll_rating(
+def throw_rating(
     pen: Pen,
     character: Character,
     row: Row,
     terms: Terms,
     attempt: Attempt,
-    marked: list[marks.Fumble],
+    fumbles: list[marks.Fumble],
     call: Answering | None = None,
 ) -> Entry:
+    """The caller has also counted the roll toward the limit, and read the open fumbles."""
     if row.kind not in RATINGS:
         raise Refused(f"{row.name} is not an ability or an attribute.")
     _check_scale(pen.seat, bool(terms.on) and not call)
@@ -135,10 +134,11 @@ def _roll_rating(
     audience = call.audience if call else GMS if character.hidden else _audience(attempt, pen.seat)
     # A roll answers the mark of its own task, and any that names none.
     task = text.fold(call.task if call else attempt.task)
+    marked = [mark for mark in fumbles if (mark.character_id, mark.row) == (character.pk, row.key)]
     answered = [mark for mark in marked if text.fold(mark.task) in ("", task)]
     if (again := [mark.task for mark in answered if mark.task]) and not (call or attempt.changed):
         raise marks.NothingChanged(again[-1:])
-    fumbles = [mark.seq for mark in answered]
+    seqs = [mark.seq for mark in answered]
     entry = _throw(
         pen,
         roll,
@@ -151,11 +151,11 @@ def _roll_rating(
         sheet="" if terms.adjusted(row.rating) == row.rating else row.value,
         by_gm=character.seat_id not in (None, pen.seat.pk),
         call=call.seq if call else None,
-        after_fumble=fumbles[-1] if fumbles else None,
-        also_after=fumbles[:-1],
+        after_fumble=seqs[-1] if seqs else None,
+        also_after=seqs[:-1],
     )
-    if fumbles and audience == TABLE:  # A mark that went would give a hidden roll away.
-        character.marks.filter(seq__in=fumbles).delete()
+    if seqs and audience == TABLE:  # A mark that went would give a hidden roll away.
+        character.marks.filter(seq__in=seqs).delete()
     marks.leave(pen.campaign, character, entry)
     return entry
 
@@ -169,18 +169,17 @@ def _audience(attempt: Attempt, roller: Seat) -> str:
     return {"table": TABLE, "gm": roller.key, "blind": GMS}[attempt.seen_by]
 
 
-def _count_toward_limit(seat: Seat) -> None:
+def count_toward_limit(seat: Seat, rolls: int = 1) -> None:
     if not (limit := settings.ROLLS_PER_MINUTE):
         return
     minute = int(time.time() // 60)
     rolled = seat.rolled if seat.minute == minute else 0
-    if rolled >= limit:
+    if rolled + rolls > limit:
         raise TooMany(f"That is more than {limit} rolls in a minute. Wait a moment and try again.")
-    db.update(seat, minute=minute, rolled=rolled + 1)
+    db.update(seat, minute=minute, rolled=rolled + rolls)
 
 
 def _throw(pen: Pen, roll: Roll, attempt: Attempt, audience: str, **facts: Any) -> Entry:
-    _count_toward_limit(pen.seat)
     if attempt.faces and not pen.campaign.real_dice:
         raise Forbidden("This campaign does not allow real dice. A GM can turn them on.", field="faces")
     with text.about("faces"):
