@@ -193,14 +193,19 @@ def answer_call(pen: Pen, *, call: str, character: str, faces: str = "") -> Entr
     return _answer(pen, ask.call, [ask], faces)[0]
 
 
-def answer_all(pen: Pen, *, call: str) -> None:
-    """Roll for everyone who is still to roll."""
+def answer_all(pen: Pen, *, call: str, most: int = MAX_CALLED) -> None:
+    """Roll for everyone who is still to roll, or for the first `most` of them."""
     pen.require(Role.GM)
     found = get_object_or_404(pen.campaign.calls, key=call)
     waiting = [ask for ask in _asks_of(found) if ask.is_waiting]
     if not (found.open and waiting):
         raise Conflict("Nobody is still to roll.")
-    _answer(pen, found, waiting)
+    _answer(pen, found, waiting[:most])
+
+
+def is_waiting(seat: Seat, call: str) -> bool:
+    asks = Ask.objects.visible_to(seat).filter(call__key=call, call__open=True)
+    return asks.filter(answer=None, character__retired=False).exists()
 
 
 def _asks_of(call: Call) -> list[Ask]:

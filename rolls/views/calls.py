@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -7,14 +9,19 @@ from django_htmx.http import reswap, retarget
 
 from campaigns.access import seat_in
 from campaigns.http import perform
-from campaigns.log.pen import Pen
-from campaigns.models import Role
+from campaigns.log.pen import Pen, writing
+from campaigns.models import Role, Seat
 from characters.models import ABILITY, Character
+from common.errors import Conflict
 from common.http import done, go
+from rolls.kinds import Called
 from rolls.models import Call
 from rolls.services import calls
 from rolls.terms import Terms
 from rolls.views.rolling import attempt_in, roll_and_show
+
+# A large cast rolls in several transactions, so that other tables' rolls get their turn.
+ROLLS_AT_ONCE = 25
 
 
 @require_safe
@@ -35,7 +42,14 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
 
 def _roll_now_if_asked(request: HttpRequest, pen: Pen, call: Call) -> None:
     if "now" in request.POST:
-        calls.answer_all(pen, call=call.key)
+        calls.answer_all(pen, call=call.key, most=ROLLS_AT_ONCE)
+
+
+def _roll_the_rest(request: HttpRequest, seat: Seat, call: str) -> None:
+    with suppress(Conflict):  # Someone else has ended the call meanwhile.
+        while calls.is_waiting(seat, call):
+            with writing(request.user, seat.campaign.key, Role.GM) as pen:
+                calls.answer_all(pen, call=call, most=ROLLS_AT_ONCE)
 
 
 def _to_the_feed(request: HttpRequest, campaign: str) -> HttpResponse:
@@ -60,11 +74,13 @@ def create(request: HttpRequest, campaign: str) -> HttpResponse:
         _roll_now_if_asked(request, pen, made)
 
     try:
-        perform(request, campaign, call, Role.GM)
+        pen = perform(request, campaign, call, Role.GM)
     except calls.Unlisted as unlisted:
         context = {"campaign": campaign, "unlisted": unlisted, "now": "now" in request.POST}
         question = HttpResponse(render_to_string("rolls/_unlisted.html", context), status=202)
         return reswap(retarget(question, "#unlisted"), "innerHTML")
+    if "now" in request.POST:
+        _roll_the_rest(request, pen.seat, pen.entries[0].facts_as(Called).call)
     return _to_the_feed(request, campaign)
 
 
@@ -98,7 +114,10 @@ def answer(request: HttpRequest, campaign: str, call: str, character: str) -> Ht
 
 @require_POST
 def answer_all(request: HttpRequest, campaign: str, call: str) -> HttpResponse:
-    perform(request, campaign, lambda pen: calls.answer_all(pen, call=call), Role.GM)
+    pen = perform(
+        request, campaign, lambda pen: calls.answer_all(pen, call=call, most=ROLLS_AT_ONCE), Role.GM
+    )
+    _roll_the_rest(request, pen.seat, call)
     return done()
 
 

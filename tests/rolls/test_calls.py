@@ -331,3 +331,14 @@ def test_withdrawn_orders_verify_and_move(table):
     assert orders(moved) == orders(table.gm) == [["Odo", "Wren"], ["Deckhand", "Odo", "Wren"]]
     for member in (table.player, table.gm, moved):
         assert parse(member.get("verify_run").getvalue())[-1]["sound"]
+
+
+@pytest.mark.parametrize("now", [True, False])
+def test_a_large_cast_rolls_in_several_transactions_and_gets_one_order(table, monkeypatch, now):
+    monkeypatch.setattr("rolls.views.calls.ROLLS_AT_ONCE", 2)
+    cast = [table.gm.make(f"{name}: Might 2") for name in "ABCDE"]
+    asked = call(table, *cast, kind="attribute", rating="Might", **({"now": "yes"} if now else {}))
+    if not now:
+        table.gm.post("answer_all", asked)
+    assert table.campaign.entries.filter(kind="roll").count() == 5
+    assert (orders(table.player), table.campaign.entries.filter(kind="order").count()) == ([list("ABCDE")], 1)

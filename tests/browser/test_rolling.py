@@ -1,0 +1,43 @@
+from playwright.sync_api import expect
+
+
+def test_the_answer_to_what_changed_rolls_on_the_terms_on_the_screen(visit, table, load_dice):
+    load_dice(1, 1, 1, 1, 7, 7)
+    for task in ("the vault door", "the window"):
+        table.player.roll(table.wren, "Stealth", task=task)
+    page = visit(table.player, table.player.url("table"), phone=True)
+    page.locator("button.row", has_text="Stealth").click()
+    expect(page.locator(".ask")).to_contain_text("The same task again?")
+    page.get_by_label("The fumbled task").select_option("the vault door")
+    page.locator("#roller-audience").select_option("Roller and GMs")
+    page.get_by_role("radiogroup", name="Difficulty").get_by_text("4").click()
+    page.get_by_role("button", name="Got help").click()
+    expect(page.locator("#result")).to_contain_text("What changed: Got help")
+    rolled = table.last
+    assert (rolled.facts.roll, rolled.audience) == ("d8+d10 vs 4", table.player.seat.key)
+    assert rolled.words["task"] == "the vault door"
+
+
+def test_a_typed_scale_and_its_menu_agree(visit, table):
+    page = visit(table.player, table.player.url("table"))
+    page.get_by_role("radiogroup", name="Flip at").get_by_text("Against").click()
+    score, menu = page.get_by_label("Target or opposing score"), page.get_by_label("Its scale")
+    for typed, scale in (("3+h", "B"), ("3d", "B"), ("6 C", "C")):
+        score.fill(typed)
+        expect(menu).to_have_value(scale)
+    menu.select_option("E")
+    expect(score).to_have_value("6 E")
+
+
+def test_a_mistyped_ability_is_put_right_with_one_tap(visit, table):
+    page = visit(table.gm, table.gm.url("new_call"), phone=True)
+    page.get_by_label("Ability or attribute").fill("Stelth")
+    page.get_by_role("button", name="Roll now for everyone").first.click()
+    expect(page.get_by_role("button", name="Roll Stealth")).to_be_in_viewport()
+    page.get_by_role("button", name="Roll Stealth").click()
+    page.wait_for_url("**/#rolls")
+    rolled = table.campaign.entries.filter(kind="roll").order_by("seq")
+    assert [(each.facts.rating, each.facts.roll) for each in rolled] == [
+        ("Stealth", "d8+d10 vs 2"),
+        ("Stealth", "d8+d8 vs 2"),
+    ]
