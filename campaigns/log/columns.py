@@ -16,11 +16,11 @@ def columns(facts: RawFacts, words: RawFacts) -> dict[str, str]:
         "character": facts.get("character", ""),
         "rating": name_key(facts.get("rating", "")),
         "outcome": facts.get("outcome") or "",
-        "search": search_text(facts, words),
+        "search": search_text(words),
     }
 
 
-def search_text(facts: RawFacts, words: RawFacts) -> str:
+def search_text(words: RawFacts) -> str:
     return fold(" ".join(text for name, text in words.items() if name != "salt"))
 
 
@@ -35,7 +35,7 @@ class FindingAids(NamedTuple):
 class _Nameless(defaultdict[str, str]):
     """Seats' names that are all empty. Afterwards its keys are the seats that were asked for."""
 
-    def get(self, seat: str, default: object = None) -> str:  # type: ignore[override]
+    def get(self, seat: str, default: object = None) -> str:
         return self[seat]
 
 

@@ -24,7 +24,7 @@ def fill(apps: Any, editor: Any) -> None:
         for last, kind, facts, words in batch:
             try:
                 aids = finding_aids(KINDS[kind].model_validate_json(facts))
-                values.append((*aids, search_text({}, orjson.loads(words or "{}")), last))
+                values.append((*aids, search_text(orjson.loads(words or "{}")), last))
             except (KeyError, TypeError, ValueError, AttributeError):
                 continue  # A damaged entry is for Verify to report, and must not stop the upgrade.
         with editor.connection.cursor() as cursor:

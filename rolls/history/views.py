@@ -41,6 +41,7 @@ def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dic
 
 def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
     """The last few matches among recent entries. A page further behind than `since` asks for `more`."""
+    # In whole steps, or a page whose filters pass nothing would fall behind with every entry.
     since = max(seat.campaign.seq // _RECENT - 1, 0) * _RECENT
     entries = find(seat, filters, limit=_ARRIVALS, after=since)
     if len(entries) == _ARRIVALS:

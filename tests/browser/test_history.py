@@ -31,6 +31,7 @@ def test_finding_an_old_roll_on_a_phone(table, visit, load_dice):
     expect(page).to_have_url(table.other.url("history") + "?q=climb&outcome=fumble")
     cards = page.locator("#timeline [data-seq]")
     expect(cards).to_have_count(1)
+    expect(page.locator("#nothing")).to_be_hidden()
     assert Axe().run(page).violations_count == 0
 
     chatter(table, 1)

@@ -16,6 +16,7 @@ from rolls.services.calls import Side, answer_all, answer_call, call_for, start_
 from rolls.services.mistakes import rejudge_roll, reveal_roll, strike_words
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
+from tests.archives.zips import exported, imported
 from tests.history.test_csv import rows
 from tests.history.test_filters import found
 from tests.history.test_page import seqs
@@ -178,3 +179,8 @@ def test_striking_a_hidden_call_redraws_its_revealed_answer_and_nothing_else(tab
     news = table.spectator.get("news", after=after, follows="item").text
     parts = "".join(re.findall("<template.*?</template>", news, re.DOTALL))
     assert re.findall(r'data-seq="(\d+)"', parts) == [str(entry.seq)] and "ogre" not in parts
+
+
+def test_a_moved_campaigns_contest_keeps_its_task(table):
+    entry = contest(table)
+    assert places_with_the_task(imported(table.gm, exported(table.gm)), entry) == EVERYWHERE
