@@ -51,3 +51,22 @@ def save(field, text):
 def more(page, name):
     page.locator(".menu summary").click()
     link(page, name).click()
+
+
+def sent(page):
+    """Waits until the page's outbox is empty."""
+    for _ in range(600):
+        if not page.evaluate("twofold.outbox.waiting.length"):
+            return
+        page.wait_for_timeout(100)
+    raise AssertionError(f"Still waiting: {page.locator('#notices').inner_text()}")
+
+
+def set_hidden(page, hidden):
+    page.evaluate(
+        """hidden => {
+            Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
+            document.dispatchEvent(new Event("visibilitychange"));
+        }""",
+        hidden,
+    )

@@ -5,6 +5,7 @@ import pytest
 from django.conf import settings
 from playwright.sync_api import expect, sync_playwright
 
+from tests.browser.proxy import HOST, Proxy
 from tests.cast import Table
 
 # Playwright runs an event loop in the test's thread, which Django would take for async code.
@@ -14,13 +15,24 @@ expect.set_options(timeout=10_000)
 PHONE, DESKTOP = {"width": 360, "height": 740}, {"width": 1280, "height": 880}
 
 
+def require(*names):
+    """The path of the first of these programs that is installed."""
+    found = next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        stop = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        stop(f"This test needs {names[0]} on PATH, and there is none.")
+    return found
+
+
+@pytest.fixture
+def proxy(site):
+    with Proxy(site.port) as running:
+        yield running
+
+
 @pytest.fixture(scope="module")
 def browser():
-    found = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if not found:
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(
-            "Browser tests need Chromium on PATH, and there is none."
-        )
+    found = require("chromium", "chromium-browser", "google-chrome")
     with sync_playwright() as playwright:
         # Not localhost, which browsers trust with features that plain HTTP on a home network lacks.
         yield playwright.chromium.launch(
@@ -32,7 +44,7 @@ def browser():
 @pytest.fixture
 def visit(browser, site):
     """`visit(member, path)` opens a page in a browser context of its own. A console error fails the test."""
-    contexts, errors, origin = [], [], f"http://table.test:{site.port}"
+    contexts, errors = [], []
 
     def note(message):
         # Chromium also logs every refusal and lost connection, which tests bring about on purpose.
@@ -41,17 +53,18 @@ def visit(browser, site):
         ):
             errors.append(message.text)
 
-    def open_page(member=None, path="/", *, phone=False, **options):
+    def open_page(member=None, path="/", *, phone=False, through=None, **options):
+        origin = f"http://{HOST}:{(through or site).port}"
         context = browser.new_context(base_url=origin, **{"viewport": PHONE if phone else DESKTOP, **options})
         contexts.append(context)
         context.set_default_timeout(15_000)
         if member:
             name = settings.SESSION_COOKIE_NAME
             context.add_cookies([{"name": name, "value": member.client.cookies[name].value, "url": origin}])
+        context.on("console", note)
+        context.on("weberror", lambda error: errors.append(str(error.error)))
+        context.on("dialog", lambda dialog: dialog.accept())
         page = context.new_page()
-        page.on("console", note)
-        page.on("pageerror", lambda error: errors.append(str(error)))
-        page.on("dialog", lambda dialog: dialog.accept())
         page.goto(path)
         return page
 

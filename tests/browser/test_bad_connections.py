@@ -1,8 +1,11 @@
+from urllib.parse import urljoin
+
 import pytest
+from django.conf import settings
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, cards, row
+from tests.browser.actions import button, cards, row, set_hidden
 
 
 @pytest.fixture
@@ -24,23 +27,6 @@ def test_a_double_tap_is_one_roll_and_two_rows_are_two(pia, table):
     expect(cards(pia)).to_have_count(2)
     pia.wait_for_timeout(300)
     assert len(rolls(table)) == 2
-
-
-@pytest.mark.parametrize("again", ["button", "row"])
-def test_retrying_after_a_lost_reply_does_not_roll_again(pia, table, again):
-    def lose_the_reply(route):
-        sent = dict(pair.split("=") for pair in route.request.post_data.replace("%3A", ":").split("&"))
-        table.player.post("roll", **sent)
-        route.abort()
-
-    pia.route("**/roll", lose_the_reply, times=1)
-    row(pia, "Stealth").click()
-    expect(pia.locator("#alert")).to_contain_text("did not answer")
-    if again == "button":
-        pia.get_by_role("radio", name="4").check()
-    (button(pia, "Try again") if again == "button" else row(pia, "Stealth")).click()
-    expect(pia.locator("#alert")).to_be_hidden()
-    assert shown(pia) == rolls(table) == [table.last.seq]
 
 
 def test_quick_taps_on_a_tracker_all_count(pia):
@@ -75,11 +61,7 @@ def test_a_sleeping_tab_drops_its_stream_asks_for_calls_and_catches_up(visit, ta
     page = visit(table.player, "/")
     page.clock.install()
     page.goto(table.player.url("table"))
-    sleep = """hidden => {
-        Object.defineProperty(document, "hidden", {value: hidden, configurable: true});
-        document.dispatchEvent(new Event("visibilitychange"));
-    }"""
-    page.evaluate(sleep, True)
+    set_hidden(page, True)
     table.other.type("3")
     table.gm.post(
         "create_call", character=[table.wren.key], kind="ability", rating="Notice", audience="table"
@@ -87,7 +69,7 @@ def test_a_sleeping_tab_drops_its_stream_asks_for_calls_and_catches_up(visit, ta
     page.clock.fast_forward(61_000)
     expect(page).to_have_title("(Your roll) Wren · The Salt Marches")
     expect(cards(page)).to_have_count(0)
-    page.evaluate(sleep, False)
+    set_hidden(page, False)
     expect(cards(page)).to_have_count(1)
     expect(button(page, "Roll Notice")).to_be_visible()
 
@@ -96,21 +78,14 @@ def test_a_lost_sign_in_says_so_and_keeps_the_task(pia, table):
     pia.get_by_label("Task").first.fill("the vault door")
     Session.objects.all().delete()
     row(pia, "Stealth").click()
-    expect(pia.locator("#alert")).to_contain_text("You are signed out")
-    expect(pia.get_by_label("Task").first).to_have_value("the vault door")
+    expect(pia.locator("#waiting")).to_contain_text("You are signed out")
     assert rolls(table) == []
+    table.player.client.force_login(table.player.user)
+    cookie = table.player.client.cookies[settings.SESSION_COOKIE_NAME]
+    pia.context.add_cookies([{"name": cookie.key, "value": cookie.value, "url": urljoin(pia.url, "/")}])
+    expect(cards(pia)).to_contain_text("the vault door", timeout=20_000)
 
 
 def test_a_removed_players_page_closes(pia, table):
     table.gm.post("remove_seat", table.player.seat)
     expect(pia.get_by_role("heading", name="Not found")).to_be_visible()
-
-
-def test_taps_made_while_offline_all_count_on_trying_again(pia):
-    pia.route("**/adjust", lambda route: route.abort(), times=3)
-    for _ in range(3):
-        with pia.expect_event("requestfailed"):
-            button(pia, "Health down").click()
-    pia.wait_for_timeout(100)
-    button(pia, "Try again").click()
-    expect(pia.get_by_label("Health", exact=True)).to_have_value("4")

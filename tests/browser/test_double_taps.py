@@ -1,0 +1,63 @@
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from campaigns.models import Campaign
+from tests.browser.actions import button, sent
+from tests.browser.proxy import Fate
+
+
+def tap_twice(target, *, after_it_goes=False):
+    """Timed in the page, since a busy machine would stretch the gap between two real taps."""
+    target.evaluate(
+        """async (button, afterItGoes) => {
+            const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
+            button.scrollIntoView({block: "center"});
+            const {x, y, width, height} = button.getBoundingClientRect(), text = button.textContent;
+            const tap = () => document.elementFromPoint(x + width / 2, y + height / 2)
+                .dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1}));
+            tap();
+            while (afterItGoes && button.isConnected && button.textContent === text) await pause(10);
+            await pause(200);
+            tap();
+        }""",
+        after_it_goes,
+    )
+
+
+def test_an_award_is_made_once(visit, table):
+    page = visit(table.gm, table.gm.url("party"))
+    page.get_by_text("Award advances").click()
+    page.get_by_label("Advances each").fill("2")
+    tap_twice(button(page, "Award"))
+    sent(page)
+    table.wren.refresh_from_db()
+    assert table.wren.advances == 2
+
+
+def test_a_plain_form_is_sent_once(visit, proxy, table):
+    page = visit(table.outsider, reverse("new_campaign"), through=proxy)
+    page.locator("[name=name]").fill("Twice")
+    proxy.treat_posts(Fate(reply_delay=1.5))
+    button(page, "Start the campaign").evaluate(
+        "button => { button.click(); setTimeout(() => button.click(), 700); }"
+    )
+    page.wait_for_url("**/c/**")
+    assert Campaign.objects.filter(name="Twice").count() == 1
+
+
+def test_rolling_for_one_player_does_not_roll_for_the_next(visit, table):
+    characters = [table.wren.key, table.odo.key]
+    table.gm.post("create_call", character=characters, kind="ability", rating="Notice", audience="table")
+    page = visit(table.gm, table.gm.url("table") + "#rolls", phone=True)
+    tap_twice(button(page, "Roll for Wren"), after_it_goes=True)
+    sent(page)
+    expect(button(page, "Roll for Odo")).to_be_visible()
+    assert table.campaign.entries.filter(kind="roll").count() == 1
+
+
+def test_ending_a_session_starts_no_other(visit, table):
+    table.gm.post("start_session")
+    page = visit(table.gm, table.gm.url("sessions"), phone=True)
+    tap_twice(button(page, "End the session"), after_it_goes=True)
+    sent(page)
+    assert table.last.kind == "session.end"
