@@ -53,7 +53,11 @@ class Engine(ExitStack):
         return self.command("ExecuteScript", script=f"return {expression}", args=[])
 
     def until(self, expression):
-        return eventually(lambda: self.run(expression))
+        try:
+            return eventually(lambda: self.run(expression))
+        except AssertionError as error:
+            error.add_note(self.run("location.href + document.body.innerText"))
+            raise
 
     def find(self, selector):
         return eventually(lambda: self.command("FindElement", using="css selector", value=selector))[ELEMENT]
@@ -63,6 +67,7 @@ class Engine(ExitStack):
 
     def type(self, selector, text):
         self.command("ElementSendKeys", id=self.find(selector), text=text)
+        self.until(f"document.querySelector({selector!r}).value.endsWith({text!r})")
 
     def value(self, selector):
         return self.run(f"document.querySelector({selector!r}).value")
