@@ -54,5 +54,5 @@
   addEventListener("pagehide", ({ persisted }) => document.body.classList.toggle("left", persisted));
   addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
 
-  window.twofold = { storage, ownsPage, saves: 0, refresh() {} };
+  window.twofold = { storage, ownsPage };
 })();

@@ -10,6 +10,7 @@
   const nameOf = (field) => [field.getAttribute("hx-post"), field.dataset.field, field.id].join();
   const changesOf = (name) => twofold.outbox.waiting.filter((change) => change.field === name);
   const isWaiting = (field) => changesOf(nameOf(field)).length > 0;
+  const sentWas = (change) => Object.fromEntries(change.fields).was;
   const put = (
     change,
     values,
@@ -93,15 +94,15 @@
     if (!change.field) return;
     const field = twofold.fieldOf(change), [next] = changesOf(change.field);
     if (ok) {
-      // Whatever was drawn while it waited is older than this text.
-      if (field && !change.guessed) drawn.delete(field);
+      // The text that this one replaced must not come back while the new drawing is on its way.
+      if (field && !change.guessed && drawn.get(field) === sentWas(change)) drawn.delete(field);
       return;
     }
     if (next?.typed !== undefined && !next.guessed) {
       // The next save holds all of this text and more, so it takes this one's place.
       next.was = change.was;
       for (const draft of Object.values(next.drafts)) draft.was = change.was;
-      put(next, { was: Object.fromEntries(change.fields).was });
+      put(next, { was: sentWas(change) });
       twofold.outbox.save(next);
       return event.preventDefault();
     }

@@ -75,7 +75,6 @@
       return twofold.refresh();
     }
     if (reply.status < 200 || reply.status >= 300) return refused(change, reply, element);
-    twofold.saves++;
     // 202 is a question, and nothing has happened yet.
     fire(document, "twofold:settled", { change, element, ok: reply.status !== 202 });
     const events = parse(reply.headers.get("HX-Trigger")) ?? {}, address = reply.headers.get("HX-Redirect");

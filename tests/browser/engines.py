@@ -91,10 +91,15 @@ class WebKit(Engine):
         eventually(lambda: client.get("/status").is_success)
         browser = next(Path("/usr/lib").glob("*/webkit2gtk-*/MiniBrowser"))
         wanted = {
-            "webkitgtk:browserOptions": {"binary": str(browser), "args": ["--automation", "--geometry=1200x950"]},
+            "webkitgtk:browserOptions": {
+                "binary": str(browser),
+                "args": ["--automation", "--geometry=1200x950"],
+            },
             "proxy": {"proxyType": "manual", "httpProxy": through, "sslProxy": through},
         }
-        self.session = "/session/" + self.post("/session", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
+        self.session = (
+            "/session/" + self.post("/session", {"capabilities": {"alwaysMatch": wanted}})["sessionId"]
+        )
         self.callback(client.delete, self.session)
 
     def post(self, path, body):
@@ -128,7 +133,9 @@ class Firefox(Engine):
             "network.connectivity-service.enabled": False,
             "dom.security.https_first": False,
         }
-        lines = (f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items())
+        lines = (
+            f"user_pref({json.dumps(name)}, {json.dumps(value)});\n" for name, value in preferences.items()
+        )
         (home / "user.js").write_text("".join(lines))
         self.start(["firefox-esr", "--headless", "--marionette", "--no-remote", "--profile", str(home)], home)
         connection = eventually(lambda: socket.create_connection(("127.0.0.1", port), timeout=90), seconds=90)

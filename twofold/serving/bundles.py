@@ -19,5 +19,6 @@ BUNDLES = {
         "js/live.js",
         "js/feed.js",
         "js/tabs.js",
+        "js/roller.js",
     ),
 }
