@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+from django.contrib.auth.models import AnonymousUser
 from django.core.signals import got_request_exception
 from django.db import DEFAULT_DB_ALIAS, InterfaceError, OperationalError, connections
 from django.http import HttpRequest, HttpResponse
@@ -59,8 +60,9 @@ def _has_spoken(socket: Any) -> bool:
 
 
 def _note(request: HttpRequest | None, **signal: Any) -> None:
-    if request:
-        request.META["twofold.outage"] = explain(sys.exception())
+    if request and (message := explain(sys.exception())):
+        request.META["twofold.outage"] = message
+        request.user = AnonymousUser()  # Or drawing the error page would ask the database who is signed in.
 
 
 # `process_exception` hears only views, and the first query is usually a middleware's, for the sign-in.

@@ -117,4 +117,4 @@ def test_an_old_sqlite_is_refused_by_name(monkeypatch):
 def test_pages_name_a_command_that_works_in_a_checkout(client, db, settings, monkeypatch, python, command):
     monkeypatch.setattr(sys, "executable", str(python))
     settings.COMMAND = environment.command(ROOT)
-    assert f"<code>{command} reset-password" in client.get("/sign-in/").text
+    assert f"<code>{command} reset-password" in " ".join(client.get("/sign-in/").text.split())

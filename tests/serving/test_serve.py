@@ -116,7 +116,7 @@ def stylesheet(client):
 
 def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_path):
     with installed(wheel, tmp_path, "serve") as server, client_of(server) as client:
-        assert "<code>twofold reset-password" in client.get("/sign-in/").text
+        assert "<code>twofold reset-password" in " ".join(client.get("/sign-in/").text.split())
         assert "Salt" in start_campaign(client).text
         css = stylesheet(client)
     assert css.headers["Content-Encoding"] == "br"
