@@ -65,7 +65,7 @@ ROUTES = {
     "move_row": Route("owner", {"to": "up"}),
     "remove_row": Route("owner", {}),
     "undo_removal": Route("owner", {}),
-    "rename_heading": Route("owner", {"field": "ability", "value": "Trade", "was": ""}),
+    "rename_heading": Route("owner", {"field": "ability", "value": "Trade", "was": "Skills"}),
     "clear_mark": Route("gm", {}),
     "create_call": Route("gm", {"kind": "ability", "rating": "Notice", **ROLL}),
     "start_contest": Route("gm", {"rating_1": "Might", **ROLL}),
@@ -111,6 +111,7 @@ class Furnished:
 
     def __init__(self, table):
         gm, wren = table.gm, table.wren
+        wren.rows.filter(name="Sailing").update(heading="Skills")
         gm.do(sessions.start_session, title="Low Tide")
         roll = table.player.roll(wren, "Stealth", task="the vault door")
         Mark.objects.get_or_create(character=wren, seq=roll.seq, defaults={"task_seq": roll.seq})

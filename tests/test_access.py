@@ -6,12 +6,14 @@ from django.test import Client
 
 from tests.routes import API, LEVELS, ROUTES, Furnished, parameters
 
-# Allowed, but refused for a reason of their own: no password given, the last GM, a session already open.
+# Allowed, but refused for a reason of their own: no password given, the last GM, a session already open,
+# nothing removed.
 OTHERWISE = {
     "change_password": 422,
     "delete_account": 422,
     "connect_discord": 422,
     "start_session": 409,
+    "undo_removal": 409,
 }
 
 
@@ -70,7 +72,7 @@ def test_keys_from_another_campaign_reach_nothing(table):
                 if route.posts is None
                 else client.post(url, {"nonce": "n" * 16, **route.posts})
             )
-            if reply.status_code != 404:
+            if reply.status_code != (409 if name == "restore_note" else 404):  # It finds none to put back.
                 wrong[name] = reply.status_code
     assert wrong == {}
 
