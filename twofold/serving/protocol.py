@@ -1,4 +1,4 @@
-"""Uvicorn's HTTP, with two limits that it has no setting for."""
+"""Uvicorn's HTTP, with the limits that it has no setting for."""
 
 import asyncio
 import sys
@@ -7,6 +7,8 @@ from typing import Any
 from uvicorn.protocols.http.httptools_impl import HttpToolsProtocol
 
 HEADERS_SECONDS = 30
+# For the rest of a body that was refused. One that is being read gets its 408 sooner.
+BODY_SILENCE_SECONDS = 60
 # Windows' `select` fails, and would end the server, past 512 sockets.
 MAX_CONNECTIONS = 500 if sys.platform == "win32" else sys.maxsize
 
@@ -21,7 +23,7 @@ class Protocol(HttpToolsProtocol):
     def connection_made(self, transport: Any) -> None:
         super().connection_made(transport)
         self._close = transport.close
-        self._start_deadline()
+        self._close_in(HEADERS_SECONDS)
         Protocol.open_connections += 1
         if Protocol.open_connections > MAX_CONNECTIONS:
             transport.close()
@@ -32,22 +34,25 @@ class Protocol(HttpToolsProtocol):
         super().connection_lost(exc)
 
     def data_received(self, data: bytes) -> None:
-        if not self._reading_body:
-            self._start_deadline()
+        if self._reading_body:
+            self._close_in(BODY_SILENCE_SECONDS)
+        elif not self._deadline:
+            self._close_in(HEADERS_SECONDS)
         super().data_received(data)
 
     def on_headers_complete(self) -> None:
         self._reading_body = True
-        self._cancel_deadline()
+        self._close_in(BODY_SILENCE_SECONDS)
         super().on_headers_complete()
 
     def on_message_complete(self) -> None:
         self._reading_body = False
+        self._cancel_deadline()
         super().on_message_complete()
 
-    def _start_deadline(self) -> None:
-        if not self._deadline:
-            self._deadline = asyncio.get_running_loop().call_later(HEADERS_SECONDS, self._close)
+    def _close_in(self, seconds: float) -> None:
+        self._cancel_deadline()
+        self._deadline = asyncio.get_running_loop().call_later(seconds, self._close)
 
     def _cancel_deadline(self) -> None:
         if self._deadline:
