@@ -1,13 +1,13 @@
 """The API's routes for campaigns and invites, and how any room's route acts once."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Literal, cast
 
 from django.urls import reverse
 from ninja import Path, Router
 from pydantic import Field
 
-from campaigns.kinds import RoleName
+from campaigns.kinds import RoleName, role_name
 from campaigns.log.format import KEY
 from campaigns.log.pen import Pen, Retry, write, writing
 from campaigns.models import Role, Seat
@@ -77,10 +77,10 @@ def list_campaigns(request: Request) -> Campaigns:
             id=seat.campaign.key,
             url=_table_url(request, seat),
             name=seat.campaign.name,
-            rules=seat.campaign.rules,
+            rules=cast(RulesName, seat.campaign.rules),
             archived=seat.campaign.archived,
             seat=seat.key,
-            role=seat.role,
+            role=role_name(seat.role),
             seq=seat.campaign.seq,
         )
         for seat in Seat.objects.filter(user_id=request.auth.pk).select_related("campaign").order_by("pk")

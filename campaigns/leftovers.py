@@ -5,6 +5,8 @@ Both are marked `deleting`. A running import keeps moving its campaign's `at`, a
 
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from django.db import connection
 
@@ -18,10 +20,19 @@ from common.errors import Conflict
 GRACE_SECONDS = 20
 
 
-def keep_alive(campaign: Campaign) -> None:
+@contextmanager
+def still_ours(campaign: Campaign) -> Iterator[Campaign]:
+    """A transaction with the lock of an unfinished import, and the campaign as it now stands."""
     with db.atomic():
-        if not Campaign.objects.filter(pk=campaign.pk).exclude(at="").update(at=now()):
-            raise Conflict("It stood still for so long that another server cleared it. Try again.")
+        locked = Campaign.objects.select_for_update(no_key=True).filter(pk=campaign.pk).exclude(at="").first()
+        if locked is None:
+            raise Conflict("The import stood still for so long that another server cleared it. Try again.")
+        yield locked
+
+
+def keep_alive(campaign: Campaign) -> None:
+    with still_ours(campaign) as locked:
+        db.update(locked, at=now())
 
 
 def clear() -> threading.Thread:

@@ -14,7 +14,7 @@ from rules.results import FIELDS
 
 # Named as a roll asks for them.
 Audience = Literal["table", "gm", "blind"]
-_AUDIENCES = {TABLE: "table", GMS: "blind"}
+_AUDIENCES: dict[str, Audience] = {TABLE: "table", GMS: "blind"}
 
 
 class Entry(Reply):

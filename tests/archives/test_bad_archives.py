@@ -142,6 +142,7 @@ def test_a_sound_chain_of_bad_entries(files, seqs, refusal):
         (said, "facts", stepped | {"after": 3}, "“after”"),
         (said, "facts", stepped, "such as d8+d10"),
         (said, "facts", stepped | {"row_kind": "item"}, "which row"),
+        (roll, "facts", {"rating": None}, "lacks facts"),
         (roll, "facts", {"rating": 5}, "“rating”"),
         (roll, "facts", {"character_name": "\u202eWren"}, "control character"),
         (roll, "facts", {"call": last}, "does not come before it"),

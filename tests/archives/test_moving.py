@@ -56,7 +56,7 @@ def test_everything_arrives(table, seqs, batch, monkeypatch):
 
 def test_these_tests_move_nearly_every_kind_of_entry(table, seqs):
     others = {"campaign.import", "campaign.restore", "campaign.discord", "campaign.clock"}
-    others |= {"seat.rename", "seat.strike"}
+    others |= {"seat.rename", "seat.strike", "sheet.erase"}
     assert set(KINDS) - set(table.campaign.entries.values_list("kind", flat=True)) - others == set()
 
 
@@ -81,7 +81,7 @@ def test_players_take_their_old_seats_and_play_on(table, seqs):
     assert player.get("table").status_code == 404
     invite = gm.do(invites.create_invite, role="player", seat=table.other.seat.key)
     invites.accept_invite(user=player.user, code=invite.code)
-    assert "hold the door" in player.get("table").text
+    assert "Hold the door" in player.get("table").text
     campaign = gm.seat.campaign
     waiting, contest = campaign.calls.order_by("pk")
     player.do(calls.answer_call, call=waiting.key, character=table.odo.key)

@@ -123,19 +123,20 @@ class LogImport:
             raw, words = parts
             facts = _checked_facts(raw, facts_text, self._kinds)
             _check_words(facts, words)
-            entry = Entry(
-                campaign_id=self._campaign.pk,
-                seq=report.seq,
-                at=time_of(report.at, raw),
-                seat=self._verifier.seat,
-                header=header,
-                facts_text=facts_text,
-                words_text=words_text,
-                **columns(raw, words),
-            )
+            at = time_of(report.at, raw)
             _check_time(report.at)
-            _check_time(entry.at)
+            _check_time(at)
             try:
+                entry = Entry(
+                    campaign_id=self._campaign.pk,
+                    seq=report.seq,
+                    at=at,
+                    seat=self._verifier.seat,
+                    header=header,
+                    facts_text=facts_text,
+                    words_text=words_text,
+                    **columns(raw, words),
+                )
                 markup.item(entry, {}, "/")
                 finding_aids(facts)
             except (*MISSHAPEN, RulesError, TemplateError):

@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from campaigns.access import Person
 from campaigns.kinds import CampaignImported
-from campaigns.leftovers import keep_alive
-from campaigns.log.append import lock, now
-from campaigns.log.pen import Pen
+from campaigns.leftovers import keep_alive, still_ours
+from campaigns.log.amend import strike_in_bulk
+from campaigns.log.append import append, now
 from campaigns.log.verify.report import Report
 from campaigns.models import Campaign, Role, Seat
 from campaigns.records import Arrival, Record, within
@@ -22,7 +22,9 @@ from twofold.archives import layout
 from twofold.archives.entries import LogImport
 from twofold.archives.layout import About
 from twofold.archives.reading import Archive
-from world.services import strike_withdrawn
+from world.services import withdrawn_entries
+
+_STRIKES_AT_ONCE = 20
 
 
 class _Format(BaseModel):
@@ -99,11 +101,14 @@ def _lines(campaign: Campaign, archive: Archive, name: str) -> Iterator[tuple[in
 
 
 def _open(campaign: Campaign, log: Report, user: Person, seat: Seat) -> Seat:
-    with db.atomic():
-        keep_alive(campaign)
-        seat.campaign = campaign = lock(campaign.pk)
-        db.update(campaign, deleting=False, seq=log.seq, head=log.head, at=log.at)
-        Pen(seat).append(CampaignImported(entries=log.seq))
-        take(campaign, seat, user=user, role=Role.GM.value)
-        strike_withdrawn(campaign)
-    return seat
+    with still_ours(campaign) as locked:
+        db.update(locked, seq=log.seq, head=log.head, at=log.at)
+        append(locked, seat, CampaignImported(entries=log.seq))
+    withdrawn = withdrawn_entries(campaign)
+    for start in range(0, len(withdrawn), _STRIKES_AT_ONCE):
+        with still_ours(campaign) as locked:
+            strike_in_bulk(locked, None, withdrawn[start : start + _STRIKES_AT_ONCE])
+        time.sleep(0)
+    with still_ours(campaign) as locked:
+        db.update(locked, deleting=False)
+        return take(locked, seat, user=user, role=Role.GM.value)
