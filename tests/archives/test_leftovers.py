@@ -10,7 +10,6 @@ from common.errors import Refused
 from tests.archives.zips import exported
 from tests.cast import Table
 from twofold.archives import entries, importing
-from twofold.serving import startup
 
 
 @pytest.fixture
@@ -36,10 +35,7 @@ def test_a_killed_import_is_cleared_at_the_next_start(table, monkeypatch):
     with pytest.raises(SystemExit):
         bring_in(table)
     assert Entry.objects.count() == 2 * table.campaign.seq
-    startup.tidy()
-    for thread in threading.enumerate():
-        if thread.name == "leftovers":
-            thread.join()
+    leftovers.clear().join()
     assert (Campaign.objects.get().key, Entry.objects.count()) == (table.key, table.campaign.seq)
 
 
