@@ -100,11 +100,9 @@ def _withdraw(pen: Pen, note: Note) -> None:
     strike_withdrawn(pen.campaign, pen.seat)
 
 
-def strike_withdrawn(campaign: Campaign, seat: Seat | None = None) -> None:
-    """Version 1.0 logged a shared note's words openly. Strike those of notes since taken back or removed.
-
-    The caller holds the lock.
-    """
+def withdrawn_entries(campaign: Campaign) -> list[int]:
+    """Version 1.0 logged a shared note's words openly. These hold those of notes since taken back."""
+    found: list[int] = []
     still_open: dict[str, list[int]] = defaultdict(list)
     about_notes = campaign.entries.filter(kind__in=[*_WRITING, *_TAKING_BACK]).defer("words_text", "search")
     unstruck = Q(audience=TABLE, struck=None)
@@ -113,7 +111,13 @@ def strike_withdrawn(campaign: Campaign, seat: Seat | None = None) -> None:
         if entry.kind in _WRITING:
             still_open[note].append(entry.seq)
         else:
-            strike_in_bulk(campaign, seat, still_open.pop(note, []))
+            found += still_open.pop(note, [])
+    return found
+
+
+def strike_withdrawn(campaign: Campaign, seat: Seat | None = None) -> None:
+    """The caller holds the lock."""
+    strike_in_bulk(campaign, seat, withdrawn_entries(campaign))
 
 
 def strike_all_withdrawn() -> None:

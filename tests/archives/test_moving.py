@@ -56,7 +56,7 @@ def test_everything_arrives(table, seqs, batch, monkeypatch):
 
 def test_these_tests_move_nearly_every_kind_of_entry(table, seqs):
     others = {"campaign.import", "campaign.restore", "campaign.discord", "campaign.clock"}
-    others |= {"seat.rename", "seat.strike", "sheet.erase"}
+    others |= {"seat.rename", "seat.strike"}
     assert set(KINDS) - set(table.campaign.entries.values_list("kind", flat=True)) - others == set()
 
 
@@ -204,7 +204,7 @@ def test_a_large_sheet_comes_in_by_short_transactions(table):
     with CaptureQueriesContext(connection) as made:
         new = imported(table.gm, pack(files | {"sheets.jsonl": unparse(sheets)}))
     transactions = "\n".join(query["sql"] for query in made).split("RELEASE SAVEPOINT")
-    assert max(each.count("'Coin ") for each in transactions) == 100
+    assert max(each.count("Coin ") for each in transactions) == 100
     rows = new.seat.campaign.characters.get(key=table.wren.key).rows
     assert list(rows.values_list("key", flat=True)) == [each["key"] for each in sheets[0]["rows"]]
 
