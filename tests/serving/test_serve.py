@@ -164,20 +164,25 @@ def test_another_asgi_server_runs_the_site_from_its_first_start(tmp_path):
 
 def test_half_a_request_times_out_and_a_stream_does_not(tmp_path):
     command = patched(
-        "import twofold.serving.protocol as p; p.HEADERS_SECONDS = p.BODY_SILENCE_SECONDS = 1", "serve"
+        "import twofold.serving.protocol as p; p.HEADERS_SECONDS = p.BODY_SILENCE_SECONDS = 3", "serve"
     )
     with Served(tmp_path, command=command, cwd=ROOT) as server, client_of(server) as client:
         people = start_campaign(client)
         with client.stream("GET", people.url.join("../live")) as stream, ExitStack() as stack:
-            silent, half, second, refused = (stack.enter_context(connect(server)) for _ in range(4))
-            refused.sendall(b"POST /api/odds HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n")
+
+            def begin(sent):
+                connection = stack.enter_context(connect(server))
+                connection.sendall(sent)
+                return connection
+
+            silent, half = begin(b""), begin(b"GET /healthz HTTP/1.1\r\nHo")
+            second = begin(b"HEAD /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+            assert second.recv(5000).startswith(b"HTTP/1.1 200")
+            second.sendall(b"GET /heal")
+            refused = begin(b"POST /api/odds HTTP/1.1\r\nHost: localhost\r\nContent-Length: 9000000\r\n\r\n")
             assert refused.recv(12) == b"HTTP/1.1 413"
             refused.sendall(b"a little of it")
             assert b"Nothing was saved" in refused.makefile("rb").read()
-            half.sendall(b"GET /healthz HTTP/1.1\r\nHo")
-            second.sendall(b"HEAD /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
-            assert second.recv(5000).startswith(b"HTTP/1.1 200")
-            second.sendall(b"GET /heal")
             assert [each.recv(100) for each in (silent, half, second)] == [b""] * 3
             roll(client, people)
             assert any(line.startswith("id: ") for line in stream.iter_lines())
