@@ -1,7 +1,7 @@
 """One open stream, and reading what a campaign's streams have yet to be sent."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -71,7 +71,7 @@ def _parts(campaign_id: int, seen: dict[Listener, list[Entry]]) -> dict[Listener
     }
 
 
-def _why_ended(listener: Listener, signed_in: bool, holders: dict[int, tuple[int | None, str]]) -> str:
+def _why_ended(listener: Listener, signed_in: bool, holders: Mapping[int, tuple[int | None, str]]) -> str:
     if not signed_in:
         return "signed-out"
     user_id, role = holders.get(listener.seat.pk, (None, ""))
