@@ -11,6 +11,7 @@ from typing import Any, Final, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from campaigns.models import Seat
+from characters.access import controls
 from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER, Character
 from characters.sheets import MAX_ROWS, Line, Sheet, check_lines, clean_line, clean_sheet, sheet_of
 from common import pictures
@@ -170,6 +171,8 @@ def as_document(sheet: Sheet) -> dict[str, Any]:
 
 def file_of(character: Character, reader: Seat) -> dict[str, Any]:
     sheet = sheet_of(character, reader, with_portrait=True)
+    if sheet.portrait and not controls(reader, character):  # What was cropped away is not theirs to see.
+        sheet = replace(sheet, portrait=sheet.portrait._replace(whole=sheet.portrait.webp))
     return as_document(sheet if reader.is_gm else replace(sheet, npc=False))
 
 

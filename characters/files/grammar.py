@@ -60,8 +60,9 @@ class Token:
         self.bullet = bool(_BULLET.match(self.raw))
         self.label, self.colon, self.rest = (part.strip() for part in self.text.partition(":"))
         self.keyword = headers.keyword(self.label)
-        # `Odo: Might 3`, which is a character or a heading with its rows.
-        self.is_labelled_rows = not _has_values(self.label) and starts_with_row(self.rest)
+        # `Odo: Might 3` or `Guard 2: Might 3`, which is a character or a heading with its rows.
+        is_numbered = self.rest[:1].isupper() and not (NOTATION.search(self.label) or "," in self.label)
+        self.is_labelled_rows = (is_numbered or not _has_values(self.label)) and starts_with_row(self.rest)
         self.is_rows = not self.keyword and not self.is_labelled_rows and starts_with_row(self.text)
         self.has_notation = bool(NOTATION.search(self.text))
 
@@ -141,7 +142,7 @@ def _first_role(token: Token, ahead: Sequence[Token]) -> Role:
         return Role.UNKNOWN
     if token.rest and _has_values(token.rest) and not NOTATION.search(token.label) and not token.is_rows:
         return Role.ONE_LINE
-    if token.is_labelled_rows or (token.rest and starts_with_row(token.rest)):
+    if starts_with_row(token.rest):
         return Role.ONE_LINE
     if token.has_notation or (token.rest and _has_values(token.rest)):
         return Role.UNKNOWN
@@ -192,6 +193,8 @@ def _starts_character(token: Token, context: Context, ahead: Sequence[Token]) ->
     if token.depth:
         return token.depth == 1 and context.has_ratings and _leads_ratings(ahead)
     if in_words and context.opener and context.opener is context.previous:
+        if context.part == GM_NOTE and not token.after_gap and not token.text.istitle():
+            return False  # More of the secret.
         if context.opener.rest and ahead and ahead[0].is_terse_rows and context.has_ratings:
             return True  # `Notes: Tall.` promises no more lines.
         if not context.opener.rest and not (token.after_gap and context.has_ratings):

@@ -68,7 +68,7 @@ class _Reader:
 
     def take(self, token: Token, role: Role) -> None:
         if role == Role.LEFT_OUT:
-            self.preview.remarks.append(f"Line {token.number} is left out: {quoted(token.text)}.")
+            self._remark(token, "is left out")
         elif role == Role.NAME:
             self.start(token, token.rest if token.keyword == NAME else token.text.removesuffix(":"))
         elif role == Role.ONE_LINE:
@@ -91,6 +91,8 @@ class _Reader:
             case Role.HEADING:
                 draft.open(context.part if context.part in headers.RATED_KINDS else "", token, token.label)
             case Role.ROWS:
+                if context.part == GM_NOTE:
+                    self._remark(token, "ends the secret above it, so everyone will see it")
                 if context.part not in ("", *headers.RATED_KINDS):
                     draft.open("", token)
                 if token.is_labelled_rows:
@@ -171,6 +173,8 @@ class _Reader:
         if self.draft:
             if secret:
                 self.keep_secret(self.draft, token, secret)
+                if self.draft.context.part == NOTES:  # Among sentences, it runs on to the next line.
+                    self.draft.open(GM_NOTE, whole)
             self.draft.context.previous = token
         if choice == END:
             self.draft = None

@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
 from campaigns.http import perform
-from characters.access import character_for, own_character
+from characters.access import character_for, controls, own_character
 from characters.models import Character
 from characters.services.portraits import crop_portrait, set_portrait
 from common import text
@@ -29,9 +29,11 @@ def _picture_of(character: Character) -> Picture:
 
 @require_safe
 def picture(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    """The square, or with `?whole` all of the picture."""
-    shown = _picture_of(character_for(seat_in(request.user, campaign), character))
-    webp = shown.whole if "whole" in request.GET else shown.webp
+    """The square, or with `?whole` all of the picture, for those who may crop it."""
+    seat = seat_in(request.user, campaign)
+    owner = character_for(seat, character)
+    shown = _picture_of(owner)
+    webp = shown.whole if "whole" in request.GET and controls(seat, owner) else shown.webp
     return HttpResponse(webp, content_type="image/webp", headers={"Cache-Control": "private, max-age=86400"})
 
 

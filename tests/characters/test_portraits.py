@@ -6,6 +6,7 @@ import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from PIL import Image
 
+from characters.files.reading import understand
 from characters.models import Portrait
 from common.pictures import read_picture
 
@@ -69,6 +70,14 @@ def test_a_tall_portrait_keeps_its_head_and_its_crop_can_move(table):
     assert not shows_the_head(table) and Portrait.objects.get().picture.whole == whole
     assert table.player.post("set_portrait", table.wren, field="crop", value=101).status_code == 422
     assert table.other.post("set_portrait", table.wren, field="crop", value=0).status_code == 403
+
+
+def test_what_is_cropped_away_is_for_the_player_and_gms_alone(table):
+    table.player.post("set_portrait", table.wren, portrait=full_length())
+    for reader, size in ((table.player, (400, 1000)), (table.gm, (400, 1000)), (table.other, (320, 320))):
+        assert Image.open(BytesIO(reader.get("portrait", table.wren, whole="").content)).size == size
+        [exported] = understand(reader.get("export_character", table.wren).content).sheets
+        assert Image.open(BytesIO(exported.portrait.whole)).size == size
 
 
 def test_a_duplicate_has_the_whole_portrait(table):

@@ -17,6 +17,8 @@ SECRETS = [
     "Wren\nMight 3+h\nSecret: traitor 3",
     "Wren\nMight 3+h\nNotes:\nTall.\nDM's note: lies,\nand is the traitor",
     "Wren\nMight 3+h\nNotes: Tall. GM only: is the traitor",
+    "Wren\nMight 3+h\nNotes: Tall. GM only: lies\nand is the traitor",
+    "Wren\nMight 3+h\nSecret: lies\nWorks for the traitor\nPaid 500",
     "Wren\nMight 3+h\nNotes (GM only): is the traitor",
     "Wren\nMight 3+h\nGM notes - is the traitor",
     "Wren\nMight 3+h\n**Secrets**\n- Lies\n- Traitor 2d8",
@@ -93,3 +95,8 @@ def test_a_private_line_under_a_table_is_no_character():
 
 def test_a_hidden_column_hides():
     assert [each.hidden for each in understand(b"Name,Hidden\nRat,yes\nWren,no").sheets] == [True, False]
+
+
+def test_the_preview_says_where_ratings_end_a_secret():
+    preview = understand(b"Wren\nMight 3\nGM notes: is the traitor\nPoison 2d12\nWits 2")
+    assert [remark[:6] for remark in preview.remarks if "everyone will see" in remark] == ["Line 4"]

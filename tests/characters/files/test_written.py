@@ -194,3 +194,8 @@ def test_a_unit_is_asked_about():
     assert question.is_open and "an amount or a score" in preview.problems[0]
     assert read("Wren\nGold 120g", {question.key: "tracker"})[0].lines == (Line("tracker", "Gold", "120"),)
     assert read("Wren\nGold 120g", {question.key: "attribute"})[0].lines[0].value == "120 G"
+
+
+def test_one_line_characters_may_be_numbered():
+    sheets = read("The crew\nRat 1: Might 1\nGuard 2: Blades 2d8\nUnit 7B: Might 2\nRat 1x: Might 1")
+    assert [sheet.name for sheet in sheets] == ["Rat 1", "Guard 2", "Unit 7B", "Rat 1x"]
