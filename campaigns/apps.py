@@ -10,7 +10,10 @@ class CampaignsConfig(AppConfig):
     name = "campaigns"
 
     def ready(self) -> None:
+        from campaigns.upgrading import after_migrating
+
         converters.register()
         pre_migrate.connect(triggers.remove, sender=self)
         post_migrate.connect(triggers.install, sender=self)
+        post_migrate.connect(after_migrating, sender=self)
         autodiscover_modules("kinds")

@@ -63,7 +63,7 @@ class SettingChanged(AboutCampaign):
         if self.field == "name":
             yield Copy("text", campaign, "name", blank=UNNAMED)
         elif self.field == "description":
-            yield Copy("text", campaign, "description")
+            yield Copy("text", campaign, "description", prose=True)
 
 
 class CampaignArchived(AboutCampaign):
@@ -200,7 +200,7 @@ class AboutSession(Facts):
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
         for session in campaign.game_sessions.filter(number=self.session):
             for word in self.words:
-                yield Copy(word, session, word)
+                yield Copy(word, session, word, prose=True)
 
 
 class SessionStarted(AboutSession):

@@ -78,7 +78,7 @@ def pending_calls(seat: Seat) -> list[Pending]:
     told = {
         entry.seq: entry for entry in Entry.objects.visible_to(seat).filter(seq__in={a.seq for a in asks})
     }
-    answerable = {ask for ask in asks if ask.answer is None and may_play(seat, ask.character)}
+    answerable = {ask for ask in asks if ask.is_waiting and may_play(seat, ask.character)}
     rows = defaultdict(list)
     unfixed = {ask.character_id for ask in answerable if not ask.score}
     for row in Row.objects.filter(character__in=unfixed, kind__in={ask.call.kind for ask in asks}):
@@ -91,7 +91,10 @@ def pending_calls(seat: Seat) -> list[Pending]:
         entry = told[seen[0].seq]
         terms = entry.facts_as(Called).terms_in_words
         pending = Pending(call, _title(call, seen), entry.words.get("task", ""), terms)
-        for ask in (ask for ask in seen if ask.is_waiting):
+        awaited = [ask for ask in seen if ask.is_waiting]
+        if seat.is_gm and not awaited:  # Version 1.0 waited for the retired, and only a GM can end that.
+            awaited = [ask for ask in seen if ask.answer is None]
+        for ask in awaited:
             may_answer = ask in answerable
             waiting = Waiting(ask, may_answer, may_answer and ask.character.seat_id == seat.pk)
             if may_answer:

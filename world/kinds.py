@@ -20,7 +20,7 @@ class AboutNote(Facts):
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
         for note in campaign.notes.filter(key=self.note):
             yield Copy("title", note, "title", note.audience, blank=UNTITLED)
-            yield Copy("text", note, "text", note.audience)
+            yield Copy("text", note, "text", note.audience, prose=True)
 
 
 class LinksToNote(AboutNote):

@@ -4,7 +4,6 @@ from django.db.models import Q
 from django.shortcuts import get_object_or_404
 
 from campaigns.log.amend import strike_in_bulk
-from campaigns.log.append import lock
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Role, Seat
@@ -115,13 +114,6 @@ def withdrawn_entries(campaign: Campaign) -> list[int]:
     return found
 
 
-def strike_withdrawn(campaign: Campaign, seat: Seat | None = None) -> None:
+def strike_withdrawn(campaign: Campaign, seat: Seat | None = None, **signal: object) -> None:
     """The caller holds the lock."""
     strike_in_bulk(campaign, seat, withdrawn_entries(campaign))
-
-
-def strike_all_withdrawn() -> None:
-    """`strike_withdrawn` in every campaign."""
-    for campaign in Campaign.objects.filter(deleting=False):
-        with db.atomic():
-            strike_withdrawn(lock(campaign.pk))

@@ -1,11 +1,12 @@
 """Entries about earlier entries. Nothing is edited: a later entry says what was done."""
 
+import re
 from collections.abc import Iterable
 
 from campaigns.kinds import Amendment, Erased, Revealed, Struck
 from campaigns.log.append import append
 from campaigns.log.format import TABLE
-from campaigns.log.kinds import KINDS
+from campaigns.log.kinds import KINDS, Copy
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Seat
 from common import db
@@ -36,11 +37,20 @@ def erase_words(pen: Pen, *, entry: Entry) -> None:
     _mark_struck(entry, by=pen.append(Struck(target=entry.seq)))
     readers = set()
     for copy in facts.copies(pen.campaign):
-        if getattr(copy.row, copy.field) == words.get(copy.word):
-            db.update(copy.row, **{copy.field: copy.blank})
+        standing = getattr(copy.row, copy.field)
+        if copy.word in words and (left := _without(words[copy.word], standing, copy)) != standing:
+            db.update(copy.row, **{copy.field: left})
             readers.add(copy.audience)
     for audience in sorted(readers):
         pen.append(Erased(parts=list(facts.changes())), audience=audience)
+
+
+def _without(struck: str, standing: str, copy: Copy) -> str:
+    if standing == struck:
+        return copy.blank
+    if copy.prose:
+        return re.sub(rf"(?<!\w){re.escape(struck)}(?!\w)", "…", standing, count=1)
+    return standing
 
 
 def strike_in_bulk(campaign: Campaign, seat: Seat | None, seqs: Iterable[int]) -> None:

@@ -52,6 +52,8 @@ class Copy(NamedTuple):
     audience: str = TABLE
     # What is left in a field that cannot be empty.
     blank: str = ""
+    # Prose is saved as it grows, so an earlier version's words may stand inside it.
+    prose: bool = False
 
 
 class Data(BaseModel):

@@ -1,8 +1,8 @@
 from django.shortcuts import get_object_or_404
 
-from campaigns.kinds import SessionEnded, SessionStarted, SessionWritten
+from campaigns.kinds import AboutSession, SessionEnded, SessionStarted, SessionWritten, Struck
 from campaigns.log.pen import Pen
-from campaigns.models import GameSession, Role
+from campaigns.models import Campaign, GameSession, Role
 from common import db, text
 from common.errors import Conflict
 from common.text import Edit
@@ -46,3 +46,15 @@ def edit_session(pen: Pen, *, number: int, edit: Edit) -> None:
         db.update(session, **{field: value})
         facts = SessionWritten(session=number, field="title" if field == "title" else "summary")
         pen.append(facts, words={field: value})
+
+
+def erase_struck(campaign: Campaign) -> None:
+    """Version 1.0 left a title or a summary standing when the entry that last wrote it was struck."""
+    writing = campaign.entries.filter(kind__in=[SessionStarted.kind, SessionWritten.kind])
+    struck = {}
+    for entry in writing.defer("words_text", "search").order_by("seq"):
+        facts = entry.facts_as(AboutSession)
+        struck[facts.session, facts.field if isinstance(facts, SessionWritten) else "title"] = entry.struck
+    for (number, field), strike in struck.items():
+        if strike and not campaign.entries.get(seq=strike).facts_as(Struck).bulk:
+            campaign.game_sessions.filter(number=number).update(**{field: ""})

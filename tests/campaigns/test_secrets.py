@@ -11,6 +11,7 @@ from campaigns.models import Entry
 from rolls.services.mistakes import strike_words
 from scenes.kinds import Said
 from tests.accounts.test_deleting import assert_sound
+from tests.archives.zips import exported, imported
 from twofold.archives.importing import import_campaign
 from world import kinds
 
@@ -125,6 +126,33 @@ def test_a_strike_reaches_a_sessions_title_and_summary(table):
         assert "sessions" in table.last.facts.changes() and table.last.audience == "table"
     assert "canary" not in read_by(table.player) + table.player.get("recap", 1).text
     assert_sound(table.player)
+
+
+def test_a_strike_reaches_a_version_that_has_been_added_to_since(table):
+    table.gm.post("start_session", title="Rat")
+    started = table.last.seq
+    table.gm.post("edit_session", 1, field="title", value="Rations")
+    table.gm.post("edit_session", 1, field="summary", value="Odo (the canary) lied.")
+    first = table.last.seq
+    table.gm.post("edit_session", 1, field="summary", value="Odo (the canary) lied. We sailed.")
+    for seq in (started, first):
+        table.gm.do(strike_words, seq=seq)
+    assert table.campaign.game_sessions.values_list("title", "summary").get() == ("Rations", "… We sailed.")
+    assert "canary" not in table.player.get("recap", 1).text
+    assert_sound(table.player)
+
+
+@pytest.mark.parametrize("moved", [False, True])
+def test_a_title_that_version_1_struck_goes_on_upgrading_or_importing(table, moved):
+    table.gm.post("start_session", title="canary")
+    started = table.last.seq
+    table.gm.post("edit_session", 1, field="summary", value="Kept")
+    table.gm.do(strike_words, seq=started)
+    table.campaign.game_sessions.update(title="canary")
+    gm = imported(table.gm, exported(table.gm)) if moved else table.gm
+    if not moved:
+        emit_post_migrate_signal(0, False, "default", plan=[])
+    assert gm.seat.campaign.game_sessions.values_list("title", "summary").get() == ("", "Kept")
 
 
 def test_a_strike_spares_what_has_been_rewritten_since(table):

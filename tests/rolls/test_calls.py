@@ -342,3 +342,16 @@ def test_a_large_cast_rolls_in_several_transactions_and_gets_one_order(table, mo
         table.gm.post("answer_all", asked)
     assert table.campaign.entries.filter(kind="roll").count() == 5
     assert (orders(table.player), table.campaign.entries.filter(kind="order").count()) == ([list("ABCDE")], 1)
+
+
+def test_a_gm_can_end_a_call_that_version_1_left_waiting_for_the_retired(table):
+    kit = table.other.make("Kit: Might 2")
+    made = call(table, table.wren, table.odo, kit, kind="attribute", rating="Might")
+    for character in (table.wren, table.odo):
+        table.gm.post("answer_call", made, character)
+    table.campaign.characters.filter(pk=kit.pk).update(retired=True)
+    assert (waiting(table.gm), waiting(table.other)) == (["Kit"], [])
+    page = table.gm.get("table").text
+    assert "Cancel the call" in page and "Roll for Kit" not in page
+    table.gm.post("cancel_call", made)
+    assert (table.last.kind, waiting(table.gm)) == ("order", [])

@@ -16,6 +16,7 @@ from campaigns.models import Campaign, Role, Seat
 from campaigns.records import Arrival, Record, within
 from campaigns.services.campaigns import purge
 from campaigns.services.seats import take
+from campaigns.services.sessions import erase_struck
 from common import db
 from common.errors import Refused
 from twofold.archives import layout
@@ -110,5 +111,6 @@ def _open(campaign: Campaign, log: Report, user: Person, seat: Seat) -> Seat:
             strike_in_bulk(locked, None, withdrawn[start : start + _STRIKES_AT_ONCE])
         time.sleep(0)
     with still_ours(campaign) as locked:
+        erase_struck(locked)
         db.update(locked, deleting=False)
         return take(locked, seat, user=user, role=Role.GM.value)
