@@ -117,7 +117,8 @@ def read_rows(typed: str, make: Callable[[str, str], Line], *, needs_value: bool
             try:
                 yield _read(part, make, needs_value=needs_value)
             except Refused as refusal:
-                raise Refused(f"In “{part[:100]}”: {refusal.message}") from refusal
+                which = "" if part == typed.strip() else f"In “{part[:100]}”: "
+                raise Refused(which + refusal.message) from refusal
 
 
 def read_lines(typed: str, kind: str | None = None, *, bare_number: str = ATTRIBUTE) -> Iterator[Line]:

@@ -140,11 +140,10 @@ def _is_secret(token: Token, context: Context | None) -> bool:
 def _first_role(token: Token, ahead: Sequence[Token]) -> Role:
     if token.keyword:
         return Role.UNKNOWN
-    if token.rest and _has_values(token.rest) and not NOTATION.search(token.label) and not token.is_rows:
+    has_values = _has_values(token.rest)
+    if starts_with_row(token.rest) or (has_values and not NOTATION.search(token.label) and not token.is_rows):
         return Role.ONE_LINE
-    if starts_with_row(token.rest):
-        return Role.ONE_LINE
-    if token.has_notation or (token.rest and _has_values(token.rest)):
+    if token.has_notation or has_values:
         return Role.UNKNOWN
     return Role.LEFT_OUT if ahead and _is_title(token, ahead) else Role.NAME
 

@@ -102,7 +102,7 @@ def test_a_file_carries_the_whole_portrait_its_crop_and_advances(table):
     file = table.player.get("export_character", table.wren).text
     [copy] = bring(table, file)
     assert (copy.advances, copy.picture().whole, copy.picture().crop) == (3, picture.whole, 70)
-    assert table.player.get("export_character", copy).text == file
+    assert table.gm.get("export_character", copy).text == file
     for portrait, says in (({"image": "é"}, "not Base64"), ({"image": "AAAA"}, "must be a WebP")):
         with pytest.raises(Refused, match=says):
             bring(table, json.dumps(json.loads(file) | {"portrait": portrait}))

@@ -199,3 +199,8 @@ def test_a_unit_is_asked_about():
 def test_one_line_characters_may_be_numbered():
     sheets = read("The crew\nRat 1: Might 1\nGuard 2: Blades 2d8\nUnit 7B: Might 2\nRat 1x: Might 1")
     assert [sheet.name for sheet in sheets] == ["Rat 1", "Guard 2", "Unit 7B", "Rat 1x"]
+
+
+def test_a_problem_quotes_a_lone_row_once():
+    [problem] = understand(b"Wren\nGold 120g").problems
+    assert problem.count("Gold 120g") == 1
