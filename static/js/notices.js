@@ -2,7 +2,7 @@
 (() => {
   const SLOW_MS = 1500, UNDO_MS = 20000;
   const [alerts, waiting, undos] = ["alert", "waiting", "undo"].map((id) => document.getElementById(id));
-  let slowTimer, slow = false, told;
+  let slowTimer, slow = false, told = null;
 
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const button = (textContent, onclick) => make("button", { type: "button", textContent, onclick });
@@ -14,9 +14,21 @@
   }
 
   function closable(text, controls) {
-    const notice = line(text, [...controls, button("Close")]);
-    notice.addEventListener("click", ({ target }) => target.matches("button") && notice.remove());
+    const notice = line(text, [...controls, closeButton()]);
+    notice.addEventListener("click", ({ target }) => target.matches("button") && remove(notice));
     return notice;
+  }
+
+  function closeButton() {
+    const close = make("button", { type: "button", textContent: "✕", className: "quiet" });
+    close.setAttribute("aria-label", "Close");
+    close.onclick = () => remove(close.parentNode);
+    return close;
+  }
+
+  function remove(notice) {
+    twofold.guardTaps();
+    notice.remove();
   }
 
   const signInLink = ({ sign_in: href }) =>
@@ -28,11 +40,12 @@
     const notice = closable(problem.detail, [signInLink(problem), action && button(label, () => action())]);
     notice.classList.toggle("passing", !action);
     notice.classList.toggle("signed-out", Boolean(problem.sign_in));
+    twofold.guardTaps();
     [...alerts.children].find((other) => other.textContent === notice.textContent)?.remove();
     alerts.append(notice);
   };
 
-  const clear = (selector) => alerts.querySelectorAll(selector).forEach((notice) => notice.remove());
+  const clear = (selector) => alerts.querySelectorAll(selector).forEach(remove);
   document.addEventListener("twofold:queued", () => clear(".passing"));
   document.addEventListener("twofold:online", () => clear(".signed-out"));
 
@@ -47,11 +60,12 @@
     if (!first?.durable || !(failure || slow)) return null;
     const more = outbox.waiting.length - 1, problem = failure?.problem ?? {};
     const what = `Waiting to send “${first.label}”${more ? ` and ${more} more` : ""}.`;
-    if (!failure) return line(what, []);
-    if (problem.sign_in) return line(`You are signed out. ${what}`, [signInLink(problem)]);
+    if (!failure) return line(what, [closeButton()]);
+    if (problem.sign_in) return line(`You are signed out. ${what}`, [signInLink(problem), closeButton()]);
     return line(`${problem.detail ?? "The server did not answer."} ${what}`, [
       button("Try again", () => outbox.wake()),
       failure.status && button("Discard it", () => outbox.discard(first)),
+      closeButton(),
     ]);
   }
 
@@ -59,7 +73,9 @@
     const notice = describeOutbox();
     // Drawn only when it differs, so that a retry neither moves the focus nor is read out again.
     const telling = notice && notice.textContent + twofold.outbox.waiting[0].nonce;
-    if (telling !== told) waiting.replaceChildren(notice ?? "");
+    if (telling === told) return;
+    twofold.guardTaps();
+    waiting.replaceChildren(notice ?? "");
     told = telling;
   }
 
@@ -80,9 +96,10 @@
     const undo = button("Undo");
     undo.setAttribute("hx-post", url);
     const notice = closable(message, [undo]);
+    twofold.guardTaps();
     undos.append(notice);
     htmx.process(notice);
-    setTimeout(() => notice.matches(":focus-within, :hover") || notice.remove(), UNDO_MS);
+    setTimeout(() => notice.matches(":focus-within, :hover") || remove(notice), UNDO_MS);
   });
 
   // A refusal that belongs to one field stands beside it. `choices` maps a button's text to its action.

@@ -83,8 +83,10 @@
       twofold.leaveBy(element);
       return location.assign(address);
     }
-    if (!(change.table === page.table && draw(change, reply, element)) && reply.status === 202) {
-      twofold.warn({ detail: `“${change.label}” was not rolled: it has a question for you at its table.` });
+    const isShown = change.table === page.table && draw(change, reply, element);
+    // The next roll's result would take the question's place.
+    if (reply.status === 202 && (!isShown || outbox.waiting.some((next) => next.roll))) {
+      twofold.warn({ detail: `“${change.label}” was not rolled. Tap it again, and answer its question.` });
     }
     fireAll(events);
   }

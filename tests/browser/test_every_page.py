@@ -2,6 +2,7 @@
 
 import pytest
 from axe_playwright_python.sync_playwright import Axe
+from django.urls import reverse
 from playwright.sync_api import expect
 
 from rolls.terms import Terms
@@ -95,3 +96,14 @@ def test_it_can_be_installed_with_its_own_icon(visit):
         "standalone",
         [192, 512],
     )
+
+
+def test_the_odds_pages_answer_has_a_phones_whole_width(visit):
+    page = visit(path=reverse("odds"), phone=True)
+    page.get_by_label("Target or other score").fill("70 B")
+    page.get_by_role("radio", name="Against").check()
+    page.locator("#score").fill("6 C")
+    answer = page.locator("#test .answer")
+    expect(page.locator("#test")).to_contain_text("63 B and 70 B")
+    assert answer.locator("b").bounding_box()["width"] > 100
+    assert answer.bounding_box()["height"] < 200

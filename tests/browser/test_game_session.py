@@ -167,7 +167,6 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     button(gm, "Award").click()
     expect(pia.locator("#sheet")).to_contain_text("1 advance to spend")
     link(pia, "Edit").click()
-    pia.get_by_label("Ready to play").click()
     expect(pia.get_by_text("1 advance to spend")).to_be_visible()
     pia.get_by_role("button", name="Raise by a pip").click()
     expect(pia.get_by_text("0 advances to spend")).to_be_visible()

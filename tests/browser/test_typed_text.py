@@ -98,11 +98,30 @@ def test_an_answer_to_what_has_changed_outlasts_another_roll(visit, table, load_
     expect(page.get_by_label("Task").first).to_have_value("")
 
 
+def test_a_question_that_the_next_roll_replaces_leaves_word(visit, proxy, table, load_dice):
+    load_dice(1, 1, 5, 5)
+    table.player.roll(table.wren, "Stealth", task="the vault")
+    page = visit(table.player, table.player.url("table"), through=proxy)
+    proxy.go_offline()
+    row(page, "Stealth").click()
+    row(page, "Sailing").click()
+    proxy.mend()
+    expect(page.locator("#alert")).to_contain_text("“Stealth” was not rolled")
+
+
 def test_undo_is_offered_across_a_redirect(visit, table):
     table.gm.post("add_note", title="Plans", text="The duke is lying", audience="gm")
-    page = visit(table.gm, table.gm.url("notes"))
+    note = table.campaign.notes.get()
+    page = visit(table.gm, table.gm.url("note", note))
+
+    def remove_and_redirect(route):
+        offer = table.gm.post("remove_note", note)["HX-Trigger"]
+        route.fulfill(headers={"HX-Trigger": offer, "HX-Redirect": table.gm.url("party")})
+
+    page.route("**" + table.gm.url("remove_note", note), remove_and_redirect)
     page.get_by_text("Edit this note").click()
     button(page, "Remove the note").click()
-    expect(page.get_by_role("heading", name="No notes yet")).to_be_visible()
+    expect(page.get_by_role("heading", name="Party")).to_be_visible()
     button(page, "Undo").click()
-    expect(page.locator("#note")).to_contain_text("The duke is lying")
+    sent(page)
+    assert table.campaign.notes.get().text == "The duke is lying"
