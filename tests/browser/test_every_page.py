@@ -104,6 +104,6 @@ def test_the_odds_pages_answer_has_a_phones_whole_width(visit):
     page.get_by_role("radio", name="Against").check()
     page.locator("#score").fill("6 C")
     answer = page.locator("#test .answer")
-    expect(page.locator("#test")).to_contain_text("63 B and 70 B")
+    expect(page.locator("#test")).to_contain_text("60 B vs 70 B")
     assert answer.locator("b").bounding_box()["width"] > 100
     assert answer.bounding_box()["height"] < 200
