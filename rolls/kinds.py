@@ -236,6 +236,19 @@ class CallCancelled(Facts):
         return ["calls"]
 
 
+class AnsweredBlind(Facts):
+    """Tells a player that their part in a call is done, since they cannot see the roll."""
+
+    kind = "call.blind"
+    asked_in: CallSeq
+
+    def sentence(self, names: Names) -> str:
+        return f"rolled blind for a player, in answer to call #{self.asked_in}"
+
+    def changes(self) -> Iterable[str]:
+        return ["calls"]
+
+
 class MarkCleared(AboutSheet):
     kind = "sheet.unmark"
     fumble: ThrowSeq

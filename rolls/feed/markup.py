@@ -58,14 +58,12 @@ def item(entry: Entry, names: Names, table_url: str, task: str = "") -> Markup:
             by=telling.thrown_by(entry, names) if isinstance(facts, Throw) and facts.by_gm else "",
         )
         return Markup(card)
+    said = telling.sentence(entry, names, task)
     if isinstance(facts, Order):
-        return Markup(feed.order(entry, frame, said=telling.sentence(entry, names, task), task=task))
+        return Markup(feed.order(entry, frame, said=said, task=task))
     text = telling.sentence(entry, names)
-    said = (
-        ": ".join([text, *entry.words.values()])
-        if facts.look == "say"
-        else telling.sentence(entry, names, task)
-    )
+    if facts.look == "say":
+        said = ": ".join([text, *entry.words.values()])
     return Markup(feed.line(entry, frame, said=said, text=text, quotes=quotes(entry)))
 
 

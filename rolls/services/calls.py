@@ -15,7 +15,7 @@ from characters.access import own_character, rows_of
 from characters.models import ABILITY, ATTRIBUTE, RATINGS, Character, Row
 from common import db, text
 from common.errors import Conflict, Refused
-from rolls.kinds import MAX_CALLED, Asked, CallCancelled, Called
+from rolls.kinds import MAX_CALLED, AnsweredBlind, Asked, CallCancelled, Called
 from rolls.models import Ask, Call
 from rolls.services import marks, standings
 from rolls.services.rolling import Answering, Attempt, count_toward_limit, names_like, row_named, throw_rating
@@ -230,6 +230,9 @@ def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entr
         )
         ask.answer = rolled[-1].seq
     Ask.objects.bulk_update(asks, ["answer"])
+    for ask in asks:
+        if ask.seen_by == "blind" and ask.readers not in (GMS, pen.seat.key):
+            pen.append(AnsweredBlind(asked_in=ask.seq), audience=ask.readers)
     _settle(pen, call, openly=any(entry.audience == TABLE for entry in rolled))
     return rolled
 

@@ -11,9 +11,8 @@ def first_seq(entry: Entry) -> int:
 
 def judgings(campaign: Campaign, seq: int) -> list[Entry]:
     """Every entry of the throw that this one belongs to, oldest first."""
-    found = [campaign.entries.get(seq=seq)]
-    if first_seq(found[0]) != seq:
-        found = [campaign.entries.get(seq=first_seq(found[0]))]
+    entry = campaign.entries.get(seq=seq)
+    found = [entry if first_seq(entry) == seq else campaign.entries.get(seq=first_seq(entry))]
     while found[-1].rejudged:
         found.append(campaign.entries.get(seq=found[-1].rejudged))
     return found

@@ -166,6 +166,18 @@ def test_a_portrait_arrives_whole_with_its_crop(table):
     assert (pictures.stored_size(bytes(portrait.whole)), portrait.crop) == ((400, 1000), 30)
 
 
+def test_a_clock_that_stays_ahead_for_a_while_is_reported_once(table, monkeypatch):
+    year = datetime.now(UTC).year
+    with monkeypatch.context() as wrong:
+        for day in (1, 2, 3):
+            wrong.setattr(append, "now", lambda day=day: f"{year + 10}-06-0{day}T00:00:00.000Z")
+            table.player.type("3")
+    later = [table.player.type("4") for _ in range(3)]
+    new = imported(table.gm, exported(table.gm))
+    assert all(entry.at < str(year + 2) for entry in [*later, new.type("5")])
+    assert new.seat.campaign.entries.filter(kind="campaign.clock").count() == 1 and verified(new)["sound"]
+
+
 def test_a_campaign_whose_clock_once_jumped_ahead_moves_and_plays_on(table, monkeypatch):
     year = datetime.now(UTC).year
     with monkeypatch.context() as wrong:

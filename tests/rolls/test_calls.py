@@ -355,3 +355,14 @@ def test_a_gm_can_end_a_call_that_version_1_left_waiting_for_the_retired(table):
     assert "Cancel the call" in page and "Roll for Kit" not in page
     table.gm.post("cancel_call", made)
     assert (table.last.kind, waiting(table.gm)) == ("order", [])
+
+
+def test_a_players_card_is_redrawn_when_the_gm_answers_a_blind_call_for_them(table):
+    made = call(table, table.wren, table.odo, audience="blind")
+    before = table.last.seq
+    table.gm.post("answer_call", made, table.wren)
+    [told] = Entry.objects.visible_to(table.player.seat).filter(seq__gt=before)
+    assert "calls" in told.facts.changes() and waiting(table.player) == []
+    assert not Entry.objects.visible_to(table.other.seat).filter(seq__gt=before).exists()
+    moved = imported(table.gm, exported(table.gm))
+    assert parse(moved.get("verify_run").getvalue())[-1]["sound"]

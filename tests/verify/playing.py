@@ -116,6 +116,8 @@ def keep_house(table):
         marks.clear_mark, character=table.odo.key, seq=table.other.roll(table.odo, "Notice", faces="1 1").seq
     )
     gm.do(calls.cancel_call, call=call(table, "ability", "Lore").key)
+    blind = {"kind": "ability", "rating": "Lore", "terms": Terms(), "attempt": Attempt(seen_by="blind")}
+    gm.do(calls.answer_all, call=gm.do(calls.call_for, characters=[wren.key], **blind).key)
     waiting = call(
         table, "attribute", "Might", Terms(mode="target", against="5", pips=1), task="hold the door"
     )
