@@ -13,7 +13,7 @@ def tap_twice(target, *, after_it_goes=False):
             const pause = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
             button.scrollIntoView({block: "center"});
             const {x, y, width, height} = button.getBoundingClientRect(), text = button.textContent;
-            const tap = () => document.elementFromPoint(x + width / 2, y + height / 2)
+            const tap = () => document.elementFromPoint(x + width * 0.7, y + height * 0.2)
                 .dispatchEvent(new MouseEvent("click", {bubbles: true, cancelable: true, detail: 1}));
             tap();
             while (afterItGoes && button.isConnected && button.textContent === text) await pause(10);
