@@ -1,7 +1,6 @@
 """Every address, who may use it, and a request that succeeds for them."""
 
 from io import BytesIO
-from typing import NamedTuple
 
 from django.urls import get_resolver, reverse
 from PIL import Image
@@ -12,6 +11,7 @@ from rolls.models import Mark
 from rolls.services import calls
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
+from tests.rooms import Route, gets, offered
 from twofold.accounts.links import sign_in_path
 from twofold.api.tokens import create_token
 from world import services as notes
@@ -20,15 +20,6 @@ from world import services as notes
 LEVELS = ("public", "account", "spectator", "player", "owner", "gm")
 EDIT = {"field": "name", "value": "Changed"}
 ROLL = {"audience": "table"}
-
-
-class Route(NamedTuple):
-    level: str
-    posts: dict | None = None  # A GET if None.
-
-
-def gets(level, names):
-    return dict.fromkeys(names.split(), Route(level))
 
 
 ROUTES = {
@@ -47,8 +38,8 @@ ROUTES = {
     "create_token": Route("account", {"label": "Bot"}),
     "revoke_token": Route("account", {}),
     "change_name": Route("account", {"username": "Changed", "name": "Changed", **EDIT}),
-    "change_password": Route("account", {}),
-    "delete_account": Route("account", {}),
+    "change_password": Route("account", {}, 422),
+    "delete_account": Route("account", {}, 422),
     "seen": Route("spectator", {"seq": 1}),
     "leave": Route("spectator", {}),
     "say": Route("player", {"text": "Hello"}),
@@ -64,7 +55,7 @@ ROUTES = {
     "adjust_tracker": Route("owner", {"by": 1}),
     "move_row": Route("owner", {"to": "up"}),
     "remove_row": Route("owner", {}),
-    "undo_removal": Route("owner", {}),
+    "undo_removal": Route("owner", {}, 409),
     "rename_heading": Route("owner", {"field": "ability", "value": "Trade", "was": "Skills"}),
     "clear_mark": Route("gm", {}),
     "create_call": Route("gm", {"kind": "ability", "rating": "Notice", **ROLL}),
@@ -87,15 +78,17 @@ ROUTES = {
     "edit_note": Route("gm", {"field": "title", "value": "Changed"}),
     "remove_note": Route("gm", {}),
     "restore_note": Route("gm", {}),
-    "start_session": Route("gm", {}),
+    "start_session": Route("gm", {}, 409),
     "end_session": Route("gm", {}),
     "edit_session": Route("gm", {"field": "title", "value": "Changed"}),
     "edit_setting": Route("gm", EDIT),
     "archive_campaign": Route("gm", {"archived": "on"}),
     "delete_campaign": Route("gm", {"name": "The Salt Marches"}),
-    "connect_discord": Route("gm", {}),
+    "connect_discord": Route("gm", {}, 422),
     "disconnect_discord": Route("gm", {}),
 }
+for routes in offered("ROUTES"):
+    ROUTES |= routes
 # The API's routes sit behind this one name, and take tokens.
 API = "api"
 
@@ -143,6 +136,8 @@ class Furnished:
             "character_2": table.odo.key,
             "to": table.key,
         }
+        for furnish in offered("furnish"):
+            furnish(self)
 
     def url(self, name, **other):
         if name == "link":

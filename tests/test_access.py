@@ -6,16 +6,6 @@ from django.test import Client
 
 from tests.routes import API, LEVELS, ROUTES, Furnished, parameters
 
-# Allowed, but refused for a reason of their own: no password given, the last GM, a session already open,
-# nothing removed.
-OTHERWISE = {
-    "change_password": 422,
-    "delete_account": 422,
-    "connect_discord": 422,
-    "start_session": 409,
-    "undo_removal": 409,
-}
-
 
 def test_every_address_is_listed():
     assert set(parameters()) == {*ROUTES, API}
@@ -39,7 +29,7 @@ def test_each_role_gets_what_it_should_everywhere(table, who):
                 sent = {"nonce": "n" * 16, **world.sent, **route.posts}
                 reply = client.post(world.url(name), sent, headers={"HX-Request": "true"})
             if LEVELS.index(level) >= LEVELS.index(route.level):
-                refusal = 409 if (name, who) == ("leave", "gm") else OTHERWISE.get(name)
+                refusal = 409 if (name, who) == ("leave", "gm") else route.refusal
                 right = reply.status_code == refusal if refusal else reply.status_code < 400
                 right &= "/sign-in/" not in reply.get("Location", "")
             else:

@@ -11,6 +11,7 @@ from campaigns.live.parts import PARTS
 from rolls.services import calls
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
+from tests.rooms import offered
 from tests.routes import ROUTES, Furnished, parameters
 
 MARKER = "zyzzyva"
@@ -24,8 +25,9 @@ VARIES = re.compile(
 )
 
 
-def plant(table, load_dice):
+def plant(world, load_dice):
     """Returns the values that would name a secret in an address."""
+    table = world.table
     gm, wren = table.gm, table.wren
     npc = table.npc(f"{MARKER}: {MARKER} d6+d6, Might 1 A, Health 3/3")
     gm.post("edit_character", npc, field="notes", value=MARKER)
@@ -41,12 +43,15 @@ def plant(table, load_dice):
     gm.post("answer_all", gm.do(calls.start_contest, sides=sides, attempt=Attempt(MARKER, "blind")))
     asked = {"kind": "ability", "rating": MARKER, "terms": Terms(), "attempt": Attempt(MARKER, "blind")}
     call = gm.do(calls.call_for, characters=[wren.key, npc.key], **asked)
-    return {
+    secrets = {
         "character": npc.key,
         "note": table.campaign.notes.get(title=MARKER).key,
         "seq": hidden.seq,
         "call": call.key,
     }
+    for more in offered("plant"):
+        secrets |= more(world, MARKER) or {}
+    return secrets
 
 
 def fetch(member, url, headers=None):
@@ -86,6 +91,9 @@ def everything(world, member):
         *(f"log?{each}" for each in FILTERS),
     ]
     pages = {url: fetch(member, url) for url in urls}
+    pages |= {
+        url: fetch(member, url, world.token(member)) for reads in offered("reads") for url in reads(world)
+    }
     return pages | {
         url: fetch(member, url, world.token(member)) for url in ["/api/campaigns", *(api + p for p in paths)]
     }
@@ -96,7 +104,7 @@ def test_secrets_change_nothing_that_others_can_read(table, load_dice, who):
     world, member = Furnished(table), getattr(table, who)
     world.token(member)
     before = everything(world, member)
-    plant(table, load_dice)
+    plant(world, load_dice)
     after = everything(world, member)
     assert [url for url, page in after.items() if MARKER in page and MARKER not in url] == []
     for url, page in after.items():
@@ -106,7 +114,7 @@ def test_secrets_change_nothing_that_others_can_read(table, load_dice, who):
 
 def test_a_gm_does_see_them_by_the_same_routes(table, load_dice):
     world = Furnished(table)
-    plant(table, load_dice)
+    plant(world, load_dice)
     found = [url for url, page in everything(world, table.gm).items() if MARKER in page and MARKER not in url]
     for part in ("/party/", "/notes/", "/history/", "log.csv", "log.jsonl", "/live", "/events", "/calls"):
         assert any(part in url for url in found), part
@@ -122,7 +130,7 @@ def test_a_roller_never_gets_their_own_blind_roll(table):
 @pytest.mark.parametrize("who", ["other", "spectator"])
 def test_a_secret_is_refused_exactly_like_something_that_does_not_exist(table, load_dice, who):
     world, member = Furnished(table), getattr(table, who)
-    secrets = plant(table, load_dice)
+    secrets = plant(world, load_dice)
     nothing = {name: 99_999 if name == "seq" else "f" * 12 for name in secrets}
 
     def replies(values):

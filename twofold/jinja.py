@@ -1,4 +1,4 @@
-"""What every template can call."""
+"""What every template can call. A room adds its own as `GLOBALS` in a `jinja` module."""
 
 from functools import cache, lru_cache
 from typing import Any
@@ -16,6 +16,7 @@ from rolls import rows, terms
 from rolls.feed.explain import OUTCOME_NAMES
 from rolls.feed.markup import linked
 from rules import odds, scores, twodx
+from twofold.rooms import modules_named
 
 
 @lru_cache(maxsize=4096)
@@ -57,4 +58,6 @@ def environment(**options: Any) -> Environment:
     env.filters.update(
         linked=linked, markdown=markdown, percent=odds.percent, counted=text.counted, listed=text.listed
     )
+    for room in modules_named("jinja"):
+        env.globals.update(room.GLOBALS)
     return env

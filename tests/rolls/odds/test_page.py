@@ -9,7 +9,7 @@ from rules.notation import parse_roll, parse_score
 
 
 @pytest.fixture
-def odds(client):
+def odds(client, db):  # Every so many requests, their count is stored.
     def read(**query):
         reply = client.get(reverse("odds"), query)
         assert reply.status_code == 200

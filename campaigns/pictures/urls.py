@@ -1,0 +1,5 @@
+"""Under a campaign's address."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []

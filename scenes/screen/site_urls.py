@@ -1,0 +1,5 @@
+"""Outside any campaign's address."""
+
+from django.urls import URLPattern
+
+urlpatterns: list[URLPattern] = []
