@@ -6,13 +6,14 @@ from django.db.models import QuerySet
 from pydantic import Field
 
 from campaigns.kinds import AboutSession, RoleName, SessionEnded, SessionStarted
-from campaigns.log.kinds import MAX_SEQ, Key, Seq
-from campaigns.models import Campaign, GameSession, Seat
+from campaigns.log.kinds import MAX_SEQ, Key, KeyOrEmpty, Name, Seq
+from campaigns.models import Accent, Campaign, GameSession, Seat
 from campaigns.records import Arrival, Record, Shape
-from campaigns.services.campaigns import clean_setting
+from campaigns.services.campaigns import WRITTEN, clean_setting
 from campaigns.services.sessions import clean_session_field
 from common import db, text
 from common.errors import Refused
+from rules.twodx import DIFFICULTIES
 
 
 class Settings(Shape):
@@ -25,11 +26,20 @@ class Settings(Shape):
     fumble_marks: bool
     charge_advances: bool
     archived: bool
+    accent: str = Accent.SEA.value
+    critical_text: str = ""
+    fumble_text: str = ""
+    cover: KeyOrEmpty = ""
+    scene: KeyOrEmpty = ""
+    difficulty: Annotated[int, Field(ge=min(DIFFICULTIES), le=max(DIFFICULTIES))] = 2
+    target: Name = ""
 
     def campaign(self) -> Campaign:
         """Not yet saved."""
         given = {name: getattr(self, name) for name in Settings.model_fields}
-        typed = {name: clean_setting(name, value) for name, value in given.items() if isinstance(value, str)}
+        typed = {
+            name: clean_setting(name, given[name]) for name in ("time_zone", "rules", "accent", *WRITTEN)
+        }
         return Campaign(**given | typed)
 
 

@@ -17,7 +17,9 @@ _SETTINGS = {
     "real_dice": "real dice",
     "fumble_marks": "fumble marks",
     "charge_advances": "charging advances",
+    "accent": "the colour",
 }
+_WORDINGS = {"critical_text": "what a critical does", "fumble_text": "what a fumble does"}
 
 
 def role_name(typed: str) -> RoleName:
@@ -44,7 +46,7 @@ class CampaignStarted(AboutCampaign):
 
 
 class SettingChanged(AboutCampaign):
-    """A name or a description has its new text in the words, and no `before` or `after`."""
+    """Free text is in the words, and has no `before` or `after`."""
 
     kind = "campaign.edit"
     words = {"text": PAGE}
@@ -53,6 +55,8 @@ class SettingChanged(AboutCampaign):
     after: Name | None = None
 
     def sentence(self, names: Names) -> str:
+        if self.field in _WORDINGS:
+            return f"reworded {_WORDINGS[self.field]}"
         if self.after is None:
             return f"changed the campaign’s {self.field}"
         if self.after in ("on", "off"):
@@ -64,6 +68,8 @@ class SettingChanged(AboutCampaign):
             yield Copy("text", campaign, "name", blank=UNNAMED)
         elif self.field == "description":
             yield Copy("text", campaign, "description", prose=True)
+        elif self.field in _WORDINGS:
+            yield Copy("text", campaign, self.field)
 
 
 class CampaignArchived(AboutCampaign):

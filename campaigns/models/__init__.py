@@ -1,4 +1,5 @@
 from campaigns.models.campaigns import (
+    Accent,
     AudienceQuerySet,
     Campaign,
     GameSession,
@@ -13,6 +14,7 @@ from campaigns.models.campaigns import (
 from campaigns.models.entries import Entry
 
 __all__ = [
+    "Accent",
     "AudienceQuerySet",
     "Campaign",
     "Entry",

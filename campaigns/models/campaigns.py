@@ -31,6 +31,18 @@ class Rules(models.TextChoices):
     D2 = "d2", "d2: attributes that flip coins"
 
 
+class Accent(models.TextChoices):
+    """theme.css gives each its colours."""
+
+    SEA = "sea"
+    VIOLET = "violet"
+    INK = "ink"
+    MOSS = "moss"
+    AMBER = "amber"
+    WINE = "wine"
+    SLATE = "slate"
+
+
 class Campaign(models.Model):
     key = models.CharField(max_length=12, unique=True, default=new_key)
     name = models.TextField()
@@ -40,6 +52,16 @@ class Campaign(models.Model):
     real_dice = models.BooleanField(default=False)
     fumble_marks = models.BooleanField(default=True)
     charge_advances = models.BooleanField(default=False)
+    accent = models.CharField(max_length=12, default=Accent.SEA.value)
+    # The key of a picture, or empty.
+    cover = models.TextField(default="")
+    # The campaign's own wording of what criticals and fumbles do. Empty for the rules' own.
+    critical_text = models.TextField(default="")
+    fumble_text = models.TextField(default="")
+    # The live scene's key and terms. Its services keep them here, so that a roll needs no query for them.
+    scene = models.CharField(max_length=12, default="")
+    difficulty = models.IntegerField(default=2)
+    target = models.TextField(default="")
     archived = models.BooleanField(default=False)
     # The log's triggers allow deleting entries only once this is set.
     deleting = models.BooleanField(default=False)

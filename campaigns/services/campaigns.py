@@ -9,12 +9,14 @@ from campaigns.access import Person
 from campaigns.kinds import CampaignArchived, CampaignStarted, SettingChanged
 from campaigns.log.pen import Pen
 from campaigns.log.wake import wake
-from campaigns.models import Campaign, Receipt, Role, Rules, Seat
+from campaigns.models import Accent, Campaign, Receipt, Role, Rules, Seat
 from common import db, text
 from common.errors import Refused
 from common.text import Edit
 
 SWITCHES = ("real_dice", "fumble_marks", "charge_advances")
+# Free text, which goes in an entry's words.
+WRITTEN = ("name", "description", "critical_text", "fumble_text")
 _DELETE_BATCH = 100
 # Between the transactions of a long job, so that a waiting roll gets the database.
 PAUSE_SECONDS = 0.002
@@ -30,6 +32,10 @@ def clean_setting(field: str, value: str) -> str:
         return text.clean(value, field=field, required=True)
     if field == "description":
         return text.clean(value, field=field, limit=text.PAGE, multiline=True)
+    if field in WRITTEN:
+        return text.clean(value, field=field, limit=text.LINE)
+    if field == "accent":
+        return text.one_of(value, Accent.values, field=field)
     if field == "rules":
         return text.one_of(value, Rules.values, field=field)
     if field == "time_zone":
@@ -61,7 +67,7 @@ def change_setting(pen: Pen, *, edit: Edit) -> None:
     if not text.is_change(now, value, edit.was):
         return
     db.update(pen.campaign, **{edit.field: value == "on" if edit.field in SWITCHES else value})
-    if edit.field in ("name", "description"):
+    if edit.field in WRITTEN:
         pen.append(SettingChanged(field=edit.field), words={"text": value})
     else:
         pen.append(SettingChanged(field=edit.field, before=now, after=value))

@@ -1,7 +1,15 @@
 """The static files that every page needs, in the order in which they are joined."""
 
 BUNDLES = {
-    "twofold.css": ("css/base.css", "css/play.css"),
+    "twofold.css": (
+        "fonts.css",
+        "css/theme.css",
+        "css/base.css",
+        "css/pieces.css",
+        "css/dice.css",
+        "css/frame.css",
+        "css/play.css",
+    ),
     "twofold.js": (
         "vendor/idiomorph-0.8.0.min.js",
         "js/outbox.js",
