@@ -1,28 +1,41 @@
 """Uploaded pictures, made small, upright and free of the camera's metadata, in bounded memory."""
 
 import struct
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from io import BytesIO
 from typing import NamedTuple
 
+from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
 
 from common.errors import Refused
+from common.marks import Pool
 
+# Uploads wait their turn here, on no thread that serves rolls.
+POOL = Pool("pictures", 1)
 MAX_BYTES = 15_000_000
 WHOLE_SIDE = 1024
 SQUARE_SIDE = 320
 MIDDLE = 50
 NEAR_THE_TOP = 5
+FULL_SIDE = 3072
+PAGE_SIDE = 1280
+# An archive reads no file over 4 MB.
+MAX_STORED = 3_900_000
 
 MAX_MEMORY = 210_000_000
 # What it takes to decode and shrink a pixel of each format. A JPEG's share depends on its sampling.
-_BYTES_A_PIXEL = {"PNG": 13, "GIF": 13, "WEBP": 21, "AVIF": 25}
+_BYTES_A_PIXEL = {"PNG": 13, "GIF": 13, "WEBP": 21, "AVIF": 25, "HEIF": 25}
+# A phone's HEIC photograph has 8 bits a sample and no transparency, and takes far less.
+_PHOTO, _BYTES_A_HEIC_PIXEL = ("RGB", 8, 420), 8.4
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 
 # One at a time, and always on one thread, since the allocator keeps freed memory for each thread.
 _decoder = ThreadPoolExecutor(1, "pictures")
+register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
 
 
 class Picture(NamedTuple):
@@ -33,18 +46,37 @@ class Picture(NamedTuple):
     crop: int  # How far along the longer side the square is cut, from 0 to 100.
 
 
+class Sizes(NamedTuple):
+    """Make one with `read_sizes`."""
+
+    page: bytes
+    full: bytes  # For zooming. Empty where `page` is all there is.
+
+
 def read_picture(data: bytes, crop: int | None = None) -> Picture:
     """Checks a picture from outside and encodes it again. It is slow: call it before taking a lock."""
-    if len(data) > MAX_BYTES:
-        raise Refused(f"A picture can be up to {MAX_BYTES // 1_000_000} MB.")
     if crop is not None and not 0 <= crop <= 100:
         raise Refused("A picture’s crop is a whole number from 0 to 100.")
-    try:
+    with _checking(data):
         return _decoder.submit(_read, data, crop).result()
+
+
+def read_sizes(data: bytes) -> Sizes:
+    """As `read_picture`, but uncropped, and large enough to read a map."""
+    with _checking(data):
+        return _decoder.submit(_read_sizes, data).result()
+
+
+@contextmanager
+def _checking(data: bytes) -> Iterator[None]:
+    if len(data) > MAX_BYTES:
+        raise Refused(f"A picture can be up to {MAX_BYTES // 1_000_000} MB.")
+    try:
+        yield
     except Image.DecompressionBombError:
         raise Refused("That picture has too many megapixels. Make it smaller.") from None
-    except (OSError, ValueError, SyntaxError, RuntimeError, struct.error):
-        raise Refused("That file is not a JPEG, PNG, WebP, AVIF or GIF picture.") from None
+    except (OSError, ValueError, SyntaxError, RuntimeError, EOFError, struct.error):
+        raise Refused("That file is not a JPEG, PNG, WebP, AVIF, HEIC or GIF picture.") from None
 
 
 def recropped(picture: Picture, crop: int) -> Picture:
@@ -52,25 +84,46 @@ def recropped(picture: Picture, crop: int) -> Picture:
     return read_picture(picture.whole, crop)._replace(whole=picture.whole)
 
 
-def stored_size(data: bytes) -> tuple[int, int] | None:
+def stored_size(data: bytes, side: int = WHOLE_SIDE) -> tuple[int, int] | None:
     """The size in a header such as `read_picture` writes, or None for any other. No pixels are read."""
     try:
         size = Image.open(BytesIO(data), formats=["WEBP"]).size
     except (OSError, Image.DecompressionBombError):
         return None
-    return size if max(size) <= WHOLE_SIDE else None
+    return size if max(size) <= side else None
 
 
-def _read(data: bytes, crop: int | None) -> Picture:
+def _decoded(data: bytes, side: int) -> Image.Image:
     if data.startswith(_PNG_SIGNATURE):  # Merely opening an animated PNG allocates its canvas.
         _check_cost(struct.unpack_from(">II", data, 16), _BYTES_A_PIXEL["PNG"])
     with Image.open(BytesIO(data), formats=["JPEG", *_BYTES_A_PIXEL]) as image:
         _check_cost(image.size, _bytes_a_pixel(image))
-        scale = max(max(image.size) // WHOLE_SIDE, 1)
+        # A JPEG can be decoded at a half, a quarter or an eighth. Past 2,048, memory matters more than size.
+        scale = max(max(image.size) // min(side, 2048), 1)
         image.draft("RGB", (max(image.width // scale, 1), max(image.height // scale, 1)))
-        whole = image.convert("RGBA" if image.has_transparency_data else "RGB")
-    whole.thumbnail((WHOLE_SIDE, WHOLE_SIDE))
-    ImageOps.exif_transpose(whole, in_place=True)
+        image.load()
+        mode = "RGBA" if image.has_transparency_data else "RGB"
+        return image if image.mode == mode else image.convert(mode)
+
+
+def _upright(data: bytes, side: int) -> Image.Image:
+    image = _decoded(data, side)
+    image.thumbnail((side, side))
+    ImageOps.exif_transpose(image, in_place=True)
+    return image
+
+
+def _read_sizes(data: bytes) -> Sizes:
+    image, full = _upright(data, FULL_SIDE), b""
+    if max(image.size) > PAGE_SIDE:
+        while len(full := _encoded(image, method=2)) > MAX_STORED:
+            image.thumbnail((max(image.size) * 3 // 4,) * 2)
+        image.thumbnail((PAGE_SIDE, PAGE_SIDE))
+    return Sizes(_encoded(image), full)
+
+
+def _read(data: bytes, crop: int | None) -> Picture:
+    whole = _upright(data, WHOLE_SIDE)
     if crop is None:
         crop = NEAR_THE_TOP if whole.height > whole.width else MIDDLE
     square = ImageOps.fit(whole, (SQUARE_SIDE, SQUARE_SIDE), centering=(crop / 100, crop / 100))
@@ -78,6 +131,8 @@ def _read(data: bytes, crop: int | None) -> Picture:
 
 
 def _bytes_a_pixel(image: Image.Image) -> float:
+    if image.format == "HEIF" and (image.mode, image.info["bit_depth"], image.info.get("chroma")) == _PHOTO:
+        return _BYTES_A_HEIC_PIXEL
     if not isinstance(image, JpegImageFile):
         return _BYTES_A_PIXEL[image.format or ""]
     # A JPEG is decoded at a fraction of its size, but one made of several scans keeps two bytes a sample.
@@ -97,6 +152,6 @@ def _check_cost(size: tuple[int, ...], bytes_a_pixel: float) -> None:
         )
 
 
-def _encoded(image: Image.Image) -> bytes:
-    image.save(webp := BytesIO(), "WEBP", quality=82)
+def _encoded(image: Image.Image, method: int = 4) -> bytes:
+    image.save(webp := BytesIO(), "WEBP", quality=82, method=method)
     return webp.getvalue()

@@ -1,5 +1,8 @@
-"""Under a campaign's address."""
+from django.urls import path
 
-from django.urls import URLPattern
+from campaigns.pictures import views
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("pictures", views.upload, name="upload_picture"),
+    path("pictures/<key:picture>", views.show, name="picture"),
+]

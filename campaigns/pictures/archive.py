@@ -1,0 +1,51 @@
+"""A campaign's pictures, in its archive."""
+
+from collections.abc import Collection
+
+from django.db.models import QuerySet
+
+from campaigns.log.kinds import Key
+from campaigns.models import Campaign
+from campaigns.pictures.models import Picture, PictureFile
+from campaigns.pictures.services import MAX_PICTURES, store
+from campaigns.records import Arrival, Record
+from common.errors import Refused
+from common.pictures import FULL_SIDE, PAGE_SIDE, Sizes, stored_size
+
+_NAMES = ("pictures/{}.webp", "pictures/{}.full.webp")
+
+
+class PictureRecord(Record):
+    model = Picture
+    file = "pictures.jsonl"
+    most = MAX_PICTURES
+    # Whatever may have come to use a new picture.
+    changed_by = {"campaign", "note", "notes", "scene", "scenes"}
+    key: Key
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Picture]:
+        return campaign.pictures.order_by("pk")
+
+    @classmethod
+    def changed(cls, rows: QuerySet[Picture], changes: Collection[str]) -> QuerySet[Picture]:
+        return rows.none()
+
+    @classmethod
+    def attachments(cls, row: Picture) -> dict[str, bytes]:
+        sizes = PictureFile.objects.filter(picture=row).values_list(*Sizes._fields).first() or ()
+        return {name.format(row.key): bytes(data) for name, data in zip(_NAMES, sizes, strict=False) if data}
+
+    def save(self, arrival: Arrival) -> None:
+        """The bytes are kept as they are, so that moving a campaign never wears a map down."""
+        sizes = Sizes(*(arrival.attachment(name.format(self.key)) or b"" for name in _NAMES))
+        if not stored_size(sizes.page, PAGE_SIDE) or (sizes.full and not stored_size(sizes.full, FULL_SIDE)):
+            raise Refused(f"Picture {self.key} is missing, or is not a WebP picture of the right size.")
+        store(arrival.campaign, sizes, key=self.key)
+
+
+RECORDS = [PictureRecord]
+LEFT_OUT = {
+    "Picture: size uploader unused_since": "They follow from its files, and from where it is used.",
+    "PictureFile": "It goes with the picture, as one or two files.",
+}

@@ -1,0 +1,29 @@
+from django.db import models
+from django.utils import timezone
+
+from campaigns.models import Campaign, Seat, new_key
+
+
+class Picture(models.Model):
+    """It has no readers of its own: `campaigns.pictures.places` works them out."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="pictures", db_index=False)
+    key = models.CharField(max_length=12, default=new_key)
+    size = models.IntegerField()
+    # Who may see it while it is still in their draft.
+    uploader = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
+    unused_since = models.DateTimeField(null=True, default=timezone.now)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="picture_key")]
+
+
+class PictureFile(models.Model):
+    """The bytes are apart, because SQLite writes a whole row again to change any of it."""
+
+    DELETED_AT_ONCE = 2
+
+    picture = models.OneToOneField(Picture, models.CASCADE, related_name="file")
+    page = models.BinaryField()
+    # Empty where `page` is all there is.
+    full = models.BinaryField()

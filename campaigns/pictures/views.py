@@ -1,0 +1,49 @@
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import seat_in
+from campaigns.models import Role, Seat
+from campaigns.pictures.models import PictureFile
+from campaigns.pictures.places import picture_for
+from campaigns.pictures.services import add_picture
+from common import text
+from common.errors import Refused
+from common.limits import rates
+from common.limits.decorators import limit_posts
+from common.marks import accepts_upload
+from common.pictures import MAX_BYTES, POOL
+
+
+def webp_for(seat: Seat, key: str, *, full: bool = False) -> bytes | None:
+    files = PictureFile.objects.filter(picture=picture_for(seat, key))
+    for size in ("full", "page") if full else ("page",):
+        if webp := files.values_list(size, flat=True).first():
+            return bytes(webp)
+    return None
+
+
+def serve(request: HttpRequest, seat: Seat, key: str) -> HttpResponse:
+    """At the size for a page, or with `?full` at the size for zooming."""
+    webp = webp_for(seat, key, full="full" in request.GET)
+    if webp is None:
+        raise Http404("There is no such picture.")
+    headers = {"Cache-Control": "private, max-age=3600", "Content-Encoding": "identity"}
+    return HttpResponse(webp, content_type="image/webp", headers=headers)
+
+
+@require_safe
+def show(request: HttpRequest, campaign: str, picture: str) -> HttpResponse:
+    return serve(request, seat_in(request.user, campaign), picture)
+
+
+@accepts_upload("A picture", MAX_BYTES, POOL)
+@limit_posts(rates.UPLOADS)
+@require_POST
+def upload(request: HttpRequest, campaign: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign, Role.PLAYER)
+    with text.about("picture"):
+        if not (file := request.FILES.get("picture")):
+            raise Refused("Choose a picture.")
+        key = add_picture(seat, file.read()).key
+    return JsonResponse({"id": key, "url": reverse("picture", args=[campaign, key])})
