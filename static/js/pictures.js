@@ -68,7 +68,10 @@
   // A word processor copies a picture of the text along with the text.
   on("paste", (event) => event.clipboardData.types.includes("text/rtf") || take(event, event.clipboardData));
   on("drop", (event) => take(event, event.dataTransfer));
-  on("dragover", (event) => zoneOf(event) && event.dataTransfer.types.includes("Files") && event.preventDefault());
+  on(
+    "dragover",
+    (event) => zoneOf(event) && event.dataTransfer.types.includes("Files") && event.preventDefault(),
+  );
   on("change", (event) => {
     if (!event.target.matches("[data-pick]")) return;
     take(event, event.target);

@@ -8,6 +8,8 @@ BUNDLES = {
         "css/pieces.css",
         "css/dice.css",
         "css/frame.css",
+        "css/pictures.css",
+        "css/find.css",
         "css/play.css",
     ),
     "twofold.js": (
@@ -24,6 +26,8 @@ BUNDLES = {
         "js/morph.js",
         "js/parts.js",
         "js/page.js",
+        "js/pictures.js",
+        "js/find.js",
         "js/live.js",
         "js/feed.js",
         "js/tabs.js",
