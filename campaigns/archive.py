@@ -13,6 +13,7 @@ from campaigns.services.campaigns import WRITTEN, clean_setting
 from campaigns.services.sessions import clean_session_field
 from common import db, text
 from common.errors import Refused
+from rules.notation import parse_target
 from rules.twodx import DIFFICULTIES
 
 
@@ -37,10 +38,10 @@ class Settings(Shape):
     def campaign(self) -> Campaign:
         """Not yet saved."""
         given = {name: getattr(self, name) for name in Settings.model_fields}
-        typed = {
-            name: clean_setting(name, given[name]) for name in ("time_zone", "rules", "accent", *WRITTEN)
-        }
-        return Campaign(**given | typed)
+        typed = ("time_zone", "rules", "accent", *WRITTEN)
+        if self.target:
+            parse_target(self.target)
+        return Campaign(**given | {name: clean_setting(name, given[name]) for name in typed})
 
 
 class SeatRecord(Record):

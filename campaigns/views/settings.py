@@ -6,14 +6,15 @@ from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
 from campaigns.http import perform, perform_last
-from campaigns.models import Campaign, Role, Rules, Seat
+from campaigns.models import Accent, Campaign, Role, Rules, Seat
 from campaigns.services import campaigns
 from common.http import done, edit_in, go_to
 from common.marks import long_running
 
 
 def context(seat: Seat) -> dict[str, Any]:
-    return {"seat": seat, "rules": Rules.choices, "zones": [(zone, zone) for zone in campaigns.time_zones()]}
+    zones = [(zone, zone) for zone in campaigns.time_zones()]
+    return {"seat": seat, "rules": Rules.choices, "accents": Accent.choices, "zones": zones}
 
 
 @require_safe

@@ -48,7 +48,7 @@
 
   document.addEventListener("click", ({ target }) => {
     for (const menu of document.querySelectorAll(".menu[open]")) {
-      menu.open = menu.contains(target) && !target.href;
+      menu.open = menu.contains(target) && !target.closest(".menu > div > :is(a, button)");
     }
     const button = target.closest("[data-copy]");
     if (!button) return;
@@ -65,6 +65,10 @@
   document.addEventListener("keydown", ({ key }) => {
     const menu = key === "Escape" && document.querySelector(".menu[open]");
     if (menu) menu.open = false, menu.firstElementChild.focus();
+  });
+
+  document.addEventListener("twofold:settled", ({ detail: { element, ok } }) => {
+    if (ok && element?.matches("form[popover]")) element.hidePopover();
   });
 
   // A form of controls alone has nowhere to go when Enter is pressed in it.

@@ -25,8 +25,8 @@ def page(request: HttpRequest) -> HttpResponse:
     mine = Seat.objects.filter(user_id=request.user.pk)
     seats = list(mine.select_related("campaign").order_by("campaign__archived", "-pk"))
     characters: dict[int | None, list[Character]] = {}
-    own = Character.objects.filter(seat__in=mine, retired=False).only("key", "name", "seat").order_by("pk")
-    for character in own:
+    own = Character.objects.filter(seat__in=mine, retired=False).only("key", "name", "seat", "portrait_key")
+    for character in own.order_by("pk"):
         characters.setdefault(character.seat_id, []).append(character)
     asks = waiting_for(seats).select_related("character__campaign")
     return render(request, "site/home.html", {"seats": seats, "characters": characters, "asks": list(asks)})

@@ -17,7 +17,7 @@ def manifest(request: HttpRequest) -> JsonResponse:
         "scope": reverse("home"),
         "display": "standalone",
         "background_color": "#f4efe6",
-        "theme_color": "#4b3a8c",
+        "theme_color": "#1d5a6b",
         "icons": icons,
     }
     return JsonResponse(
