@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import groupby
 from typing import NamedTuple
 
 import orjson
@@ -33,7 +34,7 @@ class Side(NamedTuple):
     pips: int = 0
 
 
-def _rating_name(name: str) -> str:
+def rating_name(name: str) -> str:
     return text.clean(name, field="rating", required=True, label="The ability or attribute")
 
 
@@ -54,8 +55,9 @@ def ratings_in_play(seat: Seat) -> list[tuple[str, str]]:
 
 
 def check_listed(seat: Seat, ability: str) -> None:
-    ability, known = _rating_name(ability), ratings_in_play(seat)
-    if (ABILITY, text.name_key(ability)) not in {(kind, text.name_key(name)) for kind, name in known}:
+    ability, cast = rating_name(ability), Character.objects.visible_to(seat).filter(retired=False)
+    if not cast.filter(rows__kind=ABILITY, rows__name_key=text.name_key(ability)).exists():
+        known = ratings_in_play(seat)
         like = names_like(ability, (name for _, name in known))
         raise Unlisted(ability, [rating for name in like for rating in known if rating[1] == name])
 
@@ -81,8 +83,33 @@ def _ask(character: Character, row: Row, terms: Terms, seen_by: str) -> Ask:
     )
 
 
-def _open(pen: Pen, call: Call, asks: list[Ask], terms: Terms, task: str) -> Call:
+def _already_waiting(pen: Pen, call: Call, asks: list[Ask], task: str) -> Call | None:
+    """An open call that has asked all of this, and still waits for some of it."""
+
+    def request(ask: Ask) -> tuple[object, ...]:
+        return (
+            ask.character_id,
+            ask.rating.casefold(),
+            ask.terms.for_log(call.kind),
+            ask.seen_by,
+            ask.audience,
+        )
+
+    alike = pen.campaign.calls.filter(open=True, kind=call.kind, contest=call.contest, on=call.on)
+    theirs = Ask.objects.filter(call__in=alike, character__in=[ask.character_id for ask in asks])
+    wanted = set(map(request, asks))
+    for other, group in groupby(theirs.select_related("call").order_by("call"), lambda ask: ask.call):
+        same = [ask for ask in group if request(ask) in wanted]
+        waits = len(same) == len(asks) and any(ask.answer is None for ask in same)
+        if waits and pen.campaign.entries.get(seq=same[0].seq).words.get("task", "") == task:
+            return other
+    return None
+
+
+def _open(pen: Pen, call: Call, asks: list[Ask], terms: Terms, task: str, once: bool) -> Call:
     """One entry for each audience among the asks."""
+    if once and (waiting := _already_waiting(pen, call, asks, task)):
+        return waiting
     if pen.campaign.calls.filter(open=True).count() >= MAX_OPEN:
         raise Refused(f"{MAX_OPEN} calls are already waiting. Cancel some first.")
     call.save()
@@ -111,10 +138,18 @@ def _open(pen: Pen, call: Call, asks: list[Ask], terms: Terms, task: str) -> Cal
 
 
 def call_for(
-    pen: Pen, *, characters: Sequence[str], kind: str, rating: str, terms: Terms, attempt: Attempt
+    pen: Pen,
+    *,
+    characters: Sequence[str],
+    kind: str,
+    rating: str,
+    terms: Terms,
+    attempt: Attempt,
+    once: bool = False,
 ) -> Call:
+    """With `once`, a call that is already waiting for this is given instead."""
     pen.require(Role.GM)
-    kind, rating, attempt = text.one_of(kind, RATINGS, field="kind"), _rating_name(rating), attempt.cleaned()
+    kind, rating, attempt = text.one_of(kind, RATINGS, field="kind"), rating_name(rating), attempt.cleaned()
     if not 0 < len(characters) <= MAX_CALLED:
         raise Refused(f"Pick from 1 to {MAX_CALLED} characters.", field="character")
     in_play = pen.campaign.characters.filter(key__in=filter(str.isalnum, characters), retired=False)
@@ -137,17 +172,19 @@ def call_for(
             own = terms._replace(on=score.toward(lowest).scale)
         own.roll_for(row.rating)  # Refuse now what could not be rolled later.
         asks.append(_ask(character, row, own, attempt.seen_by))
-    return _open(pen, Call(campaign=pen.campaign, kind=kind), asks, terms, attempt.task)
+    return _open(pen, Call(campaign=pen.campaign, kind=kind), asks, terms, attempt.task, once)
 
 
-def start_contest(pen: Pen, *, sides: tuple[Side, Side], on: str = "", attempt: Attempt) -> Call:
+def start_contest(
+    pen: Pen, *, sides: tuple[Side, Side], on: str = "", attempt: Attempt, once: bool = False
+) -> Call:
     pen.require(Role.GM)
     attempt, chosen = attempt.cleaned(), Terms.sent({"on": on})
     rivals = [own_character(pen.seat, side.character) for side in sides]
     if rivals[0] == rivals[1]:
         raise Refused("A contest needs two different characters.", field="character_2")
     rows = [
-        row_named(rival, rows_of(rival), _rating_name(side.rating), ATTRIBUTE)
+        row_named(rival, rows_of(rival), rating_name(side.rating), ATTRIBUTE)
         for rival, side in zip(rivals, sides, strict=True)
     ]
     scores = [
@@ -169,7 +206,7 @@ def start_contest(pen: Pen, *, sides: tuple[Side, Side], on: str = "", attempt: 
         asks.append(_ask(rivals[n], rows[n], terms, attempt.seen_by))
     call = Call(campaign=pen.campaign, kind=ATTRIBUTE, contest=True, on=chosen.on)
     told = Terms() if any(rival.hidden for rival in rivals) else chosen
-    return _open(pen, call, asks, told, attempt.task)
+    return _open(pen, call, asks, told, attempt.task, once)
 
 
 def row_for(ask: Ask, kind: str, rows: list[Row]) -> Row:

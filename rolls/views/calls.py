@@ -1,6 +1,7 @@
+from collections.abc import Callable
 from contextlib import suppress
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -10,13 +11,12 @@ from django_htmx.http import reswap, retarget
 from campaigns.access import seat_in
 from campaigns.http import perform
 from campaigns.log.pen import Pen, writing
-from campaigns.models import Role, Seat
+from campaigns.models import Campaign, Role, Seat
 from characters.models import ABILITY, Character
 from common.errors import Conflict
 from common.http import done, go
-from rolls.kinds import Called
 from rolls.models import Call
-from rolls.services import calls
+from rolls.services import asking, calls
 from rolls.terms import Terms
 from rolls.views.rolling import attempt_in, roll_and_show
 
@@ -35,14 +35,9 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         ),
         "with_player": set(cast.with_player().values_list("pk", flat=True)),
         "ratings": calls.ratings_in_play(seat),
-        "terms": Terms(),
+        "terms": _terms(seat.campaign, QueryDict()),
     }
     return render(request, "rolls/new_call.html", context)
-
-
-def _roll_now_if_asked(request: HttpRequest, pen: Pen, call: Call) -> None:
-    if "now" in request.POST:
-        calls.answer_all(pen, call=call.key, most=ROLLS_AT_ONCE)
 
 
 def _roll_the_rest(request: HttpRequest, seat: Seat, call: str) -> None:
@@ -52,40 +47,55 @@ def _roll_the_rest(request: HttpRequest, seat: Seat, call: str) -> None:
                 calls.answer_all(pen, call=call, most=ROLLS_AT_ONCE)
 
 
-def _to_the_feed(request: HttpRequest, campaign: str) -> HttpResponse:
-    return go(request, reverse("table", args=[campaign]) + "#rolls")
+def _make(request: HttpRequest, campaign: str, make: Callable[[Pen], Call], stay: bool) -> HttpResponse:
+    def act(pen: Pen) -> None:
+        pen.answer = make(pen).key
+        if "now" in request.POST:
+            calls.answer_all(pen, call=pen.answer, most=ROLLS_AT_ONCE)
+
+    pen = perform(request, campaign, act, Role.GM)
+    if "now" in request.POST:
+        _roll_the_rest(request, pen.seat, pen.answer)
+    return done() if stay else go(request, reverse("table", args=[campaign]) + "#rolls")
+
+
+def _terms(campaign: Campaign, sent: QueryDict) -> Terms:
+    """What the form leaves out is as the GM has set it for the table."""
+    usual: dict[str, object] = {"difficulty": campaign.difficulty}
+    if campaign.target and not sent.get("mode"):
+        usual |= {"mode": "target", "against": campaign.target}
+    return Terms.sent(usual | {name: value for name, value in sent.items() if value})
 
 
 @require_POST
-def create(request: HttpRequest, campaign: str) -> HttpResponse:
-    def call(pen: Pen) -> None:
-        sent = request.POST
-        kind = sent.get("kind", "")
+def create(request: HttpRequest, campaign: str, stay: bool = False) -> HttpResponse:
+    sent = request.POST
+    characters, rating = sent.getlist("character"), sent.get("rating", "")
+
+    def call(pen: Pen) -> Call:
+        kind = sent.get("kind") or asking.kind_called(pen, rating, characters)
         if kind == ABILITY and "unlisted" not in sent:
-            calls.check_listed(pen.seat, sent.get("rating", ""))
-        made = calls.call_for(
+            calls.check_listed(pen.seat, rating)
+        return calls.call_for(
             pen,
-            characters=sent.getlist("character"),
+            characters=characters,
             kind=kind,
-            rating=sent.get("rating", ""),
-            terms=Terms.sent(sent),
+            rating=rating,
+            terms=_terms(pen.campaign, sent),
             attempt=attempt_in(sent),
+            once=stay,
         )
-        _roll_now_if_asked(request, pen, made)
 
     try:
-        pen = perform(request, campaign, call, Role.GM)
+        return _make(request, campaign, call, stay)
     except calls.Unlisted as unlisted:
-        context = {"campaign": campaign, "unlisted": unlisted, "now": "now" in request.POST}
+        context = {"address": request.path, "unlisted": unlisted, "now": "now" in sent}
         question = HttpResponse(render_to_string("rolls/_unlisted.html", context), status=202)
         return reswap(retarget(question, "#unlisted"), "innerHTML")
-    if "now" in request.POST:
-        _roll_the_rest(request, pen.seat, pen.entries[0].facts_as(Called).call)
-    return _to_the_feed(request, campaign)
 
 
 @require_POST
-def contest(request: HttpRequest, campaign: str) -> HttpResponse:
+def contest(request: HttpRequest, campaign: str, stay: bool = False) -> HttpResponse:
     sent = request.POST
 
     def side(n: int) -> calls.Side:
@@ -94,14 +104,16 @@ def contest(request: HttpRequest, campaign: str) -> HttpResponse:
             sent.get(f"character_{n}", ""), rating, Terms.sent({"pips": sent.get(f"pips_{n}")}).pips
         )
 
-    def start(pen: Pen) -> None:
-        made = calls.start_contest(
-            pen, sides=(side(1), side(2)), on=sent.get("on", ""), attempt=attempt_in(sent)
-        )
-        _roll_now_if_asked(request, pen, made)
+    def start(pen: Pen) -> Call:
+        sides, on = (side(1), side(2)), sent.get("on", "")
+        return calls.start_contest(pen, sides=sides, on=on, attempt=attempt_in(sent), once=stay)
 
-    perform(request, campaign, start, Role.GM)
-    return _to_the_feed(request, campaign)
+    return _make(request, campaign, start, stay)
+
+
+@require_POST
+def again(request: HttpRequest, campaign: str) -> HttpResponse:
+    return _make(request, campaign, asking.ask_again, stay=True)
 
 
 @require_POST

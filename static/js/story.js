@@ -1,0 +1,1 @@
+// The feed as a story that reads downward.
