@@ -93,6 +93,7 @@ class CallRecord(Record):
     kind: str
     contest: bool
     on: str
+    clock: KeyOrEmpty = ""
     asks: list[AskShape] = Field(min_length=1, max_length=MAX_CALLED, fail_fast=True)
 
     @classmethod
@@ -112,7 +113,7 @@ class CallRecord(Record):
         if self.contest and (kind, [bool(ask.score) for ask in self.asks]) != (ATTRIBUTE, [True, True]):
             raise Refused("A contest is between the scores of two attributes.")
         on = self.on and parse_scale(self.on)
-        call = Call(campaign=arrival.campaign, key=self.key, kind=kind, contest=self.contest, on=on)
+        call = Call(campaign=arrival.campaign, on=on, **self.model_dump(exclude={"on", "asks"}))
         asks = [ask.ask(arrival, call) for ask in self.asks]
         with db.atomic():
             call.save()

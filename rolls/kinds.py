@@ -243,7 +243,7 @@ class AnsweredBlind(Facts):
     asked_in: CallSeq
 
     def sentence(self, names: Names) -> str:
-        return f"rolled blind for a player, in answer to call #{self.asked_in}"
+        return f"rolled blind, in answer to call #{self.asked_in}"
 
     def changes(self) -> Iterable[str]:
         return ["calls"]

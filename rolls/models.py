@@ -30,6 +30,8 @@ class Call(models.Model):
     contest = models.BooleanField(default=False)
     on = models.CharField(max_length=1, default="")  # The scale that the GM chose for a contest.
     open = models.BooleanField(default=True)
+    # The key of a clock that it feeds. That may be a secret, so the log does not have it.
+    clock = models.CharField(max_length=12, default="")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="call_key")]

@@ -47,5 +47,6 @@ def ask_again(pen: Pen) -> Call:
         # An ask's own scale may be one that the call worked out.
         terms=asks[0].terms._replace(on=told.facts_as(Called).chosen.on),
         attempt=attempt,
+        clock=last.clock,
         once=True,
     )

@@ -1,5 +1,6 @@
 """Calls and contests: the GM fixes a roll, and each character answers it once."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from itertools import groupby
@@ -9,7 +10,7 @@ import orjson
 from django.http import Http404
 from django.shortcuts import get_object_or_404
 
-from campaigns.log.format import GMS, TABLE
+from campaigns.log.format import GMS, KEY, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters.access import own_character, rows_of
@@ -20,6 +21,7 @@ from rolls.kinds import MAX_CALLED, AnsweredBlind, Asked, CallCancelled, Called
 from rolls.models import Ask, Call
 from rolls.services import marks, standings
 from rolls.services.rolling import Answering, Attempt, count_toward_limit, names_like, row_named, throw_rating
+from rolls.signals import call_answered, call_opened
 from rolls.terms import Terms
 from rules.d2 import AttributeTest
 from rules.notation import parse_score
@@ -95,7 +97,9 @@ def _already_waiting(pen: Pen, call: Call, asks: list[Ask], task: str) -> Call |
             ask.audience,
         )
 
-    alike = pen.campaign.calls.filter(open=True, kind=call.kind, contest=call.contest, on=call.on)
+    alike = pen.campaign.calls.filter(
+        open=True, kind=call.kind, contest=call.contest, on=call.on, clock=call.clock
+    )
     theirs = Ask.objects.filter(call__in=alike, character__in=[ask.character_id for ask in asks])
     wanted = set(map(request, asks))
     for other, group in groupby(theirs.select_related("call").order_by("call"), lambda ask: ask.call):
@@ -113,6 +117,7 @@ def _open(pen: Pen, call: Call, asks: list[Ask], terms: Terms, task: str, once: 
     if pen.campaign.calls.filter(open=True).count() >= MAX_OPEN:
         raise Refused(f"{MAX_OPEN} calls are already waiting. Cancel some first.")
     call.save()
+    call_opened.send(Call, pen=pen, call=call)
     by_audience = defaultdict(list)
     for ask in asks:
         by_audience[ask.audience].append(ask)
@@ -145,11 +150,14 @@ def call_for(
     rating: str,
     terms: Terms,
     attempt: Attempt,
+    clock: str = "",
     once: bool = False,
 ) -> Call:
     """With `once`, a call that is already waiting for this is given instead."""
     pen.require(Role.GM)
     kind, rating, attempt = text.one_of(kind, RATINGS, field="kind"), rating_name(rating), attempt.cleaned()
+    if clock and not re.fullmatch(KEY, clock):
+        raise Refused("There is no such clock.", field="clock")
     if not 0 < len(characters) <= MAX_CALLED:
         raise Refused(f"Pick from 1 to {MAX_CALLED} characters.", field="character")
     in_play = pen.campaign.characters.filter(key__in=filter(str.isalnum, characters), retired=False)
@@ -172,7 +180,7 @@ def call_for(
             own = terms._replace(on=score.toward(lowest).scale)
         own.roll_for(row.rating)  # Refuse now what could not be rolled later.
         asks.append(_ask(character, row, own, attempt.seen_by))
-    return _open(pen, Call(campaign=pen.campaign, kind=kind), asks, terms, attempt.task, once)
+    return _open(pen, Call(campaign=pen.campaign, kind=kind, clock=clock), asks, terms, attempt.task, once)
 
 
 def start_contest(
@@ -268,8 +276,10 @@ def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entr
         ask.answer = rolled[-1].seq
     Ask.objects.bulk_update(asks, ["answer"])
     for ask in asks:
-        if ask.seen_by == "blind" and ask.readers not in (GMS, pen.seat.key):
+        if ask.seen_by == "blind" and ask.readers != GMS:
             pen.append(AnsweredBlind(asked_in=ask.seq), audience=ask.readers)
+    for entry in rolled:
+        call_answered.send(Call, pen=pen, call=call, roll=entry)
     _settle(pen, call, openly=any(entry.audience == TABLE for entry in rolled))
     return rolled
 

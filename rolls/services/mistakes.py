@@ -14,6 +14,7 @@ from common.errors import Conflict, Refused
 from rolls.kinds import MAX_CALLED, Called, Order, Rejudged, Result, Throw
 from rolls.services import calls, marks, standings
 from rolls.services.judgings import first_seq
+from rolls.signals import answer_amended
 from rules.d2 import AttributeTest
 from rules.notation import Roll, parse_roll, parse_target
 from rules.results import judge
@@ -65,6 +66,12 @@ def void_roll(pen: Pen, *, seq: int, reason: str) -> None:
         for contest in pen.campaign.calls.filter(open=True, contest=True, asks__answer=first_seq(entry)):
             calls.cancel_call(pen, call=contest.key)
         standings.follow_void(pen, first_seq(entry))
+    _tell_of(pen, entry)
+
+
+def _tell_of(pen: Pen, amended: Entry) -> None:
+    if isinstance(amended.facts, Throw) and amended.facts.call:
+        answer_amended.send(Entry, pen=pen, roll=amended)
 
 
 def _as_meant(roll: Roll, meant: str) -> Roll:
@@ -95,6 +102,7 @@ def rejudge_roll(pen: Pen, *, seq: int, meant: str) -> Entry:
     db.update(entry, rejudged=again.seq)
     if character := _marked_by(pen.campaign, entry):
         marks.follow_correction(pen.campaign, character, entry)
+    _tell_of(pen, again)
     return again
 
 
@@ -110,9 +118,11 @@ def reveal_roll(pen: Pen, *, seq: int) -> None:
         found[entry.seq] = entry
         linked = [entry.rejudged, first_seq(entry), *standings.reported_by(entry)]
         queue += [other for other in linked if other and other not in found]
-    for _, entry in sorted(found.items()):
-        if entry.audience != TABLE:
-            amend.reveal(pen, entry=entry)
+    hidden = [entry for _, entry in sorted(found.items()) if entry.audience != TABLE]
+    for entry in hidden:
+        amend.reveal(pen, entry=entry)
+    for entry in {first_seq(entry): entry for entry in hidden}.values():
+        _tell_of(pen, entry)
     if isinstance(revealed.facts, Order):
         standings.follow_reveal(pen, revealed)
 

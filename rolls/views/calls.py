@@ -83,6 +83,7 @@ def create(request: HttpRequest, campaign: str, stay: bool = False) -> HttpRespo
             rating=rating,
             terms=_terms(pen.campaign, sent),
             attempt=attempt_in(sent),
+            clock=sent.get("clock", ""),
             once=stay,
         )
 

@@ -11,6 +11,7 @@ BUNDLES = {
         "css/pictures.css",
         "css/find.css",
         "css/play.css",
+        "css/feed.css",
     ),
     "twofold.js": (
         "vendor/idiomorph-0.8.0.min.js",
@@ -29,6 +30,7 @@ BUNDLES = {
         "js/pictures.js",
         "js/find.js",
         "js/live.js",
+        "js/story.js",
         "js/feed.js",
         "js/tabs.js",
         "js/roller.js",
