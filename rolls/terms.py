@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple
 
+from campaigns.models import Campaign
 from characters.models import ABILITY
 from common import text
 from common.errors import Refused
@@ -43,6 +44,15 @@ class Terms(NamedTuple):
         text.one_of(given.get("mode", "none"), MODES, field="mode")
         given["against"] = text.clean(given.get("against", ""), field="against")
         return cls(**given)
+
+    @classmethod
+    def at(cls, campaign: Campaign, data: Mapping[str, Any]) -> "Terms":
+        """As sent, with the live scene's difficulty and target for any that was left out."""
+        standing: dict[str, Any] = {"difficulty": campaign.difficulty}
+        if campaign.target and not data.get("mode"):
+            target = parse_target(campaign.target)
+            standing |= {"mode": "target", "against": target.number, "scale": target.scale}
+        return cls.sent({name: data.get(name) or standing.get(name) for name in cls._fields})
 
     def chosen(self) -> dict[str, Any]:
         """The terms that differ from the defaults."""
