@@ -81,8 +81,11 @@ class Throw(Result):
 
 class Rolled(Throw):
     kind = "roll"
-    words = {"task": LINE, "changed": LINE}
+    # The result is the line of a table that it landed on, or the oracle's answer.
+    words = {"task": LINE, "changed": LINE, "result": 2000}
     family = "Rolls"
+    # It was named in another table's line, whose result holds its own.
+    inner: bool = False
 
     def task_from(self) -> int | None:
         return self.call

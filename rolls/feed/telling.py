@@ -63,7 +63,8 @@ def roll_sentence(entry: Entry, names: Names, task: str, explained: Explained) -
         "since re-judged" if entry.rejudged else "",
     )
     detail = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
-    return f"{roller(entry, names)} rolled {subject(facts)}{_for(task)}: {explained.headline}{detail}."
+    said = f"{roller(entry, names)} rolled {subject(facts)}{_for(task)}: {explained.headline}{detail}."
+    return f"{said} {entry.words.get('result', '')}".rstrip()
 
 
 def _order_sentence(entry: Entry, task: str) -> str:

@@ -67,7 +67,7 @@ def _cells(entry: Entry, task: str, known: Names) -> dict[str, object]:
         "characters": _name_cell("; ".join(_several_characters(entry)) or character),
     }
     if isinstance(facts, Result):
-        return cells | _result_cells(facts) | {"details": text_cell(words.get("changed", ""))}
+        return cells | _result_cells(facts) | {"details": text_cell(": ".join(words.values()))}
     return cells | {"details": text_cell(": ".join([sentence(entry, known), *words.values()]))}
 
 
