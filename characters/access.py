@@ -1,5 +1,6 @@
 """A hidden NPC is a 404 to all but the GMs, exactly like one that does not exist."""
 
+from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.models import Seat
@@ -7,10 +8,24 @@ from characters.models import Character, Row
 from common.errors import Conflict, Forbidden
 
 
-def character_for(seat: Seat, key: str) -> Character:
-    if key.isalnum() and (character := Character.objects.visible_to(seat).filter(key=key).first()):
+def _one_of(characters: QuerySet[Character], key: str) -> Character:
+    if key.isalnum() and (character := characters.filter(key=key).first()):
         return character
     raise Http404("There is no such character.")
+
+
+def character_for(seat: Seat, key: str) -> Character:
+    """For its name, face and conditions."""
+    return _one_of(Character.objects.visible_to(seat), key)
+
+
+def sheet_for(seat: Seat, key: str) -> Character:
+    return _one_of(Character.objects.readable_by(seat), key)
+
+
+def reads_sheet(seat: Seat, character: Character) -> bool:
+    """`readable_by`, for a character that is already loaded."""
+    return seat.sees(character.sheet_audience)
 
 
 def controls(seat: Seat, character: Character) -> bool:

@@ -11,7 +11,7 @@ def erase_sheet(pen: Pen, character: Character) -> None:
     items = character.rows.filter(kind=ITEM).exclude(value="").update(value="")
     Portrait.objects.filter(character=character).delete()
     character.removals.all().delete()
-    if items or character.concept or character.notes or character.portrait_key:
-        db.update(character, concept="", notes="", portrait_key="")
+    if items or character.concept or character.tags or character.notes or character.portrait_key:
+        db.update(character, concept="", tags="", notes="", portrait_key="")
         facts = SheetErased(**character.named)
-        pen.append(facts, audience=character.audience)
+        pen.append(facts, audience=character.sheet_audience)

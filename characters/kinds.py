@@ -1,21 +1,22 @@
 """The entries about characters and their sheets."""
 
 from collections.abc import Iterable
-from typing import Literal, Self
+from typing import Annotated, Literal, Self
 
-from pydantic import model_validator
+from pydantic import Field, model_validator
 
 from campaigns.log.format import GMS
 from campaigns.log.kinds import Copy, Count, Data, Facts, Key, Name, Names, Number, Seq, name_of
 from campaigns.models import Campaign
-from characters.models import ITEM, RATINGS, Template
+from characters.effects import MOST_NAMED, Effect, amount
+from characters.models import CONDITION, ITEM, RATINGS, Removal, Row, Template
 from common.text import LINE, PAGE, counted
 from rules.errors import RulesError
 from rules.notation import parse_rating
 
-RowKind = Literal["ability", "attribute", "tracker", "item"]
+RowKind = Literal["ability", "attribute", "tracker", "item", "condition"]
 
-_FIELDS = {"concept": "concept", "notes": "notes", "gm_note": "GM’s note"}
+_FIELDS = {"concept": "concept", "tags": "tags", "notes": "notes", "gm_note": "GM’s note"}
 
 
 def _check_rating(value: str | None) -> None:
@@ -23,6 +24,32 @@ def _check_rating(value: str | None) -> None:
         parse_rating(value or "")
     except RulesError as error:
         raise ValueError(str(error)) from error
+
+
+class Reason(Data):
+    """One effect on one rating, and what it comes from."""
+
+    name: Name
+    kind: Literal["item", "condition"]
+    steps: Number = 0
+    pips: Number = 0
+
+    def __str__(self) -> str:
+        return f"{self.name}: {amount(self.steps, self.pips)}"
+
+
+class LoggedEffect(Data):
+    steps: Number = 0
+    pips: Number = 0
+    on: Annotated[list[Name], Field(max_length=MOST_NAMED)] = []
+    active: bool | None = None
+
+    @classmethod
+    def of(cls, effect: Effect | None) -> Self | None:
+        return cls(**effect.data) if effect else None
+
+    def __str__(self) -> str:
+        return str(Effect(self.steps, self.pips, tuple(self.on), self.active))
 
 
 class LoggedRow(Data):
@@ -33,10 +60,14 @@ class LoggedRow(Data):
     value: Name = ""
     heading: Name = ""
     maximum: Name = ""
+    quantity: Count = 1
+    effect: LoggedEffect | None = None
+    ends_with_scene: bool = False
 
     def __str__(self) -> str:
         held = f"{self.value}/{self.maximum}" if self.maximum else self.value
-        return f"{self.name} {held}".strip()
+        held = held if self.quantity == 1 else f"×{self.quantity}"
+        return f"{self.name} {held}".strip() + (f" ({self.effect})" if self.effect else "")
 
 
 class AboutSheet(Facts):
@@ -61,7 +92,7 @@ class AboutCharacter(AboutSheet):
 
 class CharacterMade(AboutCharacter):
     kind = "character.create"
-    words = {"concept": LINE, "notes": PAGE}
+    words = {"concept": LINE, "notes": PAGE, "tags": LINE}
     npc: bool
     rows: list[LoggedRow]
     advances: Count = 0
@@ -72,7 +103,7 @@ class CharacterMade(AboutCharacter):
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
         for character in campaign.characters.filter(key=self.character):
             for field in self.words:
-                yield Copy(field, character, field, character.audience)
+                yield Copy(field, character, field, character.sheet_audience)
 
 
 class Named(Data):
@@ -106,9 +137,10 @@ class CharacterRenamed(AboutCharacter):
 
 class CharacterShown(AboutCharacter):
     kind = "character.show"
+    face_only: bool = False
 
     def sentence(self, names: Names) -> str:
-        return f"showed {self.character_name} to the table"
+        return f"showed {self.character_name}{'’s name and face' if self.face_only else ''} to the table"
 
 
 class CharacterHidden(AboutCharacter):
@@ -139,14 +171,18 @@ class CharacterRetired(AboutCharacter):
 class SheetWritten(AboutSheet):
     kind = "sheet.write"
     words = {"text": PAGE}
-    field: Literal["concept", "notes", "gm_note"]
+    field: Literal["concept", "tags", "notes", "gm_note"]
 
     def sentence(self, names: Names) -> str:
         return f"wrote {self.character_name}’s {_FIELDS[self.field]}"
 
+    def changes(self) -> Iterable[str]:
+        return ["roster", *super().changes()] if self.field == "tags" else super().changes()
+
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
         for character in campaign.characters.filter(key=self.character):
-            yield Copy("text", character, self.field, GMS if self.field == "gm_note" else character.audience)
+            audience = GMS if self.field == "gm_note" else character.sheet_audience
+            yield Copy("text", character, self.field, audience)
 
 
 class AboutRow(AboutSheet):
@@ -173,14 +209,18 @@ class AboutRow(AboutSheet):
         return f", for {counted(self.spent, 'advance')}" if self.spent else ""
 
     def changes(self) -> Iterable[str]:
-        # A waiting call shows the rating and its odds.
-        return ["calls", *super().changes()] if self.rating else super().changes()
+        # A waiting call shows the rating and its odds, after any effects.
+        return super().changes() if self.row_kind == "tracker" else ["calls", *super().changes()]
 
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
         if self.row_kind == ITEM and self.words:
-            for owner in campaign.characters.filter(key=self.character):
-                for holder in (*owner.rows.filter(key=self.row), *owner.removals.filter(row__key=self.row)):
-                    yield Copy("text", holder, "value", owner.audience)
+            # An item keeps its key when it is given to another character.
+            rows = Row.objects.filter(character__campaign=campaign, key=self.row)
+            removals = Removal.objects.filter(character__campaign=campaign, row__key=self.row)
+            for row in rows:
+                yield Copy("text", row, "value", row.character.sheet_audience)
+            for removal in removals:
+                yield Copy("text", removal, "value", removal.character.sheet_audience)
 
 
 class RowAdded(AboutRow):
@@ -201,6 +241,9 @@ class RowAdded(AboutRow):
         if self.restored:
             refund = f", with {counted(self.refunded, 'advance')}" if self.refunded else ""
             return f"put back {self.character_name}’s {self.after}{self.price}{refund}"
+        if self.row_kind == CONDITION:
+            until = " until the scene ends" if self.after.ends_with_scene else ""
+            return f"marked {self.character_name} as {self.after}{until}"
         return f"gave {self.character_name} {self.after}{self.price}"
 
 
@@ -209,7 +252,7 @@ class RowEdited(AboutRow):
 
     kind = "sheet.edit"
     words = {"text": LINE}
-    field: Literal["name", "value", "heading", "maximum", "text"]
+    field: Literal["name", "value", "heading", "maximum", "quantity", "text"]
     before: Name | None = None
     after: Name | None = None
 
@@ -254,6 +297,8 @@ class RowRemoved(AboutRow):
         return self
 
     def sentence(self, names: Names) -> str:
+        if self.row_kind == CONDITION:
+            return f"lifted {self.row_name} from {self.character_name}"
         return f"removed {self.character_name}’s {self.before}{self.price}"
 
 

@@ -1,15 +1,20 @@
+from collections.abc import Sequence
 from typing import Any, Self, TypedDict
 
 from django.db import models
-from django.db.models import Q
+from django.db.models import Prefetch, Q, prefetch_related_objects
+from django.utils.functional import cached_property
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Role, Seat, new_key
+from characters.effects import Effect
 from common.pictures import MIDDLE, Picture
 from rules.notation import Rating, parse_ability, parse_score
 
-ABILITY, ATTRIBUTE, TRACKER, ITEM = KINDS = ("ability", "attribute", "tracker", "item")
+KINDS = ("ability", "attribute", "tracker", "item", "condition")
+ABILITY, ATTRIBUTE, TRACKER, ITEM, CONDITION = KINDS
 RATINGS = (ABILITY, ATTRIBUTE)
+HIDDEN, FACE, SHEET = SHOWN = ("hidden", "face", "sheet")
 
 
 class Named(TypedDict):
@@ -19,8 +24,14 @@ class Named(TypedDict):
 
 class CharacterQuerySet(models.QuerySet["Character"]):
     def visible_to(self, seat: Seat) -> Self:
+        """Those whose name, face, conditions and open rolls this seat may see."""
         here = self.filter(campaign_id=seat.campaign_id).order_by("pk")
         return here if seat.sees(GMS) else here.filter(hidden=False)
+
+    def readable_by(self, seat: Seat) -> Self:
+        """Those whose sheet this seat may read: concept, tags, ratings, trackers, items, notes and marks."""
+        visible = self.visible_to(seat)
+        return visible if seat.sees(GMS) else visible.filter(face_only=False)
 
     def with_player(self) -> Self:
         """In play, and held by someone who still has a seat at which they may play."""
@@ -40,7 +51,12 @@ class Character(models.Model):
     concept = models.TextField(default="")
     notes = models.TextField(default="")
     gm_note = models.TextField(default="")
+    # Joined by a comma and a space.
+    tags = models.TextField(default="")
     hidden = models.BooleanField(default=False)
+    face_only = models.BooleanField(default=False)
+    # Made for a scene, and left out of the roster, the party's exports and pickers.
+    extra = models.BooleanField(default=False)
     retired = models.BooleanField(default=False)
     ready = models.BooleanField(default=False)
     advances = models.IntegerField(default=0)
@@ -53,13 +69,38 @@ class Character(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["campaign", "key"], name="character_key"),
             models.CheckConstraint(condition=Q(hidden=False) | Q(seat=None), name="only_npcs_hide"),
+            models.CheckConstraint(
+                condition=Q(face_only=False) | Q(seat=None, hidden=False), name="only_shown_npcs_hide_sheets"
+            ),
             models.CheckConstraint(condition=Q(advances__gte=0), name="advances_not_overspent"),
         ]
 
     @property
     def audience(self) -> str:
-        """Who may see this character, and so the widest audience of an entry about it."""
+        """The widest audience of an entry about its name, face, conditions or rolls."""
         return GMS if self.hidden else TABLE
+
+    @property
+    def sheet_audience(self) -> str:
+        """The widest audience of an entry about anything else on its sheet."""
+        return TABLE if self.shown == SHEET else GMS
+
+    def audience_for(self, kind: str) -> str:
+        """The widest audience of an entry about a row of this kind."""
+        return self.audience if kind == CONDITION else self.sheet_audience
+
+    @property
+    def shown(self) -> str:
+        return HIDDEN if self.hidden else FACE if self.face_only else SHEET
+
+    @property
+    def tag_list(self) -> list[str]:
+        return self.tags.split(", ") if self.tags else []
+
+    @cached_property
+    def effect_rows(self) -> list["Row"]:
+        """`load_effects` reads them for many characters at once."""
+        return list(self.rows.filter(HAS_EFFECT))
 
     @property
     def named(self) -> Named:
@@ -71,8 +112,32 @@ class Character(models.Model):
         return portrait.picture if portrait else None
 
 
-class Row(models.Model):
-    """An ability, attribute, tracker or item on a sheet."""
+HAS_EFFECT = Q(effect_data__isnull=False)
+
+
+def load_effects(characters: Sequence[Character]) -> None:
+    prefetch_related_objects(characters, Prefetch("rows", Row.objects.filter(HAS_EFFECT), "effect_rows"))
+
+
+class Affecting(models.Model):
+    effect_data = models.JSONField(null=True)
+    # Only for a condition.
+    ends_with_scene = models.BooleanField(default=False)
+
+    class Meta:
+        abstract = True
+
+    @property
+    def effect(self) -> Effect | None:
+        return Effect.read(self.effect_data)
+
+    @effect.setter
+    def effect(self, effect: Effect | None) -> None:
+        self.effect_data = effect.data if effect else None
+
+
+class Row(Affecting):
+    """An ability, attribute, tracker, item or condition on a sheet. A talent is an item."""
 
     character = models.ForeignKey(Character, models.CASCADE, related_name="rows", db_index=False)
     key = models.CharField(max_length=12, default=new_key)
@@ -86,6 +151,7 @@ class Row(models.Model):
     value = models.TextField()
     # A tracker's maximum as a number, or empty.
     maximum = models.TextField(default="")
+    quantity = models.IntegerField(default=1)
 
     class Meta:
         ordering = ["position"]
@@ -101,6 +167,11 @@ class Row(models.Model):
         return parse_ability(self.value) if self.kind == ABILITY else parse_score(self.value)
 
     @property
+    def in_force(self) -> bool:
+        """Whether it has an effect that applies now. Ten of an item do no more than one."""
+        return bool(self.effect_data and self.quantity and self.effect_data.get("active", True))
+
+    @property
     def named(self) -> dict[str, Any]:
         """The facts that name it in an entry."""
         return {
@@ -108,6 +179,27 @@ class Row(models.Model):
             "row_kind": self.kind,
             "rating" if self.kind in RATINGS else "row_name": self.name,
         }
+
+
+class ConditionQuerySet(models.QuerySet["Condition"]):
+    def visible_to(self, seat: Seat) -> Self:
+        here = self.filter(campaign_id=seat.campaign_id).order_by("name_key")
+        return here if seat.sees(GMS) else here.filter(secret=False)
+
+
+class Condition(Affecting):
+    """A condition that the campaign remembers, to offer again."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="conditions", db_index=False)
+    name = models.TextField()
+    name_key = models.TextField()
+    # Only hidden NPCs have had it.
+    secret = models.BooleanField(default=False)
+
+    objects = ConditionQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "name_key"], name="condition_name")]
 
 
 class StoredPicture(models.Model):

@@ -1,7 +1,7 @@
 """The live parts of sheets."""
 
 from campaigns.live.parts import Reader, content, part
-from characters.access import character_for, may_play, row_of
+from characters.access import may_play, row_of, sheet_for
 from characters.models import TRACKER, Character
 from characters.views.editor import editor_context
 from characters.views.template import template_context
@@ -16,7 +16,7 @@ def player_of(campaign_id: int, character: str, *keys: str) -> list[int | None]:
 
 @part("tracker", "tracker:*:*", personal_to=player_of)
 def tracker(reader: Reader, character: str, row: str) -> str:
-    seat, shown = reader.seat, character_for(reader.seat, character)
+    seat, shown = reader.seat, sheet_for(reader.seat, character)
     found = row_of(shown, row)
     if found.kind != TRACKER:
         return ""

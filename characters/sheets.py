@@ -5,7 +5,9 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from campaigns.models import Seat
-from characters.models import ABILITY, ATTRIBUTE, ITEM, KINDS, TRACKER, Character, Row
+from characters.access import reads_sheet
+from characters.effects import Effect
+from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, KINDS, TRACKER, Character, Row
 from common import text
 from common.errors import Refused
 from common.pictures import Picture
@@ -14,10 +16,14 @@ from rules.scores import HUMAN
 from rules.twodx import UNTRAINED
 
 MAX_ROWS = 500  # Of each kind.
+MAX_CONDITIONS = 20
+MAX_EFFECTS = 50  # Of items. Every roll reads them all.
+MAX_QUANTITY = 999_999
+MAX_TAGS = 12
 MAX_TRACKER = 999_999_999
 MAX_ADVANCES = 999_999_999
-STARTING = {ABILITY: str(UNTRAINED), ATTRIBUTE: "3 B", TRACKER: "0", ITEM: ""}
-LIMITS = {"name": text.NAME, "concept": 200, "notes": text.PAGE, "gm_note": text.PAGE}
+STARTING = {ABILITY: str(UNTRAINED), ATTRIBUTE: "3 B", TRACKER: "0", ITEM: "", CONDITION: ""}
+LIMITS = {"name": text.NAME, "concept": 200, "tags": 200, "notes": text.PAGE, "gm_note": text.PAGE}
 
 
 class Line(NamedTuple):
@@ -28,6 +34,9 @@ class Line(NamedTuple):
     value: str
     heading: str = ""
     maximum: str = ""
+    quantity: int = 1
+    effect: Effect | None = None
+    ends_with_scene: bool = False
 
 
 @dataclass(frozen=True)
@@ -43,9 +52,23 @@ class Sheet:
     npc: bool = False
     hidden: bool = False
     portrait: Picture | None = None
+    face_only: bool = False
+    tags: str = ""
+
+
+def _clean_tags(typed: str) -> str:
+    tags: dict[str, str] = {}
+    for tag in text.clean(typed, field="tags", limit=text.LINE, label="The list of tags").split(","):
+        tags.setdefault(text.name_key(tag), tag.strip())
+    tags.pop("", None)
+    if len(tags) > MAX_TAGS:
+        raise Refused(f"A character has at most {MAX_TAGS} tags.", field="tags")
+    return text.clean(", ".join(tags.values()), field="tags", limit=LIMITS["tags"], label="The list of tags")
 
 
 def clean_field(field: str, value: str) -> str:
+    if field == "tags":
+        return _clean_tags(value)
     label = "The note" if field == "gm_note" else ""
     limit, multiline = LIMITS[field], field in ("notes", "gm_note")
     return text.clean(
@@ -58,14 +81,27 @@ def _number(value: str, field: str) -> str:
 
 
 def clean_line(
-    kind: str, name: str, value: str = "", heading: str = "", maximum: str = "", *, scale: str = HUMAN
+    kind: str,
+    name: str,
+    value: str = "",
+    heading: str = "",
+    maximum: str = "",
+    quantity: int | str = 1,
+    effect: Effect | None = None,
+    ends_with_scene: bool = False,
+    *,
+    scale: str = HUMAN,
 ) -> Line:
     """An empty value gives the starting one. A tracker's value may carry its maximum, as in 7/9."""
     text.one_of(kind, KINDS, field="kind")
     name, heading = text.clean(name, field="name", required=True), text.clean(heading, field="heading")
     value = value.strip() or STARTING[kind]
+    if kind == CONDITION:
+        return Line(kind, name, "", effect=effect, ends_with_scene=ends_with_scene)
     if kind == ITEM:
-        return Line(kind, name, text.clean(value, field="value", limit=text.LINE, label="The text"), heading)
+        value = text.clean(value, field="value", limit=text.LINE, label="The text")
+        count = text.whole_number(str(quantity), field="quantity", low=0, high=MAX_QUANTITY)
+        return Line(kind, name, value, heading, quantity=count, effect=effect)
     if kind != TRACKER:
         with text.about("value"):
             rating = parse_ability(value) if kind == ABILITY else parse_score(value, scale)
@@ -84,12 +120,14 @@ def check_lines(lines: Iterable[Line]) -> tuple[Line, ...]:
     for kind in KINDS:
         keys: set[str] = set()
         for count, line in enumerate((line for line in lines if line.kind == kind), 1):
-            if count > MAX_ROWS:
-                raise Refused(f"A sheet holds at most {MAX_ROWS} {kind} rows.", field="name")
+            if count > (most := MAX_CONDITIONS if kind == CONDITION else MAX_ROWS):
+                raise Refused(f"A sheet holds at most {most} {kind} rows.", field="name")
             key = text.name_key(line.name)
             if kind != ITEM and key in keys:
                 raise Refused(f"This sheet already has the {kind} “{line.name}”.", field="name")
             keys.add(key)
+    if sum(1 for line in lines if line.kind == ITEM and line.effect) > MAX_EFFECTS:
+        raise Refused(f"At most {MAX_EFFECTS} of a sheet’s items can have an effect.", field="name")
     return lines
 
 
@@ -104,8 +142,10 @@ def clean_sheet(
     npc: bool = False,
     hidden: bool = False,
     portrait: Picture | None = None,
+    face_only: bool = False,
+    tags: str = "",
 ) -> Sheet:
-    """Whatever is hidden is an NPC."""
+    """Whatever is hidden, or shows only its face, is an NPC."""
     return Sheet(
         name=clean_field("name", name),
         concept=clean_field("concept", concept),
@@ -113,18 +153,24 @@ def clean_sheet(
         lines=check_lines(lines),
         gm_note=clean_field("gm_note", gm_note),
         advances=text.whole_number(str(advances), field="advances", low=0, high=MAX_ADVANCES),
-        npc=npc or hidden,
+        npc=npc or hidden or face_only,
         hidden=hidden,
         portrait=portrait,
+        face_only=face_only and not hidden,
+        tags=clean_field("tags", tags),
     )
 
 
 def line_of(row: Row) -> Line:
-    return Line(row.kind, row.name, row.value, row.heading, row.maximum)
+    return Line(*(getattr(row, field) for field in Line._fields))
 
 
 def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait: bool = False) -> Sheet:
-    """Only a `reader` who is a GM gets the GM's note, and whether the character is hidden."""
+    """Only a `reader` who is a GM gets the GM's note, and how the character is shown."""
+    portrait = character.picture() if with_portrait else None
+    if reader and not reads_sheet(reader, character):
+        conditions = (Line(CONDITION, row.name, "") for row in character.rows.filter(kind=CONDITION))
+        return Sheet(character.name, lines=tuple(conditions), npc=True, portrait=portrait)
     for_gm = reader is not None and reader.is_gm
     return Sheet(
         name=character.name,
@@ -135,5 +181,7 @@ def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait:
         advances=character.advances,
         npc=character.seat_id is None,
         hidden=for_gm and character.hidden,
-        portrait=character.picture() if with_portrait else None,
+        portrait=portrait,
+        face_only=for_gm and character.face_only,
+        tags=character.tags,
     )

@@ -9,7 +9,7 @@ from campaigns.models import Seat
 from characters.files.grids import MAX_COLUMNS
 from characters.files.headers import HIDDEN_NPC, NPC, Header, header_of, write_header, write_item
 from characters.models import ITEM, KINDS, TRACKER, Character, Row
-from characters.sheets import Line, Sheet
+from characters.sheets import Line, Sheet, line_of
 from common.errors import Refused
 from common.spreadsheet import text_cell
 
@@ -18,14 +18,15 @@ _BATCH = 40  # Characters. A long read would hold up rolls.
 
 def party_of(seat: Seat) -> list[Sheet]:
     """Everyone in play whom this seat may see. Only a GM's list says who is an NPC."""
-    playing = Character.objects.visible_to(seat).filter(retired=False).defer("gm_note")
+    playing = Character.objects.readable_by(seat).filter(retired=False, extra=False).defer("gm_note")
     sheets: list[Sheet] = []
-    shared: dict[tuple[str, ...], Line] = {}  # Most rows recur, and are kept once.
+    shared: dict[Line, Line] = {}  # Most rows recur, and are kept once.
     last = 0
     while batch := list(playing.filter(pk__gt=last)[:_BATCH]):
         lines = defaultdict(list)
-        for row in Row.objects.filter(character__in=batch).values_list("character_id", *Line._fields):
-            lines[row[0]].append(shared.setdefault(row[1:], Line(*row[1:])))
+        for row in Row.objects.filter(character__in=batch):
+            line = line_of(row)
+            lines[row.character_id].append(shared.setdefault(line, line))
         for each in batch:
             npc = seat.is_gm and each.seat_id is None
             sheets.append(

@@ -10,7 +10,7 @@ from django.views.decorators.http import require_http_methods, require_safe
 from campaigns.access import seat_in
 from campaigns.log.pen import Retry
 from campaigns.models import Role, Seat
-from characters.access import character_for
+from characters.access import sheet_for
 from characters.files import importing, layout, written
 from characters.files.document import file_of
 from characters.files.party import as_csv, party_of
@@ -92,7 +92,7 @@ def import_characters(request: HttpRequest, campaign: str) -> HttpResponse:
 @require_safe
 def export_character(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     seat = seat_in(request.user, campaign)
-    shown = character_for(seat, character)
+    shown = sheet_for(seat, character)
     body = json.dumps(file_of(shown, seat), ensure_ascii=False, indent=2) + "\n"
     return HttpResponse(body, content_type="application/json", headers=attachment(shown.name, ".json"))
 
@@ -109,7 +109,7 @@ def export_party(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
 @require_safe
 def print_character(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     seat = seat_in(request.user, campaign)
-    shown = character_for(seat, character)
+    shown = sheet_for(seat, character)
     context = {
         "campaign": seat.campaign,
         "character": shown,

@@ -6,6 +6,7 @@ from typing import Any
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Role, Seat
 from characters.access import own_character
+from characters.effects import improves
 from characters.kinds import AdvancesAwarded, MarkedReady
 from characters.models import ABILITY, RATINGS, Character
 from characters.services.template import starting_lines
@@ -37,6 +38,8 @@ def check_newcomers(pen: Pen, sheets: Sequence[Sheet]) -> None:
         return
     usual = {(line.kind, name_key(line.name)): line for line in starting_lines(pen.campaign)}
     for sheet in sheets if pen.seat.characters.exists() else sheets[1:]:
+        for line in sheet.lines:
+            check_effect(pen, None, None, line)
         given = {(line.kind, name_key(line.name)): line for line in sheet.lines}
         for key in usual | given:
             if _gain(usual.get(key), given.get(key)) != 0:
@@ -44,6 +47,22 @@ def check_newcomers(pen: Pen, sheets: Sequence[Sheet]) -> None:
                     "This campaign charges advances, so only your first character can start above its "
                     f"template. Ask a GM to add {sheet.name} and hand the sheet to you."
                 )
+
+
+def check_effect(pen: Pen, character: Character | None, before: Line | None, after: Line | None) -> None:
+    """Refuses a player's change to a row, if it would be an advance for nothing.
+
+    With no `character`, the sheet is new or someone else's, and is never free to build.
+    """
+    if pen.seat.is_gm or not pen.campaign.charge_advances or (character and not character.ready):
+        return
+    had, has = (line.effect if line and line.quantity else None for line in (before, after))
+    if improves(had, has):
+        name = next(line.name for line in (before, after) if line)
+        raise Forbidden(
+            f"This campaign charges advances, so ask a GM about {name}. "
+            "Only a GM grants or widens a helpful effect, or lifts a harmful one."
+        )
 
 
 def price(before: Line | None, after: Line | None) -> int:
@@ -73,6 +92,7 @@ def _gain(before: Line | None, after: Line | None) -> int | None:
 
 def charge(pen: Pen, character: Character, before: Line | None, after: Line | None) -> int:
     """Returns the advances spent."""
+    check_effect(pen, character, before, after)
     cost = price(before, after) if pays(pen.seat, character) else 0
     if not cost:
         return 0
@@ -98,7 +118,7 @@ def award(pen: Pen, *, characters: Sequence[str], count: int | str) -> None:
             raise Refused(f"{character.name} has only {counted(before, 'advance')}.", field="count")
         db.update(character, advances=before + count)
         facts = AdvancesAwarded(**character.named, before=before, after=before + count)
-        pen.append(facts, audience=character.audience)
+        pen.append(facts, audience=character.sheet_audience)
 
 
 def set_ready(pen: Pen, *, key: str, ready: bool) -> None:
@@ -107,4 +127,4 @@ def set_ready(pen: Pen, *, key: str, ready: bool) -> None:
         pen.require(Role.GM)
     if ready != character.ready:
         db.update(character, ready=ready)
-        pen.append(MarkedReady(**character.named, ready=ready), audience=character.audience)
+        pen.append(MarkedReady(**character.named, ready=ready), audience=character.sheet_audience)

@@ -10,7 +10,7 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role, new_key
 from characters import kinds, shorthand
 from characters.access import own_character
-from characters.models import ATTRIBUTE, ITEM, TRACKER, Character, Portrait, Row
+from characters.models import ATTRIBUTE, FACE, HIDDEN, ITEM, SHEET, SHOWN, TRACKER, Character, Portrait, Row
 from characters.services import advances
 from characters.services.template import starting_lines
 from characters.sheets import LIMITS, Line, Sheet, clean_field, clean_sheet, sheet_of
@@ -31,14 +31,23 @@ def new_row(character: Character, line: Line, position: int) -> Row:
 
 def logged(line: Line) -> kinds.LoggedRow:
     """A row's facts. An item's text is left to the words."""
-    return kinds.LoggedRow.model_validate(line._asdict() | ({"value": ""} if line.kind == ITEM else {}))
+    given = {"value": "" if line.kind == ITEM else line.value, "effect": kinds.LoggedEffect.of(line.effect)}
+    return kinds.LoggedRow.model_validate(line._asdict() | given)
 
 
-def add_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> list[Character]:
-    """With `npc`, all become hidden NPCs. Otherwise each is the pen's own, except a GM's NPCs."""
+def add_characters(
+    pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False, extra: bool = False
+) -> list[Character]:
+    """With `npc`, all become hidden NPCs. Otherwise each is the pen's own, except a GM's NPCs.
+
+    The table hears of a face-only `extra` from its scene, and not from here.
+    """
     made = new_characters(pen, sheets=sheets, npc=npc)
     for character, sheet in zip(made, sheets, strict=True):
+        character.extra = extra
         _save_new(pen, character, sheet)
+        if character.face_only and not extra:
+            pen.append(kinds.CharacterShown(**character.named, face_only=True))
     return made
 
 
@@ -47,7 +56,7 @@ def new_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> l
     pen.require(Role.GM if npc else Role.PLAYER)
     _check_room(pen, len(sheets))
     advances.check_newcomers(pen, sheets)
-    made = [_new(pen, replace(sheet, hidden=True) if npc else sheet) for sheet in sheets]
+    made = [_new(pen, replace(sheet, hidden=True, face_only=False) if npc else sheet) for sheet in sheets]
     if made and not pen.seat.is_gm and not pen.seat.characters.exists():
         made[0].ready = False  # A player's first character is free to build.
     return made
@@ -60,13 +69,15 @@ def _check_room(pen: Pen, count: int) -> None:
 
 def _new(pen: Pen, sheet: Sheet) -> Character:
     is_gm, charging = pen.seat.is_gm, pen.campaign.charge_advances
-    if not is_gm and (sheet.hidden or sheet.gm_note):
-        secret = "is a hidden NPC" if sheet.hidden else "has a GM’s note"
+    if not is_gm and (sheet.hidden or sheet.face_only or sheet.gm_note):
+        secret = "has a GM’s note" if sheet.gm_note else "is a hidden NPC"
         raise Forbidden(f"{sheet.name} {secret}, which only a GM can add.")
     return Character(
         campaign=pen.campaign,
-        seat=None if is_gm and (sheet.npc or sheet.hidden) else pen.seat,
+        seat=None if is_gm and (sheet.npc or sheet.hidden or sheet.face_only) else pen.seat,
         hidden=sheet.hidden,
+        face_only=sheet.face_only,
+        tags=sheet.tags,
         name=sheet.name,
         concept=sheet.concept,
         notes=sheet.notes,
@@ -85,8 +96,8 @@ def _save_new(pen: Pen, character: Character, sheet: Sheet) -> None:
     npc, rows = character.seat_id is None, [logged(line) for line in sheet.lines]
     pen.append(
         kinds.CharacterMade(**character.named, npc=npc, rows=rows, advances=character.advances),
-        words={"concept": sheet.concept, "notes": sheet.notes},
-        audience=character.audience,
+        words={"concept": sheet.concept, "notes": sheet.notes, "tags": sheet.tags},
+        audience=character.sheet_audience,
     )
 
 
@@ -129,7 +140,9 @@ def duplicate_character(pen: Pen, *, key: str) -> Character:
     taken = set((rivals if original.hidden else rivals.filter(hidden=False)).values_list("name", flat=True))
     name = next(name for n in range(2, MAX_CHARACTERS + 3) if (name := f"{stem} {n}".strip()) not in taken)
     sheet = sheet_of(original, with_portrait=True)
-    # It is no better than its original, so a player may have it even where advances are charged.
+    # Its ratings are no better than its original's, so a player may have it where advances are charged.
+    for line in sheet.lines:
+        advances.check_effect(pen, None, None, line)
     _check_room(pen, 1)
     copy = _new(pen, replace(sheet, name=name, advances=0, hidden=sheet.npc))
     _save_new(pen, copy, sheet)
@@ -150,20 +163,28 @@ def edit_character(pen: Pen, *, key: str, edit: Edit) -> None:
         pen.append(renamed, audience=character.audience)
     else:
         written = kinds.SheetWritten.model_validate({**character.named, "field": field})
-        pen.append(written, words={"text": value}, audience=GMS if field == "gm_note" else character.audience)
+        audience = GMS if field == "gm_note" else character.sheet_audience
+        pen.append(written, words={"text": value}, audience=audience)
 
 
 def set_hidden(pen: Pen, *, key: str, hidden: bool) -> None:
+    """Hides an NPC, or shows its whole sheet."""
+    set_shown(pen, key=key, shown=HIDDEN if hidden else SHEET)
+
+
+def set_shown(pen: Pen, *, key: str, shown: str = FACE) -> None:
     pen.require(Role.GM)
     character = own_character(pen.seat, key, even_retired=True)
+    if text.one_of(shown, SHOWN, field="shown") == character.shown:
+        return
     if character.seat_id is not None:
-        raise Refused("Only an NPC can be hidden.")
-    if hidden != character.hidden:
-        db.update(character, hidden=hidden)
-        kind = kinds.CharacterHidden if hidden else kinds.CharacterShown
-        pen.append(kind(**character.named))
-        if hidden:
-            left_play.send(Character, pen=pen, character=character)
+        raise Refused("Only an NPC can be hidden.", field="shown")
+    db.update(character, hidden=shown == HIDDEN, face_only=shown == FACE)
+    if character.hidden:
+        pen.append(kinds.CharacterHidden(**character.named))
+        left_play.send(Character, pen=pen, character=character)
+    else:
+        pen.append(kinds.CharacterShown(**character.named, face_only=character.face_only))
 
 
 def hand_over(pen: Pen, *, key: str, seat: str) -> None:
@@ -173,7 +194,7 @@ def hand_over(pen: Pen, *, key: str, seat: str) -> None:
     players = pen.campaign.seats.exclude(user=None).exclude(role=Role.SPECTATOR)
     owner = get_object_or_404(players, key=text.clean(seat, field="seat")).pk if seat else None
     if owner != character.seat_id:
-        db.update(character, seat_id=owner, hidden=False)
+        db.update(character, seat_id=owner, hidden=False, face_only=False, extra=False)
         pen.append(kinds.CharacterHanded(**character.named, seat=seat or None))
 
 

@@ -22,7 +22,7 @@ from rules.scores import HUMAN
 
 def _log(pen: Pen, kind: type[AboutRow], owner: Character, row: Row, words: str = "", **facts: Any) -> None:
     about = kind(**owner.named, **row.named, **facts)
-    pen.append(about, words={"text": words} if words else None, audience=owner.audience)
+    pen.append(about, words={"text": words} if words else None, audience=owner.audience_for(row.kind))
 
 
 def _arrange(rows: Iterable[Row]) -> None:
@@ -175,7 +175,7 @@ def rename_heading(pen: Pen, *, character: str, kind: str, edit: Edit) -> None:
     if heading != before:
         under.update(heading=heading)
         _arrange(_of_kind(owner, kind))
-        pen.append(HeadingRenamed(**owner.named, before=before, after=heading), audience=owner.audience)
+        pen.append(HeadingRenamed(**owner.named, before=before, after=heading), audience=owner.sheet_audience)
 
 
 def remove_row(pen: Pen, *, character: str, key: str) -> None:

@@ -10,6 +10,7 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role
 from characters.access import own_character
 from characters.kinds import CharacterMade
+from characters.models import FACE, HIDDEN
 from characters.services import advances, characters
 from common import text
 from common.http import done, edit_in, go_to
@@ -40,7 +41,9 @@ def edit(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
         edit = edit_in(request)
         on = edit.value == "on"
         if edit.field == "shown":
-            characters.set_hidden(pen, key=character, hidden=not on)
+            characters.set_shown(
+                pen, key=character, shown={"on": FACE, "": HIDDEN}.get(edit.value, edit.value)
+            )
         elif edit.field == "seat":
             characters.hand_over(pen, key=character, seat=edit.value)
         elif edit.field == "retired":

@@ -1,0 +1,96 @@
+"""What a condition, talent or item adds to ratings."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from common import text
+from common.errors import Refused
+from rules.effects import MOST_STEPS
+
+MOST_PIPS = 99
+MOST_NAMED = 30
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six")
+
+
+def amount(steps: int, pips: int) -> str:
+    """Such as `one step up, two pips down`."""
+    return ", ".join(
+        f"{_NUMBERS[size] if size < len(_NUMBERS) else size} {unit}{'' if size == 1 else 's'} {way}"
+        for by, unit in ((steps, "step"), (pips, "pip"))
+        for size, way in [(abs(by), "up" if by > 0 else "down")]
+        if size
+    )
+
+
+class Effect(NamedTuple):
+    """Make one with `clean_effect`."""
+
+    steps: int = 0
+    pips: int = 0
+    # The names of ratings. With none, it applies to all.
+    on: tuple[str, ...] = ()
+    # None if it always applies, and so has no switch.
+    active: bool | None = None
+
+    @classmethod
+    def read(cls, data: dict[str, Any] | None) -> "Effect | None":
+        return cls(**data | {"on": tuple(data.get("on", ()))}) if data else None
+
+    @property
+    def data(self) -> dict[str, Any]:
+        """As it is stored, and as a character file has it."""
+        whole = self._asdict() | {"on": list(self.on) or None}
+        return {name: value for name, value in whole.items() if value is not None}
+
+    @property
+    def amount(self) -> str:
+        return amount(self.steps, self.pips)
+
+    @property
+    def helps(self) -> bool:
+        return self.steps > 0 or self.pips > 0
+
+    @property
+    def harms(self) -> bool:
+        return self.steps < 0 or self.pips < 0
+
+    def covers(self, rating: str) -> bool:
+        return not self.on or text.name_key(rating) in map(text.name_key, self.on)
+
+    def __str__(self) -> str:
+        switch = {None: "", True: ", switched on", False: ", switched off"}[self.active]
+        return f"{self.amount} on {text.listed(list(self.on)) if self.on else 'every rating'}{switch}"
+
+
+def clean_effect(
+    steps: int | str = 0, pips: int | str = 0, on: Iterable[str] = (), active: bool | None = None
+) -> Effect | None:
+    """None if it adds nothing."""
+    steps = text.whole_number(str(steps or 0), field="steps", low=-MOST_STEPS, high=MOST_STEPS)
+    pips = text.whole_number(str(pips or 0), field="pips", low=-MOST_PIPS, high=MOST_PIPS)
+    names: dict[str, str] = {}
+    for typed in on:
+        name = text.clean(typed, field="on", required=True, label="A rating’s name")
+        names.setdefault(text.name_key(name), name)
+        if len(names) > MOST_NAMED:
+            raise Refused(f"An effect names at most {MOST_NAMED} ratings. Name none for all.", field="on")
+    return Effect(steps, pips, tuple(names.values()), active) if steps or pips else None
+
+
+def improves(before: Effect | None, after: Effect | None) -> bool:
+    """Whether a change grants or widens help, or lifts harm, for any rating.
+
+    Help counts even while it is switched off, so working its switch is no gain. Harm counts only while on.
+    """
+    named = [name for effect in (before, after) if effect for name in effect.on]
+
+    def worth(effect: Effect | None, rating: str) -> list[int]:
+        if not (effect and effect.covers(rating)):
+            return [0, 0]
+        return [max(by, 0) if effect.active is False else by for by in (effect.steps, effect.pips)]
+
+    return any(
+        new > old
+        for rating in ("", *named)
+        for old, new in zip(worth(before, rating), worth(after, rating), strict=True)
+    )
