@@ -1,0 +1,81 @@
+from typing import Self
+
+from django.db import models
+from django.db.models import Q
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.models import Campaign, Seat, new_key
+from characters.models import Character
+
+
+class SceneQuerySet(models.QuerySet["Scene"]):
+    def visible_to(self, seat: Seat) -> Self:
+        here = self.filter(campaign_id=seat.campaign_id, removed=None)
+        return here if seat.sees(GMS) else here.filter(started=True)
+
+
+class Scene(models.Model):
+    """Prepared unseen. Once started it is live while `Campaign.scene` holds its key."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="scenes", db_index=False)
+    key = models.CharField(max_length=12, default=new_key)
+    title = models.TextField()
+    # Markdown, which may hold links and secrets.
+    words = models.TextField(default="")
+    # The key of a picture, or empty.
+    picture = models.TextField(default="")
+    difficulty = models.IntegerField(default=2)
+    # For attributes, as in `5 B`, or empty.
+    target = models.TextField(default="")
+    started = models.BooleanField(default=False)
+    # A prepared scene that was thrown away stays for a while, for Undo.
+    removed = models.DateTimeField(null=True)
+    # The round, and the group that is up, as the table knows them. Nothing hidden ever bears on these.
+    round = models.IntegerField(default=0)
+    turn = models.CharField(max_length=12, default="")
+    # What the GMs see instead, while a hidden NPC takes its turn.
+    hidden_round = models.IntegerField(default=0)
+    hidden_turn = models.CharField(max_length=12, default="")
+
+    objects = SceneQuerySet.as_manager()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="scene_key")]
+
+    @property
+    def audience(self) -> str:
+        """Who may read its title and words, and see its picture."""
+        return TABLE if self.started else GMS
+
+
+class Stretch(models.Model):
+    """The entries from `first` to `last` belong to the scene, or onward while it is live."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="stretches")
+    first = models.IntegerField()
+    last = models.IntegerField(null=True)
+
+    class Meta:
+        ordering = ["first"]
+        constraints = [models.UniqueConstraint(fields=["scene"], condition=Q(last=None), name="live_once")]
+
+
+class Member(models.Model):
+    """A character's place in a scene's cast."""
+
+    scene = models.ForeignKey(Scene, models.CASCADE, related_name="members", db_index=False)
+    character = models.ForeignKey(Character, models.CASCADE, related_name="appearances")
+    position = models.IntegerField()
+    # Those who share a group stand together in the order, and take one turn. Most are alone in theirs.
+    group = models.CharField(max_length=12, default=new_key)
+    down = models.BooleanField(default=False)
+    # An extra waits hidden until its scene is live, and is then shown like this. Empty if it stays as it is.
+    entrance = models.CharField(max_length=6, default="")
+    # The entry of the roll that gave it its place.
+    rolled = models.IntegerField(null=True)
+    # The entry that took it out of the cast. It keeps its place, for Undo.
+    left = models.IntegerField(null=True)
+
+    class Meta:
+        ordering = ["position"]
+        constraints = [models.UniqueConstraint(fields=["scene", "character"], name="in_cast_once")]

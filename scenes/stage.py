@@ -1,0 +1,134 @@
+"""A scene as one reader sees it: its cast, the round and who is up."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from django.http import Http404
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.models import Campaign, Seat
+from characters.models import TRACKER, Row
+from scenes.models import Member, Scene
+
+
+class Turn(NamedTuple):
+    round: int = 0
+    group: str = ""
+
+
+@dataclass
+class Stage:
+    scene: Scene
+    # In order, with those whom this reader does not see and those who have left. Pages use `cast`.
+    members: list[Member]
+    live: bool
+    for_gm: bool
+
+    @property
+    def cast(self) -> list[Member]:
+        """In turn order. A GM may be preparing a scene that is not live, so only GMs see its cast."""
+        return [member for member in self.members if self._sees(member)]
+
+    def _sees(self, member: Member) -> bool:
+        character = member.character
+        # Extras are retired while their scene rests.
+        if member.left or (character.retired and (self.live or not character.extra)):
+            return False
+        return self.for_gm or (self.live and not character.hidden)
+
+    @property
+    def groups(self) -> list[list[Member]]:
+        """The cast, a turn at a time."""
+        return grouped(self.cast)
+
+    @property
+    def turn(self) -> Turn:
+        scene = self.scene
+        if self.for_gm and scene.hidden_turn:
+            return Turn(scene.hidden_round, scene.hidden_turn)
+        return Turn(scene.round, scene.turn) if self.live or self.for_gm else Turn()
+
+    @property
+    def round(self) -> int:
+        """0 while the scene has no turns."""
+        return self.turn.round
+
+    @property
+    def seen(self) -> str:
+        """A page sends this with Next, Back and End turn, so that a late tap does not pass another turn."""
+        return f"{self.round}:{self.turn.group}"
+
+    @property
+    def up(self) -> list[Member]:
+        return self.acting(self.turn.group)
+
+    @property
+    def next(self) -> list[Member]:
+        return self.acting(self.step(1).group)
+
+    def acting(self, group: str) -> list[Member]:
+        """Those of a group who are standing, or all of it if none are."""
+        members = [member for member in self.cast if member.group == group]
+        return [member for member in members if not member.down] or members
+
+    def step(self, by: int) -> Turn:
+        """The turn after this one, or with -1 the one before. With nobody standing, nobody is up."""
+        order = list(dict.fromkeys(member.group for member in self.members))
+        standing = {member.group for member in self.cast if not member.down}
+        round, group = self.turn
+        at = order.index(group) if group in order else len(order) - (by > 0)
+        for ahead in range(1, len(order) + 1):
+            laps, place = divmod(at + ahead * by, len(order))
+            if order[place] in standing:
+                return Turn(round + laps, order[place]) if round + laps > 0 else Turn()
+        return Turn(round)
+
+    @property
+    def at_table(self) -> "Stage":
+        """The same scene, as everyone but the GMs sees it."""
+        return Stage(self.scene, self.members, self.live, for_gm=False)
+
+    def audience(self, member: Member) -> str:
+        """Who may hear of a change to this member."""
+        return TABLE if self.live and not member.character.hidden else GMS
+
+    def member(self, character: str) -> Member:
+        for member in self.cast:
+            if member.character.key == character:
+                return member
+        raise Http404("That character is not in the scene.")
+
+
+def grouped(members: Iterable[Member]) -> list[list[Member]]:
+    groups: dict[str, list[Member]] = {}
+    for member in members:
+        groups.setdefault(member.group, []).append(member)
+    return list(groups.values())
+
+
+def _stage(campaign: Campaign, scene: Scene, for_gm: bool) -> Stage:
+    members = scene.members.select_related("character").defer("character__notes", "character__gm_note")
+    return Stage(scene, list(members), scene.key == campaign.scene, for_gm)
+
+
+def live_stage(campaign: Campaign, *, for_gm: bool = False) -> Stage | None:
+    """Two queries, or none if no scene is live."""
+    scene = campaign.scenes.filter(key=campaign.scene).first() if campaign.scene else None
+    return _stage(campaign, scene, for_gm) if scene else None
+
+
+def scene_for(seat: Seat, key: str) -> Scene:
+    if key.isalnum() and (scene := Scene.objects.visible_to(seat).filter(key=key).first()):
+        return scene
+    raise Http404("There is no such scene.")
+
+
+def stage_for(seat: Seat, key: str) -> Stage:
+    return _stage(seat.campaign, scene_for(seat, key), seat.is_gm)
+
+
+def is_beaten(member: Member, rows: Iterable[Row]) -> bool:
+    """An NPC who is marked down, or whose first tracker with a maximum has run out."""
+    bar = next((row for row in rows if row.kind == TRACKER and row.maximum), None)
+    return member.character.seat_id is None and (member.down or (bar is not None and int(bar.value) <= 0))
