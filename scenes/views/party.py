@@ -1,52 +1,71 @@
-"""The party screen: every sheet, side by side."""
+"""The Characters page: a roster, with search and tags."""
 
-from collections import defaultdict
-from collections.abc import Iterable
+from collections import Counter
 from typing import Any
 
 from django.core.paginator import Paginator
-from django.db.models import BooleanField, ExpressionWrapper, Q
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.access import seat_in
 from campaigns.live.parts import Reader
-from characters.models import ITEM, Character, Row
-from rolls.pending import pending_calls
-from rolls.rows import SheetRows, marks_by_row, problem_with
-from rolls.terms import Terms
+from campaigns.models import Seat
+from characters.models import Character
+from common import text
 
-PAGE = 60
-_IS_NPC = ExpressionWrapper(Q(seat=None), BooleanField())
+PAGE = 25
+MOST_TAGS = 30
 
 
-def card_rows(characters: Iterable[Character]) -> dict[int, SheetRows]:
-    rows: dict[int, SheetRows] = defaultdict(SheetRows)
-    playing = [character.pk for character in characters if not character.retired]
-    for row in Row.objects.filter(character__in=playing).exclude(kind=ITEM):
-        rows[row.character_id].add(row)
-    return rows
+def listed(seat: Seat) -> QuerySet[Character]:
+    """Everyone whose name the seat knows, but for a scene's extras."""
+    known = Character.objects.known_to(seat).filter(extra=False)
+    return known.defer("notes", "gm_note").select_related("seat")
+
+
+def _search(seat: Seat, typed: str, chosen: str) -> tuple[list[int], list[str]]:
+    """The matches in order, and the commonest tags. Databases cannot fold accents, so this does."""
+    words, wanted = text.fold(typed).split(), text.name_key(chosen)
+    found, uses = [], Counter[str]()
+    columns = listed(seat).values_list("pk", "name", "concept", "tags", "face_only", "retired", "seat__name")
+    for pk, name, concept, tags, face_only, retired, player in columns:
+        if face_only and not seat.is_gm:
+            concept, tags = "", []
+        uses.update(tags)
+        if wanted and wanted not in map(text.name_key, tags):
+            continue
+        about = text.fold(" ".join([name, concept, player or "", *tags])) if words else ""
+        if all(word in about for word in words):
+            found.append((retired, player is None, text.fold(name), pk))
+    offered = {text.name_key(tag): tag for tag, _ in reversed(uses.most_common(MOST_TAGS))}
+    if wanted:
+        offered[wanted] = chosen
+    return [each[-1] for each in sorted(found)], [offered[key] for key in sorted(offered)]
 
 
 def party_context(reader: Reader) -> dict[str, Any]:
-    seat, terms = reader.seat, Terms.sent(reader.query)
-    listed = Character.objects.visible_to(seat).defer("notes", "gm_note").select_related("seat")
-    cast = Paginator(listed.order_by("retired", _IS_NPC, "pk"), PAGE).get_page(reader.query.get("page"))
+    seat = reader.seat
+    typed, tag = (reader.query.get(name, "")[: text.NAME] for name in ("q", "tag"))
+    matches, tags = _search(seat, typed, tag)
+    page = Paginator(matches, PAGE).get_page(reader.query.get("page"))
+    rows = listed(seat).in_bulk(page.object_list)
+    everyone = Character.objects.visible_to(seat).only("key", "name")
     return {
         "seat": seat,
-        "cast": cast,
-        "free": Character.objects.visible_to(seat).still_free() if seat.campaign.charge_advances else (),
-        "present": Character.objects.visible_to(seat).with_player().values_list("pk", flat=True),
-        "rows": card_rows(cast),
-        "marks": marks_by_row(seat.campaign),
-        "terms": terms,
-        "problem": problem_with(terms),
+        "q": typed,
+        "tag": tag,
+        "tags": tags,
+        "page": page,
+        "characters": [rows[pk] for pk in page if pk in rows],
+        "free": everyone.still_free() if seat.campaign.charge_advances else (),
+        "party": everyone.filter(retired=False).exclude(seat=None),
+        "present": everyone.with_player().values_list("pk", flat=True),
     }
 
 
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign)
-    context = party_context(Reader.of(request, seat)) | {"calls": pending_calls(seat)}
-    return render(request, "scenes/party.html", context)
+    return render(request, "scenes/party.html", party_context(Reader.of(request, seat)))
