@@ -7,9 +7,7 @@ from campaigns.live.parts import Reader, content, part
 from characters.access import character_for
 from characters.parts import player_of
 from common.macros import macros
-from rolls.rows import marks_by_row
-from rolls.terms import Terms
-from scenes.views.party import card_rows, party_context
+from scenes.views.party import party_context
 from scenes.views.table import sheet_context
 
 
@@ -39,6 +37,4 @@ def party(reader: Reader) -> str:
 
 @part("card", "sheet:*", personal_to=player_of)
 def card(reader: Reader, character: str) -> str:
-    seat, shown = reader.seat, character_for(reader.seat, character)
-    rows, marks = card_rows([shown])[shown.pk], marks_by_row(seat.campaign, shown)
-    return str(macros("scenes/_card.html").card(seat, shown, rows, Terms.sent(reader.query), marks))
+    return str(macros("scenes/_card.html").card(reader.seat, character_for(reader.seat, character)))

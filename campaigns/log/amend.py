@@ -3,6 +3,8 @@
 import re
 from collections.abc import Iterable
 
+from django.dispatch import Signal
+
 from campaigns.kinds import Amendment, Erased, Revealed, Struck
 from campaigns.log.append import append
 from campaigns.log.format import TABLE
@@ -11,6 +13,9 @@ from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Seat
 from common import db
 from common.errors import Conflict, Forbidden
+
+# Sent with `pen`, `entry` and its `words`, for copies that `Facts.copies` cannot describe.
+words_struck = Signal()
 
 
 def mark_of(kind: str) -> str:
@@ -43,6 +48,7 @@ def erase_words(pen: Pen, *, entry: Entry) -> None:
             readers.add(copy.audience)
     for audience in sorted(readers):
         pen.append(Erased(parts=list(facts.changes())), audience=audience)
+    words_struck.send(Entry, pen=pen, entry=entry, words=words)
 
 
 def _without(struck: str, standing: str, copy: Copy) -> str:

@@ -10,6 +10,7 @@ from campaigns.kinds import CampaignArchived, CampaignStarted, SettingChanged
 from campaigns.log.pen import Pen
 from campaigns.log.wake import wake
 from campaigns.models import Accent, Campaign, Receipt, Role, Rules, Seat
+from campaigns.pictures.places import chosen
 from common import db, text
 from common.errors import Refused
 from common.text import Edit
@@ -61,7 +62,8 @@ def create_campaign(
 
 def change_setting(pen: Pen, *, edit: Edit) -> None:
     pen.require(Role.GM)
-    value = clean_setting(edit.field, edit.value)
+    is_cover = edit.field == "cover"
+    value = chosen(pen.seat, edit.value, field="cover") if is_cover else clean_setting(edit.field, edit.value)
     stored = getattr(pen.campaign, edit.field)
     now = ("on" if stored else "off") if edit.field in SWITCHES else stored
     if not text.is_change(now, value, edit.was):
@@ -69,6 +71,8 @@ def change_setting(pen: Pen, *, edit: Edit) -> None:
     db.update(pen.campaign, **{edit.field: value == "on" if edit.field in SWITCHES else value})
     if edit.field in WRITTEN:
         pen.append(SettingChanged(field=edit.field), words={"text": value})
+    elif is_cover:
+        pen.append(SettingChanged(field=edit.field))
     else:
         pen.append(SettingChanged(field=edit.field, before=now, after=value))
 

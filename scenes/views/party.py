@@ -1,5 +1,6 @@
 """The Characters page: a roster, with search and tags."""
 
+import re
 from collections import Counter
 from typing import Any
 
@@ -17,11 +18,17 @@ from common import text
 
 PAGE = 25
 MOST_TAGS = 30
+_NUMBER = re.compile(r"\d+")
+
+
+def _padded(number: re.Match[str]) -> str:
+    """So that Guard 2 comes before Guard 10."""
+    return number[0].zfill(9)
 
 
 def listed(seat: Seat) -> QuerySet[Character]:
     """Everyone whose name the seat knows, but for a scene's extras."""
-    known = Character.objects.known_to(seat).filter(extra=False)
+    known = Character.objects.visible_to(seat).filter(extra=False)
     return known.defer("notes", "gm_note").select_related("seat")
 
 
@@ -30,15 +37,16 @@ def _search(seat: Seat, typed: str, chosen: str) -> tuple[list[int], list[str]]:
     words, wanted = text.fold(typed).split(), text.name_key(chosen)
     found, uses = [], Counter[str]()
     columns = listed(seat).values_list("pk", "name", "concept", "tags", "face_only", "retired", "seat__name")
-    for pk, name, concept, tags, face_only, retired, player in columns:
+    for pk, name, concept, joined, face_only, retired, player in columns:
         if face_only and not seat.is_gm:
-            concept, tags = "", []
+            concept = joined = ""
+        tags = joined.split(", ") if joined else []
         uses.update(tags)
         if wanted and wanted not in map(text.name_key, tags):
             continue
-        about = text.fold(" ".join([name, concept, player or "", *tags])) if words else ""
+        about = text.fold(f"{name} {concept} {player or ''} {joined}") if words else ""
         if all(word in about for word in words):
-            found.append((retired, player is None, text.fold(name), pk))
+            found.append((retired, player is None, _NUMBER.sub(_padded, text.fold(name)), pk))
     offered = {text.name_key(tag): tag for tag, _ in reversed(uses.most_common(MOST_TAGS))}
     if wanted:
         offered[wanted] = chosen

@@ -25,7 +25,7 @@
     if (!draft || field.value !== field.defaultValue) return;
     if (draft.text === field.value) return storage.remove(key);
     // A field that saves itself starts from what its writer last saw, so that a newer text is not overwritten.
-    if ("field" in field.dataset) field.defaultValue = draft.was;
+    if ("field" in field.dataset || "was" in field.dataset) field.defaultValue = draft.was;
     field.value = draft.text;
     field.closest("details")?.setAttribute("open", "");
     htmx.trigger(field, "twofold:restored");

@@ -49,7 +49,7 @@ def save(field, text):
 
 
 def more(page, name):
-    page.locator(".menu summary").click()
+    page.locator(".tabs summary").click()
     link(page, name).click()
 
 

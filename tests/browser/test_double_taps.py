@@ -26,7 +26,7 @@ def tap_twice(target, *, after_it_goes=False):
 
 def test_an_award_is_made_once(visit, table):
     page = visit(table.gm, table.gm.url("party"))
-    page.get_by_text("Award advances").click()
+    button(page, "Award advances").click()
     page.get_by_label("Advances each").fill("2")
     tap_twice(button(page, "Award"))
     sent(page)

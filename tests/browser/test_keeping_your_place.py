@@ -6,7 +6,7 @@ from tests.browser.actions import button, cards, link, risen, row, tap
 def test_the_roll_box_rolls_for_the_audience_chosen_on_the_sheet(visit, table):
     page = visit(table.player, table.player.url("table"))
     page.locator("#roller-audience").select_option("blind")
-    link(page, "Party").click()
+    link(page, "Characters").click()
     link(page, "Table").click()
     page.get_by_label("Type a roll").fill("3")
     page.keyboard.press("Enter")
@@ -50,7 +50,7 @@ def test_a_calls_button_is_whole_and_still_on_a_small_phone(visit, table):
 
 def test_a_phones_tabs_come_back_to_the_same_sheet(visit, table):
     page = visit(table.player, table.player.url("sheet", table.player.make("Lark: Song 2d12")), phone=True)
-    link(page, "Party").click()
+    link(page, "World").click()
     link(page, "Sheet").click()
     expect(row(page, "Song")).to_be_visible()
     expect(page.locator("h1")).to_have_text("Lark")

@@ -26,7 +26,7 @@ def test_a_new_note_is_a_draft_until_it_is_added(visit, table):
     title, text = page.locator("#new-note [name=title]"), page.locator("#new-note textarea")
     title.fill("Plans")
     text.fill("The duke is lying")
-    link(page, "Party").click()
+    link(page, "Characters").click()
     link(page, "Notes").click()
     expect(text).to_have_value("The duke is lying")
     button(page, "Add the note").click()
@@ -121,7 +121,7 @@ def test_undo_is_offered_across_a_redirect(visit, table):
     page.route("**" + table.gm.url("remove_note", note), remove_and_redirect)
     page.get_by_text("Edit this note").click()
     button(page, "Remove the note").click()
-    expect(page.get_by_role("heading", name="Party")).to_be_visible()
+    expect(page.get_by_role("heading", name="Characters")).to_be_visible()
     button(page, "Undo").click()
     sent(page)
     assert table.campaign.notes.get().text == "The duke is lying"

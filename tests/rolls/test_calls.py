@@ -145,7 +145,7 @@ def test_a_hidden_calls_task_does_not_reach_a_fumble_mark(table, load_dice, mean
     load_dice(1, 1)
     table.gm.post("answer_call", asked, npc)
     table.gm.post("rejudge", table.last.seq, meant=meant)
-    page = table.spectator.get("party").text
+    page = table.spectator.get("table").text
     assert "Fumbled" in page and "ambush" not in page
 
 

@@ -20,7 +20,7 @@ def tasks(table):
 
 def test_retrying_the_same_task_asks_what_changed_and_logs_it(table, fumble):
     fumble(task="The Café door")
-    assert "Fumbled: The Café door" in table.other.get("party").text
+    assert "Fumbled: The Café door" in table.other.get("sheet", table.wren).text
     with pytest.raises(NothingChanged):
         table.player.roll(table.wren, "Stealth", task="the cafe door")
     retry = table.player.roll(table.wren, "Stealth", task="the cafe door", changed="Got help")
