@@ -1,0 +1,1 @@
+"""Clocks for chases, threats and long tasks."""

@@ -1,0 +1,45 @@
+"""Calls that fill a clock. These functions receive `rolls.signals`."""
+
+from campaigns.log.format import TABLE
+from campaigns.log.pen import Pen
+from campaigns.models import Entry
+from common import db
+from common.errors import Refused
+from rolls.models import Call
+from rolls.services.judgings import judgings
+from scenes.clocks.models import Clock, Move
+from scenes.clocks.services import settle
+
+# d2 has no critical, so meeting a target or beating an opponent fills one.
+WORTH = {"critical": 2, "success": 1, "win": 1}
+
+
+def _counts(roll: Entry, clock: Clock) -> bool:
+    return clock.hidden or roll.audience == TABLE
+
+
+def check_clock(pen: Pen, call: Call, **signal: object) -> None:
+    if call.clock and not Clock.objects.visible_to(pen.seat).filter(key=call.clock).exists():
+        raise Refused("That clock is no longer there. Choose another, or none.", field="clock")
+
+
+def follow_answer(pen: Pen, call: Call, roll: Entry, **signal: object) -> None:
+    """An answer that fills nothing is kept too, since it may be re-judged or revealed."""
+    if call.clock and (clock := pen.campaign.clocks.filter(key=call.clock, removed=False).first()):
+        by = WORTH.get(roll.outcome, 0) if _counts(roll, clock) else 0
+        move = clock.moves.create(roll=roll.seq, by=by, segments=clock.segments)
+        settle(pen, clock, move.made_from(clock.filled), roll.seq)
+
+
+def follow_amendment(pen: Pen, roll: Entry, **signal: object) -> None:
+    """Leaves the clock where it would be if the answer had always stood as it does now."""
+    throw = judgings(pen.campaign, roll.seq)
+    latest = throw[-1]
+    move = Move.objects.filter(clock__campaign=pen.campaign, roll=throw[0].seq).first()
+    if move is None or not _counts(latest, move.clock):
+        return
+    db.update(move, by=0 if latest.voided else WORTH.get(latest.outcome, 0))
+    filled = 0
+    for each in move.clock.moves.all():
+        filled = each.made_from(filled)
+    settle(pen, move.clock, min(filled, move.clock.segments), move.roll)

@@ -1,0 +1,129 @@
+from typing import Any
+
+from django.shortcuts import get_object_or_404
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from common import db, text
+from common.errors import Conflict, Refused
+from common.text import Edit
+from scenes.clocks import kinds
+from scenes.clocks.models import Clock, Move
+
+# For each scene, and for the campaign.
+MAX_CLOCKS = 12
+
+
+def tell(pen: Pen, clock: Clock, kind: type[kinds.AboutClock], audience: str = "", **more: Any) -> None:
+    """The entry holds the name only if no earlier one that its readers can see does."""
+    audience = audience or clock.audience_in(pen.campaign)
+    named_in = clock.named_in if clock.named_openly or audience == GMS else None
+    facts = kind(clock=clock.key, filled=clock.filled, segments=clock.segments, named_in=named_in, **more)
+    entry = pen.append(facts, words={} if named_in else {"task": clock.name}, audience=audience)
+    if not named_in:
+        db.update(clock, named_in=entry.seq, named_openly=audience == TABLE)
+
+
+def clean_name(name: str) -> str:
+    return text.clean(name, field="name", required=True)
+
+
+def _segments(typed: str) -> int:
+    return text.whole_number(typed, field="segments", low=kinds.FEWEST_SEGMENTS, high=kinds.MOST_SEGMENTS)
+
+
+def _clock(pen: Pen, key: str) -> Clock:
+    pen.require(Role.GM)
+    return get_object_or_404(Clock.objects.visible_to(pen.seat), key=key)
+
+
+def check_room(clocks: int, scene: str) -> None:
+    if clocks >= MAX_CLOCKS:
+        holder = "A scene" if scene else "A campaign"
+        raise Refused(f"{holder} has at most {MAX_CLOCKS} clocks of its own. Remove one first.")
+
+
+def _make_room(pen: Pen, scene: str) -> None:
+    check_room(pen.campaign.clocks.filter(scene=scene, removed=False).count(), scene)
+
+
+def add_clock(pen: Pen, *, name: str, segments: str, hidden: bool = False, scene: str = "") -> Clock:
+    pen.require(Role.GM)
+    name, size = clean_name(name), _segments(segments)
+    if scene and not (scene.isalnum() and pen.campaign.scenes.filter(key=scene).exists()):
+        raise Refused("There is no such scene.", field="scene")
+    _make_room(pen, scene)
+    clock = pen.campaign.clocks.create(name=name, segments=size, hidden=hidden, scene=scene)
+    tell(pen, clock, kinds.ClockAdded)
+    return clock
+
+
+def settle(pen: Pen, clock: Clock, filled: int, roll: int | None = None) -> None:
+    if filled != clock.filled:
+        db.update(clock, filled=filled)
+        tell(pen, clock, kinds.ClockMoved, roll=roll)
+
+
+def tick_clock(pen: Pen, *, key: str, by: int) -> Clock:
+    """It stops at either end."""
+    clock = _clock(pen, key)
+    filled = Move(by=by, segments=clock.segments).made_from(clock.filled)
+    if filled != clock.filled:
+        clock.moves.create(by=filled - clock.filled, segments=clock.segments)
+    settle(pen, clock, filled)
+    return clock
+
+
+def _change(pen: Pen, clock: Clock, change: str, **values: Any) -> None:
+    """The table hears only that a clock came into its sight or left it, and never why."""
+    if all(getattr(clock, name) == value for name, value in values.items()):
+        return
+    before = clock.audience_in(pen.campaign)
+    db.update(clock, **values)
+    after = clock.audience_in(pen.campaign)
+    if (before, after) == (GMS, TABLE):
+        tell(pen, clock, kinds.ClockShown)
+    else:
+        tell(pen, clock, kinds.ClockEdited, change=change)
+    if (before, after) == (TABLE, GMS):
+        tell(pen, clock, kinds.ClockPutAway, TABLE)
+
+
+def edit_clock(pen: Pen, *, key: str, edit: Edit) -> None:
+    clock = _clock(pen, key)
+    field = text.one_of(edit.field, ("name", "segments", "hidden", "lasting"), field="field")
+    if field == "name":
+        if text.is_change(clock.name, name := clean_name(edit.value), edit.was):
+            _change(pen, clock, "name", name=name, named_in=None)
+    elif field == "segments":
+        if text.is_change(str(clock.segments), str(size := _segments(edit.value)), edit.was):
+            resized = clock.moves.create(by=0, segments=size)
+            _change(pen, clock, "segments", segments=size, filled=resized.made_from(clock.filled))
+    else:
+        on = text.one_of(edit.value, ("on", "off"), field="value") == "on"
+        if field == "hidden":
+            _change(pen, clock, "hide" if on else "open", hidden=on)
+        elif on == bool(clock.scene):
+            _make_lasting(pen, clock, on)
+
+
+def _make_lasting(pen: Pen, clock: Clock, lasting: bool) -> None:
+    scene = "" if lasting else pen.campaign.scene
+    if not (lasting or scene):
+        raise Conflict("No scene is live, so the clock stays with the campaign.")
+    _make_room(pen, scene)
+    _change(pen, clock, "campaign" if lasting else "scene", scene=scene)
+
+
+def remove_clock(pen: Pen, *, key: str) -> None:
+    pen.require(Role.GM)
+    _change(pen, get_object_or_404(pen.campaign.clocks, key=key), "remove", removed=True)
+
+
+def restore_clock(pen: Pen, *, key: str) -> None:
+    pen.require(Role.GM)
+    clock = get_object_or_404(pen.campaign.clocks, key=key)
+    if clock.removed:
+        _make_room(pen, clock.scene)
+        _change(pen, clock, "restore", removed=False)

@@ -1,0 +1,56 @@
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.http import perform
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from common import text
+from common.http import done, edit_in, offer_undo
+from scenes.clocks import services
+from scenes.clocks.kinds import MOST_SEGMENTS
+
+
+@require_POST
+def add(request: HttpRequest, campaign: str) -> HttpResponse:
+    sent = request.POST
+
+    def create(pen: Pen) -> None:
+        services.add_clock(
+            pen,
+            name=sent.get("name", ""),
+            segments=sent.get("segments", ""),
+            hidden="hidden" in sent,
+            scene="" if "lasting" in sent else sent.get("scene", ""),
+        )
+
+    perform(request, campaign, create, Role.GM)
+    return done()
+
+
+@require_POST
+def tick(request: HttpRequest, campaign: str, clock: str) -> HttpResponse:
+    def move(pen: Pen) -> None:
+        by = text.whole_number(request.POST.get("by", ""), field="by", low=-MOST_SEGMENTS, high=MOST_SEGMENTS)
+        services.tick_clock(pen, key=clock, by=by)
+
+    perform(request, campaign, move, Role.GM)
+    return done()
+
+
+@require_POST
+def edit(request: HttpRequest, campaign: str, clock: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: services.edit_clock(pen, key=clock, edit=edit_in(request)), Role.GM)
+    return done()
+
+
+@require_POST
+def remove(request: HttpRequest, campaign: str, clock: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: services.remove_clock(pen, key=clock), Role.GM)
+    return offer_undo(done(), "The clock was removed.", reverse("restore_clock", args=[campaign, clock]))
+
+
+@require_POST
+def restore(request: HttpRequest, campaign: str, clock: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: services.restore_clock(pen, key=clock), Role.GM)
+    return done()
