@@ -123,14 +123,14 @@ class Hub:
     async def stream(self, listener: Listener) -> AsyncIterator[bytes]:
         self._loop, seat = asyncio.get_running_loop(), listener.seat
         # Requests that arrive together can all pass `open_stream`'s check of the caps.
-        if self._closed or caps.refusal(seat.user_id):
+        if self._closed or caps.refusal(seat):
             return
         if seat.campaign_id not in self.rooms:
             self.rooms[seat.campaign_id] = Room(seat.campaign_id, self._threads)
         room = self.rooms[seat.campaign_id]
         room.listeners.add(listener)
         try:
-            with caps.counted(seat.user_id):
+            with caps.counted(seat):
                 yield b"retry: 1000\n" + listener.notice("ping")
                 while not self._closed:
                     reply = await room.next_reply(listener)

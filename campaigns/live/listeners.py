@@ -9,12 +9,20 @@ from campaigns.live.parts import Drawings, Page, changes_in
 from campaigns.live.sign_ins import SignedIn, still_good
 from campaigns.log.kinds import Names
 from campaigns.log.reading import following
-from campaigns.models import Entry, Seat
+from campaigns.models import Campaign, Entry, Role, Seat
 
 BATCH = 100
 
 # An event's data, from the entry, the seats' names and the campaign's key. It must not depend on the reader.
 Render = Callable[[Entry, Names, str], str]
+
+
+def onlooker(campaign: Campaign) -> Seat:
+    """A spectator with no account and no row, who sees just what the whole table may.
+
+    Its id is 0 and not None, which would match the seat of every NPC.
+    """
+    return Seat(pk=0, key="onlooker", role=Role.SPECTATOR, campaign=campaign)
 
 
 class Reply(NamedTuple):
@@ -60,10 +68,10 @@ def _parts(campaign_id: int, seen: dict[Listener, list[Entry]]) -> dict[Listener
     }
     if not due:
         return {}
-    seats, drawings = (
-        Seat.objects.filter(campaign_id=campaign_id).select_related("campaign").in_bulk(),
-        Drawings(),
-    )
+    seats = Seat.objects.filter(campaign_id=campaign_id).select_related("campaign").in_bulk()
+    if seats:
+        seats[0] = onlooker(next(iter(seats.values())).campaign)
+    drawings = Drawings()
     return {
         listener: listener.notice("parts", drawings.markup(seats[listener.seat.pk], page, parts))
         for listener, (page, parts) in due.items()
@@ -72,6 +80,8 @@ def _parts(campaign_id: int, seen: dict[Listener, list[Entry]]) -> dict[Listener
 
 
 def _why_ended(listener: Listener, signed_in: bool, holders: Mapping[int, tuple[int | None, str]]) -> str:
+    if not listener.seat.pk:
+        return "" if signed_in else "removed"
     if not signed_in:
         return "signed-out"
     user_id, role = holders.get(listener.seat.pk, (None, ""))

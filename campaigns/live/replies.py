@@ -15,10 +15,8 @@ Respond = Callable[[HttpRequest], HttpResponse]
 
 
 def _changes(pen: Pen) -> list[str]:
-    """Which parts a blind roll changes would tell its outcome, so it counts as changing them all."""
-    if not pen.entries or not all(pen.seat.sees(entry.audience) for entry in pen.entries):
-        return [EVERYTHING]
-    return changes_in(pen.entries)
+    """Which parts a hidden entry changes would tell of it, and so would redrawing more because of one."""
+    return changes_in(entry for entry in pen.entries if pen.seat.sees(entry.audience)) or [EVERYTHING]
 
 
 def _parts(request: HttpRequest, pen: Pen) -> str:

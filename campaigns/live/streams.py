@@ -32,7 +32,7 @@ def open_stream(
 ) -> HttpResponse:
     """A `bare` stream's only events are entries."""
     listener = Listener(seat, cursor_in(request, seat), render, signed_in, bare, page)
-    if refusal := caps.refusal(seat.user_id):
+    if refusal := caps.refusal(seat):
         raise refusal
     request.META.get("asgi.scope", {})["twofold.listener"] = listener
     return HttpResponse(content_type="text/event-stream")

@@ -4,7 +4,6 @@ from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry
 from common import db
-from common.errors import Refused
 from rolls.models import Call
 from rolls.services.judgings import judgings
 from scenes.clocks.models import Clock, Move
@@ -19,8 +18,10 @@ def _counts(roll: Entry, clock: Clock) -> bool:
 
 
 def check_clock(pen: Pen, call: Call, **signal: object) -> None:
-    if call.clock and not Clock.objects.visible_to(pen.seat).filter(key=call.clock).exists():
-        raise Refused("That clock is no longer there. Choose another, or none.", field="clock")
+    """A call that is repeated, or sent late, may name a clock that has since left play."""
+    in_play = Clock.objects.visible_to(pen.seat).during(pen.campaign.scene)
+    if call.clock and not in_play.filter(key=call.clock).exists():
+        db.update(call, clock="")
 
 
 def follow_answer(pen: Pen, call: Call, roll: Entry, **signal: object) -> None:

@@ -22,7 +22,8 @@
   }
 
   function showCalls(count = document.querySelectorAll(".call.own").length) {
-    document.title = (count ? "(Your roll) " : "") + title;
+    const turn = document.querySelector("#banner[data-up]") ? "(You’re up) " : "";
+    document.title = (count ? "(Your roll) " : turn) + title;
   }
 
   function later(action, ms) {

@@ -31,10 +31,11 @@
   function take({ dataset, content }) {
     // Drawn for choices that have since changed.
     if (dataset.parts !== page.follows) return twofold.refresh();
+    const at = Number(dataset.drawnAt);
     for (const fresh of [...content.children]) {
       if ("gone" in fresh.dataset) twofold.refresh();
-      else if (fresh.id) draw(fresh, Number(dataset.drawnAt));
-      else if (fresh.dataset.seq) htmx.trigger(document.body, "twofold:amended", { amended: fresh });
+      else if (fresh.id) draw(fresh, at);
+      else if (fresh.dataset.seq) htmx.trigger(document.body, "twofold:amended", { amended: fresh, at });
     }
   }
 
