@@ -122,7 +122,7 @@ class Hub:
 
     async def stream(self, listener: Listener) -> AsyncIterator[bytes]:
         self._loop, seat = asyncio.get_running_loop(), listener.seat
-        # Requests that arrive together can all pass `open_stream`'s check of the caps.
+        # Requests that arrive together can all pass `hold_open`'s check of the caps.
         if self._closed or caps.refusal(seat):
             return
         if seat.campaign_id not in self.rooms:

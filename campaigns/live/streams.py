@@ -3,8 +3,7 @@
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.live import caps
-from campaigns.live.listeners import Listener, Render
-from campaigns.live.parts import Page
+from campaigns.live.listeners import Listener, Render, read
 from campaigns.live.sign_ins import SignedIn
 from campaigns.log.kinds import MAX_SEQ
 from campaigns.models import Seat
@@ -22,17 +21,22 @@ def cursor_in(request: HttpRequest, seat: Seat) -> int:
 
 
 def open_stream(
-    request: HttpRequest,
-    seat: Seat,
-    render: Render,
-    signed_in: SignedIn,
-    *,
-    bare: bool = False,
-    page: Page | None = None,
+    request: HttpRequest, seat: Seat, render: Render, signed_in: SignedIn, *, bare: bool = False
 ) -> HttpResponse:
     """A `bare` stream's only events are entries."""
-    listener = Listener(seat, cursor_in(request, seat), render, signed_in, bare, page)
-    if refusal := caps.refusal(seat):
+    return hold_open(request, Listener(seat, cursor_in(request, seat), render, signed_in, bare))
+
+
+def hold_open(request: HttpRequest, listener: Listener) -> HttpResponse:
+    if refusal := caps.refusal(listener.seat):
         raise refusal
     request.META.get("asgi.scope", {})["twofold.listener"] = listener
     return HttpResponse(content_type="text/event-stream")
+
+
+def read_once(listener: Listener) -> HttpResponse:
+    """What the stream would send next, for a page that cannot hold one open."""
+    [reply] = read(listener.seat.campaign_id, [listener])
+    # The cursor also passes the entries that this seat may not see, or a run of them would stop it for good.
+    reached = listener.notice("more" if reply.more else "reached", str(reply.cursor))
+    return HttpResponse(reply.chunk + reached, content_type="text/plain; charset=utf-8")

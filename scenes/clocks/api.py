@@ -1,7 +1,5 @@
 """The API's routes for clocks."""
 
-
-
 from django.shortcuts import get_object_or_404
 from ninja import Router
 from pydantic import Field

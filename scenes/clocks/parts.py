@@ -9,7 +9,9 @@ from scenes.clocks.jinja import clocks_in_play
 def clocks(reader: Reader) -> str:
     drawn, seat = macros("clocks/_clocks.html"), reader.seat
     in_play = clocks_in_play(seat)
-    return str(drawn.bar(seat, in_play) + drawn.small(in_play) + (drawn.choice(in_play) if seat.is_gm else ""))
+    return str(
+        drawn.bar(seat, in_play) + drawn.small(in_play) + (drawn.choice(in_play) if seat.is_gm else "")
+    )
 
 
 @part("scene_clocks", "clocks", "scene")

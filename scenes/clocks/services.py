@@ -10,6 +10,7 @@ from common.errors import Conflict, Refused
 from common.text import Edit
 from scenes.clocks import kinds
 from scenes.clocks.models import Clock, Move
+from scenes.models import Scene
 
 # For each scene, and for the campaign.
 MAX_CLOCKS = 12
@@ -51,7 +52,7 @@ def _make_room(pen: Pen, scene: str) -> None:
 def add_clock(pen: Pen, *, name: str, segments: str, hidden: bool = False, scene: str = "") -> Clock:
     pen.require(Role.GM)
     name, size = clean_name(name), _segments(segments)
-    if scene and not (scene.isalnum() and pen.campaign.scenes.filter(key=scene).exists()):
+    if scene and not (scene.isalnum() and Scene.objects.visible_to(pen.seat).filter(key=scene).exists()):
         raise Refused("There is no such scene.", field="scene")
     _make_room(pen, scene)
     clock = pen.campaign.clocks.create(name=name, segments=size, hidden=hidden, scene=scene)

@@ -40,7 +40,9 @@ def tick(request: HttpRequest, campaign: str, clock: str) -> HttpResponse:
 
 @require_POST
 def edit(request: HttpRequest, campaign: str, clock: str) -> HttpResponse:
-    perform(request, campaign, lambda pen: services.edit_clock(pen, key=clock, edit=edit_in(request)), Role.GM)
+    perform(
+        request, campaign, lambda pen: services.edit_clock(pen, key=clock, edit=edit_in(request)), Role.GM
+    )
     return done()
 
 
