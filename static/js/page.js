@@ -62,6 +62,11 @@
     setTimeout(() => (button.textContent = button.label), 1500);
   });
 
+  // A menu near the foot of the window would open out of sight.
+  document.addEventListener("toggle", ({ target }) => {
+    if (target.matches("main .menu[open]")) target.lastElementChild.scrollIntoView({ block: "nearest" });
+  }, true);
+
   document.addEventListener("keydown", ({ key }) => {
     const menu = key === "Escape" && document.querySelector(".menu[open]");
     if (menu) menu.open = false, menu.firstElementChild.focus();

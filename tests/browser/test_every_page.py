@@ -5,6 +5,7 @@ from axe_playwright_python.sync_playwright import Axe
 from django.urls import reverse
 from playwright.sync_api import expect
 
+from campaigns.models import Accent
 from rolls.terms import Terms
 from tests.browser.actions import row
 from tests.routes import ROUTES, Furnished
@@ -12,7 +13,13 @@ from tests.routes import ROUTES, Furnished
 RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "resultTypes": ["violations"]}
 LONG = "Wolfeschlegelsteinhausenbergerdorff" * 2
 SIGNED_OUT = ("home", "sign_in", "sign_up", "start", "join")
-OPEN_ALL = "document.querySelectorAll('main details').forEach(each => each.open = true)"
+OPEN_ALL = "document.querySelectorAll('main details:not(.menu)').forEach(each => each.open = true)"
+# A box to tick counts with its label. Controls inside a sentence are exempt, as links are.
+TOO_SMALL = """() => [...document.querySelectorAll("button, .button, summary, select, input, nav a")]
+    .filter(each => each.checkVisibility() && !each.closest(".prose, .story"))
+    .map(each => each.closest("label") ?? each)
+    .filter(each => Math.min(each.offsetWidth, each.offsetHeight) < 44 && !each.matches(".unseen"))
+    .map(each => `under 44 px: ${each.outerHTML.slice(0, 120)}`).slice(0, 3)"""
 
 
 @pytest.fixture
@@ -39,6 +46,8 @@ def faults(page):
     ]
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
         found.append("scrolls sideways")
+    if page.viewport_size["width"] < 500:
+        found += page.evaluate(TOO_SMALL)
     return found
 
 
@@ -49,9 +58,9 @@ def test_every_page_is_accessible_and_fits(visit, world, theme, width):
     pages = [url for url in urls if b"".join(gm.client.get(url)).startswith(b"<!DOCTYPE")]
     assert len(pages) > 24
     options = {"color_scheme": theme, "viewport": {"width": width, "height": 800}, "reduced_motion": "reduce"}
-    found = {}
+    found, panes = {}, [f"{gm.url('table')}#{pane}" for pane in ("sheet", "scene", "story")]
     for page, addresses in (
-        (visit(gm, **options), [f"{gm.url('table')}#rolls", "/nowhere/", *pages]),
+        (visit(gm, **options), [*panes, "/nowhere/", *pages]),
         (visit(**options), map(world.url, SIGNED_OUT)),
     ):
         for url in addresses:
@@ -70,6 +79,19 @@ def test_a_players_phone_is_accessible_with_a_result_and_an_error_showing(visit,
     page.keyboard.press("Enter")
     expect(page.locator("field-error")).to_be_visible()
     assert faults(page) == []
+
+
+@pytest.mark.parametrize("theme", ["light", "dark"])
+def test_every_accent_can_be_read_on_every_ground(visit, table, theme):
+    page = visit(table.gm, table.gm.url("people"), color_scheme=theme)
+    words = '<a href="#">Link</a> <small>Soft</small> <span class="danger">Fumble</span>'
+    chips = '<span class="chip">Tag</span><span class="chip good">Up</span><span class="chip bad">Down</span>'
+    grounds = "".join(f'<p class="{ground}">{words}</p>' for ground in ("", "panel", "current", "secret"))
+    sample = f'{grounds}{chips}<button class="primary">Roll</button>'
+    faces = "".join(f'<span class="avatar hue{hue}">GM</span>' for hue in range(8))
+    every = "".join(f'<div data-accent="{accent}">{sample}</div>' for accent in Accent.values)
+    page.locator("main").evaluate("(main, markup) => main.innerHTML = markup", every + faces)
+    assert Axe().run(page, options={"runOnly": ["color-contrast"]}).response["violations"] == []
 
 
 @pytest.mark.parametrize("phone", [True, False])
