@@ -4,46 +4,80 @@ from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
 from campaigns.access import names
+from campaigns.kinds import Revealed
 from campaigns.live.listeners import onlooker
 from campaigns.log.visibility import newest
-from campaigns.models import Campaign, Seat
+from campaigns.models import Campaign, Entry, Seat
 from rolls.feed import telling
 from rolls.feed.explain import Explained, explain
-from rolls.kinds import Result
+from rolls.kinds import Result, Rolled
 from rolls.services.mistakes import stands
-from scenes.stage import live_stage
+from scenes.models import Member
+from scenes.screen.kinds import ScreenCleared
+from scenes.stage import Stage, live_stage
 
 # Rolls this close together, such as a call's answers, share the screen.
 TOGETHER = timedelta(seconds=20)
 MOST_ROLLS = 6
+MOST_TURNS = 12
 _LOOK_BACK = 40
+# Each of these takes the place of what was shown and rolled before it.
+_CUES = (ScreenCleared.kind,)
 
 
 class Roll(NamedTuple):
     seq: int
     who: str
     what: str
-    task: str
+    # Its task, and the line of any table that it landed on.
+    line: str
     outcome: str
     result: Explained
 
 
-def _rolls(seat: Seat) -> list[Roll]:
-    """The newest first. When it is voided, an older one does not come back in its place."""
+def _thrown(seat: Seat, after: int) -> list[Entry]:
+    """The newest first, counting a hidden roll from when it was revealed."""
     recent = newest(seat, before=seat.campaign.seq + 1, limit=_LOOK_BACK)
-    thrown = [entry for entry in recent if isinstance(entry.facts, Result)]
-    if not thrown:
+    news = [entry for entry in recent if entry.seq > after and isinstance(entry.facts, Result | Revealed)]
+    if not news:
         return []
-    since = datetime.fromisoformat(thrown[0].at) - TOGETHER
-    shown = [entry for entry in thrown if stands(entry) and datetime.fromisoformat(entry.at) >= since]
-    people, rolls = names(seat.campaign_id), []
-    for entry, task, _ in telling.tell(shown[:MOST_ROLLS], people):
+    # From the newest even if it is void, so that an older roll does not come back in its place.
+    since = datetime.fromisoformat(news[0].at) - TOGETHER
+    seqs = dict.fromkeys(
+        entry.facts.target if isinstance(entry.facts, Revealed) else entry.seq
+        for entry in news
+        if datetime.fromisoformat(entry.at) >= since
+    )
+    found = {entry.seq: entry for entry in Entry.objects.visible_to(seat).filter(seq__in=seqs)}
+    standing = [found[seq] for seq in seqs if seq in found and stands(found[seq])]
+    return [entry for entry in standing if not (isinstance(entry.facts, Rolled) and entry.facts.inner)]
+
+
+def _rolls(seat: Seat, after: int) -> list[Roll]:
+    thrown, rolls = _thrown(seat, after)[:MOST_ROLLS], []
+    people = names(seat.campaign_id) if thrown else {}
+    for entry, task, _ in telling.tell(thrown, people):
         facts = entry.facts_as(Result)
         who, what = telling.roller(entry, people), telling.subject(facts)
-        rolls.append(Roll(entry.seq, who, what, task, entry.outcome, explain(facts)))
+        line = ": ".join(filter(None, [task, entry.words.get("result")]))
+        rolls.append(Roll(entry.seq, who, what, line, entry.outcome, explain(facts)))
     return rolls
 
 
+def _order(stage: Stage) -> list[list[Member]]:
+    """A long order is shown a page at a time, with whoever is up."""
+    groups = stage.groups
+    up = next((n for n, group in enumerate(groups) if group[0].group == stage.turn.group), 0)
+    return groups[up - up % MOST_TURNS :][:MOST_TURNS]
+
+
 def context(campaign: Campaign) -> dict[str, Any]:
-    seat = onlooker(campaign)
-    return {"seat": seat, "stage": live_stage(campaign, for_gm=False), "rolls": _rolls(seat), "note": None}
+    seat, stage = onlooker(campaign), live_stage(campaign)
+    cue = Entry.objects.visible_to(seat).filter(kind__in=_CUES).order_by("seq").last()
+    return {
+        "seat": seat,
+        "stage": stage,
+        "order": _order(stage) if stage else [],
+        "rolls": _rolls(seat, cue.seq if cue else 0),
+        "note": None,
+    }

@@ -1,0 +1,120 @@
+import re
+from datetime import timedelta
+from io import BytesIO
+
+import pytest
+from django.db import connection
+from django.test import Client
+from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
+from PIL import Image
+
+from campaigns.live.listeners import read
+from campaigns.pictures.services import add_picture
+from characters.services.portraits import set_portrait
+from scenes.clocks.services import add_clock
+from scenes.screen import rates, services
+from scenes.screen.models import Screen
+from scenes.screen.views import COOKIE
+from tests.archives.zips import exported, unpack
+from tests.cast import Table
+
+
+def code_on(tv):
+    return re.search(r'data-code="(\w+)"', tv.get("/screen/").text)[1]
+
+
+def image(format):
+    Image.new("RGB", (8, 8)).save(file := BytesIO(), format)
+    return file.getvalue()
+
+
+@pytest.fixture
+def tv(table):
+    client = Client()
+    assert table.gm.post("pair_screen", code=code_on(client)).status_code == 204
+    return client
+
+
+def test_a_code_lasts_over_a_reload_is_typed_loosely_and_works_once(table, client):
+    code = code_on(client)
+    assert code_on(client) == client.get("/screen/code").json()["code"] == code
+    assert client.get("/screen/news").status_code == 404
+    table.gm.post("pair_screen", code=f" {code[:3].lower()}-{code[3:]}")
+    assert client.get("/screen/code").json()["code"] == ""
+    assert "The Salt Marches" in client.get("/screen/").text
+    assert table.gm.post("pair_screen", code=code).json()["field"] == "code"
+
+
+def test_a_code_expires_but_a_pairing_does_not(table, tv, client):
+    code = code_on(client)
+    Screen.objects.update(since=timezone.now() - timedelta(minutes=services.CODE_MINUTES))
+    assert table.gm.post("pair_screen", code=code).status_code == 422
+    assert code_on(client) != code
+    assert (Screen.objects.count(), tv.get("/screen/news").status_code) == (2, 200)
+
+
+def test_wrong_codes_run_out_even_for_the_right_one(table, client):
+    code = code_on(client)
+    for _ in range(rates.WRONG_SCREEN_CODES.most):
+        assert table.gm.post("pair_screen", code="AAAAAA").status_code == 422
+    assert table.gm.post("pair_screen", code=code).status_code == 429
+
+
+def test_unpaired_screens_are_few(tv, monkeypatch):
+    monkeypatch.setattr(services, "MAX_WAITING", 3)
+    monkeypatch.setattr(rates, "SCREEN_CODES", rates.SCREEN_CODES._replace(most=6))
+    assert [Client().get("/screen/").status_code for _ in range(6)] == [200] * 5 + [429]
+    assert (Screen.objects.filter(campaign=None).count(), tv.get("/screen/news").status_code) == (3, 200)
+
+
+def test_revoking_ends_its_stream_even_in_an_archived_campaign(table, tv):
+    scope = {}
+    tv.get("/screen/live", **{"asgi.scope": scope})
+    table.gm.type("1d20")
+    table.allow(archived=True)
+    table.gm.post("revoke_screen", table.campaign.screens.get())
+    [reply] = read(table.campaign.pk, [scope["twofold.listener"]])
+    assert (reply.chunk, reply.last) == (b"event: end\ndata: removed\n\n", True)
+    assert "Salt" not in tv.get("/screen/").text
+
+
+def test_its_secret_is_only_in_its_cookie_and_opens_nothing_else(table, tv):
+    cookie, screen = tv.cookies[COOKIE], table.campaign.screens.get()
+    assert (cookie["httponly"], cookie["path"]) == (True, "/screen/")
+    kept = str(unpack(exported(table.gm))) + tv.get("/screen/").text + table.gm.get("screens").text
+    assert cookie.value not in kept + str(vars(screen)) and screen.digest not in kept
+    assert tv.get(table.gm.url("table")).status_code == 302
+    assert {tv.post(f"/screen/{path}").status_code for path in ("", "live", "news", "code")} == {405}
+
+
+def test_it_shows_open_rolls_that_stand(table, tv, load_dice):
+    load_dice(8, 4, 1, 1)
+    roll = table.player.roll(table.wren, "Stealth", task="Slip past")
+    hidden = table.player.roll(table.wren, "Sailing", seen_by="blind")
+    page = tv.get("/screen/news?after=0").text
+    assert all(words in page for words in ("Wren · Stealth", "Critical success", "Slip past"))
+    assert "Sailing" not in page
+    table.gm.post("void", roll.seq, reason="Slip")
+    table.gm.post("reveal", hidden.seq)
+    page = tv.get("/screen/").text
+    assert "Wren · Sailing" in page and "Stealth" not in page
+
+
+def test_it_gets_no_more_in_a_gms_browser_or_by_asking_for_other_parts(table, tv):
+    table.gm.do(add_clock, name="The reef", segments="4")
+    table.gm.do(add_clock, name="The cutter", segments="4", hidden=True)
+    table.gm.client.cookies[COOKIE] = tv.cookies[COOKIE].value
+    for path in ("", f"news?after=0&follows=clocks+sheet:{table.wren.key}"):
+        page = table.gm.client.get(f"/screen/{path}").text
+        assert "The reef" in page
+        assert not any(words in page for words in ("cutter", "Stealth", "hx-post"))
+
+
+def test_it_gets_only_the_portraits_of_its_own_tables_open_characters(table, tv):
+    npc = table.npc()
+    for character in (table.wren, npc):
+        table.gm.do(set_portrait, key=character.key, webp=image("WEBP"))
+    assert tv.get(f"/screen/portraits/{table.wren.key}")["Content-Type"] == "image/webp"
+    assert tv.get(f"/screen/portraits/{npc.key}").status_code == 404
+    assert Client().get(f"/screen/portraits/{table.wren.key}").status_code == 404
