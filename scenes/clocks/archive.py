@@ -35,7 +35,7 @@ class ClockRecord(Record):
 
     def save(self, arrival: Arrival) -> None:
         clocks, naming = arrival.campaign.clocks, arrival.entry(self.named_in, ClockAdded, AboutClock)
-        if naming.facts_as(AboutClock).clock != self.key:
+        if naming.facts_as(AboutClock).key != self.key:
             raise Refused(f"Entry #{self.named_in} is about another clock.")
         if self.filled > self.segments:
             raise Refused("It has more segments filled than it has.")

@@ -20,7 +20,8 @@ Filled = Annotated[int, Field(ge=0, le=MOST_SEGMENTS)]
 class AboutClock(Facts):
     family = "Clocks"
     words = {"task": NAME}
-    clock: Key
+    # Not `clock`, which the log keeps for the time.
+    key: Key
     filled: Filled
     segments: Segments
     named_in: Annotated[Seq, earlier()] | None = None
@@ -36,7 +37,7 @@ class AboutClock(Facts):
         return ["clocks"]
 
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
-        for clock in campaign.clocks.filter(key=self.clock):
+        for clock in campaign.clocks.filter(key=self.key):
             yield Copy("task", clock, "name", clock.audience_in(campaign), blank=UNNAMED)
 
 

@@ -20,7 +20,7 @@ def tell(pen: Pen, clock: Clock, kind: type[kinds.AboutClock], audience: str = "
     """The entry holds the name only if no earlier one that its readers can see does."""
     audience = audience or clock.audience_in(pen.campaign)
     named_in = clock.named_in if clock.named_openly or audience == GMS else None
-    facts = kind(clock=clock.key, filled=clock.filled, segments=clock.segments, named_in=named_in, **more)
+    facts = kind(key=clock.key, filled=clock.filled, segments=clock.segments, named_in=named_in, **more)
     entry = pen.append(facts, words={} if named_in else {"task": clock.name}, audience=audience)
     if not named_in:
         db.update(clock, named_in=entry.seq, named_openly=audience == TABLE)

@@ -65,7 +65,8 @@ def test_ticks_add_up_stop_at_the_ends_and_act_once(table):
 
 
 @pytest.mark.parametrize(
-    ("field", "value"), [("name", " "), ("name", "x" * 81), ("segments", "1"), ("segments", "25"), ("scene", "f")]
+    ("field", "value"),
+    [("name", " "), ("name", "x" * 81), ("segments", "1"), ("segments", "25"), ("scene", "f")],
 )
 def test_bad_input_is_named_and_changes_nothing(table, field, value):
     reply = table.gm.post("add_clock", **{"name": "Tide", "segments": "4", field: value})
@@ -130,7 +131,7 @@ def test_a_success_fills_one_and_a_critical_two(table, answer):
 def test_meeting_a_d2_target_fills_one(table, answer):
     clock, might = start(table), {"kind": "attribute", "rating": "Might"}
     for target, expected in (("7", 0), ("3", 1)):
-        answer(clock, (), [0], terms=Terms.sent({"mode": "target", "target": target}), **might)
+        answer(clock, (), [0], terms=Terms.sent({"mode": "target", "against": target}), **might)
         assert filled(clock) == expected
 
 
@@ -190,7 +191,10 @@ def test_a_players_reply_does_not_tell_that_a_hidden_clock_moved(table, load_dic
     clock = start(table, hidden=True)
     call = ask(table, clock)
     load_dice(*SUCCESS)
-    url, headers = table.player.url("answer", call, table.wren), {"X-Follows": "clocks?", "HX-Request": "true"}
+    url, headers = (
+        table.player.url("answer_call", call, table.wren),
+        {"X-Follows": "clocks?", "HX-Request": "true"},
+    )
     reply = table.player.client.post(url, {"nonce": "n" * 16}, headers=headers)
     assert filled(clock) == 1
     assert 'id="clocks"' not in reply.text

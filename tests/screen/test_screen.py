@@ -3,21 +3,17 @@ from datetime import timedelta
 from io import BytesIO
 
 import pytest
-from django.db import connection
 from django.test import Client
-from django.test.utils import CaptureQueriesContext
 from django.utils import timezone
 from PIL import Image
 
 from campaigns.live.listeners import read
-from campaigns.pictures.services import add_picture
 from characters.services.portraits import set_portrait
 from scenes.clocks.services import add_clock
 from scenes.screen import rates, services
 from scenes.screen.models import Screen
 from scenes.screen.views import COOKIE
 from tests.archives.zips import exported, unpack
-from tests.cast import Table
 
 
 def code_on(tv):
