@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from functools import lru_cache
 from html import escape
-from typing import Any
+from typing import Any, NamedTuple
 from urllib.parse import quote
 
 import pyromark
@@ -14,7 +14,9 @@ from markupsafe import Markup
 MAX_GROWTH = 10
 MAX_DEPTH = 40
 
-_OPTIONS = pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH
+_OPTIONS = (
+    pyromark.Options.ENABLE_TABLES | pyromark.Options.ENABLE_STRIKETHROUGH | pyromark.Options.ENABLE_WIKILINKS
+)
 _SCHEME = re.compile(r"([^/?#:]*):")
 _SAFE_SCHEMES = ("http", "https", "mailto", "tel")
 _ELEMENTS = {
@@ -36,8 +38,32 @@ class _TooComplex(Exception):
     pass
 
 
+class Slot(NamedTuple):
+    """A place in the HTML that depends on its reader.
+
+    A `link` is `[[target|words]]`, perhaps with no words. A `picture` is `![words](picture:…)`.
+    """
+
+    kind: str
+    target: str
+    words: str = ""
+
+
 def markdown(text: str) -> Markup:
-    return Markup(_rendered(text).decode())
+    """For no reader in particular, so a link to a note is only its words."""
+    return Markup().join(plain(piece) if isinstance(piece, Slot) else piece for piece in pieces(text))
+
+
+def plain(slot: Slot) -> str:
+    return slot.words or (slot.target if slot.kind == "link" else "")
+
+
+def pieces(text: str) -> Iterator[Markup | Slot]:
+    fields = iter(_rendered(text.replace("\0", "")).decode().split("\0"))
+    yield Markup(next(fields))
+    for kind, target, words, html in zip(fields, fields, fields, fields, strict=True):
+        yield Slot(kind, target, words)
+        yield Markup(html)
 
 
 @lru_cache(maxsize=256)
@@ -46,7 +72,7 @@ def _rendered(text: str) -> bytes:
     room = MAX_GROWTH * len(text) + 2000
     html = bytearray()
     try:
-        for piece in _pieces(text):
+        for piece in _html(text):
             html += piece.encode()
             if len(html) > room:
                 raise _TooComplex
@@ -64,12 +90,50 @@ def _split(event: Any) -> tuple[str, Any]:
     return (event, None) if isinstance(event, str) else next(iter(event.items()))
 
 
-def _pieces(text: str) -> Iterator[str]:
+def _slot(kind: str, target: str, words: str = "") -> str:
+    """Set off by a character that no text holds, so that the cache stays one string of bytes."""
+    return f"\0{kind}\0{target}\0{words}\0"
+
+
+def _words_within(found: Iterator[tuple[str, Any]]) -> str:
+    """Reads on to the end of the element that has just started."""
+    words, depth = [], 1
+    while depth:
+        event, content = next(found)
+        depth += (event == "Start") - (event == "End")
+        if event not in ("Start", "End"):
+            words.append(content or " " * (event != "Text"))
+    return "".join(words)
+
+
+def _reference(name: str, details: Any, found: Iterator[tuple[str, Any]], *, in_link: bool) -> str | None:
+    """The slot for a link or a picture within the campaign."""
+    if name not in ("Link", "Image"):
+        return None
+    target, (style, options) = details["dest_url"], _split(details["link_type"])
+    if name == "Image" and target.startswith("picture:"):
+        return _slot("picture", target, _words_within(found))
+    if style != "WikiLink":
+        return None
+    words = _words_within(found)
+    if target.startswith("/"):  # A command, such as a roll.
+        return escape(f"[[{target}|{words}]]" if options["has_pothole"] else f"[[{target}]]")
+    if in_link:
+        return escape(words)
+    # In a table, the bar is typed with a backslash before it.
+    return _slot("link", target.removesuffix("\\").strip(), words.strip() if options["has_pothole"] else "")
+
+
+def _html(text: str) -> Iterator[str]:
     inside: list[str] = []
     closings: list[str] = []
-    for event, content in map(_split, pyromark.events(text, options=_OPTIONS)):
+    found = map(_split, pyromark.events(text, options=_OPTIONS))
+    for event, content in found:
         if event == "Start":
             name, details = _split(content)
+            if (reference := _reference(name, details, found, in_link="Link" in inside)) is not None:
+                yield reference
+                continue
             opening, closing = _element(name, details, inside)
             inside.append(name)
             closings.append(closing)

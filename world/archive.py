@@ -1,35 +1,119 @@
 """Notes, in a campaign's archive."""
 
-from django.db.models import QuerySet
+from typing import Annotated, Any, Literal
 
-from campaigns.log.kinds import Key
+from django.db.models import Q, QuerySet
+from pydantic import Field
+
+from campaigns.log.kinds import Key, KeyOrEmpty
 from campaigns.models import Campaign
 from campaigns.records import Arrival, Record
-from common import db
-from world.models import Note
-from world.services import MAX_NOTES, clean_note_field
+from common import db, text
+from common.errors import Refused
+from world import checking
+from world.index import ENTRY
+from world.kinds import MAX_TEXT
+from world.models import Link, Note, Version
+
+_MOST = 20_000
+Time = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")]
 
 
 class NoteRecord(Record):
     model = Note
     file = "notes.jsonl"
-    most = MAX_NOTES
+    most = _MOST
     changed_by = {"notes"}
     key: Key
     title: str
     text: str
-    audience: str
+    audience: Literal["table", "gm"]
+    told: list[Key] = Field([], max_length=checking.MAX_TOLD)
+    author: KeyOrEmpty = ""
+    tags: list[str] = []
+    aliases: list[str] = []
 
     @classmethod
     def stored(cls, campaign: Campaign) -> QuerySet[Note]:
-        return campaign.notes.order_by("pk")
+        return campaign.notes.filter(removed=False).order_by("pk")
+
+    @classmethod
+    def written(cls, row: Any, **given: Any) -> dict[str, Any]:
+        return super().written(row, told=row.told.split())
 
     def save(self, arrival: Arrival) -> None:
-        given = self.model_dump(exclude={"key"})
-        cleaned = {name: clean_note_field(name, value) for name, value in given.items()}
+        seats = {*self.told, *self.author.split()}
+        if seats and arrival.campaign.seats.filter(key__in=seats).count() < len(seats):
+            raise Refused("It names a seat that is not in the archive.")
+        note = Note(campaign=arrival.campaign, key=self.key, audience=self.audience, author=self.author)
+        note.title, note.text = (
+            checking.clean_title(self.title),
+            checking.clean_text(self.text, secrets=MAX_TEXT),
+        )
+        note.tags = checking.clean_names(self.tags, field="tags")
+        note.aliases = checking.clean_names(self.aliases, field="aliases")
+        note.told = " ".join(sorted(set(self.told)))
         with db.atomic():
-            arrival.campaign.notes.create(key=self.key, **cleaned)
+            note.save()
 
 
-RECORDS = [NoteRecord]
-LEFT_OUT: dict[str, str] = {}
+class VersionRecord(Record):
+    model = Version
+    file = "versions.jsonl"
+    changed_by = {"notes"}
+    note: Key
+    key: Key
+    seat: Key
+    at: Time
+    secret: bool
+    shared: bool
+    title: str
+    text: str
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Version]:
+        return Version.objects.filter(note__campaign=campaign, note__removed=False).order_by("pk")
+
+    @classmethod
+    def written(cls, row: Any, **given: Any) -> dict[str, Any]:
+        return super().written(row, note=row.note.key)
+
+    def save(self, arrival: Arrival) -> None:
+        note = arrival.campaign.notes.filter(key=self.note).only("pk").first()
+        if note is None:
+            raise Refused("It names a note that is not in the archive.")
+        title, body = checking.clean_title(self.title), checking.clean_text(self.text, secrets=MAX_TEXT)
+        with db.atomic():
+            note.versions.create(title=title, text=body, **self.model_dump(exclude={"note", "title", "text"}))
+
+
+class LinkRecord(Record):
+    """Only those that saving the other records does not make again."""
+
+    model = Link
+    file = "links.jsonl"
+    most = 50 * _MOST
+    changed_by = {"notes", "roster"}
+    kind: str = Field(pattern="^[a-z]{1,12}$")
+    source: str = Field(pattern="^[0-9a-f]{1,12}$")
+    name: str
+    renamed: KeyOrEmpty
+    secret: bool
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Link]:
+        return campaign.links.filter(Q(kind=ENTRY) | ~Q(renamed="")).order_by("pk")
+
+    def save(self, arrival: Arrival) -> None:
+        text.clean(self.name, field="name", limit=200)
+        if self.kind in (ENTRY, "session") and not (self.source.isdigit() and len(self.source) < 10):
+            raise Refused("Its source is not a number.")
+        with db.atomic():
+            arrival.campaign.links.create(**self.model_dump())
+
+
+RECORDS = [NoteRecord, VersionRecord, LinkRecord]
+LEFT_OUT = {
+    "Note: removed": "A removed note is kept only for Undo.",
+    "Note: title_key shelf tag_keys alias_keys": "Worked out from the note as it is saved.",
+}

@@ -1,13 +1,15 @@
-"""The entries about notes. Those with words are for GMs alone, so that a note can be taken back."""
+"""The entries about notes. Those with words are for GMs and their writer, so a note can be taken back."""
 
 from collections.abc import Iterable
 from typing import Literal
 
-from campaigns.log.kinds import Copy, Facts, Key, Names
-from campaigns.models import Campaign
+from campaigns.log.kinds import Facts, Key, Names, name_of
 from common.text import NAME, PAGE
 
 UNTITLED = "Untitled"
+# A text's open part and its secrets each have a page of room, so that no refusal tells a player of a secret.
+MAX_TEXT = 3 * PAGE
+WORDS = {"title": NAME, "text": MAX_TEXT, "tags": PAGE, "aliases": PAGE}
 
 
 class AboutNote(Facts):
@@ -17,11 +19,6 @@ class AboutNote(Facts):
     def changes(self) -> Iterable[str]:
         return ["notes"]
 
-    def copies(self, campaign: Campaign) -> Iterable[Copy]:
-        for note in campaign.notes.filter(key=self.note):
-            yield Copy("title", note, "title", note.audience, blank=UNTITLED)
-            yield Copy("text", note, "text", note.audience, prose=True)
-
 
 class LinksToNote(AboutNote):
     def page(self) -> str:
@@ -30,25 +27,29 @@ class LinksToNote(AboutNote):
 
 class NoteAdded(LinksToNote):
     kind = "note.add"
-    words = {"title": NAME, "text": PAGE}
+    words = WORDS
 
     def sentence(self, names: Names) -> str:
         return "added a note"
 
 
 class NoteEdited(LinksToNote):
+    """Its words are the lines that the edit added, which are what a strike erases."""
+
     kind = "note.edit"
-    words = {"title": NAME, "text": PAGE}
-    field: Literal["title", "text"]
+    look = "edit"
+    words = WORDS
+    field: Literal["title", "text", "tags", "aliases"]
 
     def sentence(self, names: Names) -> str:
         return f"changed a note’s {self.field}"
 
 
 class NoteChanged(LinksToNote):
-    """What the table hears of an edit."""
+    """What its other readers hear of an edit."""
 
     kind = "note.change"
+    look = "edit"
 
     def sentence(self, names: Names) -> str:
         return "updated a shared note"
@@ -56,24 +57,35 @@ class NoteChanged(LinksToNote):
 
 class NoteShared(LinksToNote):
     kind = "note.share"
+    seat: Key | None = None
 
     def sentence(self, names: Names) -> str:
-        return "shared a note with the table"
+        return f"shared a note with {name_of(self.seat, names) if self.seat else 'the table'}"
 
 
 class NoteWithdrawn(AboutNote):
     kind = "note.withdraw"
+    seat: Key | None = None
 
     def sentence(self, names: Names) -> str:
-        return "took a note back from the table"
+        return f"took a note back from {name_of(self.seat, names) if self.seat else 'the table'}"
+
+
+class NoteShown(LinksToNote):
+    """Raises the note on its audience's open pages."""
+
+    kind = "note.show"
+
+    def sentence(self, names: Names) -> str:
+        return "showed a note"
+
+    def changes(self) -> Iterable[str]:
+        return [f"shown:{self.note}", *super().changes()]
 
 
 class NoteRemoved(AboutNote):
-    """It holds the note, for Undo."""
-
     kind = "note.remove"
-    words = {"title": NAME, "text": PAGE}
-    shared: bool = False
+    words = WORDS
 
     def sentence(self, names: Names) -> str:
         return "removed a note"
@@ -81,7 +93,7 @@ class NoteRemoved(AboutNote):
 
 class NoteRestored(LinksToNote):
     kind = "note.restore"
-    words = {"title": NAME, "text": PAGE}
+    words = WORDS
 
     def sentence(self, names: Names) -> str:
         return "put a note back"

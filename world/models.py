@@ -1,21 +1,161 @@
+import re
+from typing import Any, Self
+
 from django.db import models
+from django.db.models import Q
 
-from campaigns.log.format import TABLE
-from campaigns.models import AudienceQuerySet, Campaign, new_key
+from campaigns.log.format import GMS, TABLE
+from campaigns.models import Campaign, Seat, new_key
+from common.secret_blocks import without_secrets
+from common.text import name_key
 
 
-class NoteQuerySet(AudienceQuerySet["Note"]):
-    pass
+def link_key(name: str) -> str:
+    """Names with the same key are the same to a link. It is cut to what any database can index."""
+    return re.sub(" +", " ", name_key(name).replace("'", "")).strip()[:200]
+
+
+def among(name: str) -> str:
+    """A tag or an alias as a note's `…_keys` hold it, so that no part of another one can match."""
+    return f"\n{link_key(name)}\n"
+
+
+class NoteQuerySet(models.QuerySet["Note"]):
+    def visible_to(self, seat: Seat) -> Self:
+        here = self.filter(campaign_id=seat.campaign_id, removed=False)
+        if seat.is_gm:
+            return here
+        return here.filter(Q(audience=TABLE) | Q(told__contains=seat.key) | Q(author=seat.key))
 
 
 class Note(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="notes")
     key = models.CharField(max_length=12, default=new_key)
     title = models.TextField()
+    # With its secrets. Anyone but a GM gets `text_for`.
     text = models.TextField(default="")
+    # The table, or else the GMs with those in `told` and any `author`.
     audience = models.CharField(max_length=5, default=TABLE)
+    # Seats' keys, with spaces between.
+    told = models.TextField(default="")
+    # The key of the player's seat that made it. A GM's note has none.
+    author = models.CharField(max_length=12, default="")
+    tags = models.JSONField(default=list)
+    aliases = models.JSONField(default=list)
+    # Kept for Undo.
+    removed = models.BooleanField(default=False)
+    # From `add_finding_aids`. A note is listed on the shelf of its first tag.
+    title_key = models.TextField(default="")
+    shelf = models.TextField(default="")
+    tag_keys = models.TextField(default="")
+    alias_keys = models.TextField(default="")
 
     objects = NoteQuerySet.as_manager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="note_key")]
+        indexes = [
+            models.Index(fields=["campaign", "title_key"], name="note_title"),
+            # Counting a reader's shelves then reads no note's text.
+            models.Index(
+                fields=["campaign", "shelf", "title_key", "removed", "audience", "author", "told"],
+                name="note_shelf",
+            ),
+        ]
+
+    def save(self, *args: Any, update_fields: Any = None, **options: Any) -> None:
+        self.add_finding_aids()
+        if update_fields:
+            update_fields = [*update_fields, "title_key", "shelf", "tag_keys", "alias_keys"]
+        super().save(*args, update_fields=update_fields, **options)
+
+    def add_finding_aids(self) -> None:
+        self.title_key = link_key(self.title)
+        self.shelf = "".join(tag[0].upper() + tag[1:] for tag in self.tags[:1])
+        self.tag_keys = "".join(map(among, self.tags))
+        self.alias_keys = "".join(map(among, self.aliases))
+
+    @property
+    def words(self) -> dict[str, str]:
+        names = {"tags": "\n".join(self.tags), "aliases": "\n".join(self.aliases)}
+        return {"title": self.title, "text": self.text, **names}
+
+    @property
+    def audiences(self) -> list[str]:
+        """Who reads it besides the GMs: the table, or some seats, or nobody."""
+        if self.audience == TABLE:
+            return [TABLE]
+        return list(dict.fromkeys([*self.author.split(), *self.told.split()]))
+
+    def text_for(self, seat: Seat) -> str:
+        return self.text if seat.is_gm else without_secrets(self.text)
+
+    def readers_for(self, seat: Seat) -> str | list[str]:
+        """Someone who was told does not learn who else was."""
+        if self.audience == TABLE or not self.told:
+            return TABLE if self.audience == TABLE else GMS
+        return self.told.split() if self.is_kept_by(seat) else [seat.key]
+
+    def is_kept_by(self, seat: Seat) -> bool:
+        """Whether this seat chooses its readers, and may remove it."""
+        return seat.is_gm or seat.key == self.author
+
+    def is_edited_by(self, seat: Seat) -> bool:
+        """A player's note that is for everyone is a journal, which every player writes in."""
+        is_journal = bool(self.author) and self.audience == TABLE
+        return seat.role != "spectator" and (is_journal or self.is_kept_by(seat))
+
+
+class VersionQuerySet(models.QuerySet["Version"]):
+    def visible_to(self, seat: Seat, note: Note) -> Self:
+        versions = self.filter(note=note).order_by("-pk")
+        if not note.is_edited_by(seat):
+            return versions.none()
+        if not seat.is_gm:
+            versions = versions.filter(secret=False)
+        return versions if note.is_kept_by(seat) else versions.filter(shared=True)
+
+
+class Version(models.Model):
+    """A note as it was until an edit."""
+
+    note = models.ForeignKey(Note, models.CASCADE, related_name="versions")
+    key = models.CharField(max_length=12, default=new_key)
+    # Who made that edit, and when.
+    seat = models.CharField(max_length=12)
+    at = models.CharField(max_length=24)
+    # Whether the edit changed only secrets, and whether the whole table could read the note then.
+    secret = models.BooleanField(default=False)
+    shared = models.BooleanField(default=False)
+    title = models.TextField()
+    text = models.TextField(default="")
+
+    objects = VersionQuerySet.as_manager()
+
+    def text_for(self, seat: Seat) -> str:
+        return self.text if seat.is_gm else without_secrets(self.text)
+
+
+class Link(models.Model):
+    """A name that some text links to. What it leads to depends on the reader: see `world.links`."""
+
+    campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="links", db_index=False)
+    # The kind of thing whose text it is, and that thing's key or number.
+    kind = models.CharField(max_length=12)
+    source = models.CharField(max_length=12)
+    name = models.TextField()
+    # In a further row: the key of something that had this name, and has been renamed since.
+    renamed = models.CharField(max_length=12, default="")
+    # Whether only GMs can read every place where the source has it.
+    secret = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["campaign", "source", "kind", "name", "renamed"], name="link_once"
+            )
+        ]
+        indexes = [
+            models.Index(fields=["campaign", "name"], name="link_name"),
+            models.Index(fields=["campaign", "renamed"], name="link_renamed"),
+        ]

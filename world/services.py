@@ -1,102 +1,285 @@
+import re
 from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
-from django.db.models import Q
-from django.shortcuts import get_object_or_404
+from django.db.models import Q, QuerySet
+from django.http import Http404
 
 from campaigns.log.amend import strike_in_bulk
+from campaigns.log.append import now
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Role, Seat
+from campaigns.pictures.places import vetted
 from common import db, text
-from common.errors import Conflict, Refused
+from common.errors import Conflict, Forbidden, Refused
+from common.secret_blocks import keeping_secrets, without_secrets
 from common.text import Edit
-from world import kinds
-from world.models import Note
+from world import checking, kinds
+from world.checking import Audience
+from world.models import Note, Version
 
-MAX_NOTES = 1000
+# The GMs' and each player's are counted apart, so that no refusal tells of hidden notes.
+MAX_NOTES = 2000
+MAX_OWN_NOTES = 200
+MAX_VERSIONS = 50
 _WRITING = (kinds.NoteAdded.kind, kinds.NoteEdited.kind)
 _TAKING_BACK = (kinds.NoteWithdrawn.kind, kinds.NoteRemoved.kind)
 
 
-def clean_note_field(field: str, value: str) -> str:
-    if text.one_of(field, ("title", "text", "audience"), field="field") == "audience":
-        return text.one_of(value, (TABLE, GMS), field=field)
-    if field == "title":
-        return text.clean(value, field=field, required=True)
-    return text.clean(value, field=field, limit=text.PAGE, multiline=True)
+def note_for(seat: Seat, key: str) -> Note:
+    if key.isalnum() and (note := Note.objects.visible_to(seat).filter(key=key).first()):
+        return note
+    raise Http404("There is no such note.")
 
 
-def _words(note: Note) -> dict[str, str]:
-    return {"title": note.title, "text": note.text}
-
-
-def _shelve(pen: Pen, note: Note, facts: kinds.AboutNote) -> None:
-    if pen.campaign.notes.count() >= MAX_NOTES:
-        raise Refused(f"A campaign holds at most {MAX_NOTES:,} notes.")
-    note.campaign = pen.campaign
-    note.save()
-    pen.append(facts, words=_words(note), audience=GMS)
-    if note.audience == TABLE:
-        pen.append(kinds.NoteShared(note=note.key))
-
-
-def add_note(pen: Pen, *, title: str, body: str, audience: str) -> Note:
-    pen.require(Role.GM)
-    given = {"title": title, "text": body, "audience": audience}
-    note = Note(**{name: clean_note_field(name, value) for name, value in given.items()})
-    _shelve(pen, note, kinds.NoteAdded(note=note.key))
+def note_to_edit(seat: Seat, key: str) -> Note:
+    note = note_for(seat, key)
+    if not note.is_edited_by(seat):
+        raise Forbidden("You can read this note, but not change it.")
     return note
 
 
-def edit_note(pen: Pen, *, key: str, edit: Edit) -> None:
-    pen.require(Role.GM)
-    note = get_object_or_404(pen.campaign.notes, key=key)
-    value = clean_note_field(edit.field, edit.value)
-    if not text.is_change(getattr(note, edit.field), value, edit.was):
+def _require_keeper(seat: Seat, note: Note) -> None:
+    if not note.is_kept_by(seat):
+        raise Forbidden("Only a GM, or the player who started this note, can do that.")
+
+
+def _record(pen: Pen, facts: kinds.AboutNote, words: Mapping[str, str]) -> None:
+    pen.append(facts, words=words, audience=GMS if pen.seat.is_gm else pen.seat.key)
+
+
+def _others(pen: Pen, note: Note) -> list[str]:
+    return [audience for audience in note.audiences if audience != pen.seat.key]
+
+
+def _announce(
+    pen: Pen, kind: type[kinds.NoteShared | kinds.NoteWithdrawn], note: Note, to: Iterable[str]
+) -> None:
+    for audience in to:
+        pen.append(kind(note=note.key, seat=None if audience == TABLE else audience), audience=audience)
+
+
+def check_room(campaign: Campaign, author: str = "", adding: int = 1) -> None:
+    most = MAX_OWN_NOTES if author else MAX_NOTES
+    if campaign.notes.filter(author=author, removed=False).count() + adding > most:
+        raise Refused(f"{'A player' if author else 'A campaign'} holds at most {most:,} notes.")
+
+
+def new_note(
+    seat: Seat, *, title: str, body: str = "", tags: Iterable[str] = (), aliases: Iterable[str] = ()
+) -> Note:
+    """Checked, for GMs and its writer only, and not yet saved."""
+    note = Note(campaign=seat.campaign, audience=GMS, author="" if seat.is_gm else seat.key)
+    note.title, note.text = checking.clean_title(title), vetted(seat, checking.clean_text(body))
+    checking.check_writer(seat, note.text)
+    note.tags = checking.clean_names(tags, field="tags")
+    note.aliases = checking.clean_names(aliases, field="aliases")
+    note.add_finding_aids()
+    return note
+
+
+def add_note(
+    pen: Pen,
+    *,
+    title: str,
+    body: str = "",
+    audience: Audience = GMS,
+    tags: Iterable[str] = (),
+    aliases: Iterable[str] = (),
+) -> Note:
+    """`audience` is the GMs, the table, or a list of seats' keys."""
+    pen.require(Role.PLAYER)
+    note = new_note(pen.seat, title=title, body=body, tags=tags, aliases=aliases)
+    readers = checking.clean_readers(pen.seat, note, audience)
+    note.audience, note.told = readers["audience"], readers["told"]
+    check_room(pen.campaign, note.author)
+    note.save()
+    _record(pen, kinds.NoteAdded(note=note.key), note.words)
+    _announce(pen, kinds.NoteShared, note, _others(pen, note))
+    return note
+
+
+def change_note(
+    pen: Pen,
+    *,
+    key: str,
+    title: str | None = None,
+    body: str | None = None,
+    tags: Sequence[str] | None = None,
+    aliases: Sequence[str] | None = None,
+    audience: Audience | None = None,
+    was: Mapping[str, str] | None = None,
+) -> Note:
+    """`was` holds the fields as the writer first saw them, with commas between tags."""
+    pen.require(Role.PLAYER)
+    note, was = note_to_edit(pen.seat, key), was or {}
+    changed: dict[str, Any] = {}
+    if title is not None:
+        title = checking.clean_title(title)
+        if checking.is_change("title", was=was.get("title"), now=note.title, mine=title):
+            changed["title"] = title
+    for field, given in (("tags", tags), ("aliases", aliases)):
+        if given is not None:
+            names, standing = checking.clean_names(given, field=field), ", ".join(getattr(note, field))
+            if checking.is_change(field, was=was.get(field), now=standing, mine=", ".join(names)):
+                changed[field] = names
+    if body is not None and (whole := _edited_text(pen.seat, note, body, was.get("text"))) != note.text:
+        changed["text"] = whole
+    # Whoever loses the note does not hear of the edit, and whoever gains it does not get the old text.
+    if audience is not None and audience != TABLE:
+        _set_readers(pen, note, audience)
+    _write(pen, note, changed)
+    if audience == TABLE:
+        _set_readers(pen, note, audience)
+    return note
+
+
+def _edited_text(seat: Seat, note: Note, body: str, was: str | None) -> str:
+    seen, body = note.text_for(seat), checking.clean_text(body)
+    checking.check_writer(seat, body)
+    if was is not None:
+        body = checking.reconciled_text(was=was, now=seen, mine=body)
+    return _whole(seat, note, vetted(seat, body, before=seen))
+
+
+def _whole(seat: Seat, note: Note, body: str) -> str:
+    if body == note.text_for(seat):
+        return note.text
+    return body if seat.is_gm else keeping_secrets(note.text, body)
+
+
+def _write(pen: Pen, note: Note, changed: dict[str, Any], *, own_words: bool = True) -> None:
+    if not changed:
         return
-    db.update(note, **{edit.field: value})
-    if edit.field != "audience":
-        facts = kinds.NoteEdited(note=key, field="title" if edit.field == "title" else "text")
-        pen.append(facts, words={edit.field: value}, audience=GMS)
-        if note.audience == TABLE:
-            pen.append(kinds.NoteChanged(note=key))
-    elif value == TABLE:
-        pen.append(kinds.NoteShared(note=key))
-    else:
-        _withdraw(pen, note)
+    before = {"title": note.title, "text": note.text}
+    secret = set(changed) == {"text"} and without_secrets(changed["text"]) == without_secrets(note.text)
+    if changed.keys() & before:
+        like = {"secret": secret, "shared": note.audience == TABLE}
+        note.versions.create(seat=pen.seat.key, at=now(), **before, **like)
+        # Each sort apart, so that a version never goes because of one that its reader cannot see.
+        if old := list(
+            note.versions.filter(**like).order_by("-pk").values_list("pk", flat=True)[MAX_VERSIONS:]
+        ):
+            note.versions.filter(pk__in=old).delete()
+    old_words = note.words | {"text": note.text_for(pen.seat)}
+    db.update(note, **changed)
+    new_words = note.words | {"text": note.text_for(pen.seat)}
+    for field in changed:
+        facts = kinds.NoteEdited.model_validate({"note": note.key, "field": field})
+        _record(pen, facts, {field: _added(old_words[field], new_words[field])} if own_words else {})
+    for audience in [] if secret else _others(pen, note):
+        pen.append(kinds.NoteChanged(note=note.key), audience=audience)
+
+
+def _added(old: str, new: str) -> str:
+    had = set(old.split("\n")) - {""}
+    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in new.split("\n") if line not in had)).strip()
+
+
+def edit_note(pen: Pen, *, key: str, edit: Edit) -> None:
+    """One field."""
+    field = text.one_of(edit.field, ("title", "text", "audience"), field="field")
+    given: dict[str, Any] = {"body" if field == "text" else field: edit.value}
+    change_note(pen, key=key, **given, was=None if edit.was is None else {field: edit.was})
+
+
+def version_for(seat: Seat, note: Note, key: str) -> Version:
+    if version := Version.objects.visible_to(seat, note).filter(key=key).first():
+        return version
+    raise Http404("That version is no longer kept.")
+
+
+def restore_version(pen: Pen, *, key: str, version: str) -> None:
+    """What it replaces becomes a version too."""
+    pen.require(Role.PLAYER)
+    note = note_to_edit(pen.seat, key)
+    old = version_for(pen.seat, note, version)
+    fields = {"title": old.title, "text": _whole(pen.seat, note, old.text_for(pen.seat))}
+    changed = {field: value for field, value in fields.items() if value != getattr(note, field)}
+    _write(pen, note, changed, own_words=False)
+
+
+def _set_readers(pen: Pen, note: Note, audience: Audience) -> None:
+    readers, before = checking.clean_readers(pen.seat, note, audience), note.audiences
+    if readers == {"audience": note.audience, "told": note.told}:
+        return
+    _require_keeper(pen.seat, note)
+    db.update(note, **readers)
+    if note.audience != TABLE:
+        _withdraw(pen, note, [each for each in before if each not in note.audiences])
+    _announce(pen, kinds.NoteShared, note, [each for each in _others(pen, note) if each not in before])
+
+
+def tell(pen: Pen, *, key: str, seat: str, knows: bool) -> None:
+    """Changes what one player knows, whatever another GM has meanwhile told the others."""
+    pen.require(Role.GM)
+    note = note_for(pen.seat, key)
+    if note.audience == TABLE and knows:
+        return
+    told = set(note.told.split())
+    if note.audience == TABLE:
+        told = set(players_in(pen.campaign).values_list("key", flat=True))
+    _set_readers(pen, note, sorted(told | {seat} if knows else told - {seat}))
+
+
+def players_in(campaign: Campaign) -> QuerySet[Seat]:
+    """With empty seats that hold a character, since whoever takes one inherits what it knows."""
+    seated = Q(user__isnull=False) | Q(characters__retired=False)
+    return campaign.seats.filter(seated, role=Role.PLAYER).distinct().order_by("pk")
+
+
+def show_note(pen: Pen, *, key: str) -> None:
+    pen.require(Role.GM)
+    note = note_for(pen.seat, key)
+    if not note.audiences:
+        raise Conflict("Nobody knows this note yet. Tell someone first, or share it with everyone.")
+    for audience in note.audiences:
+        pen.append(kinds.NoteShown(note=key), audience=audience)
 
 
 def remove_note(pen: Pen, *, key: str) -> None:
-    pen.require(Role.GM)
-    note = get_object_or_404(pen.campaign.notes, key=key)
-    shared = note.audience == TABLE
-    pen.append(kinds.NoteRemoved(note=key, shared=shared), words=_words(note), audience=GMS)
-    if shared:
-        _withdraw(pen, note)
-    note.delete()
+    pen.require(Role.PLAYER)
+    note = note_for(pen.seat, key)
+    _require_keeper(pen.seat, note)
+    db.update(note, removed=True)
+    _record(pen, kinds.NoteRemoved(note=key), {"title": note.title})
+    _withdraw(pen, note, _others(pen, note))
 
 
 def removal_of(seat: Seat, key: str) -> Entry | None:
-    """The entry from which this seat could put a removed note back."""
-    removals = Entry.objects.visible_to(seat).filter(kind=kinds.NoteRemoved.kind, facts_text__contains=key)
+    """The entry from which this seat could put a removed note back. A player can undo only their own."""
+    removals = seat.campaign.entries.filter(kind=kinds.NoteRemoved.kind, facts_text__contains=key)
     latest = removals.order_by("seq").last()
-    return latest if latest and latest.words and latest.facts_as(kinds.NoteRemoved).note == key else None
+    if (
+        latest
+        and seat.sees(latest.audience)
+        and latest.words
+        and latest.facts_as(kinds.NoteRemoved).note == key
+    ):
+        return latest if seat.campaign.notes.filter(key=key, removed=True).exists() else None
+    return None
 
 
 def restore_note(pen: Pen, *, key: str) -> None:
-    pen.require(Role.GM)
-    if pen.campaign.notes.filter(key=key).exists():
+    pen.require(Role.PLAYER)
+    if standing := Note.objects.visible_to(pen.seat).filter(key=key).first():
+        _require_keeper(pen.seat, standing)
         return
-    removal = removal_of(pen.seat, key)
-    if removal is None:
-        raise Conflict("That note cannot be put back, because the log no longer holds its words.")
-    audience = TABLE if removal.facts_as(kinds.NoteRemoved).shared else GMS
-    _shelve(pen, Note(key=key, audience=audience, **removal.words), kinds.NoteRestored(note=key))
+    if removal_of(pen.seat, key) is None:
+        raise Conflict("That note cannot be put back.")
+    note = pen.campaign.notes.get(key=key)
+    check_room(pen.campaign, note.author)
+    db.update(note, removed=False)
+    _record(pen, kinds.NoteRestored(note=key), {"title": note.title})
+    _announce(pen, kinds.NoteShared, note, _others(pen, note))
 
 
-def _withdraw(pen: Pen, note: Note) -> None:
-    pen.append(kinds.NoteWithdrawn(note=note.key))
-    strike_withdrawn(pen.campaign, pen.seat)
+def _withdraw(pen: Pen, note: Note, audiences: list[str]) -> None:
+    _announce(pen, kinds.NoteWithdrawn, note, audiences)
+    if TABLE in audiences:
+        strike_withdrawn(pen.campaign, pen.seat)
 
 
 def withdrawn_entries(campaign: Campaign) -> list[int]:

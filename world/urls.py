@@ -6,6 +6,7 @@ from world import views
 
 urlpatterns = [
     path("notes/", views.page, name="notes"),
+    path("notes/new", views.page, name="new_note"),
     path("notes/add", views.add, name="add_note"),
     path("notes/<key:note>/", views.page, name="note"),
     path("notes/<key:note>/edit", views.edit, name="edit_note"),

@@ -1,0 +1,132 @@
+"""Quotes that start `> [!secret]`.
+
+They are found line by line, not by the Markdown parser, so that nothing typed around one can stop it from
+being a secret. In doubt, a line is part of the secret above it.
+"""
+
+import re
+from typing import NamedTuple
+
+from common import merging
+from common.errors import Refused
+
+# Stands for the label while a GM's text is parsed. Cleaned text never holds it.
+LABEL = "\uffff"
+
+_MARKER = re.compile(r"([\s>*+\-\d.)]*>)\s*\[!\s*secret[^\]]*\][+-]?", re.IGNORECASE)
+_HEADING = re.compile(r"#{1,6}[ \t]")
+_ITEM = re.compile(r"([*+-]|\d+[.)])[ \t]")
+
+
+class _Secret(NamedTuple):
+    place: int  # The number of open lines before it.
+    prefix: str  # Its first line, up to the last `>`.
+    lines: list[str]
+
+    def ends_at(self, line: str) -> bool:
+        quotes, rest = _parted(line)
+        if quotes.count(">") >= self.prefix.count(">"):
+            return False
+        outer_item = _ITEM.match(rest) and len(quotes) < len(self.prefix) - 2
+        return bool(not rest or _HEADING.match(rest) or outer_item)
+
+
+def _parted(line: str) -> tuple[str, str]:
+    rest = line.lstrip(" \t>")
+    return line[: len(line) - len(rest)], rest
+
+
+def _split(text: str) -> tuple[list[str], list[_Secret]]:
+    """The open lines, and the secrets among them."""
+    lines: list[str] = []
+    secrets: list[_Secret] = []
+    inside = False
+    for line in [*text.split("\n"), ""]:
+        if inside and not secrets[-1].ends_at(line):
+            secrets[-1].lines.append(line)
+        elif marker := _MARKER.match(line):
+            secrets.append(_Secret(len(lines), marker[1], [line]))
+            inside = True
+        else:
+            # A second blank line would show where the secret was.
+            if not (inside and not _parted(line)[1] and not (lines and _parted(lines[-1])[1])):
+                lines.append(line)
+            inside = False
+    return lines, secrets
+
+
+def has_secret(text: str) -> bool:
+    return "[!" in text and any(map(_MARKER.match, text.split("\n")))
+
+
+def without_secrets(text: str) -> str:
+    return "\n".join(_split(text)[0]).strip() if has_secret(text) else text
+
+
+def refuse_secrets(text: str, *, field: str) -> None:
+    """For a text that others read as it was typed."""
+    if has_secret(text):
+        raise Refused("A “> [!secret]” can only be kept in a note in the World, by a GM.", field=field)
+
+
+def keeping_secrets(old: str, new: str) -> str:
+    """`new`, which was typed by someone who saw none of the secrets in `old`, with each back in its place."""
+    if not has_secret(old):
+        return new
+    (before, secrets), lines = _split(old), [*new.split("\n"), ""]
+    made = merging.changes(before, lines)
+    whole: list[str] = []
+    reached = 0
+    for secret in secrets:
+        place = min(max(reached, merging.moved(secret.place, made)), len(lines))
+        # On to where it will not swallow the next line.
+        while (gap := _gap(secret, lines, place)) is None:
+            place += 1
+        whole += [*lines[reached:place], *secret.lines, *gap]
+        reached = place
+    return "\n".join(whole + lines[reached:]).strip()
+
+
+def _gap(secret: _Secret, lines: list[str], place: int) -> list[str] | None:
+    """What must follow a secret that is put at `place`, if it can go there."""
+    above = lines[place - 1] if place else ""
+    if not _parted(above)[1] and secret.ends_at(above):
+        return [above]
+    return [] if secret.ends_at(lines[place]) else None
+
+
+def labelled(text: str) -> str:
+    """For a GM: each secret as its own quote, which starts with `LABEL` and holds all its lines."""
+    if not has_secret(text):
+        return text
+    shown: list[str] = []
+    secret = None
+    for line in text.split("\n"):
+        marker = _MARKER.match(line)
+        if secret and not secret.ends_at(line):
+            inner = re.sub(r"[^\s>]", " ", secret.prefix)
+            line = line[marker.end() :] if marker else line
+            is_lazy = _parted(line)[0].count(">") < inner.count(">")
+            shown.append(f"{inner} {_parted(line)[1]}" if is_lazy else line)
+        elif marker:
+            secret, inner = _Secret(0, marker[1], []), re.sub(r"[^\s>]", " ", marker[1])
+            if shown and _parted(shown[-1])[0].count(">") >= inner.count(">"):
+                shown.append(inner[:-1])  # Ends the quote that it would otherwise join.
+            shown += [f"{marker[1]} {LABEL}", inner, f"{inner} {line[marker.end() :].strip()}"]
+        else:
+            secret = None
+            shown.append(line)
+    return "\n".join(shown)
+
+
+def erase_lines(text: str, struck: set[str]) -> str:
+    """Each struck line becomes an ellipsis. What makes it a secret stays, for the sake of the lines below."""
+    lines = text.split("\n")
+    if all(line.strip() in struck for line in lines if line.strip()):
+        return ""
+    for place, line in enumerate(lines):
+        marker = _MARKER.match(line)
+        kept = marker[0] if marker else _parted(line)[0]
+        if line.strip() in struck and line[len(kept) :].strip():
+            lines[place] = f"{kept} …" if marker else f"{kept}…"
+    return "\n".join(lines)

@@ -1,0 +1,95 @@
+"""What a note may hold, and what becomes of an edit that was begun from an older text."""
+
+from collections.abc import Iterable, Sequence
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.models import Seat
+from common import merging, text
+from common.errors import Conflict, Forbidden, Refused
+from common.secret_blocks import has_secret, without_secrets
+from world.kinds import MAX_TEXT
+from world.models import Note, link_key
+
+OFFERED_TAGS = ("Places", "Factions", "Clues", "Tables")
+MAX_NAMES = 20
+MAX_TOLD = 100
+
+Audience = str | Sequence[str]
+
+
+class Clash(Conflict):
+    """Someone else changed the same thing first. `both` is what the field should now show."""
+
+    def __init__(self, message: str, *, field: str, now: str, both: str) -> None:
+        super().__init__(message, field=field)
+        self.now, self.both = now, both
+
+    def as_json(self) -> dict[str, str]:
+        return super().as_json() | {"now": self.now, "both": self.both}
+
+
+def clean_title(title: str) -> str:
+    return text.clean(title, field="title", required=True)
+
+
+def clean_text(body: str, *, secrets: int = text.PAGE) -> str:
+    body = text.clean(body, field="text", limit=MAX_TEXT if has_secret(body) else text.PAGE, multiline=True)
+    opened = text.clean(without_secrets(body), field="text", limit=text.PAGE, multiline=True)
+    if len(body) - len(opened) > secrets:
+        raise Refused(f"A note’s secrets hold at most {secrets:,} characters.", field="text")
+    return body
+
+
+def check_writer(seat: Seat, body: str) -> None:
+    if not seat.is_gm and has_secret(body):
+        raise Refused("Only a GM can write a “> [!secret]”. You would not see it again.", field="text")
+
+
+def clean_names(names: Iterable[str], *, field: str) -> list[str]:
+    """Tags or aliases, each once."""
+    cleaned: dict[str, str] = {}
+    for name in names:
+        if name := text.clean(name, field=field, label=f"One of the {field}"):
+            cleaned.setdefault(link_key(name), name)
+    if len(cleaned) > MAX_NAMES:
+        raise Refused(f"A note has at most {MAX_NAMES} {field}.", field=field)
+    return list(cleaned.values())
+
+
+def clean_readers(seat: Seat, note: Note, audience: Audience) -> dict[str, str]:
+    """The note's `audience` and `told`."""
+    if isinstance(audience, str):
+        return {"audience": text.one_of(audience, (TABLE, GMS), field="readers"), "told": ""}
+    keys = set(audience) - {note.author}
+    if not seat.is_gm and keys - set(note.told.split()):
+        raise Forbidden("Only a GM can choose single readers. Keep it your own, or share it with the table.")
+    if keys and not keys <= set(seat.campaign.seats.values_list("key", flat=True)):
+        raise Refused("One of the readers has no seat in this campaign.", field="readers")
+    if len(keys) > MAX_TOLD:
+        raise Refused(f"Choose at most {MAX_TOLD} readers, or everyone.", field="readers")
+    return {"audience": GMS, "told": " ".join(sorted(keys))}
+
+
+def reconciled_text(*, was: str, now: str, mine: str) -> str:
+    was = was.replace("\r\n", "\n").strip()
+    if now in (was, mine) or was == mine:
+        return now if was == mine else mine
+    both, clash = merging.merge(was, theirs=now, mine=mine)
+    # As when one removes a secret's first line, and the other adds to that secret.
+    opened = {*without_secrets(now).split("\n"), *without_secrets(mine).split("\n")}
+    if clash or not opened.issuperset(without_secrets(both).split("\n")):
+        message = (
+            "Someone else changed the same lines meanwhile. Both are now here: tidy them and save again."
+        )
+        raise Clash(message, field="text", now=now, both=both)
+    return clean_text(both)
+
+
+def is_change(field: str, *, was: str | None, now: str, mine: str) -> bool:
+    """For a field of one line."""
+    if mine in (now, was):
+        return False
+    if was is not None and was != now:
+        message = f"Someone else changed this to “{now}” meanwhile. Save again to keep yours."
+        raise Clash(message, field=field, now=now, both=mine)
+    return True

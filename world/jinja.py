@@ -1,0 +1,3 @@
+from world.prose import prose
+
+GLOBALS = {"prose": prose}

@@ -1,0 +1,33 @@
+"""The things below this room that hold links, or that links can name."""
+
+from campaigns.models import GameSession
+from characters.models import Character
+from world.index import register
+from world.links import Kind
+from world.models import Note
+
+register(Kind("note", Note, "note", Note.objects.visible_to, texts=("text",), rank=0))
+register(
+    Kind(
+        "character",
+        Character,
+        "sheet",
+        visible=Character.objects.visible_to,
+        readable=Character.objects.readable_by,
+        title="name",
+        texts=("notes",),
+        gm_texts=("gm_note",),
+        rank=1,
+    )
+)
+register(
+    Kind(
+        "session",
+        GameSession,
+        "recap",
+        visible=lambda seat: seat.campaign.game_sessions.all(),
+        title="",
+        texts=("summary",),
+        key="number",
+    )
+)

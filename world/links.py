@@ -1,0 +1,129 @@
+"""What a `[[link]]` can name, and what it leads to for one reader.
+
+Text is never rewritten. A name is looked up among what its reader may see, so something hidden is exactly
+like nothing. A room registers its things in its `linked` module, and `world.index` follows their saves.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+from django.db.models import Model, QuerySet
+from django.urls import get_script_prefix, reverse
+
+from campaigns.log.format import GMS
+from campaigns.models import Campaign, Role, Seat
+from common.markdown import Slot, pieces
+from world.models import Link, Note, link_key
+
+# As in `[[Title#Heading]]`, but not `[[Room #3]]`.
+_HEADING = re.compile(r"(?<=\S)#[^\d\s].*", re.DOTALL)
+_cached_key = lru_cache(maxsize=4096)(link_key)
+
+Rows = Callable[[Seat], QuerySet[Any]]
+
+
+@dataclass(frozen=True)
+class Kind:
+    """A kind of thing that has text with links in it, and that links can name if it has a `title`."""
+
+    name: str
+    model: type[Model]
+    # The name of its page's address, which takes the campaign's key and its own.
+    page: str
+    # Those whose title a seat may know, and those whose texts it may read, if they are fewer.
+    visible: Rows
+    readable: Rows | None = None
+    title: str = "title"
+    texts: tuple[str, ...] = ()
+    gm_texts: tuple[str, ...] = ()
+    key: str = "key"
+    # Where titles are equal, the lower rank is meant, and then the older thing.
+    rank: int = 2
+
+
+class Thing(NamedTuple):
+    kind: str
+    key: str
+    title: str
+    # What a list calls it, if not by its kind.
+    label: str = ""
+
+    def url(self, campaign: str) -> str:
+        return _address(get_script_prefix(), KINDS[self.kind].page, campaign, self.key)
+
+
+@lru_cache(maxsize=4096)
+def _address(prefix: str, page: str, campaign: str, key: str) -> str:
+    return reverse(page, args=[campaign, key])
+
+
+# In order of rank.
+KINDS: dict[str, Kind] = {}
+
+
+def kind_of(row: Model) -> Kind:
+    return next(kind for kind in KINDS.values() if isinstance(row, kind.model))
+
+
+def anyone_in(campaign: Campaign, audience: str) -> Seat:
+    """A seat that is not stored, and sees just what everyone in this audience sees."""
+    role = Role.GM if audience == GMS else Role.SPECTATOR
+    return Seat(pk=0, campaign=campaign, key=audience, role=role.value)
+
+
+def name_in(target: str) -> str:
+    return link_key(_HEADING.sub("", target))
+
+
+def names_in(text: str) -> list[str]:
+    slots = (piece for piece in pieces(text) if isinstance(piece, Slot)) if "[[" in text else ()
+    return list(dict.fromkeys(name_in(slot.target) for slot in slots if slot.kind == "link"))
+
+
+def things(kind: Kind, rows: QuerySet[Any]) -> Iterator[Thing]:
+    return (Thing(kind.name, *row) for row in rows.order_by("pk").values_list(kind.key, kind.title))
+
+
+def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]] = ()) -> dict[str, Thing]:
+    """What each name leads to, if anything. `renamed` pairs names with the keys of things that had them."""
+    former = defaultdict(list)
+    for name, key in renamed:
+        former[key].append(name)
+    found: dict[str, Thing] = {}
+    wanted, notes = set(names), Note.objects.visible_to(seat)
+    for kind in KINDS.values():
+        if wanted and kind.title:
+            rows = kind.visible(seat)
+            if kind.model is Note:  # Notes are too many to read through.
+                titled = notes.filter(title_key__in=wanted)
+                rows = titled | notes.filter(key__in=former) if former else titled
+            for thing in things(kind, rows):
+                for name in wanted.intersection([_cached_key(thing.title), *former.get(thing.key, ())]):
+                    found.setdefault(name, thing)
+            wanted -= found.keys()
+    if wanted:
+        aliased = notes.exclude(alias_keys="").order_by("pk").values_list("key", "title", "alias_keys")
+        for key, title, aliases in aliased:
+            for name in wanted.intersection(aliases.split("\n")) - {""}:
+                found.setdefault(name, Thing("note", key, title))
+    return found
+
+
+def renames_in(campaign_id: int, kind: str, sources: Iterable[str]) -> QuerySet[Link]:
+    return Link.objects.filter(campaign_id=campaign_id, kind=kind, source__in=sources).exclude(renamed="")
+
+
+def suggestions(seat: Seat, typed: str, *, most: int = 8) -> list[Thing]:
+    """Titles that start with what was typed, then those that hold it. Each is the thing it would link."""
+    name, found = link_key(typed), dict[str, Thing]()
+    for kind in KINDS.values():
+        if kind.title:
+            rows = kind.visible(seat)
+            for thing in things(kind, rows.filter(title_key__contains=name) if kind.model is Note else rows):
+                if name in (key := _cached_key(thing.title)):
+                    found.setdefault(key, thing)
+    return [found[key] for key in sorted(found, key=lambda key: (not key.startswith(name), key))[:most]]

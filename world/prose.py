@@ -1,0 +1,133 @@
+"""Markdown as one reader may see it, with its links, pictures and secrets."""
+
+from collections import defaultdict
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import urlencode
+
+from django.urls import reverse
+from markupsafe import Markup
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.models import Campaign, Entry, Seat
+from campaigns.pictures.places import ADDRESS
+from common.markdown import Slot, pieces, plain
+from common.secret_blocks import LABEL, labelled, without_secrets
+from world.index import ENTRY, SAID_LINK
+from world.links import Thing, anyone_in, kind_of, name_in, named, renames_in
+from world.models import Note
+
+_LINK = Markup('<a class="link" href="{}">{}</a>')
+_OFFER = Markup('{0}<a class="offer" href="{1}" aria-label="Make a note for {0}" title="Make this note"></a>')
+_PICTURE = Markup(
+    '<a href="{0}?full" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}" loading="lazy"></a>'
+)
+_SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only</p>')
+
+
+def prose(
+    text: str, seat: Seat, source: Any = None, *, alone: bool = False, offers: bool = True, query: str = ""
+) -> Markup:
+    """The caller has checked that this seat may read `source`. A text with no links takes no query.
+
+    A part may be drawn once for all seats of a role, so links lead only to what all of those may see, unless
+    the text is a note's or is drawn for this seat `alone`. `query` is added to the addresses of notes.
+    """
+    found = list(pieces(labelled(text) if seat.is_gm else without_secrets(text)))
+    slots = [piece for piece in found if isinstance(piece, Slot)]
+    filled = _pictures(seat.campaign.key, slots)
+    if links := [slot for slot in slots if slot.kind == "link"]:
+        personal = alone or isinstance(source, Note)
+        reader = seat if personal else anyone_in(seat.campaign, GMS if seat.is_gm else TABLE)
+        filled |= _links(reader, links, _renames(source), offer=offers and seat.may_play, query=query)
+    html = Markup().join(
+        filled.get(each) or plain(each) if isinstance(each, Slot) else each for each in found
+    )
+    if LABEL not in html:
+        return html
+    return html.replace(Markup(f"<blockquote>\n<p>{LABEL}</p>"), _SECRET).replace(LABEL, "[!secret]")
+
+
+def _pictures(campaign: str, slots: list[Slot]) -> dict[Slot, Markup]:
+    return {
+        slot: _PICTURE.format(reverse("picture", args=[campaign, address[1]]), slot.words)
+        for slot in slots
+        if slot.kind == "picture" and (address := ADDRESS.fullmatch(slot.target))
+    }
+
+
+def _renames(source: Any) -> list[tuple[str, str]]:
+    if source is None:
+        return []
+    kind = kind_of(source)
+    links = renames_in(source.campaign_id, kind.name, [str(getattr(source, kind.key))])
+    return list(links.values_list("name", "renamed"))
+
+
+def _links(
+    seat: Seat, slots: list[Slot], renamed: list[tuple[str, str]], *, offer: bool, query: str = ""
+) -> dict[Slot, Markup]:
+    found = named(seat, {name_in(slot.target) for slot in slots}, renamed)
+    return {slot: _link(seat, slot, found.get(name_in(slot.target)), renamed, offer, query) for slot in slots}
+
+
+def _link(
+    seat: Seat, slot: Slot, thing: Thing | None, renamed: list[tuple[str, str]], offer: bool, query: str
+) -> Markup:
+    if thing:
+        words = slot.words or (thing.title if (name_in(slot.target), thing.key) in renamed else slot.target)
+        return _LINK.format(thing.url(seat.campaign.key) + (query if thing.kind == "note" else ""), words)
+    # The offer would tell a player the title behind a link's other words.
+    if offer and slot.target and (seat.is_gm or not slot.words):
+        address = reverse("new_note", args=[seat.campaign.key])
+        return _OFFER.format(plain(slot), f"{address}?{urlencode({'link': slot.target})}")
+    return Markup("{}").format(plain(slot))
+
+
+def text_as_read(note: Note, seat: Seat) -> str:
+    """For someone who cannot edit it, `[[Title|other words]]` that leads nowhere is only its other words."""
+    text = note.text_for(seat)
+    names = {name_in(target.removesuffix("\\")) for target, words in SAID_LINK.findall(text) if words}
+    if note.is_edited_by(seat) or not names:
+        return text
+    lost = names - named(seat, names, _renames(note)).keys()
+    return SAID_LINK.sub(
+        lambda link: link[2] if link[2] and name_in(link[1].removesuffix("\\")) in lost else link[0], text
+    )
+
+
+def said_with_links(entries: Iterable[Entry], campaign: str) -> dict[int, Markup]:
+    """By seq, the text of those lines said that hold links. Each reads the same for its whole audience."""
+    by_audience = defaultdict(list)
+    for entry in entries:
+        if entry.facts.look == "say" and SAID_LINK.search(entry.words.get("text", "")):
+            by_audience[entry.audience].append(entry)
+    drawn = {}
+    for audience, lines in by_audience.items():
+        seat = anyone_in(Campaign(pk=lines[0].campaign_id, key=campaign), audience)
+        drawn |= _said(seat, {entry.seq: entry.words["text"] for entry in lines})
+    return drawn
+
+
+def _said(seat: Seat, texts: dict[int, str]) -> dict[int, Markup]:
+    renames = defaultdict(list)
+    for link in renames_in(seat.campaign_id, ENTRY, map(str, texts)):
+        renames[int(link.source)].append((link.name, link.renamed))
+    names = {name_in(target) for text in texts.values() for target, _ in SAID_LINK.findall(text)}
+    now = named(seat, names)
+    # Apart, because an old name leads to the renamed thing only from lines that were said before.
+    before = named(seat, names, [pair for pairs in renames.values() for pair in pairs]) if renames else {}
+
+    def draw(seq: int, target: str, words: str | None) -> Markup:
+        name, slot = name_in(target), Slot("link", target.strip(), (words or "").strip())
+        kept = name in before and (name, before[name].key) in renames[seq]
+        return _link(seat, slot, before[name] if kept else now.get(name), renames[seq], True, "")
+
+    drawn = {}
+    for seq, text in texts.items():
+        parts = SAID_LINK.split(text)
+        links = zip(parts[1::3], parts[2::3], parts[3::3], strict=True)
+        drawn[seq] = parts[0] + Markup().join(
+            draw(seq, target, words) + after for target, words, after in links
+        )
+    return drawn
