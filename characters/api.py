@@ -1,6 +1,6 @@
 """The API's routes for characters."""
 
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal, cast
 
 import ninja
 from django.db.models import QuerySet
@@ -12,15 +12,16 @@ from pydantic import Field
 from campaigns.access import seat_in
 from campaigns.api import Key, write_once
 from campaigns.log.format import KEY
-from campaigns.log.pen import Pen
+from campaigns.log.pen import Pen, writing
 from campaigns.models import Role, Seat
 from characters import models
-from characters.access import character_for, may_play, own_character
+from characters.access import character_for, may_play, own_character, reads_sheet
 from characters.files import importing, preview
 from characters.files.document import CharacterFile, file_of, from_document
 from characters.services import rows
+from characters.services.characters import set_shown
 from common import text
-from common.api import Id, Once, Reply, Request
+from common.api import Body, Id, Once, Reply, Request
 from common.errors import Conflict, Refused
 from common.limits import rates
 from common.limits.decorators import limit_posts
@@ -63,12 +64,23 @@ def keys_in(request: Request, character: str) -> tuple[str, str]:
     return found[0], key
 
 
+Shown = Literal["hidden", "face", "sheet"]
+
+
+class Showing(Body):
+    shown: Shown = Field(examples=["sheet"])
+    """What players see of an NPC: nothing, its name and face, or its whole sheet."""
+
+
 class Character(Id):
     name: str
     concept: str
+    """Empty, as `tags` is, if you may not read the sheet."""
+    tags: list[str]
     player: str | None
     """Null for an NPC."""
     hidden: bool
+    shown: Shown
     retired: bool
     may_roll: bool
     """Whether you can roll for this character now."""
@@ -94,9 +106,11 @@ def _listed(seat: Seat, characters: QuerySet[models.Character]) -> Characters:
         Character(
             id=character_id(seat.campaign.key, character.key),
             name=character.name,
-            concept=character.concept,
+            concept=character.concept if reads_sheet(seat, character) else "",
+            tags=character.tag_list if reads_sheet(seat, character) else [],
             player=character.seat.name if character.seat else None,
             hidden=character.hidden,
+            shown=cast(Shown, character.shown),
             retired=character.retired,
             may_roll=may_play(seat, character),
         )
@@ -107,9 +121,9 @@ def _listed(seat: Seat, characters: QuerySet[models.Character]) -> Characters:
 
 @router.get("campaigns/{key:campaign}/characters", response=Characters, summary="List characters")
 def list_characters(request: Request, campaign: Key) -> Characters:
-    """Only GMs get hidden NPCs."""
+    """Only GMs get hidden NPCs. A scene’s extras are only in its cast."""
     seat = seat_in(request.auth, campaign)
-    return _listed(seat, models.Character.objects.visible_to(seat))
+    return _listed(seat, models.Character.objects.visible_to(seat).filter(extra=False))
 
 
 # The file's own reader checks this body, so that the API and the Import page agree.
@@ -136,9 +150,20 @@ def add_character(request: Request, campaign: Key, body: ninja.Body[dict[str, An
 
 @router.get("characters/{character_id:character}", response=CharacterFile, summary="Read a character")
 def read_character(request: Request, character: CharacterId) -> HttpResponse:
+    """Of an NPC that shows only its face, players get the name, the portrait and the conditions."""
     campaign, key = keys_in(request, character)
     seat = seat_in(request.auth, campaign)
     return JsonResponse(file_of(character_for(seat, key), seat))
+
+
+@router.patch("characters/{character_id:character}", response=Character, summary="Show or hide an NPC")
+def show_character(request: Request, character: CharacterId, body: Showing) -> Character:
+    """For GMs."""
+    campaign, key = keys_in(request, character)
+    with writing(request.auth, campaign) as pen:
+        character_for(pen.seat, key)
+        set_shown(pen, key=key, shown=body.shown)
+    return _listed(pen.seat, pen.campaign.characters.filter(key=key)).characters[0]
 
 
 @router.post(

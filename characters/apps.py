@@ -6,6 +6,7 @@ class CharactersConfig(AppConfig):
     name = "characters"
 
     def ready(self) -> None:
+        from characters import effect_kinds  # noqa: F401 - Only `kinds` is found by name.
         from characters.services.advances import charge_existing_sheets
 
         post_save.connect(charge_existing_sheets, sender="campaigns.Campaign")

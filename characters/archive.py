@@ -10,10 +10,12 @@ from pydantic import Field
 from campaigns.log.kinds import Count, Key
 from campaigns.models import Campaign, new_key
 from campaigns.records import Arrival, Record, Shape, within
-from characters.models import Character, Portrait, Row, Template
+from characters.effects import Effect, clean_effect
+from characters.kinds import LoggedEffect
+from characters.models import CONDITION, Character, Condition, Portrait, Row, Template
 from characters.services.characters import MAX_CHARACTERS, new_row
 from characters.services.template import lines_in
-from characters.sheets import LIMITS, check_lines, clean_field, clean_line
+from characters.sheets import LIMITS, Line, check_lines, clean_field, clean_line
 from common import db, pictures, text
 from common.errors import Refused
 
@@ -44,7 +46,16 @@ class TemplateShape(Shape):
             Template.objects.create(campaign=campaign, **cleaned)
 
 
-class RowShape(Shape):
+class AffectingShape(Shape):
+    effect_data: LoggedEffect | None = None
+    ends_with_scene: bool = False
+
+    @property
+    def effect(self) -> Effect | None:
+        return clean_effect(**self.effect_data.model_dump()) if self.effect_data else None
+
+
+class RowShape(AffectingShape):
     model = Row
     key: Key
     kind: str
@@ -52,6 +63,10 @@ class RowShape(Shape):
     value: str
     heading: str
     maximum: str
+    quantity: int = 1
+
+    def line(self) -> Line:
+        return clean_line(**self.model_dump(exclude={"key", "effect_data"}), effect=self.effect)
 
 
 class SheetRecord(Record):
@@ -64,7 +79,10 @@ class SheetRecord(Record):
     concept: str
     notes: str
     gm_note: str
+    tags: str = ""
     hidden: bool
+    face_only: bool = False
+    extra: bool = False
     retired: bool
     ready: bool
     advances: Count
@@ -102,11 +120,13 @@ class SheetRecord(Record):
         seat = arrival.campaign.seats.filter(key=self.seat).first() if self.seat else None
         if self.seat and seat is None:
             raise Refused("It belongs to a seat that the archive does not hold.")
-        if seat and self.hidden:
+        if seat and (self.hidden or self.face_only):
             raise Refused("Only an NPC can be hidden.")
+        if self.hidden and self.face_only:
+            raise Refused("A hidden NPC cannot show its face.")
         lines = []
         for given in self.rows:
-            lines.append(clean_line(**given.model_dump(exclude={"key"})))
+            lines.append(given.line())
             time.sleep(0)  # Hands the GIL to any roll that is waiting.
         check_lines(lines)
         portrait = self._portrait(arrival)
@@ -114,7 +134,9 @@ class SheetRecord(Record):
             character = arrival.campaign.characters.create(
                 seat=seat,
                 portrait_key=new_key() if portrait else "",
-                **self.model_dump(include={"key", "hidden", "retired", "ready", "advances"}),
+                **self.model_dump(
+                    include={"key", "hidden", "face_only", "extra", "retired", "ready", "advances"}
+                ),
                 **{field: clean_field(field, getattr(self, field)) for field in LIMITS},
             )
             if portrait:
@@ -142,8 +164,31 @@ class SheetRecord(Record):
             return pictures.read_picture(square, self.crop)._replace(whole=b"")
 
 
-RECORDS = [SheetRecord]
+class ConditionRecord(AffectingShape, Record):
+    model = Condition
+    file = "conditions.jsonl"
+    changed_by = {"sheet", "template"}
+    name: str
+    secret: bool
+
+    @classmethod
+    def stored(cls, campaign: Campaign) -> QuerySet[Condition]:
+        return campaign.conditions.order_by("pk")
+
+    def save(self, arrival: Arrival) -> None:
+        line = clean_line(CONDITION, self.name, effect=self.effect)
+        with db.atomic():
+            arrival.campaign.conditions.create(
+                name=line.name,
+                name_key=text.name_key(line.name),
+                effect_data=line.effect and line.effect.data,
+                **self.model_dump(include={"secret", "ends_with_scene"}),
+            )
+
+
+RECORDS = [SheetRecord, ConditionRecord]
 LEFT_OUT = {
+    "Condition: name_key": "It follows from the name.",
     "Character: portrait_key": "It only tells browsers that the picture has changed.",
     "Row: name_key position": "They follow from the names and the order of the rows.",
     "Portrait: webp whole crop": "They go with the sheet: two files and its `crop`.",

@@ -43,8 +43,16 @@ class Effect(NamedTuple):
         return {name: value for name, value in whole.items() if value is not None}
 
     @property
-    def amount(self) -> str:
-        return amount(self.steps, self.pips)
+    def what(self) -> str:
+        """As the start of a line: `One step up on Blades`."""
+        size = amount(self.steps, self.pips).capitalize()
+        return f"{size} on {text.listed(list(self.on))}" if self.on else size
+
+    def brief(self, has_abilities: bool) -> str:
+        """The steps, or else the pips, for where there is little room."""
+        return (
+            amount(self.steps, 0) if self.steps and (has_abilities or not self.pips) else amount(0, self.pips)
+        )
 
     @property
     def helps(self) -> bool:
@@ -59,7 +67,13 @@ class Effect(NamedTuple):
 
     def __str__(self) -> str:
         switch = {None: "", True: ", switched on", False: ", switched off"}[self.active]
-        return f"{self.amount} on {text.listed(list(self.on)) if self.on else 'every rating'}{switch}"
+        return self.what[:1].lower() + self.what[1:] + switch
+
+
+def amounts(most: int, chosen: int) -> list[tuple[int, str]]:
+    """What a menu of steps or pips offers."""
+    offered = sorted({chosen, *range(-most, most + 1)}, reverse=True)
+    return [(by, f"{abs(by)} {'up' if by > 0 else 'down'}" if by else "None") for by in offered]
 
 
 def clean_effect(

@@ -28,6 +28,6 @@ def editor(reader: Reader, character: str) -> str:
     return content("characters/editor.html", editor_context(reader.seat, character, reader.query))
 
 
-@part("template", "template")
+@part("template", "template", "sheet")
 def template(reader: Reader) -> str:
     return content("characters/template.html", template_context(reader.seat))

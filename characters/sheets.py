@@ -97,6 +97,7 @@ def clean_line(
     name, heading = text.clean(name, field="name", required=True), text.clean(heading, field="heading")
     value = value.strip() or STARTING[kind]
     if kind == CONDITION:
+        effect = effect._replace(active=None) if effect else None  # It is lifted, not switched off.
         return Line(kind, name, "", effect=effect, ends_with_scene=ends_with_scene)
     if kind == ITEM:
         value = text.clean(value, field="value", limit=text.LINE, label="The text")

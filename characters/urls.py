@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from characters.views import characters, editor, portraits, template
+from characters.views import characters, editor, effects, portraits, template
 
 sheet = [
     path("edit/", editor.page, name="editor"),
@@ -11,6 +11,11 @@ sheet = [
     path("rows/<key:row>/adjust", editor.adjust, name="adjust_tracker"),
     path("rows/<key:row>/move", editor.move, name="move_row"),
     path("rows/<key:row>/remove", editor.remove, name="remove_row"),
+    path("rows/<key:row>/menu", effects.row_menu, name="row_menu"),
+    path("rows/<key:row>/effect", effects.set_effect, name="set_effect"),
+    path("rows/<key:row>/give", effects.give, name="give_item"),
+    path("conditions", effects.condition_picker, name="conditions"),
+    path("conditions/add", effects.add_condition, name="add_condition"),
     path("heading", editor.heading, name="rename_heading"),
     path("save", characters.edit, name="edit_character"),
     path("duplicate", characters.duplicate, name="duplicate_character"),
@@ -27,5 +32,6 @@ urlpatterns = [
     path("characters/award", characters.award, name="award"),
     path("template/", template.page, name="template"),
     path("template/edit", template.edit, name="edit_template"),
+    path("template/forget", effects.forget_condition, name="forget_condition"),
     path("template/starter", template.starter, name="use_starter"),
 ]

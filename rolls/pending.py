@@ -7,8 +7,9 @@ from django.db.models import Q, QuerySet
 
 from campaigns.log.format import GMS
 from campaigns.models import Entry, Seat
-from characters.access import may_play
-from characters.models import ABILITY, Row
+from characters.access import may_play, reads_sheet
+from characters.models import ABILITY, Row, load_effects
+from characters.rated import as_rolled
 from common.errors import Refused
 from rolls.kinds import Called
 from rolls.models import Ask, Call
@@ -59,13 +60,15 @@ def waiting_for(seats: list[Seat]) -> QuerySet[Ask]:
 def _preview(ask: Ask, call: Call, rows: list[Row], rivals: list[Ask]) -> str:
     try:
         row = row_for(ask, call.kind, rows)
-        rating = row.rating
+        rating = as_rolled(row, ask.character.effect_rows).rating
         roll = ask.terms.roll_for(rating)
     except Refused as refusal:
         return refusal.message
     rolled = ask.terms.adjusted(rating)
     if rivals and isinstance(rolled, Score):
-        roll = AttributeTest(rolled, rivals[0].terms.with_pips(parse_score(rivals[0].score)), call.on or None)
+        rival = rivals[0]
+        score = parse_score(as_rolled(row_for(rival, call.kind, []), rival.character.effect_rows).value)
+        roll = AttributeTest(rolled, rival.terms.with_pips(score), call.on or None)
     shown = preview(roll)
     untrained = " (not on the sheet)" if row.kind == ABILITY and not row.key else ""
     return f"{rolled}{untrained} · {shown.spoken}" if shown.odds else str(rolled)
@@ -79,6 +82,8 @@ def pending_calls(seat: Seat) -> list[Pending]:
         entry.seq: entry for entry in Entry.objects.visible_to(seat).filter(seq__in={a.seq for a in asks})
     }
     answerable = {ask for ask in asks if ask.is_waiting and may_play(seat, ask.character)}
+    if answerable:
+        load_effects([ask.character for ask in asks])
     rows = defaultdict(list)
     unfixed = {ask.character_id for ask in answerable if not ask.score}
     for row in Row.objects.filter(character__in=unfixed, kind__in={ask.call.kind for ask in asks}):
@@ -98,7 +103,9 @@ def pending_calls(seat: Seat) -> list[Pending]:
             may_answer = ask in answerable
             waiting = Waiting(ask, may_answer, may_answer and ask.character.seat_id == seat.pk)
             if may_answer:
-                rivals = [other for other in seen if other != ask] if call.contest else []
+                # The odds would give away the score of a rival whose sheet is closed.
+                others = seen if call.contest else []
+                rivals = [other for other in others if other != ask and reads_sheet(seat, other.character)]
                 waiting.preview = _preview(ask, call, rows[ask.character_id], rivals)
             pending.waiting.append(waiting)
         if pending.waiting:

@@ -10,8 +10,9 @@ from common import text
 from common.errors import Refused
 from rolls.kinds import CalledTerms
 from rules.d2 import AttributeTest, Target
+from rules.effects import with_pips
 from rules.notation import Rating, parse_scale, parse_score, parse_target
-from rules.scores import HUMAN, MAX_RANK, Score
+from rules.scores import HUMAN, Score
 from rules.twodx import EASIEST, HARDEST, SIDES, Ability, AbilityRoll
 
 MODES = ("none", "target", "against")
@@ -51,7 +52,7 @@ class Terms(NamedTuple):
         standing: dict[str, Any] = {"difficulty": campaign.difficulty}
         if campaign.target and not data.get("mode"):
             target = parse_target(campaign.target)
-            standing |= {"mode": "target", "against": target.number, "scale": target.scale}
+            standing |= {"mode": "target", "against": str(target.number), "scale": target.scale}
         return cls.sent({name: data.get(name) or standing.get(name) for name in cls._fields})
 
     def chosen(self) -> dict[str, Any]:
@@ -59,7 +60,7 @@ class Terms(NamedTuple):
         return {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
 
     def with_pips(self, score: Score) -> Score:
-        return score.step(max(-score.steps, min(self.pips, Score(MAX_RANK, 2).steps - score.steps)))
+        return with_pips(score, self.pips)
 
     def adjusted(self, rating: Rating) -> Rating:
         """Stops at each end of the range, since one adjustment may serve a whole party."""

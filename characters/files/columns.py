@@ -4,9 +4,9 @@ import re
 from dataclasses import dataclass, field
 
 from characters.files import headers, private
-from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, Header
+from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, TAGS, Header
 from characters.files.preview import AMOUNT_OR_SCORE, BARE_NUMBER, UNDECIDED, Preview, quoted
-from characters.models import ATTRIBUTE, ITEM, TRACKER
+from characters.models import ATTRIBUTE, CONDITION, FACE, HIDDEN, ITEM, SHEET, TRACKER
 from characters.sheets import Line, clean_line
 from characters.shorthand import NOTATION, amount_in, kind_of, line_from, plain, read_rows, starts_with_row
 from common.errors import Refused
@@ -14,11 +14,12 @@ from common.text import name_key
 from rules.errors import RulesError
 
 RATED, ROWS, SKIP = "rated", "rows", "skip"
-# What a cell of the NPC status says: whether the character is an NPC, and whether a hidden one.
+# What a cell of the NPC status says: whether the character is an NPC, and how much of it is shown.
 STATUSES = {
-    headers.NPC.lower(): (True, False),
-    **dict.fromkeys((headers.HIDDEN_NPC.lower(), "hidden", "yes", "true", "x"), (True, True)),
-    **dict.fromkeys(("", "pc", "no", "false", "-"), (False, False)),
+    headers.NPC.lower(): (True, SHEET),
+    headers.FACE_ONLY_NPC.lower(): (True, FACE),
+    **dict.fromkeys((headers.HIDDEN_NPC.lower(), "hidden", "yes", "true", "x"), (True, HIDDEN)),
+    **dict.fromkeys(("", "pc", "no", "false", "-"), (False, SHEET)),
 }
 _AS_TEXT = {
     NOTES: "Part of the notes",
@@ -76,10 +77,9 @@ class Column:
         return self._known[cell]
 
     def _items(self, cell: str) -> list[Line]:
-        if self.header.kind == ITEM:
-            return [
-                headers.read_item(part, self.header.heading) for part in cell.splitlines() if part.strip()
-            ]
+        _, kind, heading = self.header
+        if kind in (ITEM, CONDITION):
+            return [headers.read_item(part, heading, kind) for part in cell.splitlines() if part.strip()]
         parts = [] if _NOTHING.fullmatch(cell) else headers.split_items(cell)
         return [headers.read_item(part, self.header.name) for part in parts]
 
@@ -122,7 +122,7 @@ def _guess(header: Header, group: str, cells: list[str], preview: Preview) -> tu
     """The likeliest meaning of a column of rows or text, and the choices to offer."""
     by_notation = {RATED: "As its values say"} | _AS_TEXT
     if header.kind:
-        return (ITEM, _AS_TEXT) if header.kind == ITEM else (RATED, by_notation)
+        return (ITEM, _AS_TEXT) if header.kind in (ITEM, CONDITION) else (RATED, by_notation)
     looks = {cell: _looks_like(cell) for cell in cells if not _NOTHING.fullmatch(cell)}
     if private.is_private(group) or (private.is_private(header.name) and _TEXT in looks.values()):
         return GM_NOTE, by_notation
@@ -145,6 +145,8 @@ def column_for(place: str, title: str, group: str, cells: list[str], preview: Pr
     header, named = headers.read_header(title), headers.field_named(title)
     if named == ORDER:
         guess, options = ORDER, {ORDER: "The order of a sheet’s rows", SKIP: _AS_TEXT[SKIP]}
+    elif named == TAGS:
+        guess, options = TAGS, {TAGS: "Tags"} | _AS_TEXT
     elif named == STATUS or (not named and not header.kind and _is_status(title, cells)):
         guess, options = STATUS, {STATUS: "Who is an NPC, or hidden"} | _AS_TEXT
     elif named:

@@ -11,14 +11,21 @@ from typing import Any, Final, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from campaigns.models import Seat
+from characters import effects
 from characters.access import controls
-from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER, Character
+from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, TRACKER, Character
 from characters.sheets import MAX_ROWS, Line, Sheet, check_lines, clean_line, clean_sheet, sheet_of
 from common import pictures
 from common.errors import Refused
 
 FORMAT: Final = "twofold.character/1"
-_LISTS = {"abilities": ABILITY, "attributes": ATTRIBUTE, "trackers": TRACKER, "items": ITEM}
+_LISTS = {
+    "abilities": ABILITY,
+    "attributes": ATTRIBUTE,
+    "trackers": TRACKER,
+    "items": ITEM,
+    "conditions": CONDITION,
+}
 _WANTED = {
     "string_type": "text",
     "int_type": "a whole number",
@@ -88,14 +95,41 @@ class Tracker(_Part):
         return clean_line(TRACKER, self.name, str(self.value), self.heading, maximum)
 
 
+class Effect(_Part):
+    steps: int = 0
+    """Added to abilities, from -6 to 6."""
+    pips: int = 0
+    """Added to attributes, from -99 to 99."""
+    on: list[str] = Field(default=[], fail_fast=True)
+    """The names of the ratings that it applies to. With none, it applies to every rating."""
+    active: bool | None = None
+    """Whether it is switched on. If left out, it has no switch and always applies."""
+
+    def cleaned(self) -> effects.Effect | None:
+        return effects.clean_effect(self.steps, self.pips, self.on, self.active)
+
+
 class Item(_Part):
     name: str
     text: str = ""
     heading: str = ""
     """The name of its list."""
+    quantity: int = 1
+    effect: Effect | None = None
 
     def line(self) -> Line:
-        return clean_line(ITEM, self.name, self.text, self.heading)
+        effect = self.effect.cleaned() if self.effect else None
+        return clean_line(ITEM, self.name, self.text, self.heading, quantity=self.quantity, effect=effect)
+
+
+class Condition(_Part):
+    name: str
+    effect: Effect | None = None
+    ends_with_scene: bool = False
+
+    def line(self) -> Line:
+        effect = self.effect.cleaned() if self.effect else None
+        return clean_line(CONDITION, self.name, effect=effect, ends_with_scene=self.ends_with_scene)
 
 
 class Portrait(_Part):
@@ -123,18 +157,21 @@ class CharacterFile(_Part):
     format: Literal["twofold.character/1"] = FORMAT
     name: str = Field(examples=["Wren Ashdown"])
     concept: str = ""
+    tags: list[str] = Field(default=[], fail_fast=True)
     abilities: list[Ability] = Field(default=[], max_length=MAX_ROWS)
     attributes: list[Attribute] = Field(default=[], max_length=MAX_ROWS)
     trackers: list[Tracker] = Field(default=[], max_length=MAX_ROWS)
     items: list[Item] = Field(default=[], max_length=MAX_ROWS)
+    conditions: list[Condition] = Field(default=[], max_length=MAX_ROWS)
     notes: str = ""
     gm_note: str = ""
     """Read on import, and never exported."""
     advances: int = 0
     """Not yet spent."""
     npc: bool = False
-    """Exported only for a GM, as `hidden` is."""
+    """Exported only for a GM, as `hidden` and `face_only` are."""
     hidden: bool = False
+    face_only: bool = False
     portrait: Portrait | None = None
 
 
@@ -143,6 +180,12 @@ def _row(line: Line) -> dict[str, Any]:
     if line.kind == TRACKER:
         values = {"value": int(line.value), "maximum": line.maximum and int(line.maximum)}
     row = {"name": line.name, **values, "heading": line.heading}
+    if line.kind == ITEM and (line.quantity != 1 or line.effect):
+        row["quantity"] = line.quantity
+    if line.effect:
+        row["effect"] = line.effect.data
+    if line.ends_with_scene:
+        row["ends_with_scene"] = True
     return {key: value for key, value in row.items() if value != ""}
 
 
@@ -161,6 +204,8 @@ def as_document(sheet: Sheet) -> dict[str, Any]:
         advances=sheet.advances,
         npc=sheet.npc,
         hidden=sheet.hidden,
+        face_only=sheet.face_only,
+        tags=sheet.tags.split(", ") if sheet.tags else [],
         portrait=portrait,
         **lists,
     )
@@ -203,7 +248,7 @@ def _explained(invalid: ValidationError) -> Refused:
         "string_unicode": f"{what} holds a character that is not Unicode.",
     }
     wrong_type = f"{what} must be {_WANTED.get(error['type'])}, not {_GIVEN.get(type(given), 'null')}."
-    place = "".join(f"[{step}]" if isinstance(step, int) else step for step in path)
+    place = "".join(f"[{step}]" if isinstance(step, int) else f".{step}" for step in path).lstrip(".")
     return Refused(f"In {place or 'the character file'}: {messages.get(error['type'], wrong_type)}")
 
 
@@ -224,7 +269,7 @@ def from_document(data: object) -> Sheet:
     with _at("portrait"):
         portrait = file.portrait.picture() if file.portrait else None
     with _at("the character file"):
-        fields = file.model_dump(exclude={"format", "portrait", *_LISTS})
+        fields = file.model_dump(exclude={"format", "portrait", *_LISTS}) | {"tags": ",".join(file.tags)}
         return clean_sheet(lines=lines, portrait=portrait, **fields)
 
 

@@ -3,13 +3,14 @@
 import re
 from typing import NamedTuple
 
-from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
+from characters.effects import Effect, clean_effect
+from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, TRACKER
 from characters.sheets import Line, clean_line
 from common.text import name_key
 
 NAME, CONCEPT, NOTES, GM_NOTE = "name", "concept", "notes", "gm_note"
-ORDER, STATUS = "row order", "npc status"
-NPC, HIDDEN_NPC = "NPC", "Hidden NPC"
+ORDER, STATUS, TAGS = "row order", "npc status", "tags"
+NPC, HIDDEN_NPC, FACE_ONLY_NPC = "NPC", "Hidden NPC", "Face-only NPC"
 _FIELDS = {
     **dict.fromkeys((NAME, "names", "character", "character name", "pc", "npc"), NAME),
     **dict.fromkeys(("pc name", "npc name", "char name", "character's name", "player character"), NAME),
@@ -17,6 +18,7 @@ _FIELDS = {
     CONCEPT: CONCEPT,
     ORDER: ORDER,
     STATUS: STATUS,
+    "character tags": TAGS,
 }
 _LISTS = ("gear", "equipment", "inventory", "items", "possessions", "talents", "spells", "languages")
 _SECTIONS = {
@@ -28,10 +30,17 @@ _SECTIONS = {
 }
 RATED_KINDS = (ABILITY, ATTRIBUTE, TRACKER)
 
-_KINDS = {ABILITY: ABILITY, ATTRIBUTE: ATTRIBUTE, TRACKER: TRACKER, "list": ITEM}
+_KINDS = {ABILITY: ABILITY, ATTRIBUTE: ATTRIBUTE, TRACKER: TRACKER, "list": ITEM, CONDITION: CONDITION}
 _DECLARED = re.compile(rf"(.*)(?<!\\)\(({'|'.join(_KINDS)})(?:: ?(.*))?\)", re.IGNORECASE)
 _LIKE_A_KIND = rf"\((?={'|'.join(_KINDS)})"
 _ITEM = re.compile(r"((?:\\[\\:]|[^:])*+):?(.*)")
+# After a name: `×3 [+1 step +2 pips on Blades | Bows; off]`.
+_QUANTITY = re.compile(r"(.+) ×([0-9]{1,6})")
+_EFFECT = re.compile(
+    r"(.{1,90}) \[(?=[-+;])(?:([-+][0-9]+) steps?)? ?(?:([-+][0-9]+) pips?)?"
+    r"(?: on (.+?))?(?:; (on|off|scene))?\]"
+)
+_LONGEST = 3000
 _BETWEEN_ITEMS = re.compile(r"[,;](?![^()]{0,200}\))(?!\d{3})")
 
 
@@ -67,32 +76,55 @@ def read_header(cell: str) -> Header:
     if len(cell) > 300 or not (found := _DECLARED.fullmatch(cell)):
         return Header(cell)
     name, kind = found[1].strip(), _KINDS[name_key(found[2])] if found[2].isascii() else ""
+    if kind == CONDITION:
+        return Header("", CONDITION)
     return Header("", ITEM, name) if kind == ITEM else Header(name, kind, _unescaped(found[3] or ""))
 
 
 def header_of(line: Line) -> Header:
-    return Header("" if line.kind == ITEM else line.name, line.kind, line.heading)
+    return Header("" if line.kind in (ITEM, CONDITION) else line.name, line.kind, line.heading)
 
 
 def write_header(header: Header) -> str:
     name, kind, heading = header
     if kind == ITEM:
         return f"{heading} (list)".strip()
+    if kind == CONDITION:
+        return "Conditions (condition)"
     if heading:
         return f"{name} ({kind}: {_escaped(heading, _LIKE_A_KIND)})"
     plain = kind != TRACKER and not field_named(name) and read_header(name) == Header(name)
     return name if plain else f"{name} ({kind})"
 
 
-def read_item(typed: str, heading: str) -> Line:
-    """`Rope: 50 feet`. A backslash keeps a colon in the name."""
+def read_item(typed: str, heading: str, kind: str = ITEM) -> Line:
+    """`Rope ×2: 50 feet`. A backslash keeps a colon in the name."""
     found = _ITEM.match(typed)
     assert found
-    return clean_line(ITEM, _unescaped(found[1]), found[2], heading)
+    name, quantity, effect, state = _unescaped(found[1]).strip(), "1", None, ""
+    if len(name) < _LONGEST and (does := _EFFECT.fullmatch(name)):
+        name, steps, pips, on, state = does.groups("")
+        named, active = on.split(" | ") if on else [], {"on": True, "off": False}.get(state)
+        effect = clean_effect(steps.lstrip("+"), pips.lstrip("+"), named, active)
+    if counted := _QUANTITY.fullmatch(name):
+        name, quantity = counted.groups()
+    return clean_line(kind, name, found[2], heading, "", quantity, effect, state == "scene")
+
+
+def _write_effect(line: Line) -> str:
+    steps, pips, on, active = line.effect or Effect()
+    sizes = [
+        f"{by:+} {unit}{'' if abs(by) == 1 else 's'}" for by, unit in ((steps, "step"), (pips, "pip")) if by
+    ]
+    does = " ".join([*sizes, "on", " | ".join(on)] if on else sizes)
+    state = "; scene" if line.ends_with_scene else {None: "", True: "; on", False: "; off"}[active]
+    return f" [{does}{state}]" if does or state else ""
 
 
 def write_item(line: Line) -> str:
-    name = _escaped(line.name, ":")
+    """A name that looks as if it had a quantity or an effect is always followed by its real quantity."""
+    is_plain = line.quantity == 1 and not ("[" in line.name or _QUANTITY.fullmatch(line.name))
+    name = _escaped(line.name + ("" if is_plain else f" ×{line.quantity}") + _write_effect(line), ":")
     return f"{name}: {line.value}" if line.value else name
 
 

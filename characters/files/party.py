@@ -4,11 +4,20 @@ import csv
 import io
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from campaigns.models import Seat
 from characters.files.grids import MAX_COLUMNS
-from characters.files.headers import HIDDEN_NPC, NPC, Header, header_of, write_header, write_item
-from characters.models import ITEM, KINDS, TRACKER, Character, Row
+from characters.files.headers import (
+    FACE_ONLY_NPC,
+    HIDDEN_NPC,
+    NPC,
+    Header,
+    header_of,
+    write_header,
+    write_item,
+)
+from characters.models import CONDITION, ITEM, KINDS, TRACKER, Character, Row
 from characters.sheets import Line, Sheet, line_of
 from common.errors import Refused
 from common.spreadsheet import text_cell
@@ -17,7 +26,7 @@ _BATCH = 40  # Characters. A long read would hold up rolls.
 
 
 def party_of(seat: Seat) -> list[Sheet]:
-    """Everyone in play whom this seat may see. Only a GM's list says who is an NPC."""
+    """Everyone in play whose sheet this seat may read. Only a GM's list says who is an NPC."""
     playing = Character.objects.readable_by(seat).filter(retired=False, extra=False).defer("gm_note")
     sheets: list[Sheet] = []
     shared: dict[Line, Line] = {}  # Most rows recur, and are kept once.
@@ -28,10 +37,9 @@ def party_of(seat: Seat) -> list[Sheet]:
             line = line_of(row)
             lines[row.character_id].append(shared.setdefault(line, line))
         for each in batch:
+            sheet = Sheet(each.name, each.concept, each.notes, tuple(lines[each.pk]), tags=each.tags)
             npc = seat.is_gm and each.seat_id is None
-            sheets.append(
-                Sheet(each.name, each.concept, each.notes, tuple(lines[each.pk]), npc=npc, hidden=each.hidden)
-            )
+            sheets.append(replace(sheet, npc=npc, hidden=each.hidden, face_only=each.face_only))
         last = batch[-1].pk
     return sheets
 
@@ -39,11 +47,13 @@ def party_of(seat: Seat) -> list[Sheet]:
 def _status(sheet: Sheet) -> str:
     if sheet.hidden:
         return HIDDEN_NPC
+    if sheet.face_only:
+        return FACE_ONLY_NPC
     return NPC if sheet.npc else ""
 
 
 def _value(line: Line) -> str:
-    if line.kind == ITEM:
+    if line.kind in (ITEM, CONDITION):
         return write_item(line)
     # Not 7/9, which a spreadsheet takes for a date.
     return f"{line.value} of {line.maximum}" if line.maximum else line.value
@@ -74,10 +84,11 @@ def _written(cells: Iterable[str]) -> bytes:
 def as_csv(sheets: list[Sheet]) -> Iterator[bytes]:
     found = dict.fromkeys(header_of(line) for sheet in sheets for line in sheet.lines)
     headers = sorted(found, key=lambda header: KINDS.index(header.kind))
-    if len(headers) > MAX_COLUMNS - 5:
+    if len(headers) > MAX_COLUMNS - 6:
         raise Refused("The party has more differently named rows than a spreadsheet has columns.")
     places = {header: place for place, header in enumerate(headers)}
     optional = {
+        "Character tags": [sheet.tags for sheet in sheets],
         "NPC status": [_status(sheet) for sheet in sheets],
         "Row order": [_order(sheet, places) for sheet in sheets],
     }

@@ -140,7 +140,7 @@ def _as_own(sheet: Sheet, number: int, preview: Preview) -> Sheet:
             notes = clean_field("notes", f"{notes}\n\n{sheet.gm_note}")
         else:
             preview.remarks.append(f"What is private about {name} is left out: {secret}.")
-    return replace(sheet, notes=notes, gm_note="", npc=False, hidden=False)
+    return replace(sheet, notes=notes, gm_note="", npc=False, hidden=False, face_only=False)
 
 
 def understand(

@@ -6,10 +6,10 @@ from collections import defaultdict
 from characters.files import headers, private
 from characters.files.columns import ROWS, SKIP, STATUSES, Column, column_for
 from characters.files.grids import Cells, Grid
-from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, field_named
+from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, TAGS, field_named
 from characters.files.orientation import Table, find_table
 from characters.files.preview import UNDECIDED, Preview, check_count, quoted
-from characters.models import ITEM
+from characters.models import FACE, HIDDEN, ITEM
 from characters.sheets import Line, Sheet, clean_field, clean_sheet
 from common.errors import Refused
 from common.spreadsheet import cell_text
@@ -114,14 +114,16 @@ class _Draft:
                 column.preview.remark_secret(f"Part of {_uncapitalised(row)}", secret)
         if not cell:
             return
-        if column.meaning in (NAME, CONCEPT):
+        if column.meaning in (NAME, CONCEPT, TAGS):
             self._claim(column.meaning, f"the {column.meaning}", column)
             self.fields[column.meaning] = clean_field(column.meaning, cell)
         elif column.meaning in (ORDER, STATUS):
             self._claim(column.meaning, f"the {column.meaning}", column)
             self.fields[column.meaning] = name_key(cell)
             if column.meaning == STATUS and name_key(cell) not in STATUSES:
-                raise Refused(f"Write {headers.NPC}, {headers.HIDDEN_NPC} or nothing.")
+                raise Refused(
+                    f"Write {headers.NPC}, {headers.FACE_ONLY_NPC}, {headers.HIDDEN_NPC} or nothing."
+                )
         elif column.meaning in (NOTES, GM_NOTE):
             note = clean_field(NOTES, cell)
             notes = self.notes if column.meaning == NOTES else self.secrets
@@ -142,10 +144,20 @@ class _Draft:
         return True
 
     def sheet(self) -> Sheet:
-        npc, hidden = STATUSES[self.fields.get(STATUS, "")]
+        npc, shown = STATUSES[self.fields.get(STATUS, "")]
         name, concept = self.fields.get(NAME, ""), self.fields.get(CONCEPT, "")
         notes, gm_note = "\n\n".join(self.notes), "\n\n".join(self.secrets)
-        return clean_sheet(name, concept, notes, self.lines, gm_note=gm_note, npc=npc, hidden=hidden)
+        return clean_sheet(
+            name,
+            concept,
+            notes,
+            self.lines,
+            gm_note=gm_note,
+            npc=npc,
+            hidden=shown == HIDDEN,
+            face_only=shown == FACE,
+            tags=self.fields.get(TAGS, ""),
+        )
 
 
 def read_table(grid: Grid, preview: Preview) -> None:

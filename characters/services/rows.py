@@ -5,11 +5,12 @@ from typing import Any
 
 from campaigns.log.pen import Pen
 from characters.access import own_character, row_of
+from characters.effects import Effect, clean_effect
 from characters.kinds import AboutRow, HeadingRenamed, RowAdded, RowEdited, RowMoved, RowRemoved
-from characters.models import ATTRIBUTE, ITEM, KINDS, RATINGS, TRACKER, Character, Removal, Row
+from characters.models import ATTRIBUTE, CONDITION, ITEM, KINDS, RATINGS, TRACKER, Character, Removal, Row
 from characters.services import advances, removals
 from characters.services.characters import logged, new_row
-from characters.sheets import MAX_ROWS, MAX_TRACKER, Line, check_lines, clean_line, line_of
+from characters.sheets import MAX_QUANTITY, MAX_ROWS, MAX_TRACKER, Line, check_lines, clean_line, line_of
 from characters.steps import STEPS, stepped
 from characters.trackers import read_change
 from common import db, text
@@ -20,7 +21,7 @@ from rules.notation import parse_scale
 from rules.scores import HUMAN
 
 
-def _log(pen: Pen, kind: type[AboutRow], owner: Character, row: Row, words: str = "", **facts: Any) -> None:
+def log(pen: Pen, kind: type[AboutRow], owner: Character, row: Row, words: str = "", **facts: Any) -> None:
     about = kind(**owner.named, **row.named, **facts)
     pen.append(about, words={"text": words} if words else None, audience=owner.audience_for(row.kind))
 
@@ -44,23 +45,25 @@ def _of_kind(character: Character, kind: str) -> list[Row]:
 def add_row(pen: Pen, *, character: str, line: Line) -> Row:
     owner = own_character(pen.seat, character)
     row = new_row(owner, line, MAX_ROWS)
-    _insert(owner, row)
-    _log_added(pen, owner, row, spent=advances.charge(pen, owner, None, line))
+    insert(owner, row)
+    log_added(pen, owner, row, spent=advances.charge(pen, owner, None, line))
     return row
 
 
-def _insert(owner: Character, row: Row) -> None:
-    """Among the rows of its kind, at its position or else last."""
+def insert(owner: Character, row: Row, key: str = "") -> None:
+    """Among the rows of its kind, at its position or else last. It keeps the `key` it had, if it can."""
     rows = _of_kind(owner, row.kind)
+    if key and all(other.key != key for other in rows):
+        row.key = key
     rows.insert(row.position, row)
     check_lines(map(line_of, rows))
     row.save()
     _arrange(rows)
 
 
-def _log_added(pen: Pen, owner: Character, row: Row, **facts: Any) -> None:
+def log_added(pen: Pen, owner: Character, row: Row, **facts: Any) -> None:
     words = row.value if row.kind == ITEM else ""
-    _log(pen, RowAdded, owner, row, words, after=logged(line_of(row)), **facts)
+    log(pen, RowAdded, owner, row, words, after=logged(line_of(row)), **facts)
 
 
 def _edited(row: Row, edit: Edit) -> Line:
@@ -72,7 +75,7 @@ def _edited(row: Row, edit: Edit) -> Line:
         return line._replace(
             value=str(stepped(row.rating, text.one_of(edit.value, list(STEPS), field="step")))
         )
-    field = text.one_of(edit.field, ("name", "value", "heading", "maximum"), field="field")
+    field = text.one_of(edit.field, ("name", "value", "heading", "maximum", "quantity"), field="field")
     if field == "value" and row.kind != ITEM and not edit.value.strip():
         raise Refused(f"{row.name} needs a value. To take it off the sheet, remove it.", field=field)
     return clean_line(*line._replace(**{field: edit.value}), scale=scale)
@@ -92,6 +95,9 @@ def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> None:
     if (row.kind, edit.field) == (TRACKER, "value"):
         with text.about("value"):
             _change(pen, owner, row, edit.value, edit.was)
+    elif edit.field == "quantity" and edit.value.startswith(("+", "-")):  # So that two people's both count.
+        by = text.whole_number(edit.value.lstrip("+"), field="value", low=-MAX_QUANTITY, high=MAX_QUANTITY)
+        _save(pen, owner, row, Edit("quantity", str(max(0, min(row.quantity + by, MAX_QUANTITY)))))
     else:
         _save(pen, owner, row, edit)
 
@@ -101,7 +107,7 @@ def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
     if after == before:
         return
     field = "value" if edit.field in ("scale", "step") else edit.field
-    now, value = (getattr(line, field) for line in (before, after))
+    now, value = (str(getattr(line, field)) for line in (before, after))
     if edit.was is not None and not _still_holds(row, edit._replace(value=edit.was)):
         raise Overtaken(now[-1] if edit.field == "scale" else now)
     others = (
@@ -110,15 +116,28 @@ def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
     if field == "name":
         check_lines([*map(line_of, others), after])
     spent = advances.charge(pen, owner, before, after)
-    db.update(row, **after._asdict(), name_key=text.name_key(after.name))
+    changed = {name: new for name, new in after._asdict().items() if new != getattr(before, name)}
+    db.update(row, **changed, name_key=text.name_key(after.name))
+    if field == "name" and row.kind in RATINGS:
+        _rename_in_effects(owner, before.name, after.name)
     if field == "heading":
         _arrange([*others, row])
     if (row.kind, field) == (ITEM, "value"):
-        _log(pen, RowEdited, owner, row, value, field="text")
+        log(pen, RowEdited, owner, row, value, field="text")
     else:
         if before.maximum != after.maximum and field == "value":  # Typed together, as 7/9.
             now, value = (f"{line.value}/{line.maximum}".rstrip("/") for line in (before, after))
-        _log(pen, RowEdited, owner, row, field=field, before=now, after=value, spent=spent)
+        log(pen, RowEdited, owner, row, field=field, before=now, after=value, spent=spent)
+
+
+def _rename_in_effects(owner: Character, old: str, new: str) -> None:
+    """Effects follow a rating to its new name. An ability and an attribute may have shared the old one."""
+    is_shared = owner.rows.filter(kind__in=RATINGS, name_key=text.name_key(old)).exists()
+    for source in owner.effect_rows:
+        if (effect := source.effect) and effect.on and effect.covers(old):
+            kept = [name for name in effect.on if is_shared or text.name_key(name) != text.name_key(old)]
+            renamed = clean_effect(effect.steps, effect.pips, [new, *kept], effect.active)
+            db.update(source, effect_data=renamed and renamed.data)
 
 
 def change_tracker(pen: Pen, *, character: str, key: str, change: str, was: str | None = None) -> Row:
@@ -158,10 +177,10 @@ def move_row(pen: Pen, *, character: str, key: str, up: bool) -> None:
     heading = rows[to].heading if to >= 0 else ""
     if heading != row.heading:
         db.update(rows[place], heading=heading)
-        _log(pen, RowEdited, owner, row, field="heading", before=row.heading, after=heading)
+        log(pen, RowEdited, owner, row, field="heading", before=row.heading, after=heading)
     elif to >= 0:
         rows[place], rows[to] = rows[to], rows[place]
-        _log(pen, RowMoved, owner, row, before=place + 1, after=to + 1)
+        log(pen, RowMoved, owner, row, before=place + 1, after=to + 1)
     _arrange(rows)
 
 
@@ -183,8 +202,13 @@ def remove_row(pen: Pen, *, character: str, key: str) -> None:
     row = row_of(owner, key)
     line = line_of(row)
     spent = advances.charge(pen, owner, line, None)
-    _log(pen, RowRemoved, owner, row, before=logged(line), spent=spent)
-    kept = {"key": row.key, "place": _of_kind(owner, row.kind).index(row), "line": line._replace(value="")}
+    log(pen, RowRemoved, owner, row, before=logged(line), spent=spent)
+    kept = {
+        "key": row.key,
+        "place": _of_kind(owner, row.kind).index(row),
+        "line": line._replace(value="", effect=None),
+        "effect": row.effect_data,
+    }
     removals.keep(
         pen, owner, row=kept, value=row.value, spent=spent if advances.pays(pen.seat, owner) else None
     )
@@ -194,11 +218,12 @@ def remove_row(pen: Pen, *, character: str, key: str) -> None:
 def restore_row(pen: Pen, owner: Character, removal: Removal) -> None:
     """A row removed while the sheet was free costs what any new row would, if it no longer is."""
     kept = removal.row or {}
-    line = Line(*kept["line"])._replace(value=removal.value)
+    line = Line(*kept["line"])._replace(value=removal.value, effect=Effect.read(kept.get("effect")))
+    if line.kind == CONDITION:  # It might have ended in the meantime.
+        advances.check_effect(pen, owner, None, line)
     row = new_row(owner, line, kept["place"])
-    row.key = kept["key"]
-    _insert(owner, row)
+    insert(owner, row, kept["key"])
     spent = advances.charge(pen, owner, None, line) if removal.spent is None else 0
     refunded = removal.spent or 0
     db.update(owner, advances=owner.advances + refunded)
-    _log_added(pen, owner, row, restored=True, spent=spent, refunded=refunded)
+    log_added(pen, owner, row, restored=True, spent=spent, refunded=refunded)

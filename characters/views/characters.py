@@ -42,7 +42,7 @@ def edit(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
         on = edit.value == "on"
         if edit.field == "shown":
             characters.set_shown(
-                pen, key=character, shown={"on": FACE, "": HIDDEN}.get(edit.value, edit.value)
+                pen, key=character, shown={"on": FACE, "off": HIDDEN}.get(edit.value, edit.value)
             )
         elif edit.field == "seat":
             characters.hand_over(pen, key=character, seat=edit.value)

@@ -9,6 +9,7 @@ from django.views.decorators.http import require_POST, require_safe
 from campaigns.access import require, seat_in
 from campaigns.http import perform
 from campaigns.models import Role, Seat
+from characters.models import Condition
 from characters.services import template
 from common.http import done, edit_in
 
@@ -18,6 +19,7 @@ def template_context(seat: Seat) -> dict[str, Any]:
     return {
         "seat": seat,
         "template": template.template_of(seat.campaign),
+        "conditions": Condition.objects.visible_to(seat),
         "starters": template.STARTERS,
     }
 

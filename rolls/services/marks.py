@@ -9,8 +9,9 @@ from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Role
 from characters.access import own_character
-from characters.models import Character
+from characters.models import ABILITY, Character
 from common.errors import Conflict
+from common.text import name_key
 from rolls.kinds import MarkCleared, Rolled, Throw
 from rolls.models import Mark
 from rolls.services.judgings import first_seq, judgings
@@ -51,11 +52,17 @@ def leave(campaign: Campaign, character: Character, entry: Entry) -> None:
     if not (campaign.fumble_marks and entry.outcome == "fumble" and entry.audience == TABLE):
         return
     facts = entry.facts_as(Throw)
+    if facts.rating is None:  # Dice from an item's text.
+        return
     task_seq = first_seq(entry)
     # Everyone reads a mark, so it cannot take its task from a hidden call.
     if facts.call and campaign.entries.filter(seq=facts.call, audience=TABLE).exists():
         task_seq = facts.call
-    character.marks.create(row=facts.row, seq=entry.seq, task_seq=task_seq)
+    row = facts.row
+    if facts.rating and not row:  # A roll from a closed sheet does not say whether the ability is on it.
+        named = character.rows.filter(kind=ABILITY, name_key=name_key(facts.rating))
+        row = named.values_list("key", flat=True).first() or ""
+    character.marks.create(row=row, seq=entry.seq, task_seq=task_seq)
 
 
 def follow_correction(campaign: Campaign, character: Character, corrected: Entry) -> None:
@@ -105,4 +112,4 @@ def clear_mark(pen: Pen, *, character: str, seq: int) -> None:
     marked = own_character(pen.seat, character)
     get_object_or_404(marked.marks, seq=seq).delete()
     cleared = MarkCleared(character=marked.key, character_name=marked.name, fumble=seq)
-    pen.append(cleared, audience=marked.audience)
+    pen.append(cleared, audience=marked.sheet_audience)

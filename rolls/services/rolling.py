@@ -7,14 +7,18 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from django.conf import settings
+from django.db.models import Q
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
+from characters import item_dice
 from characters.access import own_character, row_of
-from characters.models import ABILITY, ATTRIBUTE, RATINGS, Character, Row
+from characters.effect_kinds import RollExplained
+from characters.models import ABILITY, ATTRIBUTE, CONDITION, HAS_EFFECT, ITEM, RATINGS, SHEET, Character, Row
+from characters.rated import as_rolled, untrained
 from common import db, text
-from common.errors import Forbidden, Refused, TooMany
+from common.errors import Conflict, Forbidden, Refused, TooMany
 from rolls.kinds import Rolled
 from rolls.services import marks
 from rolls.terms import SEEN_BY, Terms
@@ -22,7 +26,6 @@ from rules.d2 import AttributeTest
 from rules.notation import Roll
 from rules.real_dice import parse_faces
 from rules.results import judge, throw
-from rules.twodx import UNTRAINED
 from rules.typed import Typed, parse_typed
 
 TASK = 200
@@ -51,11 +54,6 @@ class Answering(NamedTuple):
     seq: int
     task: str
     audience: str
-
-
-def untrained(name: str = "") -> Row:
-    """An ability that is not on the sheet."""
-    return Row(key="", kind=ABILITY, name=name, value=str(UNTRAINED))
 
 
 def names_like(name: str, names: Iterable[str]) -> list[str]:
@@ -98,8 +96,29 @@ def roll_row(
 ) -> Entry:
     """With no row, an ability that is not on the sheet."""
     roller = own_character(pen.seat, character)
-    rating = row_of(roller, row) if row else untrained()
+    # One query for the rating and the effects.
+    roller.effect_rows = list(roller.rows.filter(HAS_EFFECT | Q(key=row if row.isalnum() else "")))
+    found = next((each for each in roller.effect_rows if each.key == row), None)
+    rating = found or (row_of(roller, row) if row else untrained())
     return roll_rating(pen, roller, rating, terms, attempt, ask_which_task=ask_which_task)
+
+
+def roll_item(pen: Pen, *, character: str, row: str, dice: str, attempt: Attempt) -> Entry:
+    """Dice that are written in an item's text. The roll names the item, unless the sheet is closed."""
+    roller = own_character(pen.seat, character)
+    item, attempt = row_of(roller, row), attempt.cleaned()
+    if item.kind != ITEM or (dice, True) not in item_dice.pieces(item.value):
+        raise Conflict(f"Those dice are no longer in {item.name}’s text.")
+    task = ": ".join(filter(None, [item.name if roller.shown == SHEET else "", attempt.task]))
+    count_toward_limit(pen.seat)
+    return _throw(
+        pen,
+        item_dice.roll_of(dice),
+        attempt._replace(task=task, changed=""),
+        GMS if roller.hidden else _audience(attempt, pen.seat),
+        **roller.named,
+        by_gm=roller.seat_id not in (None, pen.seat.pk),
+    )
 
 
 def roll_rating(
@@ -130,7 +149,8 @@ def throw_rating(
     if row.kind not in RATINGS:
         raise Refused(f"{row.name} is not an ability or an attribute.")
     _check_scale(pen.seat, bool(terms.on) and not call)
-    roll, attempt = terms.roll_for(row.rating), attempt.cleaned()
+    rated = as_rolled(row, character.effect_rows)
+    roll, attempt = terms.roll_for(rated.rating), attempt.cleaned()
     audience = call.audience if call else GMS if character.hidden else _audience(attempt, pen.seat)
     # A roll answers the mark of its own task, and any that names none.
     task = text.fold(call.task if call else attempt.task)
@@ -139,6 +159,10 @@ def throw_rating(
     if (again := [mark.task for mark in answered if mark.task]) and not (call or attempt.changed):
         raise marks.NothingChanged(again[-1:])
     seqs = [mark.seq for mark in answered]
+    rolled = terms.adjusted(rated.rating)
+    # Even a hidden roll leaves out what is on a closed sheet, since it may be revealed.
+    is_open = character.shown == SHEET
+    effects = [reason for reason in rated.reasons if is_open or reason.kind == CONDITION]
     entry = _throw(
         pen,
         roll,
@@ -147,13 +171,17 @@ def throw_rating(
         character=character.key,
         character_name=character.name,
         rating=row.name,
-        row=row.key,
-        sheet="" if terms.adjusted(row.rating) == row.rating else row.value,
+        row=row.key if is_open else "",
+        sheet=row.value if is_open and rolled != row.rating else "",
+        effects=effects,
         by_gm=character.seat_id not in (None, pen.seat.pk),
         call=call.seq if call else None,
         after_fumble=seqs[-1] if seqs else None,
         also_after=seqs[:-1],
     )
+    if not is_open and (len(effects) < len(rated.reasons) or rolled != rated.rating):
+        about = {"target": entry.seq, "rating": row.name, "sheet": row.value, "effects": list(rated.reasons)}
+        pen.append(RollExplained.model_validate(character.named | about), audience=GMS)
     if seqs and audience == TABLE:  # A mark that went would give a hidden roll away.
         character.marks.filter(seq__in=seqs).delete()
     marks.leave(pen.campaign, character, entry)

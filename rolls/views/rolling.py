@@ -52,7 +52,10 @@ def row(request: HttpRequest, campaign: str) -> HttpResponse:
         attempt = attempt._replace(task=sent.get("again", ""))
 
     def roll(pen: Pen) -> None:
-        terms, asks = Terms.sent(sent), "something_else" not in sent
+        if "dice" in sent:
+            rolling.roll_item(pen, character=character, row=key, dice=sent.get("dice", ""), attempt=attempt)
+            return
+        terms, asks = Terms.at(pen.campaign, sent), "something_else" not in sent
         rolling.roll_row(pen, character=character, row=key, terms=terms, attempt=attempt, ask_which_task=asks)
 
     try:

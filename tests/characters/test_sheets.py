@@ -15,6 +15,8 @@ def test_a_gm_gets_back_all_that_a_sheet_held_and_a_player_no_secret(table):
     sheet = clean_sheet("Spy", lines=lines, gm_note="Traitor", advances=3, hidden=True, portrait=portrait)
     [spy] = table.gm.do(add_characters, sheets=[sheet])
     assert sheet_of(spy, table.gm.seat, with_portrait=True) == sheet
+    assert sheet_of(spy, table.player.seat) == clean_sheet("Spy", npc=True)
+    spy.hidden = False
     assert sheet_of(spy, table.player.seat) == replace(sheet, gm_note="", hidden=False, portrait=None)
     assert table.last.audience == "gm"
 

@@ -13,6 +13,7 @@ BUNDLES = {
         "css/clocks.css",
         "css/play.css",
         "css/feed.css",
+        "css/effects.css",
     ),
     "twofold.js": (
         "vendor/idiomorph-0.8.0.min.js",
@@ -31,6 +32,7 @@ BUNDLES = {
         "js/page.js",
         "js/pictures.js",
         "js/find.js",
+        "js/effects.js",
         "js/live.js",
         "js/story.js",
         "js/feed.js",

@@ -1,0 +1,89 @@
+"""The entries about effects, conditions and gifts."""
+
+from collections.abc import Iterable
+from typing import Annotated
+
+from campaigns.log.kinds import Count, Facts, Key, Name, Names, Seq
+from campaigns.log.references import earlier
+from characters.kinds import AboutRow, AboutSheet, LoggedEffect, Named, Reason
+from common.text import listed
+
+
+class EffectChanged(AboutRow):
+    kind = "sheet.effect"
+    before: LoggedEffect | None = None
+    after: LoggedEffect | None = None
+
+    def sentence(self, names: Names) -> str:
+        before, after = self.before, self.after
+        if after is None:
+            return f"took the effect off {self.named}"
+        had_switch = before and None not in (before.active, after.active)
+        if before and had_switch and before.model_copy(update={"active": after.active}) == after:
+            return f"switched {'on' if after.active else 'off'} {self.named}"
+        return f"gave {self.named} an effect: {after}"
+
+
+class ItemGiven(AboutRow):
+    """Only for those who may read both sheets."""
+
+    kind = "sheet.give"
+    quantity: Count
+    to: Named
+
+    def sentence(self, names: Names) -> str:
+        count = f" ×{self.quantity}" if self.quantity > 1 else ""
+        return f"gave {self.named}{count} to {self.to.character_name}"
+
+    def changes(self) -> Iterable[str]:
+        return [f"sheet:{self.to.character}", *super().changes()]
+
+
+class Ended(Named):
+    condition: Name
+
+
+class ConditionsEnded(Facts):
+    kind = "sheet.lift"
+    family = AboutSheet.family
+    look = "edit"
+    ended: list[Ended]
+
+    def sentence(self, names: Names) -> str:
+        lifted = listed([f"{each.condition} from {each.character_name}" for each in self.ended])
+        return f"lifted {lifted}, as the scene ended"
+
+    def changes(self) -> Iterable[str]:
+        return ["calls", *dict.fromkeys(f"sheet:{each.character}" for each in self.ended)]
+
+
+class ConditionForgotten(Facts):
+    kind = "template.forget"
+    family = "The template"
+    look = "edit"
+    name: Name
+
+    def sentence(self, names: Names) -> str:
+        return f"took {self.name} off the list of conditions"
+
+    def changes(self) -> Iterable[str]:
+        return ["template"]
+
+
+class RollExplained(Facts):
+    """What a roll leaves out, when its character's sheet is for GMs only."""
+
+    kind = "sheet.explain"
+    family = AboutSheet.family
+    look = "edit"
+    character: Key
+    character_name: Name
+    target: Annotated[Seq, earlier("roll")]
+    rating: Name
+    sheet: Name
+    effects: list[Reason] = []
+
+    def sentence(self, names: Names) -> str:
+        effects = f" ({'; '.join(map(str, self.effects))})" if self.effects else ""
+        rating = self.rating or "unlisted ability"
+        return f"rolled #{self.target} from {self.character_name}’s {rating} {self.sheet}{effects}"

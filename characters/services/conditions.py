@@ -1,0 +1,91 @@
+"""Conditions: putting one on a character, and the campaign's list of those to offer again."""
+
+from django.shortcuts import get_object_or_404
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.log.pen import Pen
+from campaigns.models import Role, Seat
+from characters.access import own_character
+from characters.effect_kinds import ConditionForgotten, ConditionsEnded, Ended
+from characters.effects import Effect
+from characters.models import CONDITION, Character, Condition, Row
+from characters.services import rows
+from characters.sheets import Line
+from common import text
+from common.errors import Refused
+
+MAX_REMEMBERED = 60
+# Offered in every campaign, until it has its own of the same name.
+USUAL = (
+    Line(CONDITION, "Wounded", "", effect=Effect(steps=-1, pips=-1)),
+    Line(CONDITION, "Shaken", "", effect=Effect(steps=-1, pips=-1), ends_with_scene=True),
+    Line(CONDITION, "Inspired", "", effect=Effect(steps=1, pips=1), ends_with_scene=True),
+)
+
+
+def offered(seat: Seat) -> dict[str, Line]:
+    """By the key of each name."""
+    own = {
+        each.name_key: Line(
+            CONDITION, each.name, "", effect=each.effect, ends_with_scene=each.ends_with_scene
+        )
+        for each in Condition.objects.visible_to(seat)
+    }
+    return {text.name_key(line.name): line for line in USUAL} | own
+
+
+def apply_offered(pen: Pen, *, character: str, name: str) -> None:
+    """A character who has it already stays as they are."""
+    owner = own_character(pen.seat, character)
+    key = text.name_key(text.clean(name, field="name", required=True))
+    if (line := offered(pen.seat).get(key)) is None:
+        raise Refused(f"“{name}” is no longer on the list of conditions.")
+    if not owner.rows.filter(kind=CONDITION, name_key=key).exists():
+        rows.add_row(pen, character=character, line=line)
+        if pen.seat.is_gm and not owner.hidden:
+            pen.campaign.conditions.filter(name_key=key).update(secret=False)
+
+
+def apply_new(pen: Pen, *, character: str, line: Line) -> None:
+    rows.add_row(pen, character=character, line=line)
+    _remember(pen, own_character(pen.seat, character), line)
+
+
+def _remember(pen: Pen, owner: Character, line: Line) -> None:
+    """What the table is offered changes only for what the table saw, and only a GM rewrites it."""
+    known, key = pen.campaign.conditions, text.name_key(line.name)
+    found = known.filter(name_key=key).first()
+    if found and not found.secret:
+        if owner.hidden or not pen.seat.is_gm:
+            return
+    elif known.filter(secret=owner.hidden).exclude(name_key=key).count() >= MAX_REMEMBERED:
+        return
+    condition = found or Condition(campaign=pen.campaign, name_key=key)
+    condition.name, condition.effect = line.name, line.effect
+    condition.ends_with_scene, condition.secret = line.ends_with_scene, owner.hidden
+    condition.save()
+
+
+def forget(pen: Pen, *, name: str) -> None:
+    """Those who have it keep it."""
+    pen.require(Role.GM)
+    key = text.name_key(text.clean(name, field="name", required=True))
+    condition = get_object_or_404(pen.campaign.conditions, name_key=key)
+    condition.delete()
+    pen.append(ConditionForgotten(name=condition.name), audience=GMS if condition.secret else TABLE)
+
+
+def end_with_scene(pen: Pen) -> None:
+    """Lifts every condition in the campaign that lasts only for the scene."""
+    ending = Row.objects.filter(character__campaign=pen.campaign, ends_with_scene=True)
+    found = ending.order_by("character", "position").values_list(
+        "character__key", "character__name", "character__hidden", "name"
+    )
+    ended: dict[str, list[Ended]] = {}
+    for key, name, hidden, condition in found:
+        each = Ended(character=key, character_name=name, condition=condition)
+        ended.setdefault(GMS if hidden else TABLE, []).append(each)
+    if ended:
+        ending.delete()
+    for audience, lifted in ended.items():
+        pen.append(ConditionsEnded(ended=lifted), audience=audience)

@@ -1,0 +1,92 @@
+"""The pop-up for conditions, items and effects, and what it sends."""
+
+from django.http import HttpRequest, HttpResponse, QueryDict
+from django.shortcuts import render
+from django.views.decorators.http import require_POST, require_safe
+
+from campaigns.access import seat_in
+from campaigns.http import perform
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from characters.access import own_character, row_of, rows_of
+from characters.effects import Effect, clean_effect
+from characters.models import CONDITION, Character
+from characters.services import conditions, items
+from characters.sheets import clean_line
+from common.http import done
+
+
+def _effect_in(sent: QueryDict) -> Effect | None:
+    named = [*sent.getlist("on"), *filter(str.strip, sent.get("also", "").split(","))]
+    active = {"on": True, "off": False}.get(sent.get("active", ""))
+    return clean_effect(sent.get("steps", ""), sent.get("pips", ""), named, active)
+
+
+@require_safe
+def condition_picker(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign)
+    owner = own_character(seat, character)
+    context = {"seat": seat, "character": owner, "rows": rows_of(owner), "offered": conditions.offered(seat)}
+    return render(request, "characters/_conditions.html", context)
+
+
+@require_POST
+def add_condition(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    sent, name = request.POST, request.POST.get("name", "")
+
+    def add(pen: Pen) -> None:
+        if "new" in sent:
+            own_character(pen.seat, character)
+            line = clean_line(CONDITION, name, effect=_effect_in(sent), ends_with_scene="ends" in sent)
+            conditions.apply_new(pen, character=character, line=line)
+        else:
+            conditions.apply_offered(pen, character=character, name=name)
+
+    perform(request, campaign, add)
+    return done()
+
+
+@require_POST
+def forget_condition(request: HttpRequest, campaign: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: conditions.forget(pen, name=request.POST.get("name", "")), Role.GM)
+    return done()
+
+
+@require_safe
+def row_menu(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    """With `?effect`, only the effect."""
+    seat = seat_in(request.user, campaign)
+    owner = own_character(seat, character)
+    others = Character.objects.visible_to(seat).filter(retired=False, extra=False).exclude(pk=owner.pk)
+    context = {
+        "seat": seat,
+        "character": owner,
+        "row": row_of(owner, row),
+        "rows": rows_of(owner),
+        "others": others.order_by("name").values_list("key", "name", "seat_id"),
+        "only_effect": "effect" in request.GET,
+    }
+    return render(request, "characters/_item.html", context)
+
+
+@require_POST
+def set_effect(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    sent = request.POST
+
+    def change(pen: Pen) -> None:
+        if "switch" in sent:
+            items.switch(pen, character=character, key=row, on=sent["switch"] == "on")
+        else:
+            items.set_effect(pen, character=character, key=row, effect=_effect_in(sent), was=sent.get("was"))
+
+    perform(request, campaign, change)
+    return done()
+
+
+@require_POST
+def give(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    to, count = request.POST.get("to", ""), request.POST.get("quantity", "")
+    perform(
+        request, campaign, lambda pen: items.give(pen, character=character, key=row, to=to, quantity=count)
+    )
+    return done()
