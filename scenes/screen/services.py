@@ -19,7 +19,7 @@ from scenes.screen.models import Screen
 CODE_MINUTES = 10
 MAX_WAITING = 1000
 MAX_PAIRED = 10
-# No vowels, so that a code spells nothing, and nothing that looks like something else from a sofa.
+# None that looks like another from a sofa, and no vowels to spell anything with.
 _LETTERS = "CDFHJKMNPQRTVWXY234679"
 
 

@@ -3,6 +3,9 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from django.urls import reverse
+from markupsafe import Markup
+
 from campaigns.access import names
 from campaigns.kinds import Revealed
 from campaigns.live.listeners import onlooker
@@ -15,6 +18,9 @@ from rolls.services.mistakes import stands
 from scenes.models import Member
 from scenes.screen.kinds import ScreenCleared
 from scenes.stage import Stage, live_stage
+from world.kinds import NoteShown, NoteWithdrawn
+from world.models import Note
+from world.prose import prose
 
 # Rolls this close together, such as a call's answers, share the screen.
 TOGETHER = timedelta(seconds=20)
@@ -22,7 +28,7 @@ MOST_ROLLS = 6
 MOST_TURNS = 12
 _LOOK_BACK = 40
 # Each of these takes the place of what was shown and rolled before it.
-_CUES = (ScreenCleared.kind,)
+_CUES = (NoteShown.kind, ScreenCleared.kind)
 
 
 class Roll(NamedTuple):
@@ -33,6 +39,12 @@ class Roll(NamedTuple):
     line: str
     outcome: str
     result: Explained
+
+
+class Shown(NamedTuple):
+    key: str
+    title: str
+    html: Markup
 
 
 def _thrown(seat: Seat, after: int) -> list[Entry]:
@@ -64,6 +76,23 @@ def _rolls(seat: Seat, after: int) -> list[Roll]:
     return rolls
 
 
+def _shown(seat: Seat, cue: Entry | None) -> Shown | None:
+    """A note that was taken back stays off the screen until it is shown again."""
+    if not (cue and isinstance(cue.facts, NoteShown)):
+        return None
+    note = Note.objects.visible_to(seat).filter(key=cue.facts.note).first()
+    withdrawn = Entry.objects.visible_to(seat).filter(kind=NoteWithdrawn.kind, seq__gt=cue.seq)
+    if note is None or withdrawn.filter(facts_text__contains=note.key).exists():
+        return None
+    # The screen has its own address for pictures, since it has no seat.
+    theirs = reverse("picture", args=[seat.campaign.key, note.key]).removesuffix(note.key)
+    ours = reverse("screen_picture", args=[note.key]).removesuffix(note.key)
+    html = prose(note.text, seat, note, offers=False)
+    return Shown(
+        note.key, note.title, html.replace(Markup(f'<img src="{theirs}'), Markup(f'<img src="{ours}'))
+    )
+
+
 def _order(stage: Stage) -> list[list[Member]]:
     """A long order is shown a page at a time, with whoever is up."""
     groups = stage.groups
@@ -79,5 +108,5 @@ def context(campaign: Campaign) -> dict[str, Any]:
         "stage": stage,
         "order": _order(stage) if stage else [],
         "rolls": _rolls(seat, cue.seq if cue else 0),
-        "note": None,
+        "note": _shown(seat, cue),
     }

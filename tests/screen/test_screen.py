@@ -8,12 +8,14 @@ from django.utils import timezone
 from PIL import Image
 
 from campaigns.live.listeners import read
+from campaigns.pictures.services import add_picture
 from characters.services.portraits import set_portrait
 from scenes.clocks.services import add_clock
 from scenes.screen import rates, services
 from scenes.screen.models import Screen
 from scenes.screen.views import COOKIE
 from tests.archives.zips import exported, unpack
+from world import services as notes
 
 
 def code_on(tv):
@@ -114,3 +116,30 @@ def test_it_gets_only_the_portraits_of_its_own_tables_open_characters(table, tv)
     assert tv.get(f"/screen/portraits/{table.wren.key}")["Content-Type"] == "image/webp"
     assert tv.get(f"/screen/portraits/{npc.key}").status_code == 404
     assert Client().get(f"/screen/portraits/{table.wren.key}").status_code == 404
+
+
+def test_a_note_is_shown_with_its_picture_but_not_its_secrets_until_it_is_taken_down(table, tv):
+    chart, trap = (add_picture(table.gm.seat, image(format)).key for format in ("PNG", "JPEG"))
+    body = f"Low tide. ![Chart](picture:{chart})\n\n> [!secret]\n> Mined. ![Trap](picture:{trap})"
+    note = table.gm.do(notes.add_note, title="The reef", body=body, audience="table")
+    assert "Low tide" not in tv.get("/screen/").text
+    table.gm.do(notes.show_note, key=note.key)
+    page = tv.get("/screen/").text
+    assert "Low tide" in page and f'src="/screen/pictures/{chart}' in page
+    assert "Mined" not in page and trap not in page
+    assert [tv.get(f"/screen/pictures/{key}").status_code for key in (chart, trap)] == [200, 404]
+    table.gm.post("clear_screen")
+    assert "Low tide" not in tv.get("/screen/").text
+
+
+def test_a_note_for_some_players_or_taken_back_is_not_on_it(table, tv):
+    note = table.gm.do(notes.add_note, title="The coat", body="", audience=[table.player.seat.key])
+    before = table.last.seq
+    table.gm.do(notes.show_note, key=note.key)
+    assert "parts" not in tv.get(f"/screen/news?after={before}").text
+    shared = table.gm.do(notes.add_note, title="The reef", body="", audience="table")
+    table.gm.do(notes.show_note, key=shared.key)
+    table.gm.do(notes.remove_note, key=shared.key)
+    assert "The reef" not in tv.get("/screen/").text
+    table.gm.do(notes.restore_note, key=shared.key)
+    assert "The reef" not in tv.get("/screen/").text
