@@ -10,10 +10,10 @@ from campaigns.access import require, seat_in
 from campaigns.http import perform
 from campaigns.models import Role, Seat
 from common.http import done
-from common.limits import counts
+from common.limits import counts, rates
 from common.limits.counts import Meter
 from common.limits.decorators import address
-from scenes.screen import rates, services
+from scenes.screen import services
 
 
 def context(seat: Seat) -> dict[str, Any]:

@@ -16,10 +16,10 @@ from campaigns.live.streams import cursor_in, hold_open, read_once
 from campaigns.models import Seat
 from campaigns.pictures.views import serve
 from characters.access import character_for
-from common.limits import counts
+from common.limits import counts, rates
 from common.limits.counts import Meter
 from common.limits.decorators import address
-from scenes.screen import rates, services, showing
+from scenes.screen import services, showing
 
 COOKIE = "twofold_screen"
 FOLLOWS = "screen?"

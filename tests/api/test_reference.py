@@ -10,6 +10,7 @@ from django.urls import resolve, reverse
 
 from campaigns.services.invites import create_invite
 from common.marks import marks_of
+from scenes.clocks.services import add_clock
 from tests.cast import Table
 from tests.verify.playing import call
 
@@ -40,6 +41,7 @@ def test_each_request_runs_as_it_is_copied(site, api):
         "CHARACTER": table.wren.key,
         "CALL": call(table, "ability", "Lore").key,
         "CODE": table.gm.do(create_invite, role="player").code,
+        "CLOCK": table.gm.do(add_clock, name="The tide", segments="4").key,
     }
     with httpx.Client(base_url=site.url, trust_env=False) as client:
         page, paths = client.get("/api/docs").text, client.get("/api/openapi.json").json()["paths"]

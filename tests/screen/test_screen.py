@@ -10,8 +10,9 @@ from PIL import Image
 from campaigns.live.listeners import read
 from campaigns.pictures.services import add_picture
 from characters.services.portraits import set_portrait
+from common.limits import rates
 from scenes.clocks.services import add_clock
-from scenes.screen import rates, services
+from scenes.screen import services
 from scenes.screen.models import Screen
 from scenes.screen.views import COOKIE
 from tests.archives.zips import exported, unpack

@@ -15,13 +15,14 @@ from campaigns.log.verify.report import Unsound
 from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Campaign, Invite, Role, Seat
 from common import db
+from scenes.screen.models import Screen
 from twofold.accounts.models import Link
 from twofold.api.models import Token
 from twofold.backups import files, lock, versions
 from twofold.serving import disk
 
 # Any of these may have been revoked or used since the backup was taken.
-CREDENTIALS = (Session, Token, Link, Invite)
+CREDENTIALS = (Session, Token, Link, Invite, Screen)
 SIGNED_OUT = "Everyone is signed out. API tokens, invites and one-time links need making again."
 
 
