@@ -5,7 +5,7 @@ from typing import Annotated
 
 from campaigns.log.kinds import Count, Facts, Key, Name, Names, Seq
 from campaigns.log.references import earlier
-from characters.kinds import AboutRow, AboutSheet, LoggedEffect, Named, Reason
+from characters.kinds import AboutRow, AboutSheet, LoggedEffect, LoggedRow, Named, Reason
 from common.text import listed
 
 
@@ -61,13 +61,20 @@ class ConditionForgotten(Facts):
     kind = "template.forget"
     family = "The template"
     look = "edit"
-    name: Name
+    condition: LoggedRow
 
     def sentence(self, names: Names) -> str:
-        return f"took {self.name} off the list of conditions"
+        return f"took {self.condition.name} off the list of conditions"
 
     def changes(self) -> Iterable[str]:
         return ["template"]
+
+
+class ConditionRemembered(ConditionForgotten):
+    kind = "template.remember"
+
+    def sentence(self, names: Names) -> str:
+        return f"put {self.condition.name} back on the list of conditions"
 
 
 class RollExplained(Facts):

@@ -33,5 +33,6 @@ urlpatterns = [
     path("template/", template.page, name="template"),
     path("template/edit", template.edit, name="edit_template"),
     path("template/forget", effects.forget_condition, name="forget_condition"),
+    path("template/remember/<seq:seq>", effects.remember_condition, name="remember_condition"),
     path("template/starter", template.starter, name="use_starter"),
 ]

@@ -111,6 +111,7 @@ def print_character(request: HttpRequest, campaign: str, character: str) -> Http
     seat = seat_in(request.user, campaign)
     shown = sheet_for(seat, character)
     context = {
+        "seat": seat,
         "campaign": seat.campaign,
         "character": shown,
         "rows": layout.by_kind(sheet_of(shown)),

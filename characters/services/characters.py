@@ -14,9 +14,10 @@ from characters.models import ATTRIBUTE, FACE, HIDDEN, ITEM, SHEET, SHOWN, TRACK
 from characters.services import advances
 from characters.services.template import starting_lines
 from characters.sheets import LIMITS, Line, Sheet, clean_field, clean_sheet, sheet_of
-from characters.signals import left_play
+from characters.signals import entered_play, left_play
 from common import db, text
 from common.errors import Forbidden, Refused
+from common.secret_blocks import refuse_secrets
 from common.text import Edit
 
 MAX_CHARACTERS = 5000
@@ -72,6 +73,7 @@ def _new(pen: Pen, sheet: Sheet) -> Character:
     if not is_gm and (sheet.hidden or sheet.face_only or sheet.gm_note):
         secret = "has a GM’s note" if sheet.gm_note else "is a hidden NPC"
         raise Forbidden(f"{sheet.name} {secret}, which only a GM can add.")
+    refuse_secrets(sheet.notes, field="notes")
     return Character(
         campaign=pen.campaign,
         seat=None if is_gm and (sheet.npc or sheet.hidden or sheet.face_only) else pen.seat,
@@ -157,6 +159,8 @@ def edit_character(pen: Pen, *, key: str, edit: Edit) -> None:
     value, now = clean_field(field, edit.value), getattr(character, field)
     if not text.is_change(now, value, edit.was):
         return
+    if field == "notes":
+        refuse_secrets(value, field=field)
     db.update(character, **{field: value})
     if field == "name":
         renamed = kinds.CharacterRenamed(**character.named, field="name", before=now, after=value)
@@ -179,12 +183,15 @@ def set_shown(pen: Pen, *, key: str, shown: str = FACE) -> None:
         return
     if character.seat_id is not None:
         raise Refused("Only an NPC can be hidden.", field="shown")
+    was_hidden = character.hidden
     db.update(character, hidden=shown == HIDDEN, face_only=shown == FACE)
     if character.hidden:
         pen.append(kinds.CharacterHidden(**character.named))
         left_play.send(Character, pen=pen, character=character)
     else:
         pen.append(kinds.CharacterShown(**character.named, face_only=character.face_only))
+        if was_hidden:
+            entered_play.send(Character, pen=pen, character=character)
 
 
 def hand_over(pen: Pen, *, key: str, seat: str) -> None:
@@ -194,8 +201,11 @@ def hand_over(pen: Pen, *, key: str, seat: str) -> None:
     players = pen.campaign.seats.exclude(user=None).exclude(role=Role.SPECTATOR)
     owner = get_object_or_404(players, key=text.clean(seat, field="seat")).pk if seat else None
     if owner != character.seat_id:
+        was_hidden = character.hidden
         db.update(character, seat_id=owner, hidden=False, face_only=False, extra=False)
         pen.append(kinds.CharacterHanded(**character.named, seat=seat or None))
+        if was_hidden:
+            entered_play.send(Character, pen=pen, character=character)
 
 
 def set_retired(pen: Pen, *, key: str, retired: bool) -> None:

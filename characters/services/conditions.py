@@ -6,13 +6,14 @@ from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character
-from characters.effect_kinds import ConditionForgotten, ConditionsEnded, Ended
-from characters.effects import Effect
-from characters.models import CONDITION, Character, Condition, Row
+from characters.effect_kinds import ConditionForgotten, ConditionRemembered, ConditionsEnded, Ended
+from characters.effects import Effect, clean_effect
+from characters.models import CONDITION, Condition, Row
 from characters.services import rows
-from characters.sheets import Line
+from characters.services.characters import logged
+from characters.sheets import Line, clean_line
 from common import text
-from common.errors import Refused
+from common.errors import Conflict, Refused
 
 MAX_REMEMBERED = 60
 # Offered in every campaign, until it has its own of the same name.
@@ -23,14 +24,14 @@ USUAL = (
 )
 
 
+def _line(condition: Condition) -> Line:
+    line = Line(CONDITION, condition.name, "", effect=condition.effect)
+    return line._replace(ends_with_scene=condition.ends_with_scene)
+
+
 def offered(seat: Seat) -> dict[str, Line]:
     """By the key of each name."""
-    own = {
-        each.name_key: Line(
-            CONDITION, each.name, "", effect=each.effect, ends_with_scene=each.ends_with_scene
-        )
-        for each in Condition.objects.visible_to(seat)
-    }
+    own = {each.name_key: _line(each) for each in Condition.objects.visible_to(seat)}
     return {text.name_key(line.name): line for line in USUAL} | own
 
 
@@ -48,21 +49,21 @@ def apply_offered(pen: Pen, *, character: str, name: str) -> None:
 
 def apply_new(pen: Pen, *, character: str, line: Line) -> None:
     rows.add_row(pen, character=character, line=line)
-    _remember(pen, own_character(pen.seat, character), line)
+    _remember(pen, line, secret=own_character(pen.seat, character).hidden)
 
 
-def _remember(pen: Pen, owner: Character, line: Line) -> None:
+def _remember(pen: Pen, line: Line, *, secret: bool) -> None:
     """What the table is offered changes only for what the table saw, and only a GM rewrites it."""
     known, key = pen.campaign.conditions, text.name_key(line.name)
     found = known.filter(name_key=key).first()
     if found and not found.secret:
-        if owner.hidden or not pen.seat.is_gm:
+        if secret or not pen.seat.is_gm:
             return
-    elif known.filter(secret=owner.hidden).exclude(name_key=key).count() >= MAX_REMEMBERED:
+    elif known.filter(secret=secret).exclude(name_key=key).count() >= MAX_REMEMBERED:
         return
     condition = found or Condition(campaign=pen.campaign, name_key=key)
     condition.name, condition.effect = line.name, line.effect
-    condition.ends_with_scene, condition.secret = line.ends_with_scene, owner.hidden
+    condition.ends_with_scene, condition.secret = line.ends_with_scene, secret
     condition.save()
 
 
@@ -72,7 +73,24 @@ def forget(pen: Pen, *, name: str) -> None:
     key = text.name_key(text.clean(name, field="name", required=True))
     condition = get_object_or_404(pen.campaign.conditions, name_key=key)
     condition.delete()
-    pen.append(ConditionForgotten(name=condition.name), audience=GMS if condition.secret else TABLE)
+    pen.append(
+        ConditionForgotten(condition=logged(_line(condition))), audience=GMS if condition.secret else TABLE
+    )
+
+
+def remember_again(pen: Pen, *, seq: int) -> None:
+    """Undoes the entry that forgot a condition."""
+    pen.require(Role.GM)
+    entry = pen.campaign.entries.filter(seq=seq, kind=ConditionForgotten.kind).first()
+    if entry is None:
+        raise Conflict("No condition was forgotten there.")
+    was = entry.facts_as(ConditionForgotten).condition
+    if pen.campaign.conditions.filter(name_key=text.name_key(was.name)).exists():
+        raise Conflict(f"{was.name} is on the list again already.")
+    effect = clean_effect(**was.effect.model_dump()) if was.effect else None
+    line = clean_line(CONDITION, was.name, effect=effect, ends_with_scene=was.ends_with_scene)
+    _remember(pen, line, secret=entry.audience != TABLE)
+    pen.append(ConditionRemembered(condition=was), audience=entry.audience)
 
 
 def end_with_scene(pen: Pen) -> None:

@@ -2,6 +2,7 @@
 
 from django.http import HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
 from campaigns.access import seat_in
@@ -13,7 +14,7 @@ from characters.effects import Effect, clean_effect
 from characters.models import CONDITION, Character
 from characters.services import conditions, items
 from characters.sheets import clean_line
-from common.http import done
+from common.http import done, offer_undo
 
 
 def _effect_in(sent: QueryDict) -> Effect | None:
@@ -48,7 +49,14 @@ def add_condition(request: HttpRequest, campaign: str, character: str) -> HttpRe
 
 @require_POST
 def forget_condition(request: HttpRequest, campaign: str) -> HttpResponse:
-    perform(request, campaign, lambda pen: conditions.forget(pen, name=request.POST.get("name", "")), Role.GM)
+    name = request.POST.get("name", "")
+    [entry] = perform(request, campaign, lambda pen: conditions.forget(pen, name=name), Role.GM).entries
+    return offer_undo(done(), f"Forgot {name}.", reverse("remember_condition", args=[campaign, entry.seq]))
+
+
+@require_POST
+def remember_condition(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+    perform(request, campaign, lambda pen: conditions.remember_again(pen, seq=seq), Role.GM)
     return done()
 
 
