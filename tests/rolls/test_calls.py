@@ -141,11 +141,11 @@ def test_a_hidden_npcs_scale_shows_only_if_the_gm_chooses(table):
 def test_a_hidden_calls_task_does_not_reach_a_fumble_mark(table, load_dice, meant):
     npc = table.npc()
     asked = call(table, npc, rating="Blades", task="the ambush")
-    table.gm.post("edit_character", npc, field="shown", value="on")
+    table.gm.post("edit_character", npc, field="shown", value="sheet")
     load_dice(1, 1)
     table.gm.post("answer_call", asked, npc)
     table.gm.post("rejudge", table.last.seq, meant=meant)
-    page = table.spectator.get("table").text
+    page = table.spectator.get("sheet", npc).text
     assert "Fumbled" in page and "ambush" not in page
 
 
