@@ -16,12 +16,8 @@ from common import text
 from common.errors import Conflict, Refused
 
 MAX_REMEMBERED = 60
-# Offered in every campaign, until it has its own of the same name.
-USUAL = (
-    Line(CONDITION, "Wounded", "", effect=Effect(steps=-1, pips=-1)),
-    Line(CONDITION, "Shaken", "", effect=Effect(steps=-1, pips=-1), ends_with_scene=True),
-    Line(CONDITION, "Inspired", "", effect=Effect(steps=1, pips=1), ends_with_scene=True),
-)
+# Offered until a campaign has its own of that name: the steps or pips, and whether it ends with the scene.
+USUAL = {"Wounded": (-1, False), "Shaken": (-1, True), "Inspired": (1, True)}
 
 
 def _line(condition: Condition) -> Line:
@@ -31,8 +27,11 @@ def _line(condition: Condition) -> Line:
 
 def offered(seat: Seat) -> dict[str, Line]:
     """By the key of each name."""
-    own = {each.name_key: _line(each) for each in Condition.objects.visible_to(seat)}
-    return {text.name_key(line.name): line for line in USUAL} | own
+    campaign, usual = seat.campaign, {}
+    for name, (by, ends) in USUAL.items():
+        effect = Effect(by if campaign.has_abilities else 0, by if campaign.has_attributes else 0)
+        usual[text.name_key(name)] = Line(CONDITION, name, "", effect=effect, ends_with_scene=ends)
+    return usual | {each.name_key: _line(each) for each in Condition.objects.visible_to(seat)}
 
 
 def apply_offered(pen: Pen, *, character: str, name: str) -> None:
