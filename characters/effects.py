@@ -34,7 +34,9 @@ class Effect(NamedTuple):
 
     @classmethod
     def read(cls, data: dict[str, Any] | None) -> "Effect | None":
-        return cls(**data | {"on": tuple(data.get("on", ()))}) if data else None
+        if not data:
+            return None
+        return cls(data["steps"], data["pips"], tuple(data.get("on", ())), data.get("active"))
 
     @property
     def data(self) -> dict[str, Any]:

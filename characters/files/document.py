@@ -269,8 +269,8 @@ def from_document(data: object) -> Sheet:
     with _at("portrait"):
         portrait = file.portrait.picture() if file.portrait else None
     with _at("the character file"):
-        fields = file.model_dump(exclude={"format", "portrait", *_LISTS}) | {"tags": ",".join(file.tags)}
-        return clean_sheet(lines=lines, portrait=portrait, **fields)
+        fields = file.model_dump(exclude={"format", "portrait", "tags", *_LISTS})
+        return clean_sheet(lines=lines, portrait=portrait, tags=",".join(file.tags), **fields)
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -67,6 +67,7 @@ def row(request: HttpRequest, campaign: str) -> HttpResponse:
             "tasks": fumbled.tasks,
             "task_is_named": bool(attempt.task.strip()),
             "changes": marks.CHANGES,
+            "form": "asking" if "asking" in sent else "roller",
         }
         return _rising(render_to_string("rolls/_what_changed.html", context), status=202)
 

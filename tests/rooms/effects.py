@@ -4,6 +4,7 @@ from characters.effects import Effect
 from characters.services import conditions, items, rows
 from characters.services.characters import set_shown
 from characters.sheets import clean_line
+from rolls.services.rolling import Attempt, roll_item
 from tests.rooms import Route, gets
 
 ROUTES = {
@@ -25,7 +26,8 @@ def furnish(world):
     table.gm.do(set_shown, key=world.villain.key)
     for character in (table.wren, world.villain):
         table.gm.do(conditions.apply_new, character=character.key, line=soaked)
-    table.gm.do(rows.add_row, character=table.wren.key, line=sabre)
+    key = table.gm.do(rows.add_row, character=table.wren.key, line=sabre).key
+    table.player.do(roll_item, character=table.wren.key, row=key, dice="2d6", attempt=Attempt())
 
 
 def plant(world, marker):
