@@ -1,13 +1,15 @@
 """A sheet's rows, ready to draw as a roller."""
 
 from collections import defaultdict
-from collections.abc import Iterable
-from functools import lru_cache
+from fractions import Fraction
+from functools import cache, lru_cache
+from itertools import accumulate
 
 from markupsafe import Markup
 
 from campaigns.models import Campaign
-from characters.models import ABILITY, ITEM, TRACKER, Character, Row
+from characters.models import ABILITY, TRACKER, Row
+from characters.rated import Rated, as_rolled, ratings_of, untrained
 from common.errors import Refused
 from common.macros import macros
 from rolls.previews import preview
@@ -15,26 +17,35 @@ from rolls.services.marks import Fumble, fumbles
 from rolls.terms import Terms
 from rules.notation import parse_rating, parse_score
 from rules.scores import HUMAN, PIPS
+from rules.twodx import ABILITIES, DIFFICULTIES, AbilityRoll
+
+
+Marks = dict[tuple[int, str], list[Fumble]]
 
 
 class SheetRows:
-    def __init__(self, rows: Iterable[Row] = ()) -> None:
-        # Ratings are (key, name, value, heading): a sheet has many, and templates unpack tuples fastest.
-        self.abilities: list[tuple[str, str, str, str]] = []
-        self.attributes: list[tuple[str, str, str, str]] = []
-        self.trackers: list[Row] = []
-        self.lists: dict[str, list[Row]] = {}
-        for row in rows:
-            self.add(row)
+    """One character's rows, with each rating as it will be rolled."""
 
-    def add(self, row: Row) -> None:
-        if row.kind == ITEM:
-            self.lists.setdefault(row.heading, []).append(row)
-        elif row.kind == TRACKER:
-            self.trackers.append(row)
-        else:
-            ratings = self.abilities if row.kind == ABILITY else self.attributes
-            ratings.append((row.key, row.name, row.value, row.heading))
+    def __init__(self, rows: list[Row]) -> None:
+        self.all = rows
+        ratings = ratings_of(rows)
+        self.abilities = [rated for rated in ratings if rated.kind == ABILITY]
+        self.attributes = [rated for rated in ratings if rated.kind != ABILITY]
+        self.trackers = [row for row in rows if row.kind == TRACKER]
+
+    @property
+    def anything_else(self) -> Rated:
+        return as_rolled(untrained(), self.all)._replace(name="Anything else")
+
+    @property
+    def gauges(self) -> list[Row]:
+        """The trackers, starting with those that can be drawn as bars."""
+        return sorted(self.trackers, key=lambda row: not row.maximum)
+
+    @property
+    def foremost(self) -> list[Rated]:
+        """For a row that has room for only a few, so that both rule sets are among the first."""
+        return [*self.abilities[:2], *self.attributes[:1], *self.abilities[2:], *self.attributes[1:]]
 
 
 def on_human_scale(value: str) -> str:
@@ -45,7 +56,7 @@ def on_human_scale(value: str) -> str:
 
 
 @lru_cache(maxsize=2048)
-def rating_cell(value: str, terms: Terms) -> Markup:
+def rating_cell(value: str, terms: Terms, macro: str = "cell") -> Markup:
     """A pure function of notation, so it can be kept without regard to who asked."""
     rating = parse_rating(value)
     try:
@@ -53,22 +64,23 @@ def rating_cell(value: str, terms: Terms) -> Markup:
     except Refused:
         odds = None
     rolled = terms.adjusted(rating)
-    return Markup(macros("_dice.html").cell(rolled, rolled != rating, odds))
+    return Markup(getattr(macros("rolls/_roller.html"), macro)(rolled, rolled != rating, odds))
 
 
-def problem_with(terms: Terms) -> str:
-    """Why attributes have no odds under these terms, if they have none."""
-    try:
-        terms.opposition()
-    except Refused as refusal:
-        return refusal.message
-    return ""
+@cache
+def odds_by_dice() -> dict[str, list[list[str | int]]]:
+    """For each pair of dice at each difficulty: the chance, then where each band of its bar starts."""
+
+    def odds(roll: AbilityRoll) -> list[str | int]:
+        shown = preview(roll)
+        shares = [share for share in shown.odds.values() if share]
+        return [shown.figure, *(round(100 * start) for start in accumulate(shares[:-1], initial=Fraction()))]
+
+    return {str(dice): [odds(AbilityRoll(dice, each)) for each in DIFFICULTIES] for dice in ABILITIES}
 
 
-def marks_by_row(
-    campaign: Campaign, character: Character | None = None
-) -> dict[tuple[int, str], list[Fumble]]:
+def marks_by_row(campaign: Campaign) -> Marks:
     marks = defaultdict(list)
-    for mark in fumbles(campaign, character):
+    for mark in fumbles(campaign):
         marks[mark.character_id, mark.row].append(mark)
     return dict(marks)

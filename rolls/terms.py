@@ -59,6 +59,13 @@ class Terms(NamedTuple):
         """The terms that differ from the defaults."""
         return {name: value for name, value in self._asdict().items() if value != self._field_defaults[name]}
 
+    def departures(self, usual: "Terms") -> dict[str, Any]:
+        """What a page must tell the server to get its odds. It has those of every difficulty already."""
+        chosen = self.chosen() | {"mode": self.mode}
+        same = (self.against, self.scale) == (usual.against, usual.scale) or self.mode == "none"
+        unsaid = ["difficulty", *(["mode", "against", "scale"] if same and self.mode == usual.mode else [])]
+        return {name: value for name, value in chosen.items() if name not in unsaid}
+
     def with_pips(self, score: Score) -> Score:
         return with_pips(score, self.pips)
 
@@ -74,6 +81,15 @@ class Terms(NamedTuple):
             return None
         with text.about("against"):
             return (parse_target if self.mode == "target" else parse_score)(self.against, self.scale)
+
+    @property
+    def problem(self) -> str:
+        """Why attributes have no odds under these terms, if they have none."""
+        try:
+            self.opposition()
+        except Refused as refusal:
+            return refusal.message
+        return ""
 
     @property
     def opposing_scale(self) -> str:

@@ -16,3 +16,59 @@
     else menu.value = letter.toUpperCase();
   }, true);
 })();
+
+// The table's terms follow the GM's, and each row's odds follow the difficulty. The server worked them all out.
+(() => {
+  const sent = document.querySelector("[data-odds-by-dice]");
+  if (!sent) return;
+  const odds = JSON.parse(sent.dataset.oddsByDice);
+  const groups = () => [...document.querySelectorAll("[data-usual]")];
+  const usual = (group) => Object.entries(JSON.parse(group.dataset.usual));
+  const control = (group, name) => group.querySelector("input").form.elements[name];
+  const followed = new WeakMap(groups().map((group) => [group, group.dataset.usual]));
+
+  function showOdds() {
+    for (const group of groups()) {
+      const differs = usual(group).some(([name, value]) => control(group, name).value !== value);
+      group.classList.toggle("departs", differs);
+      const difficulty = group.querySelector("[name=difficulty]:checked")?.value;
+      if (!difficulty) continue;
+      for (const cell of group.closest("#sheet, #stage").querySelectorAll("[data-dice]")) {
+        const [chance, ...starts] = odds[cell.dataset.dice][difficulty - 1];
+        cell.querySelector(".chance").textContent = chance;
+        cell.querySelectorAll("rect").forEach((band, n) => band.setAttribute("x", `${starts[n]}%`));
+      }
+    }
+  }
+
+  function follow(group) {
+    followed.set(group, group.dataset.usual);
+    for (const [name, value] of usual(group)) control(group, name).value = value;
+    // Attributes' odds come from the server, which may have drawn them for a target of the reader's own.
+    if (!group.querySelector("[data-odds]")) return;
+    queueMicrotask(() => document.body.dataset.follows.includes("mode=") && twofold.refresh());
+  }
+
+  document.addEventListener("twofold:drawn", () => {
+    for (const group of groups()) {
+      const isNews = followed.get(group) !== group.dataset.usual;
+      if (isNews && !group.querySelector(".htmx-request")) follow(group);
+    }
+    showOdds();
+  });
+
+  // In a scene, a choice lasts for one roll. One that was made since the tap is for the next.
+  document.addEventListener("twofold:settled", ({ detail: { change, element, ok } }) => {
+    if (document.getElementById("banner").hidden) return;
+    const fields = Object.fromEntries(change.fields), form = "asking" in fields ? "asking" : "roller";
+    for (const group of groups()) {
+      const isOver = form === "roller" ? ok && change.roll : !ok && group.contains(element);
+      const wasSent = usual(group).every(([name]) => fields[name] === control(group, name).value);
+      if (isOver && wasSent && group.querySelector("input").form.id === form) follow(group);
+    }
+    showOdds();
+  });
+
+  for (const name of ["input", "htmx:afterSwap"]) document.addEventListener(name, showOdds);
+  showOdds();
+})();

@@ -1,30 +1,31 @@
-// Keeping one's place at the table: the phone's two tabs, the character in play and the chosen audience.
+// Keeping one's place at the table: the phone's pane, the character in play and the chosen audience.
 (() => {
   const { table, character } = document.body.dataset;
   if (!table) return;
   const kept = (name) => sessionStorage[table + name];
   const keep = (name, value) => (sessionStorage[table + name] = value);
 
-  const [sheet, rolls] = document.querySelectorAll("[data-tab]");
-  let scrolled = 0;
-  function markTab() {
-    const onRolls = location.hash === "#rolls";
-    [sheet.ariaCurrent, rolls.ariaCurrent] = onRolls ? [null, "page"] : ["page", null];
-    if (scrolled && !onRolls) scrollTo(0, scrolled);
+  const tabs = [...document.querySelectorAll("[data-tab]")];
+  // The style sheet hides the tab of a pane that has nothing in it.
+  const isOffered = (tab) => getComputedStyle(tab).display !== "none";
+  function showPane() {
+    const hash = location.hash === "#rolls" ? "#story" : location.hash, offered = tabs.filter(isOffered);
+    const chosen = offered.find((tab) => tab.hash === hash) ?? offered[0];
+    for (const tab of tabs) tab.ariaCurrent = tab === chosen ? "page" : null;
+    document.getElementById("main").dataset.pane = chosen?.hash.slice(1) ?? "";
   }
-  if (sheet) {
-    rolls.addEventListener("click", () => rolls.ariaCurrent || (scrolled = scrollY));
-    addEventListener("hashchange", markTab);
-    markTab();
+  if (tabs.length) {
+    for (const name of ["hashchange", "resize", "twofold:drawn"]) addEventListener(name, showPane);
+    showPane();
   }
 
   if (character) keep("sheet", location.pathname);
   for (const link of document.querySelectorAll(".tabs a.phone")) {
-    if (link.pathname === table && !sheet && kept("sheet")) link.pathname = kept("sheet");
+    if (link.pathname === table && !tabs.length && kept("sheet")) link.pathname = kept("sheet");
   }
 
-  // The sheet and the roll box share one audience, so that the badge over both is true of both.
-  const audiences = () => document.querySelectorAll("#roller-audience, #box-audience");
+  // A page has one audience, whichever of its controls is in sight.
+  const audiences = () => document.querySelectorAll("#roller-audience, #box-audience, #asking-audience");
   const choose = (value) => audiences().forEach((select) => (select.value = value));
   const restore = () => kept("audience") && choose(kept("audience"));
   restore();

@@ -28,4 +28,59 @@
 
   // Selected, so that typing "-5" replaces the number.
   document.addEventListener("focusin", ({ target }) => target === fieldIn(target) && target.select());
+
+  // A tap on a tracker offers the usual changes, and each is typed into its field.
+  const AMOUNTS = [-1, -2, -3, -4, -5, -6, -7, -8, -9, -10, 1, 2, 3, 4, 5];
+  const pad = Object.assign(document.createElement("div"), { id: "pad", popover: "manual", role: "group" });
+  let padded;
+
+  function offer(textContent, act) {
+    const onclick = () => act(close());
+    pad.append(Object.assign(document.createElement("button"), { type: "button", textContent, onclick }));
+  }
+  for (const amount of AMOUNTS) {
+    const typed = amount > 0 ? `+${amount}` : `−${-amount}`;
+    offer(typed, (field) => {
+      field.value = typed;
+      htmx.trigger(field, "change");
+    });
+  }
+  offer("Type a number", (field) => {
+    field.blur();
+    field.focus();
+  });
+
+  function close() {
+    const field = padded;
+    field?.removeAttribute("inputmode");
+    padded = null;
+    pad.remove();
+    return field;
+  }
+
+  function open(field) {
+    padded = field;
+    pad.ariaLabel = `Change ${field.ariaLabel ?? field.labels[0].textContent}`;
+    (field.closest("[popover]") ?? document.body).append(pad);
+    pad.showPopover();
+    const beside = field.closest(".gauge").getBoundingClientRect();
+    const fitsBelow = beside.bottom + pad.offsetHeight < innerHeight;
+    pad.style.top = `${fitsBelow ? beside.bottom : beside.top - pad.offsetHeight}px`;
+    pad.style.left = `${Math.max(8, Math.min(beside.left, innerWidth - pad.offsetWidth - 8))}px`;
+  }
+
+  document.addEventListener("pointerdown", ({ target }) => {
+    if (pad.contains(target)) return;
+    close();
+    // No keyboard over the pad, until it is asked for.
+    target.closest(".gauge")?.querySelector("input")?.setAttribute("inputmode", "none");
+  });
+  document.addEventListener("click", ({ target }) => {
+    const field = target.closest(".gauge")?.querySelector("input");
+    if (!field) return;
+    field.focus();
+    field.select();
+    open(field);
+  });
+  document.addEventListener("keydown", close);
 })();

@@ -1,0 +1,88 @@
+"""The table as one reader sees it. Each thing is read when it is first drawn, so a small part reads little."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from django.db.models import Case, When
+from django.http import Http404
+
+from campaigns.live.parts import Reader
+from characters.access import character_for, may_play, reads_sheet, rows_of
+from characters.models import RATINGS, Character, Row
+from rolls.rows import Marks, SheetRows, marks_by_row
+from rolls.terms import Terms
+from scenes.models import Member
+from scenes.stage import Stage, live_stage
+
+MOST_IN_PARTY = 60
+
+
+class Table:
+    def __init__(self, reader: Reader, character: str = "") -> None:
+        self.seat, self.campaign, self.named = reader.seat, reader.seat.campaign, character
+        self.terms = Terms.at(self.campaign, reader.query)
+        self.scene_terms = Terms.at(self.campaign, {})
+
+    @cached_property
+    def party(self) -> list[Character]:
+        """The players' characters, with the reader's own first."""
+        playing = Character.objects.visible_to(self.seat).filter(seat__isnull=False, retired=False)
+        own_first = playing.order_by(Case(When(seat=self.seat, then=0), default=1), "pk")
+        return list(own_first[:MOST_IN_PARTY])
+
+    @cached_property
+    def character(self) -> Character | None:
+        """Whose sheet is open: the one that the address names, or else the reader's own."""
+        if not self.named:
+            return next((each for each in self.party if each.seat_id == self.seat.pk), None)
+        in_party = (each for each in self.party if each.key == self.named)
+        return next(in_party, None) or character_for(self.seat, self.named)
+
+    @cached_property
+    def sheet(self) -> SheetRows:
+        return SheetRows(rows_of(self.character) if self.character else [])
+
+    @cached_property
+    def marks(self) -> Marks:
+        return marks_by_row(self.campaign)
+
+    @cached_property
+    def stage(self) -> Stage | None:
+        return live_stage(self.campaign, for_gm=self.seat.is_gm)
+
+    @cached_property
+    def cast(self) -> list[Member]:
+        """With no scene live, a GM has the party in its place."""
+        if self.stage:
+            return self.stage.cast
+        return [Member(character=each, group=each.key) for each in self.party] if self.seat.is_gm else []
+
+    def member(self, character: str) -> Member:
+        for member in self.cast:
+            if member.character.key == character:
+                return member
+        raise Http404("That character is not in the scene.")
+
+    def sheets(self, members: list[Member]) -> dict[int, SheetRows]:
+        """By character, in one query. Only a GM's rows show ratings."""
+        rows = Row.objects.filter(character__in=[member.character_id for member in members])
+        found = defaultdict(list)
+        for row in rows if self.seat.is_gm else rows.exclude(kind__in=RATINGS):
+            found[row.character_id].append(row)
+        return {member.character_id: SheetRows(found[member.character_id]) for member in members}
+
+    def companions(self, member: Member) -> int:
+        """How many others share this member's turn."""
+        return sum(other.group == member.group for other in self.cast) - 1
+
+    def fumbled(self, character: Character, rows: SheetRows) -> list[str]:
+        """The names of the abilities that carry a fumble mark."""
+        if not (rows.abilities and reads_sheet(self.seat, character)):
+            return []
+        return [rated.name for rated in rows.abilities if (character.pk, rated.key) in self.marks]
+
+    @property
+    def is_up(self) -> bool:
+        """Whether it is the turn of one of the reader's own characters."""
+        up = [member.character for member in self.stage.up] if self.stage else []
+        return any(each.seat_id == self.seat.pk and may_play(self.seat, each) for each in up)
