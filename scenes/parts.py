@@ -1,33 +1,80 @@
-"""The live parts of the table and the party screen."""
+"""The live parts of the table and the roster."""
 
 from django.http import Http404
-from django.template.loader import render_to_string
 
 from campaigns.live.parts import Reader, content, part
-from characters.access import character_for
+from characters.access import character_for, reads_sheet, row_of
+from characters.models import TRACKER
 from characters.parts import player_of
 from common.macros import macros
+from scenes.table import Table
 from scenes.views.party import party_context
-from scenes.views.table import sheet_context
 
 
-@part("sheet", "sheet:*", "roster", "entry")
+def _by_role(campaign_id: int, *keys: str) -> tuple[()]:
+    return ()
+
+
+def _sheet(table: Table) -> str:
+    """With the roll box, whose audience depends on the sheet."""
+    box = macros("scenes/table/_boxes.html").rolling(table)
+    return str(macros("scenes/table/_sheet.html").sheet(table) + box)
+
+
+@part("sheet", "sheet:*", "roster", "entry", "scene")
 def sheet(reader: Reader, character: str) -> str:
-    return render_to_string("scenes/_sheet_and_box.html", sheet_context(reader, character))
+    return _sheet(Table(reader, character))
 
 
-@part("no_sheet", "roster", "sessions")
+@part("no_sheet", "roster")
 def no_sheet(reader: Reader) -> str:
     """What stands at the table until the reader has a character."""
-    context = sheet_context(reader)
-    if context["character"]:
+    table = Table(reader)
+    if table.character:
         raise Http404
-    return render_to_string("scenes/_sheet_and_box.html", context)
+    return _sheet(table)
 
 
 @part("saying")
 def saying(reader: Reader) -> str:
-    return render_to_string("scenes/_saying.html", {"seat": reader.seat})
+    return str(macros("scenes/table/_boxes.html").saying(reader.seat))
+
+
+@part("turn", "scene", "cast", "turn", "roster")
+def turn(reader: Reader) -> str:
+    """The banner and the round line, which both say who is up."""
+    drawn, table = macros("scenes/table/_scene.html"), Table(reader)
+    return str(drawn.banner(table) + drawn.round(table))
+
+
+@part("terms", "scene", personal_to=_by_role)
+def terms(reader: Reader) -> str:
+    return str(macros("scenes/table/_scene.html").terms(Table(reader)))
+
+
+@part("cast", "scene", "cast", "roster", "entry")
+def cast(reader: Reader) -> str:
+    return str(macros("scenes/table/_cast.html").cast(Table(reader)))
+
+
+@part("member", "sheet:*", personal_to=player_of)
+def member(reader: Reader, character: str) -> str:
+    table = Table(reader)
+    found = table.member(character)
+    return str(macros("scenes/table/_cast.html").member(table, found, table.sheets([found])[found.character_id]))
+
+
+@part("gauge", "tracker:*:*", personal_to=_by_role)
+def gauge(reader: Reader, character: str, row: str) -> str:
+    """A tracker in a row of the cast."""
+    seat = reader.seat
+    if not (seat.is_gm or seat.campaign.scene):
+        return ""
+    shown = character_for(seat, character)
+    found = row_of(shown, row)
+    if found.kind != TRACKER or not reads_sheet(seat, shown):
+        return ""
+    return str(macros("characters/_trackers.html").tracker(seat, shown, found, seat.may_run, in_cast=True))
 
 
 @part("party", "roster", "seats", "discord", "entry")

@@ -2,7 +2,7 @@
 
 from django.urls import path
 
-from scenes.views import live, party, table
+from scenes.views import live, menus, party, table
 
 urlpatterns = [
     path("", table.page, name="table"),
@@ -11,6 +11,12 @@ urlpatterns = [
     path("say", table.say, name="say"),
     path("seen", table.seen, name="seen"),
     path("waiting", table.waiting, name="waiting"),
+    path("menus/everyone", menus.everyone, name="everyone_menu"),
+    path("menus/order", menus.order, name="order_menu"),
+    path("menus/contest", menus.contest, name="contest_menu"),
+    path("menus/add", menus.add, name="add_menu"),
+    path("menus/scenes", menus.scenes, name="scenes_menu"),
+    path("menus/cast/<key:character>", menus.member, name="member_menu"),
     path("party/", party.page, name="party"),
     path("live", live.stream, name="live"),
     path("news", live.news, name="news"),

@@ -12,6 +12,8 @@ BUNDLES = {
         "css/find.css",
         "css/clocks.css",
         "css/play.css",
+        "css/sheet.css",
+        "css/cast.css",
         "css/feed.css",
         "css/effects.css",
     ),
@@ -38,5 +40,6 @@ BUNDLES = {
         "js/feed.js",
         "js/tabs.js",
         "js/roller.js",
+        "js/cast.js",
     ),
 }
