@@ -61,7 +61,9 @@ def cast(reader: Reader) -> str:
 def member(reader: Reader, character: str) -> str:
     table = Table(reader)
     found = table.member(character)
-    return str(macros("scenes/table/_cast.html").member(table, found, table.sheets([found])[found.character_id]))
+    return str(
+        macros("scenes/table/_cast.html").member(table, found, table.sheets([found])[found.character_id])
+    )
 
 
 @part("gauge", "tracker:*:*", personal_to=_by_role)
