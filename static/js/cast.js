@@ -44,7 +44,10 @@
   }
 
   // What was typed stays in sight until it is accepted, since it may be refused.
-  menu.addEventListener("twofold:queued", ({ target }) => target.matches("form, input") || menu.hidePopover());
+  menu.addEventListener(
+    "twofold:queued",
+    ({ target }) => target.matches("form, input") || menu.hidePopover(),
+  );
   document.addEventListener("twofold:settled", ({ detail: { element, ok } }) => {
     if (ok && element?.matches("form") && menu.contains(element)) menu.hidePopover();
   });

@@ -10,7 +10,7 @@
 
   function usedUp(element) {
     const fields = fieldsOf(element);
-    if ("asks" in element.dataset) fields.push(...(document.forms.roller?.elements ?? []));
+    if ("asks" in element.dataset) fields.push(...(document.forms[element.dataset.asks]?.elements ?? []));
     return fields.filter((field) =>
       ("reset" in element.dataset || "once" in field.dataset) &&
       field.matches("input, textarea, select") &&
