@@ -19,7 +19,6 @@ from rules.notation import parse_rating, parse_score
 from rules.scores import HUMAN, PIPS
 from rules.twodx import ABILITIES, DIFFICULTIES, AbilityRoll
 
-
 Marks = dict[tuple[int, str], list[Fumble]]
 
 

@@ -1,4 +1,4 @@
-"""The table as one reader sees it. Each thing is read when it is first drawn, so a small part reads little."""
+"""The table as one reader sees it. Each thing is read when first drawn, so a small part reads little."""
 
 from collections import defaultdict
 from functools import cached_property
