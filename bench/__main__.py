@@ -8,8 +8,9 @@ from bench import targets
 from bench.others import everything_else
 from bench.report import Report
 from bench.site import served, yardstick
+from bench.stalls import stalls
 
-PARTS = ("targets", "others", "million")
+PARTS = ("targets", "others", "stalls", "million")
 
 
 def main() -> None:
@@ -32,12 +33,15 @@ def main() -> None:
                         targets.listeners,
                         targets.crowd,
                         targets.pages,
-                        targets.under_load,
                     ):
                         measure(report, site)
                 if "others" in options.only:
                     report.table("Everything else", "What", "Median", "Time")
                     everything_else(report, site, commands=not options.postgresql)
+        if "stalls" in options.only and not options.postgresql:
+            with served(100_000) as site:
+                report.table("Another table's slowest roll", *targets.COLUMNS)
+                stalls(report, site)
         if "million" in options.only and not options.postgresql:
             with served(100) as small, served(1_000_000) as large:
                 report.table("At 1,000,000 entries", *targets.COLUMNS)

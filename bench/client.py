@@ -32,7 +32,7 @@ class Client:
             self.connection.close()
             self.connection.request(method, path, body, headers)
             reply = self.connection.getresponse()
-        if reply.status >= 300:
+        if reply.status >= 400 or (reply.status >= 300 and method == "GET"):
             raise RuntimeError(f"{method} {path}: {reply.status} {self._text(reply)[-400:]}")
         return reply
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from django.test import Client
 
-from bench.campaign import GM, PLAYERS
+from bench.campaign import GM, PASSWORD, PLAYERS
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign
 from campaigns.services.campaigns import create_campaign
@@ -61,4 +61,5 @@ def ready() -> dict[str, Any]:
         "rows": dict(wren.rows.values_list("name", "key")),
         "day": campaign.entries.get(seq=campaign.seq // 2).at[:10],
         "large": large,
+        "password": PASSWORD,
     }

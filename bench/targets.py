@@ -5,8 +5,6 @@ import json
 import re
 import resource
 import statistics
-import threading
-import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from functools import partial
@@ -94,31 +92,6 @@ def pages(report: Report, site: Site) -> None:
         "Luck, slowest of 3 scopes",
         _worst(site, ["luck/", f"luck/?character={wren}", f"luck/?session={middle}"]),
     )
-
-
-def _rolls_during(site: Site, paths: tuple[str, ...]) -> list[float]:
-    stop = threading.Event()
-
-    def keep_asking(path: str) -> None:
-        client = site.client(0)
-        while not stop.is_set():
-            client.drain(site.table + path)
-
-    with ThreadPoolExecutor(len(paths)) as pool:
-        running = [pool.submit(keep_asking, path) for path in paths]
-        taken = times(site.roll, 300, partial(time.sleep, 0.01))
-        stop.set()
-        for each in running:
-            each.result()
-    return taken
-
-
-def under_load(report: Report, site: Site) -> None:
-    for what, paths in (
-        ("searches that find nothing", ("history/?q=nothing+matches",)),
-        ("four downloads and a verification", ("log.jsonl", "log.csv") * 2 + ("verify/run.jsonl",)),
-    ):
-        report.judge(f"Slowest roll during {what}", max(_rolls_during(site, paths)), 150, "ms")
 
 
 def first_visit(report: Report, site: Site) -> None:

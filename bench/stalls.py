@@ -1,0 +1,82 @@
+"""Heavy work at one table, and how long it keeps another table's rolls waiting."""
+
+import time
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from io import BytesIO
+
+from PIL import Image
+
+from bench.client import Client
+from bench.report import Report
+from bench.site import Site, once
+
+MOST_MS, MOST_MIB = 150, 400
+HARD_MARKDOWN = (("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "a\n" * 260 + "\n") * 20)[:20_000]
+
+
+def _at_once(count: int, act: Callable[[], object]) -> None:
+    with ThreadPoolExecutor(count) as pool:
+        for running in [pool.submit(act) for _ in range(count)]:
+            running.result()
+
+
+def _jobs(site: Site) -> dict[str, Callable[[], object]]:
+    Image.new("RGBA", (4000, 4000)).save(png := BytesIO(), "PNG")
+    heading = ",".join(f"Skill no. {number}" for number in range(100))
+    party = "\n".join([f"Name,{heading}", *(f"Guard no. {n}{',d8+d10' * 100}" for n in range(1000))]).encode()
+    archive = BytesIO()
+
+    def odds() -> None:
+        for rank in range(1990, 2000):
+            Client(site.server.port).get(f"/odds/?score=2000&mode=against&against={rank}")
+
+    def markdown() -> None:
+        site.player.post(f"{site.sheet}save", field="notes", value=HARD_MARKDOWN)
+        site.player.get(site.sheet)
+
+    def move() -> None:
+        archive.write(site.gm.get(f"{site.table}campaign.zip"))
+        site.gm.upload("/campaigns/import/", "archive", archive.getvalue())
+
+    return {
+        "Searches that find nothing": lambda: [
+            site.gm.get(f"{site.table}history/?q=no+such") for _ in range(9)
+        ],
+        "Four downloads at once": partial(_at_once, 4, lambda: site.client(0).drain(f"{site.table}log.csv")),
+        "Verifying": partial(site.gm.drain, f"{site.table}verify/run.jsonl"),
+        "Saving and reading the hardest Markdown": markdown,
+        "Eight 16-megapixel portraits at once": partial(
+            _at_once, 8, lambda: site.client(1).upload(f"{site.sheet}portrait", "portrait", png.getvalue())
+        ),
+        "The largest odds, from 16 clients": partial(_at_once, 16, odds),
+        "Making the sample campaign": partial(site.gm.post, "/campaigns/sample"),
+        "Downloading and importing the campaign": move,
+        "Importing 1,000 characters of 100 rows": lambda: site.bot.send(
+            "POST", f"{site.api}imports?name=party.csv", party
+        ).read(),
+        "Deleting an account and striking its words": partial(
+            site.client(2).post, "/account/delete", password=site.keys["password"], strike="on"
+        ),
+        "Deleting the campaign": partial(
+            site.gm.post, f"{site.table}settings/delete", name="The Salt Marches"
+        ),
+    }
+
+
+def stalls(report: Report, site: Site) -> None:
+    """It ends by deleting the site's campaign."""
+    other = site.keys["large"]
+    roller = Client(site.server.port, other["session"])
+    roll = partial(roller.post, f"/c/{other['campaign']}/roll/typed", roll="d8+d10 vs 2", audience="table")
+    for what, job in _jobs(site).items():
+        began, taken = time.perf_counter(), []
+        with ThreadPoolExecutor(1) as pool:
+            running = pool.submit(job)
+            while not (taken and running.done()):
+                taken.append(once(roll))
+                time.sleep(0.03)
+            running.result()
+        report.judge(what, max(taken), MOST_MS, "ms", f"over {time.perf_counter() - began:.1f} s")
+    report.judge("Peak memory", site.memory("VmHWM"), MOST_MIB, "MiB")
