@@ -32,7 +32,7 @@
   });
 
   document.addEventListener("twofold:settled", ({ detail: { element, ok } }) => {
-    if (ok) element?.closest("#new-clock")?.removeAttribute("open");
+    if (ok) element?.closest("#new-clock, #pairing")?.removeAttribute("open");
   });
   document.addEventListener("twofold:outbox", show);
   document.addEventListener("twofold:drawn", () => {

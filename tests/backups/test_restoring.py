@@ -9,6 +9,7 @@ from django.utils import timezone
 from campaigns.models import Campaign, Entry, Invite
 from campaigns.services.campaigns import set_archived
 from characters.services.portraits import set_portrait
+from scenes.screen.models import Screen
 from tests.cast import Table
 from tests.factories import GMSeatFactory
 from twofold.accounts.models import Link
@@ -51,6 +52,7 @@ def test_restoring_lets_nobody_back_in(table, command, tmp_path):
     token = create_token(user=table.gm.user, name="A bot")
     Link.objects.create(digest="d", purpose="password", user=table.gm.user, expires=tomorrow)
     table.campaign.invites.create(role="gm", expires=tomorrow)
+    table.campaign.screens.create(digest="d", code="CDF234")
     # A plain copy, because `backup` itself leaves some of these out.
     with files.opened(files.database()) as file:
         file.execute("VACUUM INTO ?", [str(tmp_path / "b")])
@@ -58,7 +60,7 @@ def test_restoring_lets_nobody_back_in(table, command, tmp_path):
     command("restore", tmp_path / "b")
     assert table.gm.get("table").status_code == 302
     assert bearer_of(token) is None
-    assert not any(model.objects.exists() for model in (Session, Link, Invite))
+    assert not any(model.objects.exists() for model in (Session, Link, Invite, Screen))
 
 
 def test_a_restore_can_be_undone_from_the_data_that_it_kept(table, backup, command):

@@ -23,7 +23,7 @@ from twofold.serving import disk
 
 # Any of these may have been revoked or used since the backup was taken.
 CREDENTIALS = (Session, Token, Link, Invite, Screen)
-SIGNED_OUT = "Everyone is signed out. API tokens, invites and one-time links need making again."
+SIGNED_OUT = "Everyone is signed out. API tokens, invites, screens and one-time links need making again."
 
 
 def restore(backup: Path, *, check_logs: bool = True) -> Path | None:
