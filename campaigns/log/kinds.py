@@ -96,6 +96,10 @@ class Facts(Data):
         """Where its subject can be read, from the campaign's address."""
         return ""
 
+    def brief(self, task: str) -> str:
+        """What the feed's small line says in place of the sentence, if anything shorter will do."""
+        return ""
+
     def changes(self) -> Iterable[str]:
         """What open pages must redraw: `campaigns.live.parts` explains the names."""
         return ()
