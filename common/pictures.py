@@ -67,6 +67,12 @@ def read_sizes(data: bytes) -> Sizes:
         return _decoder.submit(_read_sizes, data).result()
 
 
+def check_header(data: bytes) -> None:
+    """Refuses what can be told without decoding any pixels."""
+    with _checking(data):
+        _decoder.submit(_opened, data).result()
+
+
 @contextmanager
 def _checking(data: bytes) -> Iterator[None]:
     if len(data) > MAX_BYTES:
@@ -93,11 +99,16 @@ def stored_size(data: bytes, side: int = WHOLE_SIDE) -> tuple[int, int] | None:
     return size if max(size) <= side else None
 
 
-def _decoded(data: bytes, side: int) -> Image.Image:
+def _opened(data: bytes) -> Image.Image:
     if data.startswith(_PNG_SIGNATURE):  # Merely opening an animated PNG allocates its canvas.
         _check_cost(struct.unpack_from(">II", data, 16), _BYTES_A_PIXEL["PNG"])
-    with Image.open(BytesIO(data), formats=["JPEG", *_BYTES_A_PIXEL]) as image:
-        _check_cost(image.size, _bytes_a_pixel(image))
+    image = Image.open(BytesIO(data), formats=["JPEG", *_BYTES_A_PIXEL])
+    _check_cost(image.size, _bytes_a_pixel(image))
+    return image
+
+
+def _decoded(data: bytes, side: int) -> Image.Image:
+    with _opened(data) as image:
         # A JPEG can be decoded at a half, a quarter or an eighth. Past 2,048, memory matters more than size.
         scale = max(max(image.size) // min(side, 2048), 1)
         image.draft("RGB", (max(image.width // scale, 1), max(image.height // scale, 1)))

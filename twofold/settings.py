@@ -41,6 +41,7 @@ INSTALLED_APPS = [
     "rolls.tables",
     "rolls",
     "rolls.discord",
+    "world.vault",
     "world",
     "characters",
     "campaigns.pictures",

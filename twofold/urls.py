@@ -11,6 +11,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("", include("scenes.find.urls")),
     path("", include("rolls.tables.urls")),
     path("", include("world.urls")),
+    path("", include("world.vault.urls")),
     path("", include("campaigns.pictures.urls")),
     path("", include("characters.urls")),
     path("", include("characters.files.urls")),

@@ -7,7 +7,8 @@ from django.db.models import Q
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat, new_key
 from common.secret_blocks import without_secrets
-from common.text import name_key
+from common.text import fold, name_key
+from world.wording import searched
 
 
 def link_key(name: str) -> str:
@@ -49,6 +50,8 @@ class Note(models.Model):
     shelf = models.TextField(default="")
     tag_keys = models.TextField(default="")
     alias_keys = models.TextField(default="")
+    search = models.TextField(default="")
+    secret_search = models.TextField(default="")
 
     objects = NoteQuerySet.as_manager()
 
@@ -67,6 +70,7 @@ class Note(models.Model):
         self.add_finding_aids()
         if update_fields:
             update_fields = [*update_fields, "title_key", "shelf", "tag_keys", "alias_keys"]
+            update_fields += ["search", "secret_search"]
         super().save(*args, update_fields=update_fields, **options)
 
     def add_finding_aids(self) -> None:
@@ -74,6 +78,8 @@ class Note(models.Model):
         self.shelf = "".join(tag[0].upper() + tag[1:] for tag in self.tags[:1])
         self.tag_keys = "".join(map(among, self.tags))
         self.alias_keys = "".join(map(among, self.aliases))
+        opened, self.secret_search = searched(self.text)
+        self.search = " ".join([fold(" ".join([self.title, *self.tags, *self.aliases])), opened])
 
     @property
     def words(self) -> dict[str, str]:

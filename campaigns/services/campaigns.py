@@ -107,7 +107,8 @@ def delete_in_batches(rows: QuerySet[Any]) -> None:
         for relation in rows.model._meta.get_fields(include_hidden=True)
         if isinstance(relation, ManyToOneRel) and relation.on_delete is CASCADE
     ]
-    while batch := list(rows.order_by().values_list("pk", flat=True)[:_DELETE_BATCH]):
+    most = getattr(rows.model, "DELETED_AT_ONCE", _DELETE_BATCH)
+    while batch := list(rows.order_by().values_list("pk", flat=True)[:most]):
         for relation in relations:
             dependants = relation.field.model._base_manager
             delete_in_batches(dependants.filter(**{f"{relation.field.name}__in": batch}))

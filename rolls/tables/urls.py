@@ -1,5 +1,9 @@
-"""Under a campaign's address."""
+from django.urls import path
 
-from django.urls import URLPattern
+from rolls.tables import views
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [
+    path("notes/<key:note>/roll", views.roll, name="roll_table"),
+    path("oracle/", views.oracle_page, name="oracle"),
+    path("oracle/ask", views.ask_oracle, name="ask_oracle"),
+]

@@ -1,0 +1,1 @@
+"""Find anything: one search of characters, notes, scenes and recent history."""

@@ -1,5 +1,5 @@
-"""Under a campaign's address."""
+from django.urls import path
 
-from django.urls import URLPattern
+from scenes.find import views
 
-urlpatterns: list[URLPattern] = []
+urlpatterns = [path("find/", views.page, name="find")]

@@ -6,9 +6,9 @@ round finds that nothing has.
 
 import time
 from collections.abc import Collection, Iterator
-from io import SEEK_END, RawIOBase
+from io import SEEK_END
 from tempfile import TemporaryFile
-from typing import IO, Any
+from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import orjson
@@ -22,24 +22,10 @@ from campaigns.models import Campaign, Role, Seat
 from campaigns.records import Record
 from characters.archive import TemplateShape
 from characters.services.template import template_of
+from common.zips import Unsent
 from twofold.archives import layout
 
 _ROWS_AT_ONCE = 10
-
-
-class _Unsent(RawIOBase):
-    """Holds what the zip has written until it is sent."""
-
-    def __init__(self) -> None:
-        self._chunks: list[bytes] = []
-
-    def write(self, chunk: Any) -> int:
-        self._chunks.append(bytes(chunk))
-        return len(chunk)
-
-    def take(self) -> bytes:
-        chunks, self._chunks = self._chunks, []
-        return b"".join(chunks)
 
 
 class _Snapshot:
@@ -137,7 +123,7 @@ class _Download:
 
 
 def archive(user: Person, campaign: str) -> Iterator[bytes]:
-    unsent = _Unsent()
+    unsent = Unsent()
     # The quickest level: hashes, which are most of what is left after it, do not shrink at any.
     with (
         TemporaryFile(dir=settings.DATA_DIR) as disk,

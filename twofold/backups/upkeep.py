@@ -11,6 +11,7 @@ from django.db import Error, connection
 from django.db.migrations.recorder import MigrationRecorder
 
 from campaigns.log import triggers
+from campaigns.pictures.services import clear_all_unused
 from characters.services import removals
 from common import db
 from twofold.backups import files, lock, versions
@@ -82,6 +83,7 @@ def delete_expired() -> None:
     with db.atomic():
         SessionStore.clear_expired()
         removals.forget_old()
+    clear_all_unused()
 
 
 def back_up_daily() -> None:

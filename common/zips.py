@@ -1,0 +1,67 @@
+"""Opening an uploaded zip, which may be damaged or made to do harm, and sending one as it is written."""
+
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+from io import RawIOBase
+from typing import IO, Any
+from zipfile import ZIP_DEFLATED, ZIP_STORED, BadZipFile, ZipFile
+
+from common.errors import Refused
+
+# What zipfile raises for damage, a password or a feature that it lacks.
+_DAMAGE = (BadZipFile, zlib.error, EOFError, OSError, ValueError, RuntimeError, OverflowError)
+_LONGEST_READ = 8_000_000
+
+
+@contextmanager
+def unpacking(advice: str) -> Iterator[None]:
+    try:
+        yield
+    except _DAMAGE:
+        raise Refused(
+            f"The file is not a zip, or is damaged, cut short or locked with a password. {advice}"
+        ) from None
+
+
+class _ShortReads:
+    """A file that refuses long reads: zipfile loads a directory in one, and it may list millions of files."""
+
+    def __init__(self, file: IO[bytes]) -> None:
+        self._file = file
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._file, name)
+
+    def read(self, size: int = -1) -> bytes:
+        if size > _LONGEST_READ:
+            raise Refused("The zip lists far more files than a campaign has.")
+        return self._file.read(size)
+
+
+def open_zip(file: IO[bytes], *, most_unpacked: int, advice: str) -> ZipFile:
+    """Read its files in bounded pieces: zipfile then never unpacks more than the sizes checked here."""
+    with unpacking(advice):
+        zipped = ZipFile(_ShortReads(file))
+    files = zipped.infolist()
+    # The other methods unpack a whole block at once, whatever size was declared.
+    if any(each.compress_type not in (ZIP_STORED, ZIP_DEFLATED) for each in files):
+        raise Refused(f"The zip is compressed in an unusual way. {advice}")
+    if (unpacked := sum(each.file_size for each in files)) > most_unpacked:
+        raise Refused(f"The zip would swell to {unpacked // 1_000_000:,} MB, far more than a campaign does.")
+    return zipped
+
+
+class Unsent(RawIOBase):
+    """Holds what the zip has written until it is sent."""
+
+    def __init__(self) -> None:
+        self._chunks: list[bytes] = []
+
+    def write(self, chunk: Any) -> int:
+        self._chunks.append(bytes(chunk))
+        return len(chunk)
+
+    def take(self) -> bytes:
+        chunks, self._chunks = self._chunks, []
+        return b"".join(chunks)

@@ -1,0 +1,31 @@
+from markupsafe import Markup
+
+from campaigns.models import Seat
+from common.macros import macros
+from common.markdown import markdown
+from rolls.tables.ranges import label, problems
+from rolls.tables.reading import tables_in
+from rolls.tables.services import is_open, mark_of
+from world.models import Note
+
+
+def with_rolls(html: Markup, note: Note, seat: Seat, *, may_roll: bool = True) -> Markup:
+    """A note's HTML, with a Roll button before each of its tables and any gaps named after it."""
+    controls, drawn, reached = macros("tables/_controls.html"), [], 0
+    for place, table in enumerate(tables_in(html)):
+        mark, ranges = mark_of(note, table), [line.ranges for line in table.lines]
+        drawn.append(html[reached : table.start])
+        if may_roll and seat.may_play:
+            name = table.heading or note.title
+            drawn.append(controls.roll(seat, note, mark, place, label(table.dice), name, is_open(note, table)))
+        drawn += [html[table.start : table.end], controls.after(mark, place, problems(table.dice, ranges))]
+        reached = table.end
+    return Markup().join([*drawn, html[reached:]])
+
+
+def first_dice(text: str) -> str:
+    """Such as `d6`, for a list of notes. The text is the reader's own."""
+    return next((label(table.dice) for table in tables_in(markdown(text))), "")
+
+
+GLOBALS = {"with_rolls": with_rolls, "first_dice": first_dice}

@@ -1,0 +1,78 @@
+"""A table's dice, the range of each line, and the totals that have no line or several."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from itertools import groupby
+
+from common.text import listed, plain_signs
+from rules.errors import RulesError
+from rules.notation import parse_roll
+from rules.plain import PlainRoll
+
+DICE = re.compile(r"(?<![\w+])\d{0,3}d(?:\d{1,4}|%)(?: ?\+ ?\d{0,3}d\d{1,4}|[+-]\d{1,6})*(?![\w%])", re.IGNORECASE)
+_RANGE = re.compile(r"(\d{1,7})(?: ?(?:-|—|to|\.\.) ?(\d{1,7})| ?(\+|or more|or higher)| ?(-|or less|or lower))?\.?")
+_MOST_TOTALS = 2000
+_MOST_NAMED = 6
+
+
+def dice_of(written: str) -> PlainRoll | None:
+    try:
+        roll = parse_roll("sum " + written.replace("%", "100"))
+    except RulesError:
+        return None
+    return roll if isinstance(roll, PlainRoll) else None
+
+
+def dice_in(heading: str) -> PlainRoll | None:
+    found = DICE.search(heading)
+    dice = dice_of(found[0]) if found else None
+    return dice if dice and len(totals(dice)) <= _MOST_TOTALS else None
+
+
+def label(dice: PlainRoll) -> str:
+    return re.sub(r"\b1d", "d", str(dice).removeprefix("sum "))
+
+
+def totals(dice: PlainRoll) -> range:
+    return range(len(dice.dice) + dice.bonus, sum(dice.dice) + dice.bonus + 1)
+
+
+def ranges_in(cell: str, dice: PlainRoll) -> list[range]:
+    """Such as `4`, `1–3`, `96-00`, `19+` or `1, 3`. Empty if it is anything else."""
+    possible, ranges = totals(dice), []
+
+    def number(digits: str) -> int:
+        """As the dice are printed: a d10's 0 is ten, and 00 is a hundred."""
+        return int(digits) or (10 ** len(digits) if possible.start > 0 else 0)
+
+    for part in plain_signs(cell).lower().split(","):
+        if not (found := _RANGE.fullmatch(part.strip())):
+            return []
+        first, last = number(found[1]), number(found[2] or found[1])
+        if first > last and not int(found[1]):  # 00–04 is the start of a table that runs to 99.
+            first = 0
+            ranges.append(range(100, 101))
+        ranges.append(range(possible.start if found[4] else first, possible.stop if found[3] else last + 1))
+    return ranges
+
+
+def problems(dice: PlainRoll, lines: Sequence[list[range]]) -> list[str]:
+    possible = totals(dice)
+    reached = [
+        {total for each in line for total in range(max(each.start, possible.start), min(each.stop, possible.stop))}
+        for line in lines
+    ]
+    counts = Counter(total for line in reached for total in line)
+    found = (
+        ("No line for {}.", [total for total in possible if not counts[total]]),
+        ("More than one line for {}; the first is used.", [total for total in possible if counts[total] > 1]),
+        (f"A {label(dice)} never lands on line {{}}.", [n for n, line in enumerate(reached, 1) if not line]),
+    )
+    return [sentence.format(_spans(numbers)) for sentence, numbers in found if numbers]
+
+
+def _spans(numbers: Iterable[int]) -> str:
+    runs = [[number for _, number in run] for _, run in groupby(enumerate(numbers), lambda n: n[1] - n[0])]
+    names = [f"{run[0]}–{run[-1]}" if len(run) > 1 else str(run[0]) for run in runs]
+    return listed(names if len(names) <= _MOST_NAMED else [*names[:_MOST_NAMED], "more"])

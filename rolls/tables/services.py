@@ -1,0 +1,129 @@
+"""Rolling on a table. Each throw is an ordinary roll in the log, so it is verified and voided like any."""
+
+import secrets
+from hashlib import sha256
+from typing import NamedTuple
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.log.pen import Pen
+from campaigns.models import Role, Seat
+from common import text
+from common.errors import Conflict
+from rolls.kinds import Rolled
+from rolls.services import rolling
+from rolls.tables.ranges import DICE, dice_of, label
+from rolls.tables.reading import Line, Link, Table, tables_in
+from rolls.terms import SEEN_BY
+from rules.notation import Roll
+from rules.results import Result, judge, throw
+from world.links import anyone_in
+from world.models import Note, link_key
+from world.prose import prose
+from world.services import note_for
+
+MAX_DEPTH = 3
+MAX_THROWS = 12
+# Each is read under the lock, whether or not it turns out to hold a table.
+MAX_NOTES_READ = 6
+
+
+def thrown(roll: Roll) -> Result:
+    return judge(roll, throw(roll, secrets.randbelow))
+
+
+def audience_for(seat: Seat, seen_by: str) -> str:
+    text.one_of(seen_by, list(SEEN_BY), field="audience")
+    return TABLE if seen_by == "table" else seat.key if seen_by == "gm" and not seat.is_gm else GMS
+
+
+def is_open(note: Note, table: Table) -> bool:
+    return note.audience == TABLE and not table.secret
+
+
+def mark_of(note: Note, table: Table) -> str:
+    """Names a table by all that its reader saw, so that one which has changed or been hidden is not rolled."""
+    lines = [(line.ranges, _written(line)) for line in table.lines]
+    return sha256(repr((table.heading, table.dice, lines, is_open(note, table))).encode()).hexdigest()[:16]
+
+
+def _written(line: Line) -> str:
+    return "".join(
+        each if isinstance(each, str) else each.words if isinstance(each, Link) else " ".join(map(_written, each.lines))
+        for each in line.pieces
+    )
+
+
+def tables_of(note: Note, seat: Seat) -> list[Table]:
+    return tables_in(prose(note.text, seat, note, offers=False))
+
+
+class _Throw(NamedTuple):
+    result: Result
+    name: str
+    words: str = ""
+    line: int | None = None
+
+
+class _Roller:
+    """Throws for a table and for whatever its line names. An inner throw comes before the one it is part of."""
+
+    def __init__(self, reader: Seat) -> None:
+        self.throws: list[_Throw] = []
+        self._reader, self._left = reader, MAX_THROWS
+        self._linked: dict[str, Table | None] = {}
+
+    def roll(self, table: Table, name: str, depth: int = 0) -> str:
+        self._left -= 1
+        result = thrown(table.dice)
+        landed = (n for n, line in enumerate(table.lines) if any(result["total"] in each for each in line.ranges))
+        line = next(landed, None)
+        pieces = ["(no line)"] if line is None else table.lines[line].pieces
+        words = " ".join("".join(self._piece(piece, depth + 1) for piece in pieces).split())
+        self.throws.append(_Throw(result, name, words, line))
+        return words
+
+    def _piece(self, piece: str | Link | Table, depth: int) -> str:
+        if isinstance(piece, str):
+            return DICE.sub(lambda found: self._dice(found[0]), piece)
+        may_roll = depth <= MAX_DEPTH and self._left > 0
+        if isinstance(piece, Table):
+            return self.roll(piece, label(piece.dice), depth) if may_roll else ""
+        table = self._table_in(piece.note) if may_roll and piece.note else None
+        return self.roll(table, piece.words, depth) if table else piece.words
+
+    def _dice(self, written: str) -> str:
+        if self._left <= 0 or not (dice := dice_of(written)):
+            return written
+        self._left -= 1
+        self.throws.append(_Throw(thrown(dice), written))
+        return str(self.throws[-1].result["total"])
+
+    def _table_in(self, key: str) -> Table | None:
+        """A place or a faction that happens to hold a list is only being mentioned."""
+        if key not in self._linked and len(self._linked) < MAX_NOTES_READ:
+            note = Note.objects.visible_to(self._reader).filter(key=key).first()
+            is_table = note and (not note.tags or {"table", "tables"} & set(map(link_key, note.tags)))
+            tables = tables_of(note, self._reader) if note and is_table else []
+            self._linked[key] = min(tables, key=lambda table: table.secret, default=None)
+        return self._linked.get(key)
+
+
+def roll_table(pen: Pen, *, note: str, table: str, seen_by: str) -> None:
+    """`table` is its mark. The pen's answer is the place of the line, if the roller may know it."""
+    pen.require(Role.PLAYER)
+    source, audience = note_for(pen.seat, note), audience_for(pen.seat, seen_by)
+    found = next((each for each in tables_of(source, pen.seat) if mark_of(source, each) == table), None)
+    if found is None:
+        raise Conflict("This table has just changed, so it was not rolled. Look at it again.")
+    opened = is_open(source, found)
+    # Rolling an open table for everyone must not bring out a hidden one that it links to.
+    roller = _Roller(anyone_in(pen.campaign, TABLE) if opened and audience == TABLE else pen.seat)
+    # Whoever shares a hidden table's line has not chosen to share its name.
+    name = (found.heading or source.title) if opened or audience != TABLE else "A table"
+    rolling.count_toward_limit(pen.seat)
+    roller.roll(found, name)
+    for each in roller.throws:
+        words = {"task": each.name[: rolling.TASK], "result": each.words[: Rolled.words["result"]]}
+        pen.append(Rolled(**each.result, inner=each is not roller.throws[-1]), words=words, audience=audience)
+    if pen.seat.sees(audience):
+        pen.answer = "" if (line := roller.throws[-1].line) is None else str(line)

@@ -1,0 +1,67 @@
+"""One reader's world as a streamed zip, which Obsidian opens and `reading` reads back."""
+
+import re
+import time
+from collections.abc import Iterator
+from itertools import count
+from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+
+from campaigns.models import Seat
+from campaigns.pictures.places import ADDRESS
+from campaigns.pictures.views import webp_for
+from common.text import name_key
+from common.zips import Unsent
+from world.links import name_in, named, renames_in
+from world.models import Note
+from world.prose import text_as_read
+from world.vault import obsidian
+
+_NOTES_AT_ONCE = 20
+# What Windows or Obsidian will not have in a file's name.
+_UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]]|^\.+')
+_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+
+
+def exported(seat: Seat) -> Iterator[bytes]:
+    unsent, notes = Unsent(), Note.objects.visible_to(seat).order_by("pk")
+    taken: set[str] = set()
+    shown: set[str] = set()
+    with ZipFile(unsent, "w", ZIP_DEFLATED) as zipped:
+        ids = list(notes.values_list("pk", flat=True))
+        for start in range(0, len(ids), _NOTES_AT_ONCE):
+            for note in notes.filter(pk__in=ids[start : start + _NOTES_AT_ONCE]):
+                text = _with_new_names(text_as_read(note, seat), note, seat)
+                shown.update(ADDRESS.findall(text))
+                text = obsidian.pictures_as_files(text)
+                page = obsidian.with_front(text, title=note.title, tags=note.tags, aliases=note.aliases)
+                zipped.writestr(f"{_file_name(note.title, taken)}.md", page)
+                time.sleep(0)  # Hands the GIL to any roll that is waiting.
+            yield unsent.take()
+        for key in sorted(shown):
+            if webp := webp_for(seat, key, full=True):
+                zipped.writestr(f"pictures/{key}.webp", webp, ZIP_STORED)
+                yield unsent.take()
+    yield unsent.take()
+
+
+def _file_name(title: str, taken: set[str]) -> str:
+    stem = _UNFIT.sub("-", title).encode()[:200].decode(errors="ignore")
+    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
+    name = next(each for each in names if name_key(each) not in taken and not _DEVICES.fullmatch(each))
+    taken.add(name_key(name))
+    return name
+
+
+def _with_new_names(text: str, note: Note, seat: Seat) -> str:
+    """Here a link follows a rename by itself. Elsewhere it needs the title as it now is."""
+    links = renames_in(seat.campaign_id, "note", [note.key])
+    renamed = list(links.values_list("name", "renamed")) if "[[" in text else []
+    found = named(seat, {name for name, _ in renamed}, renamed)
+
+    def change(link: obsidian.Link) -> str | None:
+        name = name_in(link.target)
+        if link.wiki and name in found and (name, found[name].key) in renamed:
+            return obsidian.written(link, found[name].title, link.words)
+        return None
+
+    return obsidian.relinked(text, change) if found else text

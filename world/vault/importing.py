@@ -1,0 +1,89 @@
+"""Saving a vault whole or not at all, without holding up anyone's rolls."""
+
+import time
+from collections.abc import Sequence
+from typing import Any
+
+from campaigns.access import Person
+from campaigns.leftovers import keep_alive
+from campaigns.log.append import now
+from campaigns.log.format import GMS
+from campaigns.log.pen import writing
+from campaigns.models import Campaign, Role, Seat
+from campaigns.pictures.models import Picture
+from campaigns.pictures.services import discard, store
+from campaigns.services.campaigns import PAUSE_SECONDS, purge
+from common import db
+from common.errors import Conflict, Refused
+from common.pictures import read_sizes
+from world.index import links_of
+from world.models import Note
+from world.services import check_room
+from world.vault.kinds import NotesImported
+from world.vault.reading import Vault
+
+# The last step moves them all in one transaction, which has to stay short.
+MAX_LINKS = 15_000
+
+
+def import_vault(user: Person, seat: Seat, vault: Vault) -> None:
+    """The notes are saved bit by bit in a campaign that nobody can reach, then moved all at once.
+
+    Their pictures go straight in: until a note uses one, no player sees it and it is cleared in time.
+    """
+    if not vault.notes:
+        return
+    with db.atomic():
+        # Marked as an unfinished archive is, so that what a crash leaves is cleared in the same way.
+        holder = Campaign.objects.create(deleting=True, at=now())
+    stored: list[Picture] = []
+    try:
+        _hold(holder, vault.notes)
+        had = set(seat.campaign.pictures.values_list("key", flat=True))
+        for path, key in vault.pictures.items():
+            if key not in had:
+                keep_alive(holder)
+                try:
+                    sizes = read_sizes(vault.read(path))
+                except Refused as refusal:
+                    raise Refused(f"{path} is damaged. Mend it or take it out. {refusal.message}") from None
+                stored.append(store(seat.campaign, sizes, key=key))
+                had.add(key)
+        _move_in(user, seat, holder, vault.notes)
+    except BaseException:
+        for picture in stored:
+            discard(picture)
+        raise
+    finally:
+        purge(holder)
+
+
+def _hold(holder: Campaign, notes: Sequence[Note]) -> None:
+    links = []
+    for note in notes:
+        note.campaign = holder
+        links += links_of(note)
+        time.sleep(0)  # Hands the GIL to any roll that is waiting.
+    if len(links) > MAX_LINKS:
+        raise Refused(f"One import takes {MAX_LINKS:,} links. Import a few folders at a time.")
+    _save_in_batches(holder, notes, 40)
+    _save_in_batches(holder, links, 400)
+
+
+def _save_in_batches(holder: Campaign, rows: Sequence[Any], size: int) -> None:
+    for start in range(0, len(rows), size):
+        with db.atomic():
+            keep_alive(holder)
+            type(rows[0]).objects.bulk_create(rows[start : start + size])
+        time.sleep(PAUSE_SECONDS)
+
+
+def _move_in(user: Person, seat: Seat, holder: Campaign, notes: Sequence[Note]) -> None:
+    titles = {note.title_key for note in notes}
+    with writing(user, seat.campaign.key, Role.GM) as pen:
+        check_room(pen.campaign, adding=len(notes))
+        taken = titles.intersection(Note.objects.visible_to(pen.seat).values_list("title_key", flat=True))
+        if taken or holder.notes.update(campaign=pen.campaign) != len(notes):
+            raise Conflict("The notes here changed during the import. Try again.")
+        holder.links.update(campaign=pen.campaign)
+        pen.append(NotesImported(notes=len(notes)), audience=GMS)

@@ -1,0 +1,137 @@
+"""Obsidian's Markdown: front matter, comments, callouts and its kinds of link. Code is left as it is."""
+
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+import yaml
+
+from campaigns.log.format import KEY
+from common.errors import Refused
+
+_FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
+_MOST_FRONT_MATTER = 5000
+_CODE = r"(?P<code>^[ >]{0,9}(?P<fence>```|~~~)(?s:.*?)(?:^[ >]{0,9}(?P=fence)|\Z)|`[^`\n]+`)"
+_COMMENT = r"(?P<escaped>\\%\\%)|%%(?P<comment>(?s:.*?))(?:%%|\Z)|(?P<gap>\n[ \t]*(?=\n)|\Z)"
+_CALLOUT = r"^(?P<quote>[> ]{0,9}> ?)\[!(?P<kind>[\w-]+)\][+-]? *(?P<title>.*)"
+_WIKI = r"(?P<embed>!?)\[\[(?P<target>[^\[\]|\n]*?)(?:(?P<bar>\\?\|)(?P<words>[^\[\]\n]*))?\]\]"
+_INLINE = (
+    r"(?P<image>!?)\[(?P<label>[^\[\]\n]*)\]"
+    r"""\((?:<(?P<spaced>[^<>\n]+)>|(?P<path>(?:[^\s()]|\([^\s()]*\))+))(?P<hint> +"[^"\n]*")?\)"""
+)
+
+
+class Front(NamedTuple):
+    title: str = ""
+    tags: tuple[str, ...] = ()
+    aliases: tuple[str, ...] = ()
+    # Twofold wrote it, so its links and quotes are already as they should be.
+    ours: bool = False
+
+
+class Link(NamedTuple):
+    target: str
+    heading: str
+    words: str
+    embed: bool
+    wiki: bool
+    in_table: bool
+
+
+def _outside_code(pattern: str, change: Callable[[re.Match[str]], str], text: str) -> str:
+    return re.sub(f"(?m){_CODE}|{pattern}", lambda found: found["code"] or change(found), text)
+
+
+def split_front(text: str) -> tuple[Front, str]:
+    if not (found := _FRONT_MATTER.match(text)):
+        return Front(), text
+    if len(found[1]) > _MOST_FRONT_MATTER:
+        raise Refused(f"Its front matter is over {_MOST_FRONT_MATTER:,} characters.")
+    try:
+        given = yaml.load(found[1], yaml.BaseLoader) or {}  # noqa: S506 - It makes only text, lists and dicts.
+    except (yaml.YAMLError, RecursionError):
+        raise Refused("Its front matter, between the --- lines, cannot be read as YAML.") from None
+    if not isinstance(given, dict):  # Only words between two rules.
+        return Front(), text
+    given = {name.lower(): value for name, value in given.items()}
+    ours = "twofold" in given
+    tags = _listed(given.get("tags") or given.get("tag"), r"[,\s]+")
+    title = given.get("title")
+    front = Front(
+        title if isinstance(title, str) else "",
+        tags if ours else tuple(tag.removeprefix("#") for tag in tags),
+        _listed(given.get("aliases") or given.get("alias"), ","),
+        ours,
+    )
+    return front, text[found.end() :]
+
+
+def _listed(value: Any, between: str) -> tuple[str, ...]:
+    values = re.split(between, value) if isinstance(value, str) else value if isinstance(value, list) else []
+    return tuple(each.strip() for each in values if isinstance(each, str) and each.strip())
+
+
+def with_front(text: str, *, title: str, tags: list[str], aliases: list[str]) -> str:
+    front = {"title": title, "tags": tags, "aliases": aliases, "twofold": 1}
+    written = yaml.safe_dump({k: v for k, v in front.items() if v}, allow_unicode=True, sort_keys=False)
+    escaped = _outside_code("%%", lambda found: r"\%\%", text)
+    return f"---\n{written}---\n{escaped}\n"
+
+
+def comments_as_secrets(text: str) -> str:
+    """A secret is a block, so a comment inside a paragraph, list or table goes after it."""
+    waiting: list[str] = []
+
+    def change(found: re.Match[str]) -> str:
+        if found["escaped"]:
+            return "%%"
+        if found["gap"] is None:
+            waiting.append(found["comment"].strip())
+            return ""
+        quoted = [re.sub("(?m)^", "> ", each) for each in waiting if each]
+        waiting.clear()
+        return "".join(f"\n\n> [!secret]\n{each}" for each in quoted) + found["gap"]
+
+    return _outside_code(_COMMENT, change, text)
+
+
+def callouts_as_quotes(text: str) -> str:
+    def change(found: re.Match[str]) -> str:
+        quote, kind, title = found["quote"], found["kind"], found["title"].strip()
+        if kind.lower() == "secret":
+            return f"{quote}[!secret]" + (f"\n{quote}**{title}**" if title else "")
+        return f"{quote}**{title or kind.capitalize()}**"
+
+    return _outside_code(_CALLOUT, change, text)
+
+
+def without_block_ids(text: str) -> str:
+    return _outside_code(r" \^[\w-]+$", lambda found: "", text)
+
+
+def relinked(text: str, change: Callable[[Link], str | None]) -> str:
+    """`change` gives what to write for each link into the vault, or None to leave it."""
+
+    def each(found: re.Match[str]) -> str:
+        wiki = found["target"] is not None
+        address = found["target"] if wiki else unquote(found["spaced"] or found["path"])
+        if not wiki and re.match(r"[a-zA-Z][\w+.-]*:|//", address):
+            return found[0]
+        target, _, heading = address.partition("#")
+        words, embed = found["words"] or found["label"] or "", bool(found["embed"] or found["image"])
+        in_table = "\\" in (found["bar"] or "") or text.startswith("|", text.rfind("\n", 0, found.start()) + 1)
+        new = change(Link(target.strip(), heading, words, embed, wiki, in_table))
+        return found[0] if new is None else new
+
+    return _outside_code(f"{_WIKI}|{_INLINE}", each, text)
+
+
+def written(link: Link, title: str, words: str) -> str:
+    bar = "\\|" if link.in_table else "|"
+    return f"[[{title}{bar}{words}]]" if words and words != title else f"[[{title}]]"
+
+
+def pictures_as_files(text: str) -> str:
+    pattern = rf"\]\(picture:(?P<key>{KEY})"
+    return _outside_code(pattern, lambda found: f"](pictures/{found['key']}.webp", text)

@@ -1,0 +1,194 @@
+"""What an uploaded vault would bring into a campaign, and what is wrong with it. Nothing is saved here."""
+
+import re
+import time
+import unicodedata
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
+from io import SEEK_END
+from pathlib import PurePosixPath as Path
+from posixpath import normpath
+from typing import IO, NamedTuple
+from zipfile import ZipInfo
+
+from campaigns.log.format import KEY
+from campaigns.models import Seat, new_key
+from campaigns.pictures.places import ADDRESS
+from common import pictures, zips
+from common.errors import Refused
+from common.text import name_key
+from world import links
+from world.models import Note, link_key
+from world.services import MAX_NOTES, check_room, new_note
+from world.vault import obsidian
+from world.vault.obsidian import Front, Link
+
+MAX_BYTES = 400_000_000
+MAX_TEXT_BYTES = 10_000_000
+MAX_FILES = 10_000
+_MAX_NOTE_BYTES = 200_000
+_ADVICE = "Zip the vault’s folder again."
+_NOTES = (".md", ".markdown")
+_PICTURES = (".jpg", ".jpeg", ".png", ".webp", ".gif", ".avif", ".heic", ".heif")
+_UTF8_NAME = 0x800
+_SIZE = re.compile(r"(^|\|)\d+(x\d+)?$")
+
+
+class _Page(NamedTuple):
+    path: Path
+    title: str
+    front: Front
+    text: str
+
+
+def _path_of(file: ZipInfo) -> Path:
+    name = file.filename
+    if not file.flag_bits & _UTF8_NAME:
+        with suppress(UnicodeError):  # macOS writes UTF-8 without saying so.
+            name = name.encode("cp437").decode()
+    return Path(unicodedata.normalize("NFC", name).replace("\\", "/").lstrip("/"))
+
+
+class Vault:
+    def __init__(self, seat: Seat, file: IO[bytes]) -> None:
+        self.notes: list[Note] = []
+        # The files that the notes show, and the key that each will have.
+        self.pictures: dict[Path, str] = {}
+        self.already_here: list[str] = []
+        self.problems: list[str] = []
+        self._seat = seat
+        size = file.seek(0, SEEK_END)
+        self._zip = zips.open_zip(file, most_unpacked=10 * size + 2 * MAX_TEXT_BYTES, advice=_ADVICE)
+        self._files = self._listed()
+        # Each file by every ending of its path, as a link may give it. The one nearest the top wins.
+        self._endings = {
+            name_key("/".join(path.parts[start:])): path
+            for path in sorted(self._files, key=lambda path: -len(path.parts))
+            for start in range(max(len(path.parts) - 10, 0), len(path.parts))
+        }
+        self._pages = self._read_pages()
+        self._make_notes()
+
+    def read(self, path: Path, most: int = pictures.MAX_BYTES) -> bytes:
+        if self._files[path].file_size > most:
+            raise Refused(f"It is larger than {most // 1000:,} kB.")
+        with zips.unpacking(_ADVICE), self._zip.open(self._files[path]) as file:
+            return file.read(most)
+
+    @contextmanager
+    def leaving_out(self, path: Path) -> Iterator[None]:
+        try:
+            yield
+        except Refused as refusal:
+            self.problems.append(f"{path} is left out. {refusal.message}")
+        time.sleep(0)  # Hands the GIL to any roll that is waiting.
+
+    def _listed(self) -> dict[Path, ZipInfo]:
+        files = {
+            path: file
+            for file in self._zip.infolist()
+            if not file.is_dir() and (path := _path_of(file)).parts
+            if not any(part.startswith(".") or part == "__MACOSX" for part in path.parts)
+        }
+        sizes = [file.file_size for path, file in files.items() if path.suffix.lower() in _NOTES]
+        if not sizes:
+            raise Refused("The zip holds no Markdown (.md) files.")
+        too_long = sum(size for size in sizes if size <= _MAX_NOTE_BYTES) > MAX_TEXT_BYTES
+        if len(files) > MAX_FILES or len(sizes) > MAX_NOTES or too_long:
+            raise Refused(
+                f"One import takes {MAX_FILES:,} files, with {MAX_NOTES:,} notes of "
+                f"{MAX_TEXT_BYTES // 1_000_000} MB in all. Import a few folders at a time."
+            )
+        # Zipping a vault's folder puts everything inside it.
+        if len({path.parts[0] for path in files}) == 1 and all(len(path.parts) > 1 for path in files):
+            return {Path(*path.parts[1:]): file for path, file in files.items()}
+        return files
+
+    def _read_pages(self) -> dict[Path, _Page]:
+        pages = {}
+        stems = Counter(link_key(path.stem) for path in self._files if path.suffix.lower() in _NOTES)
+        for path in self._files:
+            with self.leaving_out(path):
+                if path.suffix.lower() in _NOTES:
+                    front, text = obsidian.split_front(_decoded(self.read(path, _MAX_NOTE_BYTES)))
+                    shared = stems[link_key(path.stem)] > 1 and path.parent.name
+                    title = front.title or (f"{path.stem} ({path.parent})" if shared else path.stem)
+                    pages[path] = _Page(path, title, front, text)
+                elif path.suffix.lower() not in _PICTURES:
+                    raise Refused("It is neither Markdown nor a picture that Twofold reads.")
+        return pages
+
+    def _make_notes(self) -> None:
+        taken = set(Note.objects.visible_to(self._seat).values_list("title_key", flat=True))
+        sources: dict[str, Path] = {}
+        for path, page in self._pages.items():
+            if link_key(page.title) in taken:
+                self.already_here.append(page.title)
+                continue
+            with self.leaving_out(path):
+                self.notes.append(note := self._note(page))
+                for name in links.names_in(note.text):
+                    sources.setdefault(name, path)
+        check_room(self._seat.campaign, adding=len(self.notes))
+        own = {link_key(name) for note in self.notes for name in (note.title, *note.aliases)}
+        others = [name for name in sources if name not in own][:MAX_FILES]
+        found = links.named(self._seat, others)
+        self.problems += [f"{sources[name]} links to “{name}”, which is not here." for name in others if name not in found]
+        shown = {key for note in self.notes for key in ADDRESS.findall(note.text)}
+        self.pictures = {path: key for path, key in self.pictures.items() if key in shown}
+
+    def _note(self, page: _Page) -> Note:
+        text, front = obsidian.comments_as_secrets(page.text), page.front
+        text = obsidian.relinked(text, partial(self._link, page))
+        if not front.ours:
+            text = obsidian.without_block_ids(obsidian.callouts_as_quotes(text))
+        tags = [*page.path.parent.parts, *front.tags]
+        return new_note(self._seat, title=page.title, body=text, tags=tags, aliases=front.aliases)
+
+    def _file(self, page: _Page, target: str) -> Path | None:
+        for written in (normpath(f"{page.path.parent}/{target}"), target.lstrip("/")):
+            for ending in ("", *_NOTES):
+                if path := self._endings.get(name_key(written + ending)):
+                    return path
+        return None
+
+    def _link(self, page: _Page, link: Link) -> str | None:
+        path = self._file(page, link.target) if link.target else None
+        if Path(link.target).suffix.lower() in _PICTURES and not (link.wiki and page.front.ours and not path):
+            if path is None:
+                self.problems.append(f"{page.path} shows “{link.target}”, which is not in the zip.")
+            key = self._picture(path) if path else ""
+            words = link.words if page.front.ours else _SIZE.sub("", link.words)
+            return f"![{words}](picture:{key})" if key else words or link.target
+        if page.front.ours:
+            return None
+        if not link.target:  # A heading of the same note.
+            return link.words or link.heading
+        if path in self._pages:
+            title = self._pages[path].title
+        elif link.wiki or link.target.lower().endswith(_NOTES):
+            title = re.sub(r"(?i)\.md$", "", Path(link.target).name)
+        else:
+            self.problems.append(f"{page.path} links to “{link.target}”, which is not a note.")
+            return link.words or link.target
+        return obsidian.written(link, title, link.words or ("" if "/" in link.target else link.target))
+
+    def _picture(self, path: Path) -> str:
+        """Empty if it cannot be read. One that Twofold exported keeps its key, and so is not stored twice."""
+        if path not in self.pictures:
+            self.pictures[path] = ""
+            with self.leaving_out(path):
+                pictures.check_header(self.read(path))
+                ours = path.parent.name == "pictures" and path.suffix == ".webp" and re.fullmatch(KEY, path.stem)
+                self.pictures[path] = path.stem if ours else new_key()
+        return self.pictures[path]
+
+
+def _decoded(data: bytes) -> str:
+    try:
+        text = data.decode("utf-16" if data.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig")
+    except UnicodeDecodeError:
+        raise Refused("It is not text in UTF-8.") from None
+    return re.sub(r"\r\n?", "\n", text)

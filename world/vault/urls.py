@@ -1,0 +1,8 @@
+from django.urls import path
+
+from world.vault import views
+
+urlpatterns = [
+    path("notes/import/", views.import_world, name="import_world"),
+    path("notes/export", views.export_world, name="export_world"),
+]
