@@ -17,7 +17,9 @@ def with_rolls(html: Markup, note: Note, seat: Seat, *, may_roll: bool = True) -
         drawn.append(html[reached : table.start])
         if may_roll and seat.may_play:
             name = table.heading or note.title
-            drawn.append(controls.roll(seat, note, mark, place, label(table.dice), name, is_open(note, table)))
+            drawn.append(
+                controls.roll(seat, note, mark, place, label(table.dice), name, is_open(note, table))
+            )
         drawn += [html[table.start : table.end], controls.after(mark, place, problems(table.dice, ranges))]
         reached = table.end
     return Markup().join([*drawn, html[reached:]])

@@ -25,4 +25,6 @@ def ask_oracle(pen: Pen, *, question: str, likelihood: str, seen_by: str) -> Non
     audience = audience_for(pen.seat, seen_by)
     count_toward_limit(pen.seat)
     result = thrown(roll)
-    pen.append(Rolled(**result), words={"task": question, "result": ANSWERS[result["outcome"]]}, audience=audience)
+    pen.append(
+        Rolled(**result), words={"task": question, "result": ANSWERS[result["outcome"]]}, audience=audience
+    )

@@ -10,8 +10,12 @@ from rules.errors import RulesError
 from rules.notation import parse_roll
 from rules.plain import PlainRoll
 
-DICE = re.compile(r"(?<![\w+])\d{0,3}d(?:\d{1,4}|%)(?: ?\+ ?\d{0,3}d\d{1,4}|[+-]\d{1,6})*(?![\w%])", re.IGNORECASE)
-_RANGE = re.compile(r"(\d{1,7})(?: ?(?:-|—|to|\.\.) ?(\d{1,7})| ?(\+|or more|or higher)| ?(-|or less|or lower))?\.?")
+DICE = re.compile(
+    r"(?<![\w+])\d{0,3}d(?:\d{1,4}|%)(?: ?\+ ?\d{0,3}d\d{1,4}|[+-]\d{1,6})*(?![\w%])", re.IGNORECASE
+)
+_RANGE = re.compile(
+    r"(\d{1,7})(?: ?(?:-|—|to|\.\.) ?(\d{1,7})| ?(\+|or more|or higher)| ?(-|or less|or lower))?\.?"
+)
 _MOST_TOTALS = 2000
 _MOST_NAMED = 6
 
@@ -60,7 +64,11 @@ def ranges_in(cell: str, dice: PlainRoll) -> list[range]:
 def problems(dice: PlainRoll, lines: Sequence[list[range]]) -> list[str]:
     possible = totals(dice)
     reached = [
-        {total for each in line for total in range(max(each.start, possible.start), min(each.stop, possible.stop))}
+        {
+            total
+            for each in line
+            for total in range(max(each.start, possible.start), min(each.stop, possible.stop))
+        }
         for line in lines
     ]
     counts = Counter(total for line in reached for total in line)

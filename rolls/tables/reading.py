@@ -96,7 +96,9 @@ def _table(element: _Element, secret: bool, heading: str) -> Table | None:
     if element.tag == "ol" and 2 <= len(items := element.children("li")) <= MAX_SIDES:
         first = int(start[1]) if (start := _START.search(element.attributes)) else 1
         lines = [Line([range(n, n + 1)], list(_pieces(item, secret))) for n, item in enumerate(items, first)]
-        return Table(element.start, element.end, heading, PlainRoll(((1, len(items)),), first - 1), lines, secret)
+        return Table(
+            element.start, element.end, heading, PlainRoll(((1, len(items)),), first - 1), lines, secret
+        )
     if element.tag != "table":
         return None
     head, *rows = [
@@ -107,7 +109,9 @@ def _table(element: _Element, secret: bool, heading: str) -> Table | None:
     lines = [Line(ranges_in(row[0].text, dice), list(_cells(head[1:], row[1:]))) for row in rows]
     if 2 * sum(bool(line.ranges) for line in lines) < max(len(lines), 1):
         return None
-    return Table(element.start, element.end, heading or (head[1].text if len(head) == 2 else ""), dice, lines, secret)
+    return Table(
+        element.start, element.end, heading or (head[1].text if len(head) == 2 else ""), dice, lines, secret
+    )
 
 
 def _cells(names: list[_Element], cells: list[_Element]) -> Iterator[str | Link | Table]:

@@ -41,14 +41,18 @@ def is_open(note: Note, table: Table) -> bool:
 
 
 def mark_of(note: Note, table: Table) -> str:
-    """Names a table by all that its reader saw, so that one which has changed or been hidden is not rolled."""
+    """Names a table by all that its reader saw, so one that has changed or been hidden is not rolled."""
     lines = [(line.ranges, _written(line)) for line in table.lines]
     return sha256(repr((table.heading, table.dice, lines, is_open(note, table))).encode()).hexdigest()[:16]
 
 
 def _written(line: Line) -> str:
     return "".join(
-        each if isinstance(each, str) else each.words if isinstance(each, Link) else " ".join(map(_written, each.lines))
+        each
+        if isinstance(each, str)
+        else each.words
+        if isinstance(each, Link)
+        else " ".join(map(_written, each.lines))
         for each in line.pieces
     )
 
@@ -65,7 +69,7 @@ class _Throw(NamedTuple):
 
 
 class _Roller:
-    """Throws for a table and for whatever its line names. An inner throw comes before the one it is part of."""
+    """Throws for a table and for whatever its line names. An inner throw comes before its outer one."""
 
     def __init__(self, reader: Seat) -> None:
         self.throws: list[_Throw] = []
@@ -75,7 +79,9 @@ class _Roller:
     def roll(self, table: Table, name: str, depth: int = 0) -> str:
         self._left -= 1
         result = thrown(table.dice)
-        landed = (n for n, line in enumerate(table.lines) if any(result["total"] in each for each in line.ranges))
+        landed = (
+            n for n, line in enumerate(table.lines) if any(result["total"] in each for each in line.ranges)
+        )
         line = next(landed, None)
         pieces = ["(no line)"] if line is None else table.lines[line].pieces
         words = " ".join("".join(self._piece(piece, depth + 1) for piece in pieces).split())

@@ -32,4 +32,6 @@ def oracle_page(request: HttpRequest, campaign: str) -> HttpResponse:
 def ask_oracle(request: HttpRequest, campaign: str) -> HttpResponse:
     given = {name: request.POST.get(name, "") for name in ("question", "likelihood")}
     seen_by = request.POST.get("audience", "")
-    return _result(request, perform(request, campaign, lambda pen: oracle.ask_oracle(pen, seen_by=seen_by, **given)))
+    return _result(
+        request, perform(request, campaign, lambda pen: oracle.ask_oracle(pen, seen_by=seen_by, **given))
+    )

@@ -68,7 +68,13 @@ def find(seat: Seat, typed: str) -> list[Result]:
 def _rank(title: str, words: list[str]) -> tuple[bool, bool, int, int, str]:
     whole = " ".join(words)
     at_starts = sum(f" {word}" in f" {title}" for word in words)
-    return title != whole, not title.startswith(whole), -sum(word in title for word in words), -at_starts, title
+    return (
+        title != whole,
+        not title.startswith(whole),
+        -sum(word in title for word in words),
+        -at_starts,
+        title,
+    )
 
 
 def _holds(words: list[str], texts: Iterable[str]) -> bool:
@@ -86,18 +92,25 @@ def _characters(seat: Seat, words: list[str]) -> Iterator[_Match]:
 
 def _notes(seat: Seat, words: list[str]) -> Iterator[_Match]:
     notes = Note.objects.visible_to(seat).filter(
-        *(Q(search__contains=word) | (Q(secret_search__contains=word) if seat.is_gm else Q()) for word in words)
+        *(
+            Q(search__contains=word) | (Q(secret_search__contains=word) if seat.is_gm else Q())
+            for word in words
+        )
     )
     # In short reads, since a reader holds up every writer.
     ids = sorted(seat.campaign.notes.values_list("pk", flat=True))
     for start in range(0, len(ids), _NOTES_AT_ONCE):
         batch = ids[start : start + _NOTES_AT_ONCE]
-        for key, title in notes.filter(pk__range=(batch[0], batch[-1])).order_by("pk").values_list("key", "title"):
+        for key, title in (
+            notes.filter(pk__range=(batch[0], batch[-1])).order_by("pk").values_list("key", "title")
+        ):
             yield _Match("note", key, title)
 
 
 def _scenes(seat: Seat, words: list[str]) -> Iterator[_Match]:
-    for key, title, text in Scene.objects.visible_to(seat).order_by("pk").values_list("key", "title", "words"):
+    for key, title, text in (
+        Scene.objects.visible_to(seat).order_by("pk").values_list("key", "title", "words")
+    ):
         text = text if seat.is_gm else without_secrets(text)
         if _holds(words, [title, bare_words(text)]):
             yield _Match("scene", key, title, text)
@@ -113,7 +126,9 @@ def _entries(seat: Seat, filters: Filters, words: list[str]) -> Iterator[Result]
     found = newest(wanted._replace(entries=entries, first=first), MOST_ENTRIES)
     for entry, _, sentence in tell(found, names(seat.campaign_id)) if found else ():
         said = " ".join(text for text in entry.words.values() if text not in sentence)
-        yield Result("entry", sentence, reverse("entry", args=[seat.campaign.key, entry.seq]), _snippet(said, words))
+        yield Result(
+            "entry", sentence, reverse("entry", args=[seat.campaign.key, entry.seq]), _snippet(said, words)
+        )
 
 
 def _snippet(text: str, words: list[str]) -> str:

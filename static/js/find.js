@@ -3,7 +3,9 @@
   const PAUSE_MS = 120;
   const form = document.querySelector("form.find");
   if (!form) return;
-  const box = form.elements.q, list = form.querySelector("[role=listbox]"), said = form.querySelector("[role=status]");
+  const box = form.elements.q,
+    list = form.querySelector("[role=listbox]"),
+    said = form.querySelector("[role=status]");
   let timer, request, shownFor = "";
 
   function choose(option) {
@@ -26,7 +28,9 @@
     said.textContent = "";
     if (!query) return show("", "");
     try {
-      const reply = await twofold.get(`${form.action}?${new URLSearchParams({ q: query, box: 1 })}`, { signal });
+      const reply = await twofold.get(`${form.action}?${new URLSearchParams({ q: query, box: 1 })}`, {
+        signal,
+      });
       show(reply.ok ? await reply.text() : "", query);
       if (!reply.ok) said.textContent = (await reply.json()).detail;
     } catch {
@@ -67,7 +71,9 @@
   });
 
   document.addEventListener("keydown", (event) => {
-    if (event.key?.toLowerCase() !== "k" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) return;
+    if (event.key?.toLowerCase() !== "k" || !(event.ctrlKey || event.metaKey) || event.defaultPrevented) {
+      return;
+    }
     event.preventDefault();
     box.focus();
     box.select();

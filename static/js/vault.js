@@ -8,7 +8,9 @@
   });
   form.addEventListener("twofold:queued", ({ detail: { change } }) => {
     const importing = change.fields.some(([name]) => name === "confirm");
-    working.textContent = importing ? "Importing… Each picture can take a second or two." : "Reading the zip…";
+    working.textContent = importing
+      ? "Importing… Each picture can take a second or two."
+      : "Reading the zip…";
   });
   document.addEventListener("twofold:settled", () => (working.textContent = ""));
 })();

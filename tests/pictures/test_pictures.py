@@ -22,7 +22,9 @@ def served(member, key, **query):
 
 
 def seen_by(table, key):
-    return [who for who in ("gm", "player", "other") if getattr(table, who).get("picture", key).status_code == 200]
+    return [
+        who for who in ("gm", "player", "other") if getattr(table, who).get("picture", key).status_code == 200
+    ]
 
 
 @pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP", "AVIF", "GIF", "HEIC"])
@@ -33,7 +35,9 @@ def test_a_picture_arrives_upright_and_without_its_camera_data(table, kind):
     if kind == "HEIC":
         data = Path(__file__).with_name("sideways.heic").read_bytes()
     else:
-        (sideways.rotate(-90, expand=True) if kind == "GIF" else sideways).save(file := BytesIO(), kind, exif=exif)
+        (sideways.rotate(-90, expand=True) if kind == "GIF" else sideways).save(
+            file := BytesIO(), kind, exif=exif
+        )
         data = file.getvalue()
     key = upload(table.player, data).json()["id"]
     picture = served(table.player, key)

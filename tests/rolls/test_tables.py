@@ -15,7 +15,9 @@ RUMOURS = "### Overheard\n\n1. A light moved.\n2. A cask of **keys** & <b>.\n3. 
 def faces(monkeypatch):
     def load(*shown):
         draws = [face - 1 for face in shown]
-        monkeypatch.setattr("rolls.tables.services.secrets", SimpleNamespace(randbelow=lambda _: draws.pop(0)))
+        monkeypatch.setattr(
+            "rolls.tables.services.secrets", SimpleNamespace(randbelow=lambda _: draws.pop(0))
+        )
 
     return load
 
@@ -30,7 +32,9 @@ def page(member, source):
 
 
 def ranged(heading, *ranges):
-    return f"| {heading} | What |\n|-|-|\n" + "".join(f"| {each} | line {n} |\n" for n, each in enumerate(ranges))
+    return f"| {heading} | What |\n|-|-|\n" + "".join(
+        f"| {each} | line {n} |\n" for n, each in enumerate(ranges)
+    )
 
 
 def test_a_list_rolls_into_the_log_once(table, faces):
@@ -69,7 +73,13 @@ def test_what_is_a_table_and_where_it_lands(table, faces, text, shown, result):
 
 
 def test_other_lists_and_tables_do_not_roll(table):
-    text = "- a\n- b\n\n" + ranged("Year", "1", "2") + "\n" + ranged("d6", "Pell", "Vhey") + "\n```\n1. a\n2. b\n```"
+    text = (
+        "- a\n- b\n\n"
+        + ranged("Year", "1", "2")
+        + "\n"
+        + ranged("d6", "Pell", "Vhey")
+        + "\n```\n1. a\n2. b\n```"
+    )
     assert tables_of(note(table.gm, "T", text), table.gm.seat) == []
 
 
@@ -106,7 +116,9 @@ def test_a_table_that_names_itself_stops(table, line, throws):
 
 def test_a_secret_table_is_for_gms_by_default_and_keeps_its_name(table, faces):
     source = note(table.gm, "Queue", "> [!secret]\n> ### Lies\n> 1. a\n> 2. b", "table")
-    assert '<option value="gm" selected>' in page(table.gm, source) and "Roll" not in page(table.player, source)
+    assert '<option value="gm" selected>' in page(table.gm, source) and "Roll" not in page(
+        table.player, source
+    )
     mark = mark_of(source, tables_of(source, table.gm.seat)[0])
     assert table.player.post("roll_table", source, table=mark, audience="gm").status_code == 409
     faces(1, 1)

@@ -17,7 +17,9 @@ def test_titles_come_first_then_texts_then_history(table):
     Scene.objects.create(campaign=table.campaign, title="Gull Point", started=True)
     table.player.type("d20", task="feed the gull")
     headers = {"Authorization": f"Bearer {create_token(user=table.other.user, name='test')}"}
-    results = table.other.client.get(f"/api/campaigns/{table.key}/search?q=GULL", headers=headers).json()["results"]
+    results = table.other.client.get(f"/api/campaigns/{table.key}/search?q=GULL", headers=headers).json()[
+        "results"
+    ]
     assert [(each["kind"], each["title"]) for each in results[:4]] == [
         ("note", "Gull"),
         ("scene", "Gull Point"),
@@ -34,11 +36,17 @@ def test_nothing_hidden_is_matched_or_quoted(table):
     note(table.gm, "Customs", "Ledgers and [[Vhey|a stranger]].\n\n> [!secret]\n> Vhey pays.", "table")
     note(table.gm, "Vhey’s plan")
     Scene.objects.create(campaign=table.campaign, title="Vhey strikes")
-    Scene.objects.create(campaign=table.campaign, title="Quay", words="> [!secret]\n> Vhey hides", started=True)
-    Character.objects.filter(pk=table.npc("Pell: Might 2").pk).update(hidden=False, face_only=True, concept="Vhey’s man")
+    Scene.objects.create(
+        campaign=table.campaign, title="Quay", words="> [!secret]\n> Vhey hides", started=True
+    )
+    Character.objects.filter(pk=table.npc("Pell: Might 2").pk).update(
+        hidden=False, face_only=True, concept="Vhey’s man"
+    )
     assert titles(table.player, "vhey") == []
     assert set(titles(table.gm, "vhey")) == {"Customs", "Vhey’s plan", "Vhey strikes", "Quay", "Pell"}
-    assert [each.snippet for word in ("ledgers", "pell", "quay") for each in find(table.player.seat, word)] == [
+    assert [
+        each.snippet for word in ("ledgers", "pell", "quay") for each in find(table.player.seat, word)
+    ] == [
         "Ledgers and a stranger.",
         "",
         "",

@@ -13,8 +13,10 @@ from world.services import change_note
 
 VAULT = {
     "Coast/Places/Gull Point.md": "---\r\ntags: [ruin, '#sea']\r\naliases:\r\n  - The Light\r\n---\r\n"
-    "![[map.png|300]]\r\n\r\nSee [[Folk/Pell#Debts|the sergeant]] %%he lies%%and [[Nowhere]].\r\nMore.\r\n\r\nEnd ^a1",
-    "Coast/Folk/Pell.md": "> [!warning]- Bites\n> A dog.\n\n[Up](../Places/Gull%20Point.md), `%%[[x]]%%` ![[gone.jpg]]",
+    "![[map.png|300]]\r\n\r\nSee [[Folk/Pell#Debts|the sergeant]] %%he lies%%and [[Nowhere]]."
+    "\r\nMore.\r\n\r\nEnd ^a1",
+    "Coast/Folk/Pell.md": "> [!warning]- Bites\n> A dog.\n\n"
+    "[Up](../Places/Gull%20Point.md), `%%[[x]]%%` ![[gone.jpg]]",
     "Coast/Places/Pell.md": "A village near [[The Light]]. ![](bad.png)",
     "Coast/art/map.png": drawn(),
     "Coast/art/bad.png": b"no",
@@ -77,7 +79,8 @@ def test_a_bad_zip_is_refused_beside_the_field(table, files, cause):
 
 def test_an_exported_world_imports_to_the_same_notes(table):
     key = add_picture(table.gm.seat, drawn()).key
-    text = f"![Map 2](picture:{key}) 100%% [[a/b: c?|x]] [[Tides#Noon]] ^id\n\n> [!note] As typed\n\n> [!secret]\n> S"
+    text = f"![Map 2](picture:{key}) 100%% [[a/b: c?|x]] [[Tides#Noon]] ^id"
+    text += "\n\n> [!note] As typed\n\n> [!secret]\n> S"
     note(table.gm, "a/b: c?", text, "table", tags=["Two words", "#1", "no"], aliases=["Été, or not"])
     for body in ("---\nnot: front matter\n---", "```\n%% [[x.png]]\n```", ""):
         note(table.player, "Tides", body)
@@ -85,7 +88,9 @@ def test_an_exported_world_imports_to_the_same_notes(table):
     there = Member(seat.user, seat.campaign.key)
     send(there, unpack(table.gm.get("export_world").getvalue()), confirm="yes")
     fields = ("title", "text", "tags", "aliases")
-    here, arrived = (list(each.notes.order_by("pk").values(*fields)) for each in (table.campaign, seat.campaign))
+    here, arrived = (
+        list(each.notes.order_by("pk").values(*fields)) for each in (table.campaign, seat.campaign)
+    )
     assert arrived == here and there.get("picture", key).status_code == 200
 
 
@@ -93,7 +98,12 @@ def test_a_player_exports_only_what_they_may_read_under_its_present_names(table)
     shown, secret = (add_picture(table.gm.seat, drawn()).key for _ in range(2))
     note(table.gm, "Plot")
     old = note(table.gm, "Inn", "", "table")
-    note(table.gm, "Quay", f"[[Inn]] [[Plot|fog]] ![](picture:{shown})\n\n> [!secret]\n> ![](picture:{secret})", "table")
+    note(
+        table.gm,
+        "Quay",
+        f"[[Inn]] [[Plot|fog]] ![](picture:{shown})\n\n> [!secret]\n> ![](picture:{secret})",
+        "table",
+    )
     table.gm.do(change_note, key=old.key, title="Tavern")
     files = unpack(table.player.get("export_world").getvalue())
     assert set(files) == {"Quay.md", "Tavern.md", f"pictures/{shown}.webp"}

@@ -49,7 +49,7 @@ def split_front(text: str) -> tuple[Front, str]:
     if len(found[1]) > _MOST_FRONT_MATTER:
         raise Refused(f"Its front matter is over {_MOST_FRONT_MATTER:,} characters.")
     try:
-        given = yaml.load(found[1], yaml.BaseLoader) or {}  # noqa: S506 - It makes only text, lists and dicts.
+        given = yaml.load(found[1], yaml.BaseLoader) or {}
     except (yaml.YAMLError, RecursionError):
         raise Refused("Its front matter, between the --- lines, cannot be read as YAML.") from None
     if not isinstance(given, dict):  # Only words between two rules.
@@ -120,7 +120,9 @@ def relinked(text: str, change: Callable[[Link], str | None]) -> str:
             return found[0]
         target, _, heading = address.partition("#")
         words, embed = found["words"] or found["label"] or "", bool(found["embed"] or found["image"])
-        in_table = "\\" in (found["bar"] or "") or text.startswith("|", text.rfind("\n", 0, found.start()) + 1)
+        in_table = "\\" in (found["bar"] or "") or text.startswith(
+            "|", text.rfind("\n", 0, found.start()) + 1
+        )
         new = change(Link(target.strip(), heading, words, embed, wiki, in_table))
         return found[0] if new is None else new
 

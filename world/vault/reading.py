@@ -135,7 +135,9 @@ class Vault:
         own = {link_key(name) for note in self.notes for name in (note.title, *note.aliases)}
         others = [name for name in sources if name not in own][:MAX_FILES]
         found = links.named(self._seat, others)
-        self.problems += [f"{sources[name]} links to “{name}”, which is not here." for name in others if name not in found]
+        self.problems += [
+            f"{sources[name]} links to “{name}”, which is not here." for name in others if name not in found
+        ]
         shown = {key for note in self.notes for key in ADDRESS.findall(note.text)}
         self.pictures = {path: key for path, key in self.pictures.items() if key in shown}
 
@@ -181,7 +183,9 @@ class Vault:
             self.pictures[path] = ""
             with self.leaving_out(path):
                 pictures.check_header(self.read(path))
-                ours = path.parent.name == "pictures" and path.suffix == ".webp" and re.fullmatch(KEY, path.stem)
+                ours = (
+                    path.parent.name == "pictures" and path.suffix == ".webp" and re.fullmatch(KEY, path.stem)
+                )
                 self.pictures[path] = path.stem if ours else new_key()
         return self.pictures[path]
 
