@@ -23,7 +23,7 @@ from world.vault.kinds import NotesImported
 from world.vault.reading import Vault
 
 # The last step moves them all in one transaction, which has to stay short.
-MAX_LINKS = 15_000
+MAX_LINKS = 10_000
 
 
 def import_vault(user: Person, seat: Seat, vault: Vault) -> None:
