@@ -72,11 +72,11 @@ class Stage:
         members = [member for member in self.cast if member.group == group]
         return [member for member in members if not member.down] or members
 
-    def step(self, by: int) -> Turn:
+    def step(self, by: int, start: Turn | None = None) -> Turn:
         """The turn after this one, or with -1 the one before. With nobody standing, nobody is up."""
         order = list(dict.fromkeys(member.group for member in self.members))
         standing = {member.group for member in self.cast if not member.down}
-        round, group = self.turn
+        round, group = self.turn if start is None else start
         at = order.index(group) if group in order else len(order) - (by > 0)
         for ahead in range(1, len(order) + 1):
             laps, place = divmod(at + ahead * by, len(order))
@@ -88,6 +88,11 @@ class Stage:
     def at_table(self) -> "Stage":
         """The same scene, as everyone but the GMs sees it."""
         return Stage(self.scene, self.members, self.live, for_gm=False)
+
+    @property
+    def behind_screen(self) -> "Stage":
+        """The same scene, as the GMs see it."""
+        return Stage(self.scene, self.members, self.live, for_gm=True)
 
     def audience(self, member: Member) -> str:
         """Who may hear of a change to this member."""

@@ -1,0 +1,144 @@
+"""Who is in a scene."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from characters.models import TRACKER, Character, Row
+from common import db
+from common.errors import Conflict, Refused
+from rolls.services.calls import stop_waiting_for
+from scenes.kinds import CastChange, CastChanged
+from scenes.models import Member
+from scenes.services import extras, turns
+from scenes.services.extras import Extras
+from scenes.stage import Stage, is_beaten, stage_for
+
+MAX_CAST = 50
+
+
+def for_gm(pen: Pen, scene: str) -> Stage:
+    pen.require(Role.GM)
+    return stage_for(pen.seat, scene)
+
+
+def tell(pen: Pen, stage: Stage, change: CastChange, members: Sequence[Member]) -> None:
+    """An entry for each audience among them."""
+    for audience in (TABLE, GMS):
+        if theirs := [member for member in members if stage.audience(member) == audience]:
+            facts = CastChanged(scene=stage.scene.key, change=change, characters=turns.named(theirs))
+            pen.append(facts, audience=audience)
+
+
+def stored(members: Sequence[Member]) -> QuerySet[Member]:
+    return Member.objects.filter(pk__in=[member.pk for member in members])
+
+
+def party(pen: Pen) -> list[Character]:
+    playing = pen.campaign.characters.filter(retired=False, seat__isnull=False)
+    return list(playing.order_by("pk")[:MAX_CAST])
+
+
+def _check_room(stage: Stage, count: int) -> None:
+    if len(stage.cast) + count > MAX_CAST:
+        raise Refused(f"A scene holds at most {MAX_CAST} characters.")
+
+
+def add_to_cast(pen: Pen, *, scene: str, joining: Sequence[Character | Extras]) -> list[Member]:
+    """At the end of the order. Anyone who is in the scene already stays where they are."""
+    stage = for_gm(pen, scene)
+    present = {member.character_id for member in stage.cast}
+    wanted: list[Character | Extras] = []
+    for each in joining:
+        if isinstance(each, Extras):
+            wanted.append(each)
+        elif each.pk not in present:
+            present.add(each.pk)
+            wanted.append(each)
+    if not wanted:
+        raise Conflict("They are in the scene already.")
+    _check_room(stage, sum(each.copies if isinstance(each, Extras) else 1 for each in wanted))
+    extras.check_size([each for each in wanted if isinstance(each, Extras)])
+    returning = [member for member in stage.members if member.character in wanted]
+    position = max((member.position for member in stage.members), default=0)
+    stage.members = [member for member in stage.members if member not in returning]
+    kept = len(stage.members)
+    for each in wanted:
+        stage.members += extras.make(pen, stage, each) if isinstance(each, Extras) else [Member(character=each)]
+    added = stage.members[kept:]
+    for member in added:
+        position += 1
+        member.scene, member.position = stage.scene, position
+    stored(returning).delete()
+    Member.objects.bulk_create(added)
+    tell(pen, stage, "add", added)
+    return added
+
+
+def mark_down(pen: Pen, *, scene: str, character: str, down: bool) -> None:
+    """Someone who goes down on their own turn keeps it until it is ended."""
+    stage = for_gm(pen, scene)
+    member = stage.member(character)
+    if member.down != down:
+        db.update(member, down=down)
+        tell(pen, stage, "down" if down else "up", [member])
+
+
+def retire_extras(pen: Pen, members: Sequence[Member], *, retired: bool) -> None:
+    """Extras are in play only with their scene."""
+    characters = [member.character for member in members if member.character.extra]
+    for character in characters:
+        character.retired = retired
+    changed = Character.objects.filter(pk__in=[character.pk for character in characters])
+    changed.update(retired=retired)
+    if retired:
+        for character in changed.filter(asks__answer=None, asks__call__open=True).distinct():
+            stop_waiting_for(pen, character)
+
+
+def _remove(pen: Pen, stage: Stage, members: Sequence[Member]) -> None:
+    """The first entry's seq is what `restore` takes."""
+    tell(pen, stage, "remove", members)
+    seq = pen.entries[0].seq
+    earlier = sorted((member for member in stage.members if member.left), key=lambda member: member.left or 0)
+    stored(earlier[:-MAX_CAST]).delete()
+    stored(members).update(left=seq)
+    for member in members:
+        member.left = seq
+    retire_extras(pen, members, retired=True)
+    turns.settle(pen, stage)
+
+
+def remove_member(pen: Pen, *, scene: str, character: str) -> None:
+    stage = for_gm(pen, scene)
+    _remove(pen, stage, [member := stage.member(character)])
+    pen.answer = member.character.name
+
+
+def clear_beaten(pen: Pen, *, scene: str) -> None:
+    stage = for_gm(pen, scene)
+    npcs = [member.character for member in stage.cast if member.character.seat_id is None]
+    bars = Row.objects.filter(character__in=npcs, kind=TRACKER).exclude(maximum="")
+    first = dict(bars.order_by("-position").values_list("character_id", "pk"))
+    rows = {row.character_id: [row] for row in Row.objects.filter(pk__in=first.values())}
+    beaten = [member for member in stage.cast if is_beaten(member, rows.get(member.character_id, ()))]
+    if not beaten:
+        raise Conflict("No NPC is down or has run out.")
+    _remove(pen, stage, beaten)
+    pen.answer = beaten[0].character.name if len(beaten) == 1 else f"{len(beaten)} beaten NPCs"
+
+
+def restore(pen: Pen, *, scene: str, seq: int) -> None:
+    """Undoes a removal. They come back to their places, as they were."""
+    stage = for_gm(pen, scene)
+    members = [member for member in stage.members if member.left == seq]
+    if not members:
+        raise Conflict("They have been put back already, or left too long ago.")
+    _check_room(stage, len(members))
+    stored(members).update(left=None)
+    if stage.live or not stage.scene.started:
+        retire_extras(pen, members, retired=False)
+    tell(pen, stage, "restore", members)

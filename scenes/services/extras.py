@@ -1,0 +1,158 @@
+"""Extras: characters made for one scene, as by `Wrecker ×5: Blades 2d8, Health 5/5`."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from django.db.models import QuerySet
+
+from campaigns.log.pen import Pen
+from campaigns.models import Campaign, Seat, new_key
+from characters import shorthand
+from characters.models import ATTRIBUTE, FACE, HIDDEN, SHEET, SHOWN, TRACKER, Character
+from characters.services.characters import add_characters
+from characters.services.template import starting_lines
+from characters.sheets import Sheet, sheet_of
+from common import text
+from common.errors import Conflict, Refused
+from scenes.models import Member
+from scenes.stage import Stage
+
+MAX_COPIES = 20
+MAX_ROWS_AT_ONCE = 600
+# How many of those who have left a campaign's scenes are kept, so that their scenes can be resumed.
+KEPT = 500
+_FORGOTTEN_AT_ONCE = 60
+
+# A letter x counts only beside its number and apart from the name, so that Max 2 and Agent X 9 are names.
+_COUNT = re.compile(r" ?[×✕*] ?(\d{1,9})$| x(\d{1,9})$|^(\d{1,9})(?: ?[×✕*]| ?x )", re.IGNORECASE)
+_NUMBERED = re.compile(r"(.*) (\d{1,4})")
+
+
+class Extras(NamedTuple):
+    sheet: Sheet
+    copies: int = 1
+    shown: str = FACE
+    together: bool = False
+    # A copy of someone in the roster must not pass for them.
+    numbered: bool = False
+
+
+class Typed(NamedTuple):
+    name: str
+    copies: int | None
+    rows: str
+
+
+def read_line(line: str) -> Typed:
+    name, _, rows = line.replace("：", ":").partition(":")
+    name = " ".join(name.split())
+    if found := _COUNT.search(name):
+        return Typed(_COUNT.sub("", name, count=1).strip(), int(found[found.lastindex or 0]), rows.strip())
+    return Typed(name, None, rows.strip())
+
+
+def roster(seat: Seat) -> QuerySet[Character]:
+    return Character.objects.visible_to(seat).filter(retired=False, extra=False)
+
+
+def search(seat: Seat, name: str) -> list[int]:
+    """The ids of those whose names or tags hold every word, any with the very name first."""
+    words, key = text.fold(name).split(), text.name_key(name)
+    found = [
+        (text.name_key(its) != key, pk)
+        for pk, its, tags in roster(seat).values_list("pk", "name", "tags")
+        if (folded := text.fold(f"{its} {tags}")) and all(word in folded for word in words)
+    ]
+    return [pk for _, pk in sorted(found)]
+
+
+def from_roster(
+    character: Character, copies: int | None, shown: str = FACE, together: bool = False
+) -> Character | Extras:
+    """With no number, the character itself."""
+    if character.retired or character.extra:
+        why = "belongs to one scene" if character.extra else "is retired"
+        raise Conflict(f"{character.name} {why}, and so cannot be added.")
+    if copies is None:
+        return character
+    if character.seat_id is not None:
+        raise Refused(f"{character.name} is a player’s character. Only an NPC can have copies.")
+    sheet = sheet_of(character, with_portrait=True)
+    square = sheet.portrait and sheet.portrait._replace(whole=b"")
+    return Extras(replace(sheet, notes="", portrait=square), copies, shown, together, numbered=True)
+
+
+def from_line(seat: Seat, line: str, shown: str = FACE, together: bool = False) -> Character | Extras:
+    """A name with no rows is someone in the roster, or else starts with the campaign's template."""
+    name, copies, rows = read_line(text.clean(line, field="line", limit=text.PAGE, required=True))
+    if not rows and name:
+        known = roster(seat).filter(pk__in=search(seat, name)[:1]).first()
+        if known and text.name_key(known.name) == text.name_key(name):
+            return from_roster(known, copies, shown, together)
+    if not rows and re.search(r"[×✕*] ?\d| x\d", name):
+        raise Refused("Put a colon after the number, as in Wrecker ×5: Blades 2d8, Health 5/5.")
+    bare_number = ATTRIBUTE if seat.campaign.has_attributes else TRACKER
+    sheet = shorthand.read_sheet(f"{name}: {rows}" if rows else name, bare_number=bare_number)
+    sheet = replace(sheet, lines=sheet.lines or starting_lines(seat.campaign))
+    return Extras(sheet, 1 if copies is None else copies, shown, together)
+
+
+def check_size(wanted: Sequence[Extras]) -> None:
+    if not all(0 < each.copies <= MAX_COPIES for each in wanted):
+        raise Refused(f"Add from 1 to {MAX_COPIES} copies at a time.")
+    if sum(each.copies * len(each.sheet.lines) for each in wanted) > MAX_ROWS_AT_ONCE:
+        raise Refused(f"Those sheets come to more than {MAX_ROWS_AT_ONCE} rows. Add fewer at a time.")
+
+
+def stem_of(name: str) -> str:
+    """What alike extras' names share."""
+    return text.name_key(found[1] if (found := _NUMBERED.fullmatch(name)) else name)
+
+
+def _names(stage: Stage, wanted: Extras) -> list[str]:
+    """Those who are seen do not count their way around the hidden."""
+    stem = wanted.sheet.name[: text.NAME - 5].rstrip()
+    rivals = [
+        member.character.name
+        for member in stage.members
+        if stem_of(member.character.name) == text.name_key(stem)
+        and (wanted.shown == HIDDEN or member.entrance or not member.character.hidden)
+    ]
+    if wanted.copies == 1 and not (rivals or wanted.numbered):
+        return [wanted.sheet.name]
+    last = max((int(found[2]) if (found := _NUMBERED.fullmatch(name)) else 1 for name in rivals), default=0)
+    return [f"{stem} {(last + n) % 10_000}" for n in range(1, wanted.copies + 1)]
+
+
+def make(pen: Pen, stage: Stage, wanted: Extras) -> list[Member]:
+    """The characters are saved, and their places in the cast are not yet."""
+    shown = text.one_of(wanted.shown, SHOWN, field="shown")
+    now = shown if stage.live else HIDDEN
+    sheet = replace(wanted.sheet, npc=True, hidden=now == HIDDEN, face_only=now == FACE, advances=0)
+    made = add_characters(pen, sheets=[replace(sheet, name=name) for name in _names(stage, wanted)], extra=True)
+    group, entrance = new_key(), "" if now == shown else shown
+    return [
+        Member(character=character, group=group if wanted.together else new_key(), entrance=entrance)
+        for character in made
+    ]
+
+
+def bring_on(members: Sequence[Member]) -> None:
+    """Shows those who waited hidden for their scene to start."""
+    for shown in (FACE, SHEET):
+        waiting = [each.character for each in members if each.entrance == shown and each.character.hidden]
+        for character in waiting:
+            character.hidden, character.face_only = False, shown == FACE
+        ids = [character.pk for character in waiting]
+        Character.objects.filter(pk__in=ids).update(hidden=False, face_only=shown == FACE)
+    Member.objects.filter(pk__in=[member.pk for member in members]).update(entrance="")
+
+
+def forget_old(campaign: Campaign) -> None:
+    """The hidden are counted apart, so that they never cost the table a face that it knew."""
+    for hidden in (False, True):
+        gone = campaign.characters.filter(extra=True, retired=True, hidden=hidden)
+        old = gone.order_by("-pk").values_list("pk", flat=True)[KEPT:]
+        Character.objects.filter(pk__in=list(old)[-_FORGOTTEN_AT_ONCE:]).only("pk").delete()

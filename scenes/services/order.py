@@ -1,0 +1,192 @@
+"""The order of a cast: by hand, in groups, or by rolling."""
+
+from collections.abc import Sequence
+
+from campaigns.log.format import GMS, TABLE
+from campaigns.log.pen import Pen
+from campaigns.models import Entry, new_key
+from characters.models import ABILITY, ATTRIBUTE, RATINGS, Row
+from common import text
+from common.errors import Conflict, Refused
+from rolls.kinds import Throw
+from rolls.models import Mark
+from rolls.services import calls
+from rolls.services.judgings import first_seq, judgings
+from rolls.services.rolling import Attempt
+from rolls.terms import Terms
+from rules.scores import on_lowest_scale
+from scenes.kinds import CastChange, CastChanged
+from scenes.models import Member
+from scenes.services import cast, turns
+from scenes.services.extras import stem_of
+from scenes.stage import Stage, grouped, live_stage
+
+TASK = "turn order"
+_OUTCOMES = ("fumble", "failure", "success", "critical")
+
+
+def _lineup(stage: Stage) -> list[list[int]]:
+    return [[member.pk for member in group] for group in stage.groups]
+
+
+class _Arranging:
+    """Changes to a stage's members, saved together and told to whoever can see a difference."""
+
+    def __init__(self, stage: Stage) -> None:
+        self.stage, self.table_saw, self.gms_saw = stage, _lineup(stage.at_table), _lineup(stage)
+        self.was = {each.pk: (each.position, each.group, each.rolled) for each in stage.members}
+
+    @property
+    def shows(self) -> bool:
+        return _lineup(self.stage.at_table) != self.table_saw
+
+    def put(self, moving: Sequence[Member], *, before: str = "", after: str = "") -> None:
+        """Next to a group, or else at the end."""
+        rest = [member for member in self.stage.members if member not in moving]
+        places = [place for place, member in enumerate(rest) if member.group == (before or after)]
+        place = len(rest) if not places else places[0] if before else places[-1] + 1
+        self.stage.members = [*rest[:place], *moving, *rest[place:]]
+
+    def save(self, pen: Pen, change: CastChange, members: Sequence[Member]) -> None:
+        stage = self.stage
+        for position, member in enumerate(stage.members):
+            member.position = position
+        changed = [each for each in stage.members if (each.position, each.group, each.rolled) != self.was[each.pk]]
+        Member.objects.bulk_update(changed, ["position", "group", "rolled"])
+        if _lineup(stage) != self.gms_saw:
+            told = [each for each in (stage.at_table if self.shows else stage).cast if each in members]
+            facts = CastChanged(scene=stage.scene.key, change=change, characters=turns.named(told))
+            pen.append(facts, audience=TABLE if self.shows else GMS)
+
+
+def _whole_group(stage: Stage, member: Member) -> list[Member]:
+    return [each for each in stage.members if each.group == member.group]
+
+
+def move_member(pen: Pen, *, scene: str, character: str, before: str = "", by: int = 0) -> None:
+    """With its group: one place up or down, or else before another character, or else to the end."""
+    stage = cast.for_gm(pen, scene)
+    member, arranging = stage.member(character), _Arranging(stage)
+    moving, order = _whole_group(stage, member), [group[0].group for group in stage.groups]
+    if by:
+        beside = order[max(0, min(order.index(member.group) + by, len(order) - 1))]
+    else:
+        beside = stage.member(before).group if before else ""
+    if beside == member.group:
+        return
+    if by > 0:
+        arranging.put(moving, after=beside)
+    else:
+        arranging.put(moving, before=beside)
+    if arranging.shows:  # The order is now the GM's, and no longer follows the dice.
+        for each in stage.members:
+            each.rolled = None
+    arranging.save(pen, "move", moving)
+
+
+def group_member(pen: Pen, *, scene: str, character: str) -> None:
+    """The NPCs of this one's name take one turn, at its place. The hidden are grouped apart."""
+    stage = cast.for_gm(pen, scene)
+    member, arranging = stage.member(character), _Arranging(stage)
+    alike = [each for each in stage.cast if are_alike(each, member)]
+    if len(alike) < 2:
+        raise Refused(f"Nobody else here shares {member.character.name}’s name, as Wrecker 1 and 2 do.")
+    # Whoever is up stays up.
+    leader = next((each for each in alike if each.group in (stage.scene.turn, stage.turn.group)), member)
+    joining = [each for each in alike if each.group != leader.group]
+    arranging.put(joining, after=leader.group)
+    for each in joining:
+        each.group, each.rolled = leader.group, leader.rolled
+    stage.members = [each for group in grouped(stage.members) for each in sorted(group, key=lambda m: m.pk)]
+    arranging.save(pen, "group", alike)
+    turns.settle(pen, stage)
+
+
+def are_alike(one: Member, other: Member) -> bool:
+    first, second = (
+        (stem_of(each.character.name), each.character.hidden and not each.entrance, each.character.seat_id)
+        for each in (one, other)
+    )
+    return first == second
+
+
+def split_member(pen: Pen, *, scene: str, character: str) -> None:
+    """It takes a turn of its own, just after its group's."""
+    stage = cast.for_gm(pen, scene)
+    member, arranging = stage.member(character), _Arranging(stage)
+    others = [each for each in stage.cast if each.group == member.group and each != member]
+    # If the table sees it alone already, it keeps its turn and the hidden ones go.
+    alone = stage.audience(member) != GMS and all(each.character.hidden for each in others)
+    leaving, group = others if alone or not others else [member], new_key()
+    arranging.put(leaving, after=member.group)
+    for each in leaving:
+        each.group = group
+    arranging.save(pen, "split", leaving)
+
+
+def _worth(pen: Pen, roll: Entry) -> int:
+    """Higher goes first. A voided roll is worth as little as none."""
+    latest = judgings(pen.campaign, roll.seq)[-1] if roll.rejudged else roll
+    facts = latest.facts_as(Throw)
+    if latest.voided:
+        return -1
+    if facts.total is None:
+        return _OUTCOMES.index(facts.outcome or "fumble")
+    return on_lowest_scale(facts.total, facts.flipped[-1])
+
+
+def _sort_by_rolls(pen: Pen, arranging: _Arranging) -> None:
+    """Ties keep the order that they had, and those with no roll go last."""
+    stage = arranging.stage
+    rolls = pen.campaign.entries.filter(seq__in={member.rolled or 0 for member in stage.members})
+    worth = {roll.seq: _worth(pen, roll) for roll in rolls}
+    groups = sorted(grouped(stage.members), key=lambda group: -worth.get(group[0].rolled or 0, -1))
+    stage.members = [member for group in groups for member in group]
+    arranging.save(pen, "order", stage.members)
+
+
+def roll_order(pen: Pen, *, scene: str, kind: str, rating: str) -> None:
+    """One call, rolled at once for each group that is standing. Round 1 then begins."""
+    stage = turns.live_for(pen, scene)
+    kind = text.one_of(kind, RATINGS, field="rating")
+    rating = text.clean(rating, field="rating", required=True, label="The ability or attribute")
+    standing = [member for member in stage.cast if not member.down]
+    if not standing:
+        raise Conflict("Nobody in the scene is standing, so nobody can roll.")
+    characters = [member.character for member in standing]
+    rows = Row.objects.filter(character__in=characters, kind=kind, name_key=text.name_key(rating))
+    listed = set(rows.values_list("character_id", flat=True))
+    if kind == ATTRIBUTE and not listed:
+        raise Refused(f"Nobody in the scene has an attribute called {rating}.", field="rating")
+    in_sight = {member.group for member in stage.at_table.cast}
+    able = [
+        member
+        for member in standing
+        if (kind == ABILITY or member.character_id in listed)
+        # A hidden roll must not place a group that the table can see.
+        and not (member.character.hidden and member.group in in_sight)
+    ]
+    rolled = _roll(pen, [group[0] for group in grouped(able)], kind, rating) if able else {}
+    arranging = _Arranging(stage)
+    for member in stage.members:
+        member.rolled = rolled.get(member.group)
+    _sort_by_rolls(pen, arranging)
+    turns.begin_again(pen, stage)
+
+
+def _roll(pen: Pen, rollers: Sequence[Member], kind: str, rating: str) -> dict[str, int | None]:
+    """Each group's roll."""
+    keys, terms = [member.character.key for member in rollers], Terms(pen.campaign.difficulty)
+    call = calls.call_for(pen, characters=keys, kind=kind, rating=rating, terms=terms, attempt=Attempt(TASK))
+    calls.answer_all(pen, call=call.key)
+    answers = dict(call.asks.values_list("character_id", "answer"))
+    # Going last is all that this fumble costs: there is no task to try again.
+    Mark.objects.filter(character__in=answers, seq__in=answers.values()).delete()
+    return {member.group: answers[member.character_id] for member in rollers}
+
+
+def follow_amendment(pen: Pen, roll: Entry, **signal: object) -> None:
+    """A roll for order that is voided or re-judged moves its roller. Whoever is up stays up."""
+    stage = live_stage(pen.campaign, for_gm=True)
+    if stage and any(member.rolled == first_seq(roll) for member in stage.cast):
+        _sort_by_rolls(pen, _Arranging(stage))

@@ -1,0 +1,128 @@
+"""Turns and rounds.
+
+The table's turn moves as though hidden NPCs were not in the cast. When one is next, the table is at once
+shown the visible character after it, and the GMs see the hidden turn first.
+"""
+
+from collections.abc import Iterable
+
+from campaigns.log.format import GMS
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from characters.access import controls
+from characters.kinds import Named
+from characters.models import Character
+from common import db
+from common.errors import Conflict, Forbidden
+from scenes.kinds import TurnPassed
+from scenes.models import Member
+from scenes.stage import Stage, Turn, live_stage, stage_for
+
+NOBODY = Turn()
+
+
+def named(members: Iterable[Member]) -> list[Named]:
+    return [Named(**member.character.named) for member in members]
+
+
+def live_for(pen: Pen, scene: str, role: Role = Role.GM) -> Stage:
+    pen.require(role)
+    stage = stage_for(pen.seat, scene)
+    if not stage.live:
+        raise Conflict("That scene is not live.")
+    return stage
+
+
+def _if_hidden(stage: Stage, turn: Turn) -> Turn:
+    """This turn if the table would pass over it, or else nobody's."""
+    in_sight = any(not member.down for member in stage.at_table.acting(turn.group))
+    return NOBODY if in_sight or not turn.group else turn
+
+
+def _pass(pen: Pen, stage: Stage, turn: Turn, hidden: Turn = NOBODY) -> None:
+    """One entry: a second for the GMs would leave the table a telling gap in the numbers."""
+    scene, table, gms = stage.scene, stage.at_table, stage.behind_screen
+    was, gms_saw = table.turn, gms.turn
+    leaving = gms.up if scene.hidden_turn else []
+    db.update(scene, round=turn.round, turn=turn.group, hidden_round=hidden.round, hidden_turn=hidden.group)
+    if turn != was:
+        pen.append(TurnPassed(scene=scene.key, round=turn.round, characters=named(table.up)))
+    elif gms.turn != gms_saw:
+        facts = TurnPassed(scene=scene.key, round=gms.round, characters=named(gms.up), after=named(leaving))
+        pen.append(facts, audience=GMS)
+
+
+def advance(pen: Pen, stage: Stage) -> None:
+    table = stage.at_table
+    hidden = _if_hidden(stage, stage.behind_screen.step(1))
+    shown_already = stage.scene.hidden_turn and (hidden.group or table.turn.group)
+    if stage.for_gm and shown_already:
+        _pass(pen, stage, table.turn, hidden)
+    else:
+        # A player who ends their turn does not wait for a hidden one, whose NPC then misses it.
+        ahead = stage.behind_screen.step(1, start=table.turn)
+        _pass(pen, stage, table.step(1), _if_hidden(stage, ahead))
+
+
+def next_turn(pen: Pen, *, scene: str, seen: str | None = None) -> None:
+    """A GM's Next, or a player's End turn. Nothing happens if the turn is no longer the one `seen`."""
+    stage = live_for(pen, scene, Role.PLAYER)
+    if seen not in (None, stage.seen):
+        return
+    if not stage.for_gm and not any(controls(pen.seat, member.character) for member in stage.up):
+        raise Forbidden("It is not your turn.")
+    if stage.for_gm and not stage.next:
+        raise Conflict("Nobody in the scene is standing, so nobody can take a turn.")
+    advance(pen, stage)
+
+
+def previous_turn(pen: Pen, *, scene: str, seen: str | None = None) -> None:
+    stage = live_for(pen, scene)
+    if seen not in (None, stage.seen) or not stage.round:
+        return
+    table, hidden = stage.at_table, _if_hidden(stage, stage.step(-1))
+    _pass(pen, stage, table.turn if hidden.group else table.step(-1), hidden)
+
+
+def give_turn(pen: Pen, *, scene: str, character: str) -> None:
+    stage = live_for(pen, scene)
+    member = stage.member(character)
+    turn = Turn(max(stage.scene.round, 1), member.group)
+    if member.character.hidden:
+        _pass(pen, stage, stage.at_table.turn, turn)
+    else:
+        _pass(pen, stage, turn)
+
+
+def stop_turns(pen: Pen, *, scene: str) -> None:
+    _pass(pen, live_for(pen, scene), NOBODY)
+
+
+def begin_again(pen: Pen, stage: Stage) -> None:
+    """From the top of round 1."""
+    first = _if_hidden(stage, stage.step(1, start=NOBODY))
+    _pass(pen, stage, stage.at_table.step(1, start=NOBODY), first)
+
+
+def settle(pen: Pen, stage: Stage) -> None:
+    """Passes on a turn whose holder has left the cast, or the table's sight. The stage is the GMs'."""
+    if not stage.live:
+        return
+    table = stage.at_table
+    turn_left, gms_turn_left = table.turn.group and not table.up, stage.turn.group and not stage.up
+    if turn_left or gms_turn_left:
+        hidden = _if_hidden(stage, stage.step(1) if gms_turn_left else stage.turn)
+        _pass(pen, stage, table.step(1) if turn_left else table.turn, hidden)
+
+
+def follow_exit(pen: Pen, character: Character, **signal: object) -> None:
+    """For a character that has just been hidden or retired."""
+    if stage := live_stage(pen.campaign, for_gm=True):
+        settle(pen, stage)
+
+
+def follow_entrance(pen: Pen, character: Character, **signal: object) -> None:
+    """An NPC that is shown during its hidden turn takes the table's."""
+    stage = live_stage(pen.campaign, for_gm=True)
+    if stage and stage.scene.hidden_turn and any(member.character == character for member in stage.up):
+        _pass(pen, stage, Turn(min(stage.round, max(stage.scene.round, 1)), stage.turn.group))

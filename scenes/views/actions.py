@@ -1,0 +1,138 @@
+"""What is done to a scene, its cast and its turns. Each reply brings the parts that changed."""
+
+from collections.abc import Callable
+
+from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from campaigns.http import perform
+from campaigns.log.pen import Pen
+from campaigns.models import Role
+from characters.access import character_for
+from characters.models import FACE, HIDDEN, Character
+from common import text
+from common.http import done, edit_in, go_to, offer_undo
+from scenes.services import cast, extras, order, scenes, turns
+
+View = Callable[..., HttpResponse]
+
+
+def plainly(service: Callable[..., object]) -> View:
+    """The view of a GM's service that takes only what its address names."""
+
+    @require_POST
+    def view(request: HttpRequest, campaign: str, **named: str | int) -> HttpResponse:
+        perform(request, campaign, lambda pen: service(pen, **named), Role.GM)
+        return done()
+
+    return view
+
+
+def removing(service: Callable[..., object]) -> View:
+    """The same for a service that takes characters out of the cast, which Undo puts back."""
+
+    @require_POST
+    def view(request: HttpRequest, campaign: str, scene: str, **named: str) -> HttpResponse:
+        pen = perform(request, campaign, lambda pen: service(pen, scene=scene, **named), Role.GM)
+        undo = reverse("restore_cast", args=[campaign, scene, pen.entries[0].seq])
+        return offer_undo(done(), f"{pen.answer} left the scene.", undo)
+
+    return view
+
+
+@require_POST
+def new_scene(request: HttpRequest, campaign: str) -> HttpResponse:
+    def prepare(pen: Pen) -> None:
+        scene = scenes.prepare_scene(pen, title=request.POST.get("title", ""), joining=cast.party(pen))
+        if request.POST.get("start"):
+            scenes.start_scene(pen, scene=scene.key)
+
+    key = perform(request, campaign, prepare, Role.GM).answer
+    return _started(request, campaign) if request.POST.get("start") else go_to(request, "scene", campaign, key)
+
+
+def _started(request: HttpRequest, campaign: str) -> HttpResponse:
+    return go_to(request, "table", campaign) if request.POST.get("then") == "table" else done()
+
+
+@require_POST
+def start_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: scenes.start_scene(pen, scene=scene), Role.GM)
+    return _started(request, campaign)
+
+
+@require_POST
+def edit_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: scenes.edit_scene(pen, scene=scene, edit=edit_in(request)), Role.GM)
+    return done()
+
+
+@require_POST
+def remove_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: scenes.remove_scene(pen, scene=scene), Role.GM)
+    return offer_undo(done(), "The scene was removed.", reverse("restore_scene", args=[campaign, scene]))
+
+
+@require_POST
+def add_to_cast(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    sent = request.POST
+    shown, together = HIDDEN if sent.get("hidden") else FACE, bool(sent.get("together"))
+
+    def joining(pen: Pen) -> list[Character | extras.Extras]:
+        if sent.get("party"):
+            return [*cast.party(pen)]
+        if "character" not in sent:
+            return [extras.from_line(pen.seat, sent.get("line", ""), shown, together)]
+        typed = sent.get("copies")
+        copies = text.whole_number(typed, field="line", low=1, high=extras.MAX_COPIES) if typed else None
+        picked = [character_for(pen.seat, key) for key in sent.getlist("character")[: cast.MAX_CAST + 1]]
+        return [extras.from_roster(character, copies, shown, together) for character in picked]
+
+    def add(pen: Pen) -> None:
+        with text.about("line"):
+            cast.add_to_cast(pen, scene=scene, joining=joining(pen))
+
+    perform(request, campaign, add, Role.GM)
+    return done()
+
+
+@require_POST
+def mark_down(request: HttpRequest, campaign: str, scene: str, character: str) -> HttpResponse:
+    down = bool(request.POST.get("down"))
+    return plainly(cast.mark_down)(request, campaign, scene=scene, character=character, down=down)
+
+
+@require_POST
+def move_member(request: HttpRequest, campaign: str, scene: str, character: str) -> HttpResponse:
+    def move(pen: Pen) -> None:
+        by = text.whole_number(request.POST.get("by", "0"), field="by", low=-1, high=1)
+        order.move_member(pen, scene=scene, character=character, before=request.POST.get("before", ""), by=by)
+
+    perform(request, campaign, move, Role.GM)
+    return done()
+
+
+@require_POST
+def group_member(request: HttpRequest, campaign: str, scene: str, character: str) -> HttpResponse:
+    service = order.group_member if request.POST.get("together") else order.split_member
+    return plainly(service)(request, campaign, scene=scene, character=character)
+
+
+@require_POST
+def roll_order(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    kind, rating = request.POST.get("kind"), request.POST.get("rating", "")
+    if kind is None:
+        kind, _, rating = rating.partition(":")
+    return plainly(order.roll_order)(request, campaign, scene=scene, kind=kind, rating=rating)
+
+
+@require_POST
+def next_turn(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    perform(request, campaign, lambda pen: turns.next_turn(pen, scene=scene, seen=request.POST.get("seen")))
+    return done()
+
+
+@require_POST
+def previous_turn(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    return plainly(turns.previous_turn)(request, campaign, scene=scene, seen=request.POST.get("seen"))
