@@ -14,7 +14,7 @@ from characters.models import Character
 from characters.services.conditions import end_with_scene
 from common import db, text
 from common.errors import Conflict, Refused
-from common.markdown import without_secrets
+from common.secret_blocks import without_secrets
 from common.text import Edit
 from rules.notation import parse_target
 from rules.scores import HUMAN

@@ -1,0 +1,167 @@
+"""The API's routes for scenes."""
+
+from collections.abc import Callable
+from typing import Annotated, Literal
+
+from django.urls.converters import StringConverter, register_converter
+from ninja import Path, Router
+from pydantic import Field
+
+from campaigns.access import seat_in
+from campaigns.api import Key, write_once
+from campaigns.log.format import KEY
+from campaigns.log.pen import Pen, writing
+from campaigns.models import Role, Seat
+from characters.api import character_id
+from characters.models import Character
+from common import text
+from common.api import Body, Id, Once, Reply, Request, Whole
+from common.errors import Refused
+from common.secret_blocks import without_secrets
+from rules.twodx import EASIEST, HARDEST
+from scenes.clocks.api import ClockOut, clocks_of
+from scenes.services import cast, extras, scenes, turns
+from scenes.stage import stage_for
+
+router = Router(tags=["Scenes"])
+
+
+class SceneIdConverter(StringConverter):
+    """The campaign's key and then the scene's, which is unique only within it."""
+
+    regex = KEY * 2
+
+
+register_converter(SceneIdConverter, "scene_id")
+SceneId = Annotated[str, Path(pattern=f"^{SceneIdConverter.regex}$")]
+
+
+class Joining(Body):
+    character: str = Field(pattern=f"^{KEY}({KEY})?$")
+    copies: Whole = Field(1, ge=1, le=extras.MAX_COPIES)
+    """With 2 or more, that many extras are made from this NPC, which itself stays out."""
+    shown: Literal["hidden", "face", "sheet"] | None = None
+    """How the copies are shown. By default, as their original is."""
+    together: bool = False
+    """Whether the copies take one turn."""
+
+
+class NewScene(Body):
+    title: str = Field(examples=["The False Light"])
+    words: str = ""
+    difficulty: Whole = Field(scenes.USUAL_DIFFICULTY, ge=EASIEST, le=HARDEST)
+    target: str = ""
+    """For attributes, such as `5` or `8 C`."""
+    cast: list[Joining] = Field([], max_length=cast.MAX_CAST)
+    """In turn order."""
+
+
+class NextTurn(Once):
+    round: Whole | None = None
+    turn: str | None = None
+    """With these, nothing happens unless they are still the scene’s, so two callers pass one turn."""
+
+
+class CastMember(Reply):
+    character: str
+    name: str
+    down: bool
+    up: bool
+    """Several are up at once when they act together."""
+
+
+class Scene(Id):
+    title: str
+    words: str
+    live: bool
+    difficulty: int
+    target: str
+    round: int
+    """0 until the first turn."""
+    turn: str | None
+    """The character who is up."""
+    cast: list[CastMember]
+    """In turn order."""
+    clocks: list[ClockOut]
+
+
+def _scene(seat: Seat, key: str) -> Scene:
+    stage, campaign = stage_for(seat, key), seat.campaign.key
+    scene, up = stage.scene, stage.up
+    members = [
+        CastMember(
+            character=character_id(campaign, member.character.key),
+            name=member.character.name,
+            down=member.down,
+            up=member in up,
+        )
+        for member in stage.cast
+    ]
+    return Scene(
+        id=campaign + key,
+        title=scene.title,
+        words=scene.words if seat.is_gm else without_secrets(scene.words),
+        live=stage.live,
+        difficulty=scene.difficulty,
+        target=scene.target,
+        round=stage.round,
+        turn=next((member.character for member in members if member.up), None),
+        cast=members,
+        clocks=clocks_of(seat, scene),
+    )
+
+
+def _joining(seat: Seat, wanted: Joining) -> Character | extras.Extras:
+    key = wanted.character.removeprefix(seat.campaign.key)
+    character = Character.objects.visible_to(seat).filter(key=key).first()
+    if character is None:
+        raise Refused(f"This campaign has no character {wanted.character}.")
+    copies = wanted.copies if wanted.copies > 1 else None
+    return extras.from_roster(character, copies, wanted.shown or character.shown, wanted.together)
+
+
+@router.post("campaigns/{key:campaign}/scenes", response=Id, summary="Prepare a scene")
+def create_scene(request: Request, campaign: Key, body: NewScene) -> Id:
+    """For GMs. Nobody else sees it until it starts."""
+    seat = seat_in(request.auth, campaign, Role.GM)
+    with text.about("cast"):
+        joining = [_joining(seat, wanted) for wanted in body.cast]
+    with writing(request.auth, campaign, Role.GM) as pen:
+        scene = scenes.prepare_scene(pen, joining=joining, **body.model_dump(exclude={"cast"}))
+    return Id(id=campaign + scene.key)
+
+
+def _act(request: Request, scene: str, body: Once, service: Callable[..., None]) -> Scene:
+    campaign, key = scene[:12], scene[12:]
+    return _scene(write_once(request, campaign, body, lambda pen: service(pen, scene=key)).seat, key)
+
+
+@router.post("scenes/{scene_id:scene}/start", response=Scene, summary="Start or resume a scene")
+def start_scene(request: Request, scene: SceneId, body: Once) -> Scene:
+    """For GMs. Any other live scene ends."""
+    return _act(request, scene, body, scenes.start_scene)
+
+
+@router.get("campaigns/{key:campaign}/scene", response=Scene, summary="Read the live scene")
+def read_scene(request: Request, campaign: Key) -> Scene:
+    """404 if none is live. Only GMs get hidden NPCs and their turns."""
+    seat = seat_in(request.auth, campaign)
+    return _scene(seat, seat.campaign.scene)
+
+
+@router.post("scenes/{scene_id:scene}/next", response=Scene, summary="Pass the turn")
+def next_turn(request: Request, scene: SceneId, body: NextTurn) -> Scene:
+    """For GMs, and for the player whose character is up."""
+
+    def pass_turn(pen: Pen, scene: str) -> None:
+        guards = body.model_dump(include={"round", "turn"}, exclude_unset=True)
+        if not guards or guards == _scene(pen.seat, scene).model_dump(include=set(guards)):
+            turns.next_turn(pen, scene=scene)
+
+    return _act(request, scene, body, pass_turn)
+
+
+@router.post("scenes/{scene_id:scene}/end", response=Scene, summary="End a scene")
+def end_scene(request: Request, scene: SceneId, body: Once) -> Scene:
+    """For GMs. Its extras leave with it."""
+    return _act(request, scene, body, scenes.end_scene)

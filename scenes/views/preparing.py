@@ -1,0 +1,59 @@
+"""The list of scenes, and each scene's own page, where GMs prepare it."""
+
+from typing import Any
+
+from django.core.paginator import Paginator
+from django.db.models import F, Max
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from campaigns.access import seat_in
+from campaigns.models import Role, Seat
+from common import text
+from scenes.models import Scene
+from scenes.services import extras
+from scenes.services.order import are_alike
+from scenes.stage import stage_for
+
+PAGE = 40
+CHOICES = 8
+
+
+def list_context(seat: Seat, number: str) -> dict[str, Any]:
+    """The prepared come first, newest first, and then the played by when they were last live."""
+    scenes = Scene.objects.visible_to(seat).defer("words").annotate(last_live=Max("stretches__first"))
+    ordered = scenes.order_by(F("last_live").desc(nulls_first=True), "-pk")
+    return {
+        "seat": seat,
+        "live": scenes.filter(key=seat.campaign.scene).first(),
+        "scenes": Paginator(ordered.exclude(key=seat.campaign.scene), PAGE).get_page(number),
+    }
+
+
+def scene_context(seat: Seat, scene: str) -> dict[str, Any]:
+    stage = stage_for(seat, scene)
+    return {"seat": seat, "stage": stage, "scene": stage.scene, "are_alike": are_alike}
+
+
+@require_safe
+def scene_list(request: HttpRequest, campaign: str) -> HttpResponse:
+    context = list_context(seat_in(request.user, campaign), request.GET.get("page", ""))
+    return render(request, "scenes/list.html", context)
+
+
+@require_safe
+def scene_page(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    return render(request, "scenes/scene.html", scene_context(seat_in(request.user, campaign), scene))
+
+
+@require_safe
+def choices(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    """Those in the roster whom a half-typed line may mean."""
+    seat = seat_in(request.user, campaign, Role.GM)
+    stage, typed = stage_for(seat, scene), extras.read_line(request.GET.get("line", "")[: text.LINE])
+    present = set() if typed.copies else {member.character_id for member in stage.cast}
+    ids = [] if typed.rows else [pk for pk in extras.search(seat, typed.name) if pk not in present][:CHOICES]
+    found = sorted(extras.roster(seat).filter(pk__in=ids), key=lambda character: ids.index(character.pk))
+    context = {"seat": seat, "scene": stage.scene, "found": found, "copies": typed.copies}
+    return render(request, "scenes/_choices.html", context)
