@@ -1,9 +1,18 @@
 from django.apps import AppConfig
 from django.utils.module_loading import autodiscover_modules
 
+from characters.signals import entered_play, left_play
+from rolls.signals import answer_amended
+
 
 class ScenesConfig(AppConfig):
     name = "scenes"
 
     def ready(self) -> None:
+        from scenes.services import order, turns
+        from scenes.views import preparing  # noqa: F401 - It declares its pages' parts.
+
         autodiscover_modules("parts")
+        left_play.connect(turns.follow_exit)
+        entered_play.connect(turns.follow_entrance)
+        answer_amended.connect(order.follow_amendment)

@@ -1,10 +1,38 @@
 """Under a campaign's address."""
 
-from django.urls import path
+from django.urls import include, path
 
-from scenes.views import live, menus, party, table
+from scenes.services import cast, scenes, turns
+from scenes.views import actions, live, menus, party, preparing, table
 
+member = [
+    path("move", actions.move_member, name="move_member"),
+    path("turn", actions.plainly(turns.give_turn), name="give_turn"),
+    path("down", actions.mark_down, name="mark_down"),
+    path("group", actions.group_member, name="group_member"),
+    path("remove", actions.removing(cast.remove_member), name="remove_member"),
+]
+scene = [
+    path("", preparing.scene_page, name="scene"),
+    path("edit", actions.edit_scene, name="edit_scene"),
+    path("start", actions.start_scene, name="start_scene"),
+    path("end", actions.plainly(scenes.end_scene), name="end_scene"),
+    path("remove", actions.remove_scene, name="remove_scene"),
+    path("restore", actions.plainly(scenes.restore_scene), name="restore_scene"),
+    path("next", actions.next_turn, name="next_turn"),
+    path("back", actions.previous_turn, name="previous_turn"),
+    path("stop", actions.plainly(turns.stop_turns), name="stop_turns"),
+    path("order", actions.roll_order, name="roll_order"),
+    path("cast/choices", preparing.choices, name="cast_choices"),
+    path("cast/add", actions.add_to_cast, name="add_to_cast"),
+    path("cast/clear", actions.removing(cast.clear_beaten), name="clear_beaten"),
+    path("cast/restore/<seq:seq>", actions.plainly(cast.restore), name="restore_cast"),
+    path("cast/<key:character>/", include(member)),
+]
 urlpatterns = [
+    path("scenes/", preparing.scene_list, name="scenes"),
+    path("scenes/new", actions.new_scene, name="new_scene"),
+    path("scenes/<key:scene>/", include(scene)),
     path("", table.page, name="table"),
     path("characters/<key:character>/", table.page, name="sheet"),
     path("feed/<seq:before>", table.earlier, name="earlier"),

@@ -67,7 +67,9 @@ def add_to_cast(pen: Pen, *, scene: str, joining: Sequence[Character | Extras]) 
     stage.members = [member for member in stage.members if member not in returning]
     kept = len(stage.members)
     for each in wanted:
-        stage.members += extras.make(pen, stage, each) if isinstance(each, Extras) else [Member(character=each)]
+        stage.members += (
+            extras.make(pen, stage, each) if isinstance(each, Extras) else [Member(character=each)]
+        )
     added = stage.members[kept:]
     for member in added:
         position += 1

@@ -131,7 +131,9 @@ def make(pen: Pen, stage: Stage, wanted: Extras) -> list[Member]:
     shown = text.one_of(wanted.shown, SHOWN, field="shown")
     now = shown if stage.live else HIDDEN
     sheet = replace(wanted.sheet, npc=True, hidden=now == HIDDEN, face_only=now == FACE, advances=0)
-    made = add_characters(pen, sheets=[replace(sheet, name=name) for name in _names(stage, wanted)], extra=True)
+    made = add_characters(
+        pen, sheets=[replace(sheet, name=name) for name in _names(stage, wanted)], extra=True
+    )
     group, entrance = new_key(), "" if now == shown else shown
     return [
         Member(character=character, group=group if wanted.together else new_key(), entrance=entrance)

@@ -51,7 +51,9 @@ class _Arranging:
         stage = self.stage
         for position, member in enumerate(stage.members):
             member.position = position
-        changed = [each for each in stage.members if (each.position, each.group, each.rolled) != self.was[each.pk]]
+        changed = [
+            each for each in stage.members if (each.position, each.group, each.rolled) != self.was[each.pk]
+        ]
         Member.objects.bulk_update(changed, ["position", "group", "rolled"])
         if _lineup(stage) != self.gms_saw:
             told = [each for each in (stage.at_table if self.shows else stage).cast if each in members]

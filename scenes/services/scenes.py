@@ -126,7 +126,9 @@ def _end(pen: Pen, stage: Stage) -> None:
     end_with_scene(pen)
     cast.retire_extras(pen, stage.cast, retired=True)
     scene_ended.send(Scene, pen=pen, scene=stage.scene)
-    stage.scene.stretches.filter(last=None).update(last=pen.append(kinds.SceneEnded(scene=stage.scene.key)).seq)
+    stage.scene.stretches.filter(last=None).update(
+        last=pen.append(kinds.SceneEnded(scene=stage.scene.key)).seq
+    )
     db.update(pen.campaign, scene="", difficulty=USUAL_DIFFICULTY, target="")
     extras.forget_old(pen.campaign)
 

@@ -49,7 +49,9 @@ def new_scene(request: HttpRequest, campaign: str) -> HttpResponse:
             scenes.start_scene(pen, scene=scene.key)
 
     key = perform(request, campaign, prepare, Role.GM).answer
-    return _started(request, campaign) if request.POST.get("start") else go_to(request, "scene", campaign, key)
+    return (
+        _started(request, campaign) if request.POST.get("start") else go_to(request, "scene", campaign, key)
+    )
 
 
 def _started(request: HttpRequest, campaign: str) -> HttpResponse:
@@ -64,7 +66,9 @@ def start_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse
 
 @require_POST
 def edit_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
-    perform(request, campaign, lambda pen: scenes.edit_scene(pen, scene=scene, edit=edit_in(request)), Role.GM)
+    perform(
+        request, campaign, lambda pen: scenes.edit_scene(pen, scene=scene, edit=edit_in(request)), Role.GM
+    )
     return done()
 
 

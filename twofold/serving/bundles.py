@@ -11,6 +11,7 @@ BUNDLES = {
         "css/pictures.css",
         "css/find.css",
         "css/clocks.css",
+        "css/scenes.css",
         "css/play.css",
         "css/sheet.css",
         "css/cast.css",
