@@ -92,7 +92,7 @@ class Rolled(Throw):
 
     def changes(self) -> Iterable[str]:
         if self.call:
-            yield "calls"
+            yield from ("calls", f"call:{self.call}")
         if self.character and (self.outcome == "fumble" or self.after_fumble):
             yield f"sheet:{self.character}"
 
@@ -156,6 +156,9 @@ class Order(Facts):
 
     def sentence(self, names: Names) -> str:
         return f"put {listed([side.character_name for side in self.order])} in order by {self.rating}"
+
+    def changes(self) -> Iterable[str]:
+        return [f"call:{self.order[0].seq}"]
 
 
 class OrderWithdrawn(Amendment):
@@ -224,7 +227,7 @@ class Called(MayNameCharacter):
         return f"called for {self.rating}{terms} from {listed([ask.character_name for ask in self.asked])}"
 
     def changes(self) -> Iterable[str]:
-        return ["calls"]
+        return ["calls", f"asked:{self.call}"]
 
 
 class CallCancelled(Facts):
@@ -236,7 +239,7 @@ class CallCancelled(Facts):
         return f"cancelled call #{self.asked_in}"
 
     def changes(self) -> Iterable[str]:
-        return ["calls"]
+        return ["calls", f"call:{self.asked_in}"]
 
 
 class AnsweredBlind(Facts):
@@ -249,7 +252,7 @@ class AnsweredBlind(Facts):
         return f"rolled blind, in answer to call #{self.asked_in}"
 
     def changes(self) -> Iterable[str]:
-        return ["calls"]
+        return ["calls", f"call:{self.asked_in}"]
 
 
 class MarkCleared(AboutSheet):

@@ -1,16 +1,24 @@
 """The live parts about rolls."""
 
+import re
+
 from django.template.loader import render_to_string
 
 from campaigns.access import names
 from campaigns.live.parts import Reader, content, part
+from campaigns.log.format import GMS, KEY, TABLE
 from campaigns.log.kinds import MAX_SEQ
 from campaigns.log.reading import numbered
 from campaigns.log.tasks import borrowers
+from campaigns.models import Entry, Seat
 from common.text import whole_number
+from rolls.feed import pages
 from rolls.feed.markup import items
+from rolls.feed.threads import Thread, shares, threads_of
 from rolls.history.filters import Filters
 from rolls.history.views import arrivals_context, recap_context
+from rolls.kinds import Called
+from rolls.models import Ask
 from rolls.pending import pending_calls
 from rolls.views import entry as entry_views
 
@@ -26,15 +34,47 @@ def calls(reader: Reader) -> str:
     return render_to_string("rolls/_calls.html", context)
 
 
-@part("item", "entry:*")
+@part("item", "entry:*", "links:*")
 def item(reader: Reader, seq: str) -> str:
-    """An amended entry wherever the page lists it and, once it is struck, those that showed its task."""
+    """An entry that is amended or has links and, once it is struck, those that showed its task."""
     seat = reader.seat
     entries = numbered(seat.campaign_id, [seq_in(seq)])
     if entries and entries[0].struck:
         entries += borrowers(entries[0])
     in_sight = [entry for entry in entries if seat.sees(entry.audience)]
-    return "".join(items(in_sight, names(seat.campaign_id), seat.campaign.key))
+    return "".join(items(in_sight, names(seat.campaign_id), seat.campaign.key, seat))
+
+
+def _threads_at(campaign_id: int, name: str) -> list[Thread]:
+    """A call is named by the seq of any of its entries, or by its key."""
+    log = Entry.objects.filter(campaign_id=campaign_id)
+    if re.fullmatch(KEY, name):
+        asks = Ask.objects.filter(call__campaign_id=campaign_id, call__key=name)
+        return threads_of(campaign_id, list(log.filter(seq__in=asks.values("seq"))))
+    return threads_of(campaign_id, list(log.filter(seq=seq_in(name))))
+
+
+def _asked_privately(campaign_id: int, name: str) -> list[int]:
+    threads = _threads_at(campaign_id, name)
+    audiences = {entry.audience for thread in threads for entry in thread.entries} - {TABLE, GMS}
+    return list(Seat.objects.filter(campaign_id=campaign_id, key__in=audiences).values_list("pk", flat=True))
+
+
+def _call_items(seat: Seat, threads: list[Thread]) -> str:
+    return "".join(drawn.item for drawn in pages.draw(seat, [], shares(seat, threads)))
+
+
+@part("call", "asked:*", "call:*", "entry:*", personal_to=_asked_privately)
+def call(reader: Reader, name: str) -> str:
+    return _call_items(reader.seat, _threads_at(reader.seat.campaign_id, name))
+
+
+@part("last_call", "roster")
+def last_call(reader: Reader) -> str:
+    """A call stops waiting for a character that is hidden or retired, and no entry of its own says so."""
+    seat = reader.seat
+    last = Entry.objects.visible_to(seat).filter(kind=Called.kind).order_by("-seq")[:1]
+    return _call_items(seat, threads_of(seat.campaign_id, list(last)))
 
 
 @part("entry_page", "entry", "calls", "seats")

@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from rolls.views import calls, entry, rolling
+from rolls.views import calls, entry, feed, rolling
 
 urlpatterns = [
     path("roll", rolling.row, name="roll"),
@@ -18,6 +18,7 @@ urlpatterns = [
     path("calls/<key:call>/answer/<key:character>", calls.answer, name="answer_call"),
     path("calls/<key:call>/answer", calls.answer_all, name="answer_all"),
     path("calls/<key:call>/cancel", calls.cancel, name="cancel_call"),
+    path("feed/after/<seq:seq>", feed.later, name="later"),
     path("log/<seq:seq>/", entry.page, name="entry"),
     path("log/<seq:seq>/void", entry.void, name="void"),
     path("log/<seq:seq>/rejudge", entry.rejudge, name="rejudge"),

@@ -2,6 +2,7 @@
 
 from typing import NamedTuple
 
+from campaigns.models import Campaign
 from common.text import counted
 from rolls.kinds import Coins, Contest, Result, Throw
 from rules.d2 import AttributeTest, Target
@@ -19,6 +20,8 @@ OUTCOME_NAMES = {
     "tie": "Tie",
     "lose": "Loss",
 }
+# The outcomes whose effect a campaign can put in its own words.
+REWORDED = ("critical", "fumble")
 
 
 class Die(NamedTuple):
@@ -33,15 +36,23 @@ class Explained(NamedTuple):
     dice: tuple[Die, ...] = ()
     coins: tuple[list[int], ...] = ()  # One list a side.
 
+    @property
+    def spoken_dice(self) -> str:
+        return ", ".join(f"d{die.sides} shows {die.face}" for die in self.dice)
 
-def explain(facts: Result) -> Explained:
+    def giving(self, result: str, roll: str) -> "Explained":
+        """For a roll on a table, whose line matters more than the dice."""
+        return self._replace(headline=result, why=f"{self.headline} on {roll.removeprefix('sum ')}.")
+
+
+def explain(facts: Result, campaign: Campaign | None = None) -> Explained:
     roll = parse_roll(facts.roll)
     if isinstance(roll, PlainRoll):
         dice = tuple(Die(sides, face, "plain") for sides, face in zip(roll.dice, facts.faces, strict=True))
         return Explained(f"Total {facts.total}", f"Plain dice: {str(roll).removeprefix('sum ')}.", dice)
     rating: Rating
     if isinstance(roll, AbilityRoll):
-        rating, explained = roll.ability, _ability(roll, facts.faces, facts.outcome or "")
+        rating, explained = roll.ability, _ability(roll, facts.faces, facts.outcome or "", campaign)
     else:
         rating, explained = roll.score, _attribute(roll, facts)
     if not (isinstance(facts, Throw) and facts.sheet):
@@ -49,13 +60,13 @@ def explain(facts: Result) -> Explained:
     return explained._replace(why=f"{explained.why} Rolled as {rating}; the sheet has {facts.sheet}.")
 
 
-def _ability(roll: AbilityRoll, faces: list[int], outcome: str) -> Explained:
+def _ability(roll: AbilityRoll, faces: list[int], outcome: str, campaign: Campaign | None) -> Explained:
     readings = [read_face(face, roll.difficulty) for face in faces]
     why = {
-        "critical": "Takes no action, or half the time.",
+        "critical": (campaign and campaign.critical_text) or "Takes no action, or half the time.",
         "success": "A 5 or more, and no fumble.",
         "failure": "The fumble cancels the success." if "fumble" in readings else "Neither die reached 5.",
-        "fumble": "Change something before trying again.",
+        "fumble": (campaign and campaign.fumble_text) or "Change something before trying again.",
     }[outcome]
     dice = tuple(
         Die(sides, face, "critical" if outcome == "critical" and face >= CRITICAL_FACE else reading)

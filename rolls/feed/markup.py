@@ -1,7 +1,9 @@
-"""Entries as list items. An item reads the same for everyone who may see it, so it is rendered once."""
+"""Entries as list items. Apart from its links, an item reads the same for everyone who may see it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Self
 
 from django.urls import reverse
 from markupsafe import Markup
@@ -10,67 +12,143 @@ from campaigns.kinds import Amendment, Struck
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import Names, name_of
 from campaigns.log.tasks import tasks_of
-from campaigns.models import Entry
+from campaigns.models import Campaign, Entry, Seat
 from common.macros import macros
 from rolls.feed import telling
-from rolls.feed.explain import explain
-from rolls.kinds import Contest, Order, Result, Throw
+from rolls.feed.explain import REWORDED, explain
+from rolls.feed.faces import Face, faces_of
+from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
 
 FEED_LENGTH = 20
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120
+# The looks that start a new stretch of the story.
+_CHAPTERS = ("session", "scene")
 
 
-def items(entries: Iterable[Entry], names: Names, campaign: str) -> list[Markup]:
+@dataclass(frozen=True)
+class Setting:
+    """What some entries of one campaign are drawn with, read for all of them at once."""
+
+    names: Names
+    table_url: str
+    tasks: Mapping[int, str] = field(default_factory=dict)
+    faces: Mapping[str, Face] = field(default_factory=dict)
+    campaign: Campaign | None = None
+    # With none, as on the stream, a link is plain text.
+    reader: Seat | None = None
+
+    @classmethod
+    def of(
+        cls,
+        entries: Sequence[Entry],
+        names: Names,
+        campaign: str,
+        reader: Seat | None = None,
+        asked: Iterable[str] = (),
+    ) -> Self:
+        """`asked` are more characters whose faces are wanted."""
+        table_url = reverse("table", args=[campaign])
+        if not entries:
+            return cls(names, table_url)
+        faced = [entry for entry in entries if isinstance(entry.facts, Result) or entry.facts.look == "say"]
+        characters = {entry.character for entry in faced if entry.character} | set(asked)
+        seats = {entry.seat for entry in faced if not entry.character}
+        faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
+        worded = None
+        if any(entry.outcome in REWORDED for entry in entries):
+            worded = reader.campaign if reader else entries[0].campaign
+        return cls(names, table_url, tasks_of(entries), faces, worded, reader)
+
+    def face(self, entry: Entry, character: str = "") -> Face:
+        """Outside the GMs' own entries, a hidden NPC looks like one that no longer exists."""
+        if not (key := character or entry.character):
+            seat = telling.thrower(entry)
+            return self.faces.get(seat, Face(seat))
+        found = self.faces.get(key)
+        return found if found and (not found.hidden or entry.audience == GMS) else Face(key, npc=True)
+
+    def audience(self, entry: Entry) -> str:
+        if entry.audience == TABLE:
+            return "Revealed" if entry.revealed else ""
+        return "GMs only" if entry.audience == GMS else f"{name_of(entry.audience, self.names)} and GMs"
+
+
+def items(entries: Iterable[Entry], names: Names, campaign: str, reader: Seat | None = None) -> list[Markup]:
     """For the feed, where a strike that is one of many has an empty item."""
     entries = list(entries)
-    drawn = zip(entries, every_item(entries, names, campaign), strict=True)
+    drawn = zip(entries, every_item(entries, names, campaign, reader), strict=True)
     return [Markup() if isinstance(entry.facts, Struck) and entry.facts.bulk else li for entry, li in drawn]
 
 
-def every_item(entries: Iterable[Entry], names: Names, campaign: str) -> list[Markup]:
+def every_item(
+    entries: Iterable[Entry], names: Names, campaign: str, reader: Seat | None = None
+) -> list[Markup]:
     """The caller has checked who may see the entries."""
     entries = list(entries)
-    table_url, tasks = reverse("table", args=[campaign]), tasks_of(entries)
-    return [item(entry, names, table_url, tasks[entry.seq]) for entry in entries]
+    setting = Setting.of(entries, names, campaign, reader)
+    return [item(entry, setting) for entry in entries]
 
 
-def item(entry: Entry, names: Names, table_url: str, task: str = "") -> Markup:
-    feed, facts = macros("rolls/_entries.html"), entry.facts
-    frame = {
-        "table_url": table_url,
-        "audience": _audience_name(entry, names),
-        "target": facts.target if isinstance(facts, Amendment) else None,
-    }
-    if isinstance(facts, Result):
-        result = explain(facts)
-        sides = facts.sides if isinstance(facts, Contest) else []
-        card = feed.roll(
-            entry,
-            frame,
-            said=telling.roll_sentence(entry, names, task, result),
-            who=telling.roller(entry, names),
-            subject=telling.subject(facts),
-            task=task,
-            result=result,
-            sides=[side.character for side in sides],
-            call=facts.call if isinstance(facts, Throw) else None,
-            by=telling.thrown_by(entry, names) if isinstance(facts, Throw) and facts.by_gm else "",
-        )
-        return Markup(card)
+def is_bookkeeping(entry: Entry) -> bool:
+    """Whether it folds into the feed's small line, as any kind does that asks for no other look."""
+    facts = entry.facts
+    if isinstance(facts, Result | Order | Called):
+        return isinstance(facts, Rolled) and facts.inner
+    return facts.look not in ("say", *_CHAPTERS)
+
+
+def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
+    feed, facts, names = macros("rolls/_entries.html"), entry.facts, setting.names
+    task = setting.tasks.get(entry.seq, "")
+    if isinstance(facts, Result) and not is_bookkeeping(entry):
+        return _roll(entry, setting, task, in_call)
     said = telling.sentence(entry, names, task)
     if isinstance(facts, Order):
-        return Markup(feed.order(entry, frame, said=said, task=task))
-    text = telling.sentence(entry, names)
+        return Markup(feed.order(entry, setting, said=said, task="" if in_call else task))
+    if isinstance(facts, Called):
+        return Markup(
+            feed.call(entry, setting, said=said, asked=facts.asked, audience=setting.audience(entry))
+        )
     if facts.look == "say":
-        said = ": ".join([text, *entry.words.values()])
-    return Markup(feed.line(entry, frame, said=said, text=text, quotes=quotes(entry)))
+        words = " ".join(entry.words.values())
+        said = ": ".join([telling.sentence(entry, names), *entry.words.values()])
+        return Markup(feed.say(entry, setting, said=said, who=name_of(entry.seat, names), words=words))
+    line = feed.line(
+        entry,
+        setting,
+        said=said,
+        text=said if isinstance(facts, Result) else telling.sentence(entry, names),
+        brief=telling.brief(entry, names),
+        quotes=[] if isinstance(facts, Result) else quotes(entry) or ([task] if task else []),
+        chapter=facts.look in _CHAPTERS,
+        target=facts.target if isinstance(facts, Amendment) else None,
+    )
+    return Markup(line)
+
+
+def _roll(entry: Entry, setting: Setting, task: str, in_call: bool) -> Markup:
+    facts, names = entry.facts_as(Result), setting.names
+    result = explain(facts, setting.campaign)
+    about = [facts.rating or ""] if in_call else [telling.subject(facts), task]
+    card = macros("rolls/_entries.html").roll(
+        entry,
+        setting,
+        said=telling.roll_sentence(entry, names, task, result),
+        who=telling.roller(entry, names),
+        about=about[1:] if "result" in entry.words and task else about,
+        result=result.giving(entry.words["result"], facts.roll) if "result" in entry.words else result,
+        sides=[side.character for side in facts.sides] if isinstance(facts, Contest) else [],
+        by=telling.thrown_by(entry, names) if isinstance(facts, Throw) and facts.by_gm else "",
+        target=facts.target if isinstance(facts, Amendment) else None,
+    )
+    return Markup(card)
 
 
 def quotes(entry: Entry) -> list[str]:
     """The words that an entry's item shows. Whatever has a page of its own shows only its title."""
     words = entry.words
-    if isinstance(entry.facts, Result) or entry.facts.look == "say":
+    if isinstance(entry.facts, Result | Called) or entry.facts.look == "say":
         return list(words.values())
     texts = [text for name, text in words.items() if name == "title" or not entry.facts.page()]
     return [text if len(text) <= _QUOTED else f"{text[: _QUOTED - 1]}…" for text in texts]
@@ -81,9 +159,3 @@ def linked(sentence: str, log_url: str) -> Markup:
     link = Markup('<a href="{}{}/">#{}</a>')
     parts = ENTRY_NUMBER.split(sentence)
     return Markup().join(link.format(log_url, part, part) if n % 2 else part for n, part in enumerate(parts))
-
-
-def _audience_name(entry: Entry, names: Names) -> str:
-    if entry.audience == TABLE:
-        return "Revealed" if entry.revealed else ""
-    return "GMs only" if entry.audience == GMS else f"{name_of(entry.audience, names)} and GMs"

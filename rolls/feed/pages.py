@@ -1,21 +1,81 @@
-"""The feed as one seat reads it, a page at a time."""
+"""The feed as one seat reads it: a page at a time, oldest first, with each call as one item."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from markupsafe import Markup
 
 from campaigns.access import names
-from campaigns.log.visibility import newest
-from campaigns.models import Seat
-from rolls.feed.markup import FEED_LENGTH, items
+from campaigns.log.visibility import newest, oldest
+from campaigns.models import Entry, Seat
+from rolls.feed.markup import FEED_LENGTH, Setting, is_bookkeeping, item
+from rolls.feed.threads import Thread, shares, thread_item, threads_of, waited_for
+
+# Bookkeeping takes almost no room, so a page may hold this many entries.
+_LONGEST = 2 * FEED_LENGTH
+_MOST_UNREAD = 100
+
+
+class Drawn(NamedTuple):
+    first: int
+    last: int
+    item: Markup
 
 
 def opening(seat: Seat) -> dict[str, object]:
-    return before(seat, seat.campaign.seq + 1)
+    """The newest page, or a longer one from the first unread entry."""
+    entries, more = _ending_at(seat, seat.campaign.seq + 1)
+    if more and 0 < seat.seen < entries[0].seq:
+        unread = oldest(seat, after=seat.seen, limit=_MOST_UNREAD + 1)
+        return _page(seat, unread[:_MOST_UNREAD], earlier=True, later=len(unread) > _MOST_UNREAD)
+    return _page(seat, entries, earlier=more)
 
 
 def before(seat: Seat, seq: int) -> dict[str, object]:
-    entries = newest(seat, before=seq, limit=FEED_LENGTH)
-    more = len(entries) == FEED_LENGTH and entries[-1].seq > 1
-    drawn = items(entries, names(seat.campaign_id), seat.campaign.key)
+    entries, more = _ending_at(seat, seq)
+    return _page(seat, entries, earlier=more)
+
+
+def after(seat: Seat, seq: int) -> dict[str, object]:
+    entries = oldest(seat, after=seq, limit=_LONGEST + 1)
+    return _page(seat, entries[:_LONGEST], later=len(entries) > _LONGEST)
+
+
+def _ending_at(seat: Seat, seq: int) -> tuple[list[Entry], bool]:
+    """A page's entries, and whether there are earlier ones."""
+    found = newest(seat, before=seq, limit=_LONGEST + 1)
+    entries, room = [], FEED_LENGTH
+    for entry in found[:_LONGEST]:
+        entries.append(entry)
+        if not (room := room - (not is_bookkeeping(entry))):
+            break
+    return entries[::-1], len(found) > len(entries)
+
+
+def _page(seat: Seat, entries: list[Entry], earlier: bool = False, later: bool = False) -> dict[str, object]:
+    threads = shares(seat, threads_of(seat.campaign_id, entries))
+    held = {entry.seq for thread in threads for entry in thread.entries}
+    drawn = draw(seat, [entry for entry in entries if entry.seq not in held], threads)
     return {
         "seat": seat,
-        "entries": list(zip(entries, drawn, strict=True)),
-        "earlier": entries[-1].seq if more else None,
+        # A call that was made before this page stands where it was last answered.
+        "entries": sorted(drawn, key=lambda each: each.first if each.first >= entries[0].seq else each.last),
+        "earlier": entries[0].seq if earlier else None,
+        "later": entries[-1].seq if later else None,
     }
+
+
+def draw(seat: Seat, entries: Sequence[Entry], threads: Sequence[Thread]) -> list[Drawn]:
+    """The caller has checked that the seat may see all of them."""
+    every = [*entries, *(entry for thread in threads for entry in thread.entries)]
+    if not every:
+        return []
+    asked = [each.character for thread in threads for _, each in thread.asked]
+    setting = Setting.of(every, names(seat.campaign_id), seat.campaign.key, seat, asked)
+    waiting = waited_for(seat, threads)
+    return [Drawn(entry.seq, entry.seq, item(entry, setting)) for entry in entries] + [
+        Drawn(
+            each.calls[0].seq, max(entry.seq for entry in each.entries), thread_item(each, setting, waiting)
+        )
+        for each in threads
+    ]

@@ -1,14 +1,16 @@
 """Any entry as one plain sentence: for the feed's lines, screen readers, copying and chat."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
 
 from campaigns.log.kinds import Names, name_of
 from campaigns.log.tasks import tasks_of
 from campaigns.models import Entry
+from characters.kinds import RowEdited
 from common.text import listed
 from rolls.feed.explain import Explained, explain
-from rolls.kinds import Contest, Order, Rejudged, Result
+from rolls.kinds import AnsweredBlind, CallCancelled, Contest, Order, Rejudged, Result
 
 
 class Told(NamedTuple):
@@ -35,9 +37,27 @@ def sentence(entry: Entry, names: Names, task: str = "") -> str:
     return f"{said}: “{task}”" if task else said
 
 
+def brief(entry: Entry, names: Names) -> str:
+    """For the feed's small line, where it is shorter than the sentence."""
+    match entry.facts:
+        case RowEdited(row_kind="tracker", field="value", before=str(before), after=str(after)) as edit:
+            with suppress(ValueError):  # An imported log may hold any text there.
+                by = int(after) - int(before)
+                return f"{edit.character_name} {'lost' if by < 0 else 'gained'} {abs(by)} {edit.row_name}"
+        case CallCancelled():
+            return f"{name_of(entry.seat, names)} cancelled a call"
+        case AnsweredBlind():
+            return f"{name_of(entry.seat, names)} rolled blind"
+    return ""
+
+
+def thrower(entry: Entry) -> str:
+    """The seat that made a roll, whoever judged it since."""
+    return entry.facts.roller if isinstance(entry.facts, Rejudged) else entry.seat
+
+
 def thrown_by(entry: Entry, names: Names) -> str:
-    """The person who made a roll, whoever judged it since."""
-    return name_of(entry.facts.roller if isinstance(entry.facts, Rejudged) else entry.seat, names)
+    return name_of(thrower(entry), names)
 
 
 def roller(entry: Entry, names: Names) -> str:

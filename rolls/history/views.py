@@ -35,7 +35,7 @@ def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dic
     shown, earlier = entries[:FEED_LENGTH], ""
     if len(entries) > FEED_LENGTH:
         earlier = urlencode(filters.query() | {"before": shown[-1].seq})
-    stretches = by_session(shown, every_item(shown, known, seat.campaign.key))
+    stretches = by_session(shown, every_item(shown, known, seat.campaign.key, seat))
     return {"seat": seat, "stretches": stretches, "earlier": earlier, "after": after}
 
 
@@ -46,7 +46,7 @@ def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
     entries = find(seat, filters, limit=_ARRIVALS, after=since)
     if len(entries) == _ARRIVALS:
         since = entries[-1].seq - 1
-    stretches = by_session(entries, every_item(entries, names(seat.campaign_id), seat.campaign.key))
+    stretches = by_session(entries, every_item(entries, names(seat.campaign_id), seat.campaign.key, seat))
     return {"seat": seat, "stretches": stretches, "earlier": "", "since": since}
 
 

@@ -1,76 +1,16 @@
-// Where new entries go: the feed, the card that rises over the sheet, the strip and the screen reader.
+// Where new entries go besides the feed: the card that rises over the sheet, the strip and the screen reader.
 (() => {
-  const MOST_ELEMENTS = 2500, MOST_POSTPONED = 30, STRIP_MS = 6000;
-  const [feed, result, strip, announcer] = ["feed", "result", "strip", "announcer"].map((id) =>
+  const STRIP_MS = 6000;
+  const [result, strip, announcer] = ["result", "strip", "announcer"].map((id) =>
     document.getElementById(id)
   );
-  const told = new Set(), postponed = new Map();
+  const told = new Set();
   const seqOf = (item) => Number(item.dataset.seq);
   const page = document.body.dataset;
   if (!page.table) return;
-  let stripTimer, decided, skipped = 0;
+  let stripTimer, decided;
 
-  const entries = () => [...feed.querySelectorAll(":scope > [data-seq]")];
-  const size = () => feed.getElementsByTagName("*").length;
-  const topOf = (item) => item.getBoundingClientRect().top;
   const isAsking = () => Boolean(result?.querySelector(".ask"));
-
-  function place(item) {
-    if (!feed) return;
-    const items = entries(), below = items.find((other) => seqOf(other) <= seqOf(item));
-    if (below && seqOf(below) === seqOf(item)) {
-      if (item.dataset.say === below.dataset.say && !item.dataset.amended) return;
-      below.replaceWith(item);
-    } else if (below && below === items[0] && (postponed.size || !makeRoom([...items]))) {
-      return postpone(item);
-    } else if (below) {
-      item.classList.add("fresh");
-      (below.previousElementSibling?.matches(".since") ? below.previousElementSibling : below).before(item);
-    } else if (!feed.querySelector(".earlier")) {
-      feed.append(item);
-    }
-    htmx.trigger(item, "twofold:drawn");
-  }
-
-  // Drops the oldest entries, as far up as the reader has not scrolled. Returns whether there is room now.
-  function makeRoom(items) {
-    if (size() < MOST_ELEMENTS) return true;
-    const reached = items.findLastIndex((item) => item.offsetParent && topOf(item) < innerHeight);
-    const spare = items.splice(Math.max(reached + 1, 1));
-    if (!spare.length) return false;
-    while (spare.length && size() > MOST_ELEMENTS * 0.8) spare.pop().remove();
-    offerEarlier(spare.at(-1) ?? items.at(-1));
-    return size() < MOST_ELEMENTS;
-  }
-
-  function offerEarlier(oldest) {
-    while (oldest.nextElementSibling) oldest.nextElementSibling.remove();
-    feed.insertAdjacentHTML(
-      "beforeend",
-      `<li class="earlier"><button type="button" id="earlier" class="quiet" hx-target="closest li"
-        hx-swap="outerHTML" hx-get="${page.table}feed/${seqOf(oldest)}">Show earlier</button></li>`,
-    );
-    htmx.process(feed.lastElementChild);
-  }
-
-  // While someone reads the far end of a full feed, the newest entries wait until its top is in sight again.
-  function postpone(item) {
-    if (seqOf(item) <= skipped) return;
-    postponed.set(seqOf(item), item);
-    if (postponed.size > MOST_POSTPONED) postponed.delete(skipped = Math.min(...postponed.keys()));
-    topInSight.observe(entries().find((entry) => entry.offsetParent) ?? feed);
-  }
-
-  const topInSight = new IntersectionObserver((sightings) => {
-    if (!sightings.some((sighting) => sighting.isIntersecting)) return;
-    topInSight.disconnect();
-    const items = [...postponed.values()].sort((one, other) => seqOf(other) - seqOf(one));
-    feed.prepend(...items);
-    if (skipped) offerEarlier(items.at(-1));
-    postponed.clear();
-    skipped = 0;
-    htmx.trigger(feed, "twofold:drawn");
-  });
 
   // A roll comes both as a reply and on the stream, and is told once.
   function tell(item) {
@@ -100,12 +40,10 @@
     // Words that are struck from one entry may have been told with others too.
     if (entry.dataset.target) forget("[data-told]");
     tell(entry);
-    place(entry.cloneNode(true));
   });
 
   document.addEventListener("twofold:amended", ({ detail: { amended } }) => {
-    amended.dataset.amended = "yes";
-    place(amended.cloneNode(true));
+    if (amended.dataset.holds) return; // A call that has filled in further.
     result?.querySelector(`[data-seq="${seqOf(amended)}"]`)?.remove();
     forget(`[data-told="${seqOf(amended)}"]`);
     if (decided && seqOf(decided) === seqOf(amended)) decided = null;
@@ -122,15 +60,13 @@
     }
     twofold.guardTaps();
     result.replaceChildren(item);
-    // Beside the feed it shows only if the feed's top has scrolled away.
-    result.classList.toggle("afloat", feed?.getBoundingClientRect().top < 0);
     htmx.trigger(result, "twofold:drawn");
   }
 
   result?.addEventListener("htmx:afterSwap", () => {
     const item = result.firstElementChild, asks = item.matches(".ask");
     if (!asks) tell(item);
-    if (item.dataset.seq) place(item.cloneNode(true));
+    if (item.dataset.seq) twofold.addToFeed?.(item);
     // A contest's verdict may overtake the reply to the roll that decided it.
     raise(decided && seqOf(decided) > seqOf(item) ? decided : item);
     if (asks) item.querySelector("button").focus();
@@ -158,12 +94,6 @@
       twofold.guardTaps();
       if (target.closest(".call")) target.closest(".call").classList.add("dismissed");
       else result.replaceChildren();
-    }
-    if (target.matches(".fold")) {
-      target.closest("li").querySelector("a").focus();
-      for (let item = target.closest("li"); item?.matches(".edit"); item = item.nextElementSibling) {
-        item.classList.add("unfolded");
-      }
     }
   });
 

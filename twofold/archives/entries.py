@@ -137,7 +137,7 @@ class LogImport:
                     words_text=words_text,
                     **columns(raw, words),
                 )
-                markup.item(entry, {}, "/")
+                markup.item(entry, markup.Setting({}, "/"))
                 finding_aids(facts)
             except (*MISSHAPEN, RulesError, TemplateError):
                 raise Refused("It lacks facts that an entry of its kind has.") from None

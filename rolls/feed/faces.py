@@ -1,0 +1,34 @@
+"""Whose face stands beside an entry."""
+
+from collections.abc import Collection
+from typing import NamedTuple
+
+from django.urls import reverse
+
+from campaigns.models import Role, Seat
+from characters.models import Character
+
+
+class Face(NamedTuple):
+    """With no key, a GM's own."""
+
+    key: str
+    npc: bool = False
+    portrait: str = ""
+    hidden: bool = False
+
+
+def faces_of(
+    campaign_id: int, campaign: str, characters: Collection[str], seats: Collection[str]
+) -> dict[str, Face]:
+    """By the key of a character, or of a GM's seat. An empty collection costs no query."""
+    faces = {}
+    if characters:
+        found = Character.objects.filter(campaign_id=campaign_id, key__in=characters)
+        for key, seat, portrait, hidden in found.values_list("key", "seat", "portrait_key", "hidden"):
+            address = portrait and f"{reverse('portrait', args=[campaign, key])}?v={portrait}"
+            faces[key] = Face(key, seat is None, address, hidden)
+    if seats:
+        gms = Seat.objects.filter(campaign_id=campaign_id, role=Role.GM).values_list("key", flat=True)
+        faces |= dict.fromkeys(gms, Face(""))
+    return faces
