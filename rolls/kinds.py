@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from campaigns.kinds import Amendment
 from campaigns.log.kinds import Data, Facts, Key, KeyOrEmpty, Name, Names, Number, Seq
 from campaigns.log.references import earlier
-from characters.kinds import AboutSheet
+from characters.kinds import AboutSheet, Reason
 from common.text import LINE, listed
 
 MAX_CALLED = 200
@@ -67,12 +67,16 @@ class Throw(Result):
     row: KeyOrEmpty = ""
     # The rating as the sheet has it, if it was adjusted for this roll.
     sheet: Name = ""
+    effects: list[Reason] = []
     by_gm: bool = False
     # The entry that called for it, whose words hold its task.
     call: CallSeq | None = None
     # The newest fumble whose mark it answers, and any older ones.
     after_fumble: ThrowSeq | None = None
     also_after: list[ThrowSeq] = []
+
+    def searched(self, names: Names) -> str:
+        return " ".join([super().searched(names), *map(str, self.effects)])
 
     @property
     def fumbles_answered(self) -> list[int]:

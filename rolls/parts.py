@@ -34,15 +34,15 @@ def calls(reader: Reader) -> str:
     return render_to_string("rolls/_calls.html", context)
 
 
-@part("item", "entry:*", "links:*")
+@part("item", "entry:*")
 def item(reader: Reader, seq: str) -> str:
-    """An entry that is amended or has links and, once it is struck, those that showed its task."""
+    """An amended entry wherever the page lists it and, once it is struck, those that showed its task."""
     seat = reader.seat
     entries = numbered(seat.campaign_id, [seq_in(seq)])
     if entries and entries[0].struck:
         entries += borrowers(entries[0])
     in_sight = [entry for entry in entries if seat.sees(entry.audience)]
-    return "".join(items(in_sight, names(seat.campaign_id), seat.campaign.key, seat))
+    return "".join(items(in_sight, names(seat.campaign_id), seat.campaign.key))
 
 
 def _threads_at(campaign_id: int, name: str) -> list[Thread]:

@@ -8,6 +8,7 @@ from pydantic import Field
 from campaigns.access import seat_in
 from campaigns.api import Key, write_once
 from campaigns.log.pen import Pen
+from campaigns.models import Campaign
 from characters.access import own_character
 from characters.api import CharacterId, character_id, keys_in
 from characters.models import ABILITY, ATTRIBUTE, Row
@@ -52,8 +53,8 @@ class SheetRoll(Roll):
     """The ability’s or attribute’s name, in any letter case. An ability not on the sheet rolls 2d8."""
     kind: Literal["ability", "attribute"] | None = None
     """Needed only if the sheet has both by that name."""
-    difficulty: Whole = Field(2, ge=1, le=4)
-    """For an ability."""
+    difficulty: Whole | None = Field(None, ge=1, le=4)
+    """For an ability. With none, the live scene’s, or else 2."""
     small: Whole = Field(0, ge=-3, le=3)
     """For an ability: steps up or down of the smaller die, for this roll only."""
     large: Whole = Field(0, ge=-3, le=3)
@@ -69,20 +70,20 @@ class SheetRoll(Roll):
     on: str = ""
     """For an attribute, and only from a GM: the letter of the scale to flip on."""
 
-    def terms_for(self, row: Row) -> Terms:
+    def terms_for(self, row: Row, campaign: Campaign) -> Terms:
         """Refuses the other rule set's terms, or a mistyped attribute would roll 2d8 with no target."""
         chosen = self.model_dump(exclude_defaults=True)
         for name in _TERMS[ATTRIBUTE if row.kind == ABILITY else ABILITY]:
-            if name in chosen:
+            if name in chosen and (name, chosen[name]) != ("difficulty", 2):
                 found = f"is an {row.kind}" if row.key else "is not on the sheet, so it rolls as an ability"
                 raise Refused(
                     f"{row.name} {found}. Its terms are: {', '.join(_TERMS[row.kind])}.", field=name
                 )
         if "target" in chosen and "against" in chosen:
             raise Refused("Send “target” or “against”, not both.")
-        mode = next((name for name in ("target", "against") if name in chosen), "none")
-        terms = Terms.sent(chosen | {"mode": mode, "against": str(chosen.get(mode, ""))})
-        with text.about(mode):
+        mode = next((name for name in ("target", "against") if name in chosen), "")
+        terms = Terms.at(campaign, chosen | {"mode": mode, "against": str(chosen.get(mode, ""))})
+        with text.about(mode or "target"):
             terms.opposition()
         return terms
 
@@ -156,9 +157,10 @@ def roll_from_sheet(request: Request, character: CharacterId, body: SheetRoll) -
         roller = own_character(pen.seat, key)
         name = text.clean(body.rating, field="rating", required=True)
         kind = body.kind or (None if pen.campaign.has_abilities else ATTRIBUTE)
-        row = rolling.row_named(roller, list(roller.rows.all()), name, kind)
+        roller.effect_rows = rows = list(roller.rows.all())
+        row = rolling.row_named(roller, rows, name, kind)
         attempt = Attempt(body.task, body.audience, body.faces, body.changed)
-        rolling.roll_rating(pen, roller, row, body.terms_for(row), attempt)
+        rolling.roll_rating(pen, roller, row, body.terms_for(row, pen.campaign), attempt)
 
     return _roll(request, campaign, body, roll)
 

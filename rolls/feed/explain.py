@@ -55,9 +55,12 @@ def explain(facts: Result, campaign: Campaign | None = None) -> Explained:
         rating, explained = roll.ability, _ability(roll, facts.faces, facts.outcome or "", campaign)
     else:
         rating, explained = roll.score, _attribute(roll, facts)
-    if not (isinstance(facts, Throw) and facts.sheet):
+    if not isinstance(facts, Throw):
         return explained
-    return explained._replace(why=f"{explained.why} Rolled as {rating}; the sheet has {facts.sheet}.")
+    changes = [f"{effect}." for effect in facts.effects]
+    if facts.sheet:
+        changes.append(f"Rolled as {rating}; the sheet has {facts.sheet}.")
+    return explained._replace(why=" ".join([explained.why, *changes]))
 
 
 def _ability(roll: AbilityRoll, faces: list[int], outcome: str, campaign: Campaign | None) -> Explained:

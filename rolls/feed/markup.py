@@ -1,4 +1,4 @@
-"""Entries as list items. Apart from its links, an item reads the same for everyone who may see it."""
+"""Entries as list items. An item reads the same for everyone who may see it, so it is rendered once."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -12,12 +12,13 @@ from campaigns.kinds import Amendment, Struck
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import Names, name_of
 from campaigns.log.tasks import tasks_of
-from campaigns.models import Campaign, Entry, Seat
+from campaigns.models import Campaign, Entry
 from common.macros import macros
 from rolls.feed import telling
 from rolls.feed.explain import REWORDED, explain
 from rolls.feed.faces import Face, faces_of
 from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
+from world.prose import said_with_links
 
 FEED_LENGTH = 20
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
@@ -35,8 +36,7 @@ class Setting:
     tasks: Mapping[int, str] = field(default_factory=dict)
     faces: Mapping[str, Face] = field(default_factory=dict)
     campaign: Campaign | None = None
-    # With none, as on the stream, a link is plain text.
-    reader: Seat | None = None
+    links: Mapping[int, Markup] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -44,7 +44,6 @@ class Setting:
         entries: Sequence[Entry],
         names: Names,
         campaign: str,
-        reader: Seat | None = None,
         asked: Iterable[str] = (),
     ) -> Self:
         """`asked` are more characters whose faces are wanted."""
@@ -55,10 +54,8 @@ class Setting:
         characters = {entry.character for entry in faced if entry.character} | set(asked)
         seats = {entry.seat for entry in faced if not entry.character}
         faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
-        worded = None
-        if any(entry.outcome in REWORDED for entry in entries):
-            worded = reader.campaign if reader else entries[0].campaign
-        return cls(names, table_url, tasks_of(entries), faces, worded, reader)
+        worded = entries[0].campaign if any(entry.outcome in REWORDED for entry in entries) else None
+        return cls(names, table_url, tasks_of(entries), faces, worded, said_with_links(entries, campaign))
 
     def face(self, entry: Entry, character: str = "") -> Face:
         """Outside the GMs' own entries, a hidden NPC looks like one that no longer exists."""
@@ -74,19 +71,17 @@ class Setting:
         return "GMs only" if entry.audience == GMS else f"{name_of(entry.audience, self.names)} and GMs"
 
 
-def items(entries: Iterable[Entry], names: Names, campaign: str, reader: Seat | None = None) -> list[Markup]:
+def items(entries: Iterable[Entry], names: Names, campaign: str) -> list[Markup]:
     """For the feed, where a strike that is one of many has an empty item."""
     entries = list(entries)
-    drawn = zip(entries, every_item(entries, names, campaign, reader), strict=True)
+    drawn = zip(entries, every_item(entries, names, campaign), strict=True)
     return [Markup() if isinstance(entry.facts, Struck) and entry.facts.bulk else li for entry, li in drawn]
 
 
-def every_item(
-    entries: Iterable[Entry], names: Names, campaign: str, reader: Seat | None = None
-) -> list[Markup]:
+def every_item(entries: Iterable[Entry], names: Names, campaign: str) -> list[Markup]:
     """The caller has checked who may see the entries."""
     entries = list(entries)
-    setting = Setting.of(entries, names, campaign, reader)
+    setting = Setting.of(entries, names, campaign)
     return [item(entry, setting) for entry in entries]
 
 
@@ -111,7 +106,7 @@ def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
             feed.call(entry, setting, said=said, asked=facts.asked, audience=setting.audience(entry))
         )
     if facts.look == "say":
-        words = " ".join(entry.words.values())
+        words = setting.links.get(entry.seq) or " ".join(entry.words.values())
         said = ": ".join([telling.sentence(entry, names), *entry.words.values()])
         return Markup(feed.say(entry, setting, said=said, who=name_of(entry.seat, names), words=words))
     line = feed.line(

@@ -77,6 +77,7 @@ def roll_sentence(entry: Entry, names: Names, task: str, explained: Explained) -
     notes = (
         facts.roll if facts.rating else "",
         listed([str(die.face) for die in explained.dice]),
+        *map(str, facts.effects if isinstance(facts, Throw) else ()),
         "entered by hand" if facts.by_hand else "",
         "re-judged" if isinstance(facts, Rejudged) else "",
         "voided" if entry.voided else "",

@@ -7,7 +7,8 @@ from zoneinfo import ZoneInfo
 
 from django import forms
 from django.core.validators import MaxValueValidator, MinValueValidator
-from django.db.models import Q
+from django.db.models import Exists, Max, Min, OuterRef, Q
+from django.db.models.functions import Coalesce
 
 from campaigns.access import names
 from campaigns.log.columns import among_others
@@ -99,6 +100,7 @@ class Filters(forms.Form):
     outcome = _text_field("outcome", "Such as `critical`.")
     kind = _text_field("kind", "A kind such as `roll`, or a family such as `sheet`.")
     session = _number_field("session", "A game session’s number.")
+    scene = _key_field("scene", "A scene’s key.")
     # `from` is a keyword, so it cannot be assigned to.
     vars()["from"] = _date_field("from", "The first day, such as `2025-03-14`, in the campaign’s time zone.")
     to = _date_field("to", "The last day.")
@@ -149,6 +151,15 @@ class Filters(forms.Form):
                 entries = entries.filter((rejudging & rolled_then) | ~(rejudging | Q(seq__gt=end)))
             else:
                 last = min(last, end)
+        if given["scene"]:
+            scene = campaign.scenes.visible_to(seat).filter(key=given["scene"], started=True).first()
+            if scene is None:
+                raise Refused("This campaign has played no such scene.", field="scene")
+            stretches = scene.stretches.annotate(end=Coalesce("last", campaign.seq))
+            span = stretches.aggregate(start=Min("first", default=1), stop=Max("end", default=0))
+            first, last = max(first, span["start"]), min(last, span["stop"])
+            during = stretches.filter(first__lte=OuterRef("seq"), end__gte=OuterRef("seq"))
+            entries = entries.filter(Exists(during))
         return Wanted(entries, first, last)
 
     def _words(self) -> list[str]:

@@ -8,7 +8,7 @@ from campaigns.access import names
 from campaigns.log.kinds import Names, name_of
 from campaigns.log.reading import numbered
 from campaigns.log.tasks import tasks_of
-from campaigns.models import Campaign, GameSession
+from campaigns.models import Campaign, Entry, GameSession
 from common.text import listed
 from rolls.feed.explain import Explained, explain
 from rolls.feed.telling import roller, subject
@@ -29,7 +29,7 @@ class Player(NamedTuple):
 
 
 class Moment(NamedTuple):
-    seq: int
+    entry: Entry
     who: str
     subject: str
     notation: str
@@ -57,6 +57,10 @@ class Recap(NamedTuple):
     unlikely: list[Moment]
     advancement: list[str]
 
+    @property
+    def moments(self) -> list[Moment]:
+        return [*(moment for each in self.extremes for moment in each.first), *self.unlikely]
+
 
 def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     counts, known = tally(campaign, session.first, session.last or campaign.seq), names(campaign.pk)
@@ -68,7 +72,7 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     def moment(seq: int, chance: Chance | None = None) -> Moment:
         entry, facts = entries[seq], entries[seq].facts_as(Result)
         return Moment(
-            seq=seq,
+            entry=entry,
             who=roller(entry, known),
             subject=subject(facts),
             notation=facts.roll,

@@ -18,7 +18,7 @@ from rolls.feed.markup import FEED_LENGTH, every_item
 from rolls.history import choices
 from rolls.history.chat import as_markdown
 from rolls.history.filters import Filters, families
-from rolls.history.pages import by_session, find
+from rolls.history.pages import find, in_stretches
 from rolls.history.recap import recap_of
 from rolls.history.spreadsheet import csv_response
 
@@ -35,7 +35,7 @@ def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dic
     shown, earlier = entries[:FEED_LENGTH], ""
     if len(entries) > FEED_LENGTH:
         earlier = urlencode(filters.query() | {"before": shown[-1].seq})
-    stretches = by_session(shown, every_item(shown, known, seat.campaign.key, seat))
+    stretches = in_stretches(seat, shown, every_item(shown, known, seat.campaign.key))
     return {"seat": seat, "stretches": stretches, "earlier": earlier, "after": after}
 
 
@@ -46,7 +46,7 @@ def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
     entries = find(seat, filters, limit=_ARRIVALS, after=since)
     if len(entries) == _ARRIVALS:
         since = entries[-1].seq - 1
-    stretches = by_session(entries, every_item(entries, names(seat.campaign_id), seat.campaign.key, seat))
+    stretches = in_stretches(seat, entries, every_item(entries, names(seat.campaign_id), seat.campaign.key))
     return {"seat": seat, "stretches": stretches, "earlier": "", "since": since}
 
 
@@ -76,6 +76,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         "query": urlencode(query),
         "newest": newest,
         "characters": choices.characters(seat, query.get("character", "")),
+        "scenes": choices.scenes(seat, query.get("scene", "")),
         "players": known,
         "ratings": choices.ratings(seat),
         "families": families(),
@@ -106,10 +107,13 @@ def recap_context(seat: Seat, number: int, origin: str) -> dict[str, object]:
     if not sessions or sessions[0].number != number:
         raise Http404("There is no such game session.")
     told, mark = recap_of(campaign, sessions[0]), fingerprint(campaign.seq, campaign.head)
+    rolls = list({moment.entry.seq: moment.entry for moment in told.moments}.values())
+    drawn = every_item(rolls, names(campaign.pk), campaign.key)
     address = origin + reverse("recap", args=[campaign.key, number])
     return {
         "seat": seat,
         "recap": told,
+        "items": dict(zip((entry.seq for entry in rolls), drawn, strict=True)),
         "has_next": len(sessions) > 1,
         "fingerprint": mark,
         "copied": as_markdown(told, campaign=campaign.name, address=address, fingerprint=mark),

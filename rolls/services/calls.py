@@ -14,7 +14,7 @@ from campaigns.log.format import GMS, KEY, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters.access import own_character, rows_of
-from characters.models import ABILITY, ATTRIBUTE, RATINGS, Character, Row
+from characters.models import ABILITY, ATTRIBUTE, RATINGS, SHEET, Character, Row, load_effects
 from common import db, text
 from common.errors import Conflict, Refused
 from rolls.kinds import MAX_CALLED, AnsweredBlind, Asked, CallCancelled, Called
@@ -51,13 +51,13 @@ class Unlisted(Refused):
 
 def ratings_in_play(seat: Seat) -> list[tuple[str, str]]:
     """The kind and name of every ability and attribute that could be called for."""
-    cast = Character.objects.visible_to(seat).filter(retired=False)
+    cast = Character.objects.readable_by(seat).filter(retired=False)
     rows = Row.objects.filter(character__in=cast, kind__in=RATINGS)
     return list(rows.order_by("name", "kind").values_list("kind", "name").distinct())
 
 
 def check_listed(seat: Seat, ability: str) -> None:
-    ability, cast = rating_name(ability), Character.objects.visible_to(seat).filter(retired=False)
+    ability, cast = rating_name(ability), Character.objects.readable_by(seat).filter(retired=False)
     if not cast.filter(rows__kind=ABILITY, rows__name_key=text.name_key(ability)).exists():
         known = ratings_in_play(seat)
         like = names_like(ability, (name for _, name in known))
@@ -83,6 +83,11 @@ def _ask(character: Character, row: Row, terms: Terms, seen_by: str) -> Ask:
         seen_by=seen_by,
         audience=character.audience if seen_by == "table" else private,
     )
+
+
+def _shows_scale(character: Character, attempt: Attempt) -> bool:
+    """Whether the table may learn a score's scale: from the sheet, or from the open roll that is asked for."""
+    return character.shown == SHEET or (not character.hidden and attempt.seen_by == "table")
 
 
 def _already_waiting(pen: Pen, call: Call, asks: list[Ask], task: str) -> Call | None:
@@ -171,7 +176,9 @@ def call_for(
         for each in called
     ]
     # With nothing else to convert toward, scores to be put in order meet on the lowest scale in sight.
-    in_sight = [row.value[-1] for character, row in zip(called, rows, strict=True) if not character.hidden]
+    in_sight = [
+        row.value[-1] for character, row in zip(called, rows, strict=True) if _shows_scale(character, attempt)
+    ]
     lowest = min(in_sight, default="Z") if terms.mode == "none" and not terms.on else "Z"
     asks = []
     for character, row in zip(called, rows, strict=True):
@@ -205,7 +212,7 @@ def start_contest(
         converted = flipped[n].scale != scores[n].scale
         terms = Terms(pips=sides[n].pips, on=flipped[n].scale if converted else "")
         unseen = rivals[n].hidden or attempt.seen_by == "blind"
-        if converted and rivals[1 - n].hidden and not (chosen.on or unseen):
+        if converted and not (_shows_scale(rivals[1 - n], attempt) or chosen.on or unseen):
             raise Refused(
                 f"Converting {rivals[n].name}’s score would give away {rivals[1 - n].name}’s scale. "
                 "Choose a scale to flip on, or make the contest blind.",
@@ -213,7 +220,7 @@ def start_contest(
             )
         asks.append(_ask(rivals[n], rows[n], terms, attempt.seen_by))
     call = Call(campaign=pen.campaign, kind=ATTRIBUTE, contest=True, on=chosen.on)
-    told = Terms() if any(rival.hidden for rival in rivals) else chosen
+    told = chosen if all(_shows_scale(rival, attempt) for rival in rivals) else Terms()
     return _open(pen, call, asks, told, attempt.task, once)
 
 
@@ -263,6 +270,7 @@ def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entr
     sheets = _rows_called(asks[0].rating, [ask.character for ask in asks if not ask.score])
     fumbles = marks.fumbles(pen.campaign) if call.kind == ABILITY else []
     count_toward_limit(pen.seat, len(asks))
+    load_effects([ask.character for ask in asks])
     rolled = []
     for ask in asks:
         task = told[ask.seq].words.get("task", "")

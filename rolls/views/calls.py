@@ -1,7 +1,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
-from django.http import HttpRequest, HttpResponse, QueryDict
+from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.urls import reverse
@@ -11,7 +11,7 @@ from django_htmx.http import reswap, retarget
 from campaigns.access import seat_in
 from campaigns.http import perform
 from campaigns.log.pen import Pen, writing
-from campaigns.models import Campaign, Role, Seat
+from campaigns.models import Role, Seat
 from characters.models import ABILITY, Character
 from common.errors import Conflict
 from common.http import done, go
@@ -35,7 +35,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         ),
         "with_player": set(cast.with_player().values_list("pk", flat=True)),
         "ratings": calls.ratings_in_play(seat),
-        "terms": _terms(seat.campaign, QueryDict()),
+        "terms": Terms.at(seat.campaign, {}),
     }
     return render(request, "rolls/new_call.html", context)
 
@@ -59,14 +59,6 @@ def _make(request: HttpRequest, campaign: str, make: Callable[[Pen], Call], stay
     return done() if stay else go(request, reverse("table", args=[campaign]) + "#rolls")
 
 
-def _terms(campaign: Campaign, sent: QueryDict) -> Terms:
-    """What the form leaves out is as the GM has set it for the table."""
-    usual: dict[str, object] = {"difficulty": campaign.difficulty}
-    if campaign.target and not sent.get("mode"):
-        usual |= {"mode": "target", "against": campaign.target}
-    return Terms.sent(usual | {name: value for name, value in sent.items() if value})
-
-
 @require_POST
 def create(request: HttpRequest, campaign: str, stay: bool = False) -> HttpResponse:
     sent = request.POST
@@ -81,7 +73,7 @@ def create(request: HttpRequest, campaign: str, stay: bool = False) -> HttpRespo
             characters=characters,
             kind=kind,
             rating=rating,
-            terms=_terms(pen.campaign, sent),
+            terms=Terms.at(pen.campaign, sent),
             attempt=attempt_in(sent),
             clock=sent.get("clock", ""),
             once=stay,
