@@ -10,7 +10,7 @@ from campaigns.models import Entry
 from characters.kinds import RowEdited
 from common.text import listed
 from rolls.feed.explain import Explained, explain
-from rolls.kinds import AnsweredBlind, CallCancelled, Contest, Order, Rejudged, Result
+from rolls.kinds import AnsweredBlind, CallCancelled, Contest, Order, Rejudged, Result, Throw
 
 
 class Told(NamedTuple):

@@ -86,7 +86,7 @@ def _ask(character: Character, row: Row, terms: Terms, seen_by: str) -> Ask:
 
 
 def _shows_scale(character: Character, attempt: Attempt) -> bool:
-    """Whether the table may learn a score's scale: from the sheet, or from the open roll that is asked for."""
+    """Whether the table may learn a score's scale: from the sheet, or from the open roll asked for."""
     return character.shown == SHEET or (not character.hidden and attempt.seen_by == "table")
 
 
