@@ -10,6 +10,7 @@
   if (!page.table) return;
   let stripTimer, decided;
 
+  const isShown = (element) => element.offsetParent && getComputedStyle(element).visibility === "visible";
   const isAsking = () => Boolean(result?.querySelector(".ask"));
 
   // A roll comes both as a reply and on the stream, and is told once.
@@ -104,11 +105,13 @@
     }
     const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
     if (typing || event.ctrlKey || event.metaKey || event.altKey || localStorage.shortcuts === "off") return;
-    if (/^[1-4]$/.test(event.key)) document.querySelector(`[name=difficulty][value="${event.key}"]`)?.click();
+    if (/^[1-4]$/.test(event.key)) {
+      [...document.querySelectorAll(`[name=difficulty][value="${event.key}"]`)].find(isShown)?.click();
+    }
     const box = event.key === "/" && document.querySelector("[name=roll]");
     if (!box) return;
     event.preventDefault();
-    if (!box.offsetParent) location.hash = "rolls";
+    if (!isShown(box)) location.hash = "story";
     box.focus();
   });
 })();

@@ -20,7 +20,7 @@ def cards(page):
 
 
 def newest(page):
-    return page.locator("#feed > [data-seq]").first
+    return page.locator("#feed > [data-seq]").last
 
 
 def risen(page):

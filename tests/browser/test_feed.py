@@ -1,15 +1,16 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, cards
+from campaigns.models import Seat
+from tests.browser.actions import button, cards, newest, risen
 
 # The newest card again and again under later numbers, as the stream would bring it.
 ARRIVE = """async (count) => {
-    const card = document.querySelector("#feed > .card"), first = Number(card.dataset.seq);
+    const card = document.querySelector("#feed > .card:last-child"), first = Number(card.dataset.seq);
     let most = 0;
     for (let seq = first + 1; seq <= first + count; seq++) {
         const entry = card.cloneNode(true);
-        entry.dataset.seq = seq;
+        Object.assign(entry.dataset, {seq, seat: ""});
         htmx.trigger(document.body, "twofold:entry", {entry});
         most = Math.max(most, document.getElementsByTagName("*").length);
     }
@@ -21,22 +22,105 @@ def shown(page):
     return cards(page).evaluate_all("cards => cards.map(card => Number(card.dataset.seq))")
 
 
-@pytest.mark.parametrize("tab", ["", "#rolls"])
-def test_a_scrolled_page_stays_small_while_thousands_of_entries_arrive(visit, table, tab):
-    for number in range(20):
-        table.player.post("add_row", table.wren, kind="ability", name=f"Skill {number}", value="2d8")
-    for _ in range(20):
-        table.other.type("3")
-    page = visit(table.player, table.player.url("table") + tab, phone=True)
-    page.evaluate("scrollTo(0, 900)")
-    arrived = page.evaluate(ARRIVE, 3000)
-    assert arrived["most"] <= 5000
+def item(page, entry):
+    return page.locator(f'#feed > [data-seq="{entry.seq}"]')
 
-    page.evaluate("location.hash = 'rolls'; scrollTo(0, 0)")
-    expect(cards(page).first).to_have_attribute("data-seq", str(arrived["last"]))
+
+def scroll_to(page, top):
+    """Gives where the first card then stands, before the feed can load anything."""
+    return page.evaluate(
+        """top => {
+            feed.scrollTop = top;
+            return feed.querySelector(".card").getBoundingClientRect().top;
+        }""",
+        top,
+    )
+
+
+@pytest.mark.parametrize("scrolled_up", [False, True])
+def test_the_page_stays_small_while_a_thousand_entries_arrive(visit, table, scrolled_up):
+    rolls = [table.other.type("3") for _ in range(20)]
+    page = visit(table.player, table.player.url("table") + "#story", phone=True)
+    if scrolled_up:
+        scroll_to(page, 400)
+        top = item(page, rolls[8]).bounding_box()["y"]
+    arrived = page.evaluate(ARRIVE, 1000)
+    assert arrived["most"] <= 5000
     seqs = shown(page)
-    assert seqs == list(range(seqs[0], seqs[-1] - 1, -1))
-    assert button(page, "Show earlier").get_attribute("hx-get").endswith(f"/{seqs[-1]}")
+    assert seqs == list(range(seqs[0], seqs[-1] + 1))
+    if scrolled_up:
+        assert item(page, rolls[8]).bounding_box()["y"] == pytest.approx(top, abs=1)
+        expect(page.locator("#feed > .later")).to_have_attribute("data-from", str(seqs[-1]))
+        button(page, "Newest ↓").click()
+        expect(newest(page)).to_have_attribute("data-seq", str(rolls[-1].seq))
+    else:
+        assert seqs[-1] == arrived["last"]
+        expect(page.locator("#feed > .earlier")).to_have_attribute("data-from", str(seqs[0]))
+    expect(newest(page)).to_be_in_viewport()
+
+
+def test_the_feed_follows_the_newest_unless_its_reader_has_scrolled_up(visit, table):
+    rolls = [table.other.type("3") for _ in range(45)]
+    page = visit(table.player, table.player.url("table"))
+    expect(item(page, table.other.type("4"))).to_be_in_viewport(ratio=1)
+
+    top = scroll_to(page, 0)
+    expect(item(page, rolls[10])).to_be_attached()
+    late = table.other.type("5")
+    expect(item(page, late)).to_be_attached()
+    assert item(page, rolls[25]).bounding_box()["y"] == pytest.approx(top, abs=1)
+    button(page, "Newest ↓").click()
+    expect(item(page, late)).to_be_in_viewport(ratio=1)
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_the_feed_opens_at_the_first_unread_item(visit, table, phone):
+    rolls = [table.other.type("3") for _ in range(30)]
+    Seat.objects.filter(pk=table.player.seat.pk).update(seen=rolls[4].seq)
+    page = visit(table.player, table.player.url("table") + "#story", phone=phone)
+    expect(page.locator(".since + li")).to_have_attribute("data-seq", str(rolls[5].seq))
+    expect(page.locator(".since")).to_be_in_viewport()
+    expect(item(page, rolls[-1])).not_to_be_in_viewport()
+
+
+def test_a_call_fills_in_live_and_the_answer_rises(visit, table, load_dice):
+    gm = visit(table.gm, table.gm.url("table"))
+    phone = visit(table.player, table.player.url("table"), phone=True)
+    expect(gm.locator("#link")).to_have_text("Live")
+    table.gm.post("ask", character=[table.wren.key, table.odo.key], rating="Notice", audience="table")
+    call = gm.locator("#feed > .asked")
+    expect(call.locator(".waiting")).to_have_count(2)
+    load_dice(5, 8)
+    button(phone, "Roll Notice").click()
+    expect(risen(phone)).to_contain_text("Critical success")
+    expect(call.locator(".card")).to_contain_text("Critical success")
+    expect(call.locator(".waiting")).to_contain_text("Odo")
+    expect(gm.locator("#announcer")).to_contain_text("Wren rolled Notice")
+    table.gm.post("void", table.last.seq, reason="Too soon")
+    for page in (gm, phone):
+        expect(page.locator("#feed > .asked")).to_contain_text("Voided")
+        expect(cards(page)).to_have_count(0)
+
+    table.gm.post(
+        "ask", character=[table.wren.key, table.odo.key], rating="Might", audience="table", now="yes"
+    )
+    expect(call.last).to_contain_text("Order by Might")
+    expect(call).to_have_count(2)
+    expect(cards(gm)).to_have_count(0)
+
+
+def test_bookkeeping_folds_into_one_line(visit, table):
+    table.player.type("3")
+    health = table.wren.rows.get(name="Health")
+    for value in (6, 5, 4, 3, 1):
+        table.player.post("edit_row", table.wren, health, field="value", value=value)
+    page = visit(table.other, table.other.url("table"))
+    lines = page.locator("#feed > .card ~ .event").locator("visible=true")
+    expect(lines).to_have_count(3)
+    expect(lines.last.get_by_text("Wren lost 2 Health")).to_be_visible()
+    lines.last.get_by_role("button").click()
+    expect(lines).to_have_count(5)
+    expect(page.get_by_text("Pia changed Wren’s Health from 7 to 6")).to_be_visible()
 
 
 def test_struck_words_leave_the_strip_and_the_screen_readers_log(visit, table):

@@ -167,4 +167,4 @@ def test_a_portrait_shows_only_while_its_character_does(table):
 def test_a_said_line_is_text_with_links(table):
     table.player.post("say", text="<b>Look</b>, [[Odo]] and [[Nobody]]")
     said = feed(table.other)[-1].partition('class="story"')[2]
-    assert "&lt;b&gt;Look" in said and said.count("<a ") == 1 and table.odo.key in said
+    assert "&lt;b&gt;Look" in said and f'{table.odo.key}/">Odo</a> and Nobody' in said
