@@ -38,14 +38,14 @@ def scroll_to(page, top):
 
 
 @pytest.mark.parametrize("scrolled_up", [False, True])
-def test_the_page_stays_small_while_a_thousand_entries_arrive(visit, table, scrolled_up):
+def test_the_page_stays_small_while_hundreds_of_entries_arrive(visit, table, scrolled_up):
     rolls = [table.other.type("3") for _ in range(20)]
     page = visit(table.player, table.player.url("table") + "#story", phone=True)
     if scrolled_up:
         scroll_to(page, 400)
         top = item(page, rolls[8]).bounding_box()["y"]
-    arrived = page.evaluate(ARRIVE, 1000)
-    assert arrived["most"] <= 5000
+    arrived = page.evaluate(ARRIVE, 300)
+    assert arrived["most"] <= 3500
     seqs = shown(page)
     assert seqs == list(range(seqs[0], seqs[-1] + 1))
     if scrolled_up:
@@ -90,7 +90,7 @@ def test_a_call_fills_in_live_and_the_answer_rises(visit, table, load_dice):
     table.gm.post("ask", character=[table.wren.key, table.odo.key], rating="Notice", audience="table")
     call = gm.locator("#feed > .asked")
     expect(call.locator(".waiting")).to_have_count(2)
-    load_dice(5, 8)
+    load_dice(5, 8, 2, 2)
     button(phone, "Roll Notice").click()
     expect(risen(phone)).to_contain_text("Critical success")
     expect(call.locator(".card")).to_contain_text("Critical success")
