@@ -20,3 +20,15 @@ def test_a_condition_takes_two_taps_and_an_item_gets_an_effect(visit, table):
     button(page, "Save the effect").click()
     expect(page.locator("#item-rows .chip")).to_have_text("two steps up on Stealth, switched on")
     expect(picker).to_be_hidden()
+
+    page.goto(table.player.url("sheet", table.wren))
+    expect(page.get_by_text("Fine sabre: two steps up")).to_be_visible()
+    button(page, "Fine sabre: On").click()
+    expect(page.get_by_text("Fine sabre: two steps up")).to_have_count(0)
+    with page.expect_response(lambda reply: reply.url.endswith("/roll")):
+        button(page, "Roll 2d6+1 for Fine sabre").click()
+    assert table.last.facts.roll == "sum 2d6+1"
+    button(page, "Use or give Fine sabre").click()
+    button(page, "Give").click()
+    expect(button(page, "Use or give Fine sabre")).to_have_count(0)
+    assert table.odo.rows.get(kind="item").name == "Fine sabre"

@@ -60,7 +60,7 @@ def test_effects_are_summed_before_they_apply_and_adjustments_come_after(table):
     assert rolled(wren) == {"Stealth": "d8+d8", "Sailing": "d12+d12", "Might": "3 B"}
     facts = table.player.roll(wren, "Sailing", Terms(3, large=-1)).raw_facts
     assert facts["roll"] == "d10+d12 vs 3"
-    assert sorted(facts["effects"], key=str) == [
+    assert sorted(facts["effects"], key=lambda each: each["kind"]) == [
         {"kind": "condition", "name": "Wounded", "steps": -1},
         {"kind": "item", "name": "Cloak", "steps": 2},
     ]
