@@ -242,6 +242,9 @@ class CallCancelled(Facts):
     def sentence(self, names: Names) -> str:
         return f"cancelled call #{self.asked_in}"
 
+    def brief(self, task: str) -> str:
+        return "The call was cancelled"
+
     def changes(self) -> Iterable[str]:
         return ["calls", f"call:{self.asked_in}"]
 
@@ -254,6 +257,9 @@ class AnsweredBlind(Facts):
 
     def sentence(self, names: Names) -> str:
         return f"rolled blind, in answer to call #{self.asked_in}"
+
+    def brief(self, task: str) -> str:
+        return "The blind roll was made"
 
     def changes(self) -> Iterable[str]:
         return ["calls", f"call:{self.asked_in}"]

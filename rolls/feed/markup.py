@@ -114,7 +114,7 @@ def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
         setting,
         said=said,
         text=said if isinstance(facts, Result) else telling.sentence(entry, names),
-        brief=telling.brief(entry, names),
+        brief=telling.brief(entry, task),
         quotes=[] if isinstance(facts, Result) else quotes(entry) or ([task] if task else []),
         chapter=facts.look in _CHAPTERS,
         target=facts.target if isinstance(facts, Amendment) else None,

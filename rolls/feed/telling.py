@@ -10,7 +10,7 @@ from campaigns.models import Entry
 from characters.kinds import RowEdited
 from common.text import listed
 from rolls.feed.explain import Explained, explain
-from rolls.kinds import AnsweredBlind, CallCancelled, Contest, Order, Rejudged, Result, Throw
+from rolls.kinds import Contest, Order, Rejudged, Result, Throw
 
 
 class Told(NamedTuple):
@@ -37,18 +37,14 @@ def sentence(entry: Entry, names: Names, task: str = "") -> str:
     return f"{said}: “{task}”" if task else said
 
 
-def brief(entry: Entry, names: Names) -> str:
+def brief(entry: Entry, task: str) -> str:
     """For the feed's small line, where it is shorter than the sentence."""
     match entry.facts:
         case RowEdited(row_kind="tracker", field="value", before=str(before), after=str(after)) as edit:
             with suppress(ValueError):  # An imported log may hold any text there.
                 by = int(after) - int(before)
                 return f"{edit.character_name} {'lost' if by < 0 else 'gained'} {abs(by)} {edit.row_name}"
-        case CallCancelled():
-            return f"{name_of(entry.seat, names)} cancelled a call"
-        case AnsweredBlind():
-            return f"{name_of(entry.seat, names)} rolled blind"
-    return ""
+    return entry.facts.brief(task)
 
 
 def thrower(entry: Entry) -> str:

@@ -1,6 +1,6 @@
 // The feed: a window on the log that reads downward, stays at its end and never moves what is being read.
 (() => {
-  const MOST_ELEMENTS = 2500, NEAR_PX = 300, END = 2 ** 31 - 1;
+  const MOST_ELEMENTS = 2500, NEAR_PX = 300, END = 999_999_999;
   const [feed, newest] = ["feed", "newest"].map((id) => document.getElementById(id));
   if (!feed) return;
   const page = document.body.dataset, elements = feed.getElementsByTagName("*");
