@@ -9,7 +9,7 @@ from common.text import NAME, PAGE
 UNTITLED = "Untitled"
 # A text's open part and its secrets each have a page of room, so that no refusal tells a player of a secret.
 MAX_TEXT = 3 * PAGE
-WORDS = {"title": NAME, "text": MAX_TEXT, "tags": PAGE, "aliases": PAGE}
+WORDS = {"title": NAME, "text": PAGE, "tags": PAGE, "aliases": PAGE}
 
 
 class AboutNote(Facts):

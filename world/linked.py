@@ -6,7 +6,7 @@ from world.index import register
 from world.links import Kind
 from world.models import Note
 
-register(Kind("note", Note, "note", Note.objects.visible_to, texts=("text",), rank=0))
+register(Kind("note", Note, "note", Note.objects.visible_to, texts=("text",), label=("shelf",), rank=0))
 register(
     Kind(
         "character",

@@ -41,6 +41,8 @@ class Kind:
     texts: tuple[str, ...] = ()
     gm_texts: tuple[str, ...] = ()
     key: str = "key"
+    # Any field that says what a list calls it, in place of its kind.
+    label: tuple[str, ...] = ()
     # Where titles are equal, the lower rank is meant, and then the older thing.
     rank: int = 2
 
@@ -49,7 +51,6 @@ class Thing(NamedTuple):
     kind: str
     key: str
     title: str
-    # What a list calls it, if not by its kind.
     label: str = ""
 
     def url(self, campaign: str) -> str:
@@ -85,7 +86,8 @@ def names_in(text: str) -> list[str]:
 
 
 def things(kind: Kind, rows: QuerySet[Any]) -> Iterator[Thing]:
-    return (Thing(kind.name, *row) for row in rows.order_by("pk").values_list(kind.key, kind.title))
+    for key, title, *label in rows.order_by("pk").values_list(kind.key, kind.title, *kind.label):
+        yield Thing(kind.name, key, title, "".join(label) or kind.name.capitalize())
 
 
 def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]] = ()) -> dict[str, Thing]:

@@ -47,6 +47,7 @@ def _require_keeper(seat: Seat, note: Note) -> None:
 
 
 def _record(pen: Pen, facts: kinds.AboutNote, words: Mapping[str, str]) -> None:
+    words = {name: written[: text.PAGE].strip() for name, written in words.items()}
     pen.append(facts, words=words, audience=GMS if pen.seat.is_gm else pen.seat.key)
 
 

@@ -2,14 +2,24 @@
 
 from django.urls import path
 
-from world import views
+from world.views import reading, writing
 
 urlpatterns = [
-    path("notes/", views.page, name="notes"),
-    path("notes/new", views.page, name="new_note"),
-    path("notes/add", views.add, name="add_note"),
-    path("notes/<key:note>/", views.page, name="note"),
-    path("notes/<key:note>/edit", views.edit, name="edit_note"),
-    path("notes/<key:note>/remove", views.remove, name="remove_note"),
-    path("notes/<key:note>/restore", views.restore, name="restore_note"),
+    path("notes/", reading.page, name="notes"),
+    path("notes/who-knows/", reading.grid, name="who_knows"),
+    path("notes/names", reading.suggest, name="suggest_links"),
+    path("notes/about/<key:character>", reading.about_character, name="about_character"),
+    path("notes/new", writing.new, name="new_note"),
+    path("notes/add", writing.add, name="add_note"),
+    path("notes/preview", writing.preview, name="preview_note"),
+    path("notes/<key:note>/", reading.page, name="note"),
+    path("notes/<key:note>/write/", writing.editor, name="write_note"),
+    path("notes/<key:note>/save", writing.save, name="save_note"),
+    path("notes/<key:note>/edit", writing.edit, name="edit_note"),
+    path("notes/<key:note>/tell", writing.tell, name="tell_note"),
+    path("notes/<key:note>/show", writing.show, name="show_note"),
+    path("notes/<key:note>/remove", writing.remove, name="remove_note"),
+    path("notes/<key:note>/restore", writing.restore, name="restore_note"),
+    path("notes/<key:note>/versions/", writing.versions, name="note_versions"),
+    path("notes/<key:note>/versions/restore", writing.restore_version, name="restore_version"),
 ]

@@ -1,0 +1,145 @@
+import re
+
+import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from campaigns.services import sessions
+from rolls.services.mistakes import strike_words
+from world import services
+from world.prose import prose, said_with_links
+
+
+def links(member, source, text=None):
+    """The key and the words of each link, as this member reads them."""
+    html = prose(source.text if text is None else text, member.seat, source, alone=True)
+    return re.findall(r'<a class="link" href="[^"]*/(\w+)/">(.*?)</a>', html)
+
+
+def rename(table, note, title):
+    table.gm.do(services.change_note, key=note.key, title=title)
+
+
+def backlinks(api, member, note):
+    return [each["title"] for each in api(member).note(note)["backlinks"]]
+
+
+@pytest.mark.parametrize("typed", ["Odo’s Boat", "odo's boat", "ODOS  BOAT", "Odo’s Boat#Hold", "the tub"])
+def test_a_link_matches_whatever_the_case_or_apostrophe(table, write, typed):
+    boat = write("Odo’s Boat", aliases=["The Tub"])
+    assert links(table.player, write("Log", f"[[{typed}|she]], not `[[{typed}]]`")) == [(boat.key, "she")]
+
+
+def test_links_name_characters_work_in_tables_and_stay_text(table, write):
+    bold = write("<b>")
+    note = write("Log", "|a|\n|-|\n|[[wren\\|her]]|\n\n[[<b>]] [[<i>]] [[/r 2d6]]")
+    assert links(table.player, note) == [(table.wren.key, "her"), (bold.key, "&lt;b&gt;")]
+    page = table.player.get("note", note).text
+    assert "[[/r 2d6]]" in page and "<i>" not in page
+
+
+def test_a_link_survives_renames_and_the_old_name_is_free_again(table, write, api):
+    mill, before = write("Mill"), write("Before", "[[mill]] [[Wren]]")
+    rename(table, mill, "Old mill")
+    rename(table, mill, "Ruin")
+    table.player.post("edit_character", table.wren, field="name", value="Lark")
+    new_mill, after = write("Mill"), write("After", "[[mill]] [[Wren]]")
+    assert links(table.player, before) == [(mill.key, "Ruin"), (table.wren.key, "Lark")]
+    assert links(table.player, after) == [(new_mill.key, "mill")]
+    assert (backlinks(api, table.player, mill), backlinks(api, table.player, new_mill)) == (
+        ["Before"],
+        ["After"],
+    )
+
+
+def test_a_link_to_something_hidden_is_a_link_to_nothing(table, write, api):
+    note = write("Log", "[[Cellar]] and [[Deckhand|a man]]")
+    nothing = prose(note.text, table.player.seat, note), api(table.player).note(note)
+    cellar = write("Cellar", "[[Log]]", audience="gm")
+    table.npc()
+    rename(table, cellar, "Lair")
+    assert (prose(note.text, table.player.seat, note), api(table.player).note(note)) == nothing
+    assert "link=Cellar" in nothing[0] and "Deckhand" not in str(nothing)
+    assert nothing[1]["html"] == "<p>Cellar and a man</p>\n"
+    assert len(links(table.gm, note)) == 2
+    table.gm.do(services.tell, key=cellar.key, seat=table.player.seat.key, knows=True)
+    assert (links(table.player, note), links(table.other, note)) == ([(cellar.key, "Lair")], [])
+
+
+def test_of_equal_titles_each_reader_gets_one_that_they_may_see(table, write):
+    hidden, shown, note = write("Pell", audience="gm"), write("Pell"), write("Log", "[[Pell]]")
+    rename(table, hidden, "Traitor")
+    rename(table, shown, "Sergeant")
+    assert links(table.gm, note) == [(hidden.key, "Traitor")]
+    assert links(table.player, note) == [(shown.key, "Sergeant")]
+
+
+def test_a_part_that_a_role_shares_links_only_what_all_of_them_know(table, write):
+    write("Coat", audience=[table.player.seat.key])
+    assert 'class="link"' not in prose("[[Coat]]", table.player.seat, table.wren)
+    assert table.player.get("new_note", link="coat").status_code == 302
+    assert 'value="coat"' in table.other.get("new_note", link="coat").text
+
+
+def test_backlinks_come_only_from_what_the_reader_can_read(table, write, api):
+    mill, npc = write("Mill"), table.npc()
+    note = write("Open", "> [!secret]\n> [[Mill]]")
+    table.gm.post("edit_character", npc, field="notes", value="[[Mill]]")
+    table.gm.post("edit_character", npc, field="shown", value="face")
+    table.gm.post("edit_character", table.odo, field="gm_note", value="[[Mill]]")
+    table.player.post("edit_character", table.wren, field="notes", value="[[Mill]]")
+    assert backlinks(api, table.gm, mill) == ["Deckhand", "Odo", "Open", "Wren"]
+    assert backlinks(api, table.player, mill) == ["Wren"]
+    table.gm.do(services.change_note, key=note.key, body="[[Mill]]")
+    table.player.post("edit_character", table.wren, field="notes", value="")
+    assert backlinks(api, table.player, mill) == ["Open"]
+
+
+def test_the_story_has_posts_shows_summaries_and_rolls(table, write):
+    mill = write("Mill", "[[Wren]]")
+    table.gm.do(sessions.start_session)
+    for line in ("To the [[mill]]!", "<b>[[Mill|There]]"):
+        table.player.post("say", text=line)
+    said = table.last
+    table.gm.do(sessions.end_session)
+    table.gm.do(sessions.start_session)
+    table.gm.post("show_note", mill)
+    table.gm.post("edit_session", 2, field="summary", value="[[Mill]]")
+    table.player.roll(table.wren, "Stealth")
+    table.gm.roll(table.odo, "Notice", seen_by="gm")
+    rename(table, mill, "Ruin")
+
+    def story(member, name, subject):
+        return re.findall(r"Session (\d) <small>(.*?)<", member.get(name, subject).text)
+
+    assert story(table.other, "note", mill) == [("2", "shown, summary"), ("1", "2 posts")]
+    assert story(table.other, "about_character", table.wren) == [("2", "in play")]
+    assert "Ruin" in table.other.get("about_character", table.wren).text
+    assert story(table.gm, "about_character", table.odo) and not story(
+        table.player, "about_character", table.odo
+    )
+    link = f'<a class="link" href="{table.gm.url("note", mill)}">There</a>'
+    assert said_with_links([said], table.key) == {said.seq: f"&lt;b&gt;{link}"}
+    table.player.do(strike_words, seq=said.seq)
+    assert story(table.other, "note", mill)[1] == ("1", "1 post")
+
+
+def test_suggestions_start_with_what_was_typed(table, write):
+    for title, audience in (("The wreck", "table"), ("Wreckers", "table"), ("Wreck’s log", "gm")):
+        write(title, audience=audience)
+    found = table.player.get("suggest_links", q="WRE").json()["found"]
+    assert [each["title"] for each in found] == ["Wreckers", "Wren", "The wreck"]
+
+
+@pytest.mark.parametrize("more", [2, 70])
+def test_a_notes_page_makes_few_queries_and_lists_few_notes(table, write, more):
+    hub = write("Hub", " ".join(f"[[Note {number}]]" for number in range(more)), tags=["Places"])
+    for number in range(more):
+        write(f"Note {number}", "[[Hub]]", tags=["Clues"])
+    assert table.gm.client
+    with CaptureQueriesContext(connection) as captured:
+        page = table.gm.get("note", hub).text
+    assert len(captured) == 11 and page.count('class="link"') == more
+    assert page.partition('id="page"')[0].count("<li>") == (3 if more == 2 else 1)
+    assert "Note 1" in table.gm.get("note", hub, q="note 1").text.partition('id="page"')[0]
+    assert table.gm.get("notes", tag="clues").text.partition('id="page"')[2].count("<li>") == more

@@ -1,0 +1,174 @@
+"""The API's routes for notes."""
+
+from typing import Annotated, Any, Literal
+
+from django.http import Http404
+from django.urls import reverse
+from django.urls.converters import StringConverter, register_converter
+from ninja import Path, Router
+from pydantic import Field
+
+from campaigns.access import seat_in
+from campaigns.api import Key, write_once
+from campaigns.log.format import KEY
+from campaigns.log.pen import Pen, Retry, write
+from campaigns.models import Seat
+from common.api import Body, Id, Once, Reply, Request
+from common.errors import Conflict
+from common.http import public_url
+from world import mentions, models, services
+from world.prose import prose, text_as_read
+
+router = Router(tags=["Notes"])
+Readers = Literal["gm", "table"] | list[Annotated[str, Field(pattern=f"^{KEY}$")]]
+
+
+class NoteIdConverter(StringConverter):
+    regex = f"{KEY}(?:{KEY})?"
+
+
+register_converter(NoteIdConverter, "note_id")
+NoteId = Annotated[str, Path(pattern=f"^{NoteIdConverter.regex}$")]
+
+
+class NewNote(Body):
+    title: str = Field(examples=["The Customs House"])
+    text: str = ""
+    """Markdown. `[[Title]]` is a link, and a quote that starts `> [!secret]` is for GMs only."""
+    tags: list[str] = []
+    aliases: list[str] = []
+    """Other names that links may use."""
+    readers: Readers = "gm"
+    """`gm`, `table`, or a list of seats’ keys. A player always reads their own note."""
+    nonce: str | None = None
+    """With one, sending the request again returns the first note."""
+
+
+class NoteChange(Body):
+    title: str | None = None
+    text: str | None = None
+    """A player’s text leaves the note’s secrets where they are."""
+    was: str | None = None
+    """The text that yours began from. Changes made since are kept, and a clash with them is a 409."""
+    tags: list[str] | None = None
+    aliases: list[str] | None = None
+    readers: Readers | None = None
+    nonce: str | None = None
+
+
+class ListedNote(Id):
+    title: str
+    tags: list[str]
+    aliases: list[str]
+    readers: Readers
+    """Someone who was told gets only their own seat."""
+    url: str
+
+
+class Notes(Reply):
+    notes: list[ListedNote]
+
+
+class Backlink(Id):
+    title: str
+    kind: str
+    """`note`, `character` or `scene`."""
+
+
+class Note(ListedNote):
+    text: str
+    html: str
+    backlinks: list[Backlink]
+
+
+def _listed(seat: Seat, note: models.Note, notes_url: str) -> dict[str, Any]:
+    return {
+        "id": seat.campaign.key + note.key,
+        "title": note.title,
+        "tags": note.tags,
+        "aliases": note.aliases,
+        "readers": note.readers_for(seat),
+        "url": f"{notes_url}{note.key}/",
+    }
+
+
+def _notes_url(request: Request, seat: Seat) -> str:
+    return public_url(request, reverse("notes", args=[seat.campaign.key]))
+
+
+def _whole(request: Request, seat: Seat, key: str) -> Note:
+    note = services.note_for(seat, key)
+    return Note(
+        **_listed(seat, note, _notes_url(request, seat)),
+        text=text_as_read(note, seat),
+        html=str(prose(note.text, seat, note, offers=False)),
+        backlinks=[
+            Backlink(id=seat.campaign.key + thing.key, title=thing.title, kind=thing.kind)
+            for thing in mentions.backlinks(seat, mentions.sources_of(seat, note))
+        ],
+    )
+
+
+def _seat_for(request: Request, note: str) -> Seat:
+    """A note's id is its campaign's key and its own. Its own will do, unless the campaign was copied."""
+    campaign, key = note[:-12], note[-12:]
+    seats = Seat.objects.filter(user_id=request.auth.pk, campaign__notes__key=key).select_related("campaign")
+    found = [
+        seat
+        for seat in (seats.filter(campaign__key=campaign) if campaign else seats)
+        if models.Note.objects.visible_to(seat).filter(key=key).exists()
+    ]
+    if len(found) > 1:
+        ids = ", ".join(seat.campaign.key + key for seat in found)
+        raise Conflict(f"That note is in several of your campaigns. Use one of: {ids}.")
+    if not found:
+        raise Http404("There is no such note.")
+    return found[0]
+
+
+def _retry(request: Request, body: NewNote | NoteChange) -> Retry | None:
+    return None if body.nonce is None else Retry(body.nonce, repr((request.path_info, body)))
+
+
+@router.get("campaigns/{key:campaign}/notes", response=Notes, summary="List notes")
+def list_notes(request: Request, campaign: Key) -> Notes:
+    """Those that you may read, oldest first, without their texts."""
+    seat = seat_in(request.auth, campaign)
+    notes, url = models.Note.objects.visible_to(seat).defer("text").order_by("pk"), _notes_url(request, seat)
+    return Notes(notes=[ListedNote(**_listed(seat, note, url)) for note in notes])
+
+
+@router.post("campaigns/{key:campaign}/notes", response=Note, summary="Add a note")
+def add_note(request: Request, campaign: Key, body: NewNote) -> Note:
+    def add(pen: Pen) -> None:
+        given = body.model_dump(include={"title", "tags", "aliases"})
+        pen.answer = services.add_note(pen, body=body.text, audience=body.readers, **given).key
+
+    pen = write(request.auth, campaign, add, retry=_retry(request, body))
+    return _whole(request, pen.seat, pen.answer)
+
+
+@router.get("notes/{note_id:note}", response=Note, summary="Read a note")
+def read_note(request: Request, note: NoteId) -> Note:
+    return _whole(request, _seat_for(request, note), note[-12:])
+
+
+@router.patch("notes/{note_id:note}", response=Note, summary="Change a note")
+def change_note(request: Request, note: NoteId, body: NoteChange) -> Note:
+    """Send only what changes. The title and text that it replaces are kept as a version."""
+
+    def change(pen: Pen) -> None:
+        given = body.model_dump(include={"title", "tags", "aliases"})
+        was = None if body.was is None else {"text": body.was}
+        services.change_note(pen, key=note[-12:], body=body.text, audience=body.readers, was=was, **given)
+
+    pen = write(request.auth, _seat_for(request, note).campaign.key, change, retry=_retry(request, body))
+    return _whole(request, pen.seat, note[-12:])
+
+
+@router.post("notes/{note_id:note}/show", response=Note, summary="Show a note")
+def show_note(request: Request, note: NoteId, body: Once) -> Note:
+    """For GMs. It is raised on its readers’ open pages, and on the screen if it is for everyone."""
+    campaign = _seat_for(request, note).campaign.key
+    pen = write_once(request, campaign, body, lambda pen: services.show_note(pen, key=note[-12:]))
+    return _whole(request, pen.seat, note[-12:])

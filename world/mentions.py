@@ -1,0 +1,86 @@
+"""What mentions a note or a character, and the game sessions in which it appeared."""
+
+from bisect import bisect_left, bisect_right
+from collections import defaultdict
+from typing import NamedTuple
+
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
+
+from campaigns.log.kinds import KINDS as ENTRY_KINDS
+from campaigns.log.kinds import MAX_SEQ
+from campaigns.models import Entry, GameSession, Seat
+from characters.kinds import AboutSheet
+from characters.models import Character
+from common.text import counted
+from world.index import ENTRY
+from world.kinds import NoteShown
+from world.links import KINDS, Thing, kind_of, named, things
+from world.models import Link, Note, link_key
+
+# By kind, the keys of the things whose texts link to something.
+Sources = dict[str, set[str]]
+
+
+class Appearance(NamedTuple):
+    session: GameSession
+    how: str
+
+
+def sources_of(seat: Seat, subject: Note | Character) -> Sources:
+    """Not yet checked against what this seat may read."""
+    titles = [subject.title, *subject.aliases] if isinstance(subject, Note) else [subject.name]
+    names = {link_key(title) for title in titles}
+    # The campaign is in both halves, so that each is one search of an index.
+    ours = {"campaign_id": seat.campaign_id}
+    links = Link.objects.filter(Q(**ours, name__in=names) | Q(**ours, renamed=subject.key))
+    leads: dict[tuple[str, str, str], set[str]] = defaultdict(set)
+    for kind, source, name, renamed, secret in links.values_list(
+        "kind", "source", "name", "renamed", "secret"
+    ):
+        if seat.is_gm or not secret:
+            leads[kind, source, name].add(renamed)
+    # A link that was written for an earlier bearer of this name still leads there.
+    earlier = {(name, key) for (*_, name), keys in leads.items() for key in keys - {"", subject.key}}
+    taken = named(seat, {name for name, _ in earlier}, earlier)
+    sources: Sources = defaultdict(set)
+    for (kind, source, name), keys in leads.items():
+        if name not in taken or taken[name].key not in keys - {subject.key}:
+            sources[kind].add(source)
+    sources[kind_of(subject).name].discard(subject.key)
+    return sources
+
+
+def backlinks(seat: Seat, sources: Sources) -> list[Thing]:
+    found: list[Thing] = []
+    for kind in KINDS.values():
+        if kind.title and (keys := sources.get(kind.name)):
+            found += things(kind, (kind.readable or kind.visible)(seat).filter(key__in=keys))
+    return sorted(found, key=lambda thing: thing.title.casefold())
+
+
+def appearances(seat: Seat, subject: Note | Character, sources: Sources) -> list[Appearance]:
+    """Newest first."""
+    entries, sessions = Entry.objects.visible_to(seat), seat.campaign.game_sessions.defer("summary")
+    seqs, summaries = [int(seq) for seq in sources.get(ENTRY, ())], sources.get("session", set())
+    if isinstance(subject, Character):
+        bookkeeping = [name for name, kind in ENTRY_KINDS.items() if issubclass(kind, AboutSheet)]
+        during = Q(seq__gte=OuterRef("first"), seq__lte=Coalesce(OuterRef("last"), MAX_SEQ))
+        acts = entries.filter(during, character=subject.key, voided=None).exclude(kind__in=bookkeeping)
+        sessions = sessions.annotate(played=Exists(acts))
+    elif not seqs and not summaries:
+        return []
+    kinds = dict(entries.filter(seq__in=seqs).order_by("seq").values_list("seq", "kind")) if seqs else {}
+    seen, found = list(kinds), []
+    for session in sessions.order_by("-number"):
+        within = seen[bisect_left(seen, session.first) : bisect_right(seen, session.last or MAX_SEQ)]
+        posts = sum(kinds[seq] != NoteShown.kind for seq in within)
+        ways = {
+            "in play": getattr(session, "played", False),
+            "shown": posts < len(within),
+            counted(posts, "post"): posts,
+            "summary": str(session.number) in summaries,
+        }
+        if how := ", ".join(way for way, happened in ways.items() if happened):
+            found.append(Appearance(session, how))
+    return found

@@ -1,0 +1,65 @@
+"""The list of notes beside every page of the world. Its cost does not grow with their number."""
+
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from django.db.models import Count, Q, QuerySet
+
+from campaigns.models import Seat
+from world.checking import OFFERED_TAGS
+from world.models import Note, among, link_key
+
+# A world of more notes lists only this many, of the shelf that is being read.
+LISTED = 50
+MAX_SHELVES = 40
+_FIELDS = ("key", "title", "shelf", "audience", "told", "author")
+
+
+class Shelf(NamedTuple):
+    tag: str
+    notes: list[Any]
+    # How many more it holds.
+    more: int = 0
+
+
+def _place(tag: str) -> tuple[int, str]:
+    """The offered tags come first, and notes with no tag last."""
+    return OFFERED_TAGS.index(tag) if tag in OFFERED_TAGS else len(OFFERED_TAGS) + (not tag), tag
+
+
+def tagged(seat: Seat, tag: str) -> QuerySet[Note]:
+    notes = Note.objects.visible_to(seat)
+    return notes.filter(tag_keys__contains=among(tag)) if tag else notes.filter(shelf="")
+
+
+def tag_counts(seat: Seat) -> dict[str, int]:
+    counts = dict(Note.objects.visible_to(seat).values_list("shelf").annotate(Count("pk")))
+    return {tag: counts[tag] for tag in sorted(counts, key=_place)}
+
+
+def _listed(notes: QuerySet[Note]) -> dict[str, list[Any]]:
+    rows = notes.order_by("shelf", "title_key").values_list(*_FIELDS, named=True)[:LISTED]
+    return {tag: list(group) for tag, group in groupby(rows, lambda row: row.shelf)}
+
+
+def shelves(seat: Seat, *, typed: str = "", reading: Note | None = None) -> list[Shelf]:
+    notes = Note.objects.visible_to(seat)
+    if wanted := link_key(typed):
+        notes = notes.filter(
+            Q(title_key__contains=wanted) | Q(tag_keys__contains=wanted) | Q(alias_keys__contains=wanted)
+        )
+    counts = dict(notes.values_list("shelf").annotate(Count("pk")))
+    if wanted or sum(counts.values()) <= LISTED:
+        listed = _listed(notes) if counts else {}
+    elif reading:
+        here = notes.filter(shelf=reading.shelf)
+        is_long = counts.get(reading.shelf, 0) > LISTED
+        listed = _listed(here.filter(title_key__gte=reading.title_key) if is_long else here)
+    else:
+        listed = {}
+    tags = sorted(counts, key=_place)
+    return [
+        Shelf(tag, listed.get(tag, []), counts[tag] - len(listed.get(tag, [])))
+        for place, tag in enumerate(tags)
+        if place < MAX_SHELVES or tag in listed or not tag
+    ]

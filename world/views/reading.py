@@ -1,0 +1,134 @@
+"""The world's pages, for a seat or for a GM who is looking as one of the players."""
+
+import re
+from typing import Any, NamedTuple
+from urllib.parse import urlencode
+
+from django.core.paginator import Paginator
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse, QueryDict
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+from markupsafe import Markup
+
+from campaigns.access import require, seat_in
+from campaigns.models import Role, Seat
+from characters.access import character_for
+from common.text import NAME, clean
+from world import links, mentions, services, shelves
+from world.models import Note
+from world.prose import prose
+
+PER_PAGE = 100
+NEWEST = 12
+_COVER = re.compile(r"<p>(<a [^>]*data-zoom><img [^>]*></a>)</p>")
+
+
+class Player(NamedTuple):
+    """A seat, with the name and face of its first character if it has one."""
+
+    seat: str
+    name: str
+    character: str = ""
+    portrait: str = ""
+
+
+def players_in(seat: Seat) -> list[Player]:
+    fields = ("key", "name", "characters__name", "characters__key", "characters__portrait_key")
+    rows = services.players_in(seat.campaign).order_by("pk", "characters__retired", "characters__pk")
+    found: dict[str, Player] = {}
+    for key, name, played, character, portrait in rows.values_list(*fields):
+        found.setdefault(key, Player(key, played or name, character or "", portrait or ""))
+    return list(found.values())
+
+
+def _choices(query: QueryDict) -> dict[str, str]:
+    given = (name for name in ("as", "q", "tag", "page") if name in query)
+    return {name: clean(str(query[name])[:NAME], field=name, label="The filter") for name in given}
+
+
+def _reader(seat: Seat, key: str) -> Seat:
+    if not key:
+        return seat
+    require(seat, Role.GM)
+    return get_object_or_404(seat.campaign.seats, key=key)
+
+
+def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
+    choices = _choices(query)
+    reader = _reader(seat, choices.get("as", ""))
+    note = Note.objects.visible_to(reader).filter(key=key).first() if key else None
+    kept = f"?as={reader.key}" if reader is not seat else ""
+    shown: dict[str, Any] = {
+        "seat": seat,
+        "reader": reader,
+        "choices": choices,
+        "chosen": urlencode(choices),
+        "kept": kept,
+        "acts": reader is seat and seat.may_play,
+        "players": players_in(seat) if seat.is_gm else [],
+        "shelves": shelves.shelves(reader, typed=choices.get("q", ""), reading=note),
+        "key": key,
+        "note": note,
+        "removal": services.removal_of(seat, key) if key and not note and not kept else None,
+    }
+    if note:
+        html, sources = (
+            prose(note.text, reader, note, offers=not kept, query=kept),
+            mentions.sources_of(reader, note),
+        )
+        cover = _COVER.match(html)
+        shown["cover"], shown["html"] = (Markup(cover[1]), html[cover.end() :]) if cover else ("", html)
+        shown["backlinks"] = mentions.backlinks(reader, sources)
+        shown["story"] = mentions.appearances(reader, note, sources)
+    elif not key:
+        notes = Note.objects.visible_to(reader).order_by("-pk").defer("text")[:NEWEST]
+        if "tag" in choices:
+            notes = shelves.tagged(reader, choices["tag"]).order_by("title_key", "pk").defer("text")
+        shown["listed"] = Paginator(notes, PER_PAGE).get_page(choices.get("page"))
+    return shown
+
+
+@require_safe
+def page(request: HttpRequest, campaign: str, note: str = "") -> HttpResponse:
+    shown = context(seat_in(request.user, campaign), request.GET, note)
+    if note and not (shown["note"] or shown["removal"] or shown["kept"]):
+        raise Http404("There is no such note.")
+    return render(request, "world/world.html", shown)
+
+
+def grid_context(seat: Seat, query: QueryDict) -> dict[str, Any]:
+    require(seat, Role.GM)
+    choices = {"tag": "Clues"} | _choices(query)
+    notes = shelves.tagged(seat, choices["tag"]).order_by("title_key", "pk").defer("text")
+    return {
+        "seat": seat,
+        "choices": choices,
+        "chosen": urlencode(choices),
+        "tags": list(dict.fromkeys(["Clues", *shelves.tag_counts(seat)]))[: shelves.MAX_SHELVES],
+        "players": players_in(seat),
+        "listed": Paginator(notes, PER_PAGE // 2).get_page(choices.get("page")),
+    }
+
+
+@require_safe
+def grid(request: HttpRequest, campaign: str) -> HttpResponse:
+    return render(request, "world/grid.html", grid_context(seat_in(request.user, campaign), request.GET))
+
+
+@require_safe
+def about_character(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
+    seat = seat_in(request.user, campaign)
+    subject = character_for(seat, character)
+    sources = mentions.sources_of(seat, subject)
+    shown = {
+        "campaign": seat.campaign,
+        "backlinks": mentions.backlinks(seat, sources),
+        "story": mentions.appearances(seat, subject, sources),
+    }
+    return render(request, "world/_about_character.html", shown)
+
+
+@require_safe
+def suggest(request: HttpRequest, campaign: str) -> HttpResponse:
+    found = links.suggestions(seat_in(request.user, campaign), _choices(request.GET).get("q", ""))
+    return JsonResponse({"found": [{"title": thing.title, "label": thing.label} for thing in found]})
