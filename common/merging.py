@@ -39,7 +39,14 @@ def changes(old: list[str], new: list[str]) -> list[Change]:
     if max(len(old), len(new)) > MAX_COMPARED:
         return [Change(head, head + len(old), tuple(new))]
     steps = SequenceMatcher(None, _distinct(old), _distinct(new), autojunk=False).get_opcodes()
-    return [Change(head + a, head + b, tuple(new[c:d])) for step, a, b, c, d in steps if step != "equal"]
+    made = []
+    for _, a, b, c, d in steps:
+        if b - a != d - c:
+            made.append(Change(head + a, head + b, tuple(new[c:d])))
+        else:
+            pairs = enumerate(zip(old[a:b], new[c:d], strict=True), head + a)
+            made += [Change(place, place + 1, (now,)) for place, (was, now) in pairs if was != now]
+    return made
 
 
 def moved(place: int, made: list[Change]) -> int:

@@ -49,7 +49,7 @@ def _split(text: str) -> tuple[list[str], list[_Secret]]:
             inside = True
         else:
             # A second blank line would show where the secret was.
-            if not (inside and not _parted(line)[1] and not (lines and _parted(lines[-1])[1])):
+            if not (inside and not _parted(line)[1] and line == (lines[-1] if lines else "")):
                 lines.append(line)
             inside = False
     return lines, secrets

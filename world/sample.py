@@ -46,8 +46,8 @@ The dotted line is the way home that [[Zoë Núñez]] swears by. Nobody has put 
         "Gull Point",
         "Places",
         TABLE,
-        """One tower, one keeper and a goat. Keep the light on your right hand and you will clear the Widow’s
-Apron, where three ships have broken up this year while doing just that.
+        """One tower, one keeper and a goat. Keep the light on your right hand and you will
+clear the Widow’s Apron, where three ships have broken up this year while doing just that.
 
 > [!secret]
 > On moonless nights [[The wreckers]] hood the lamp and light their own at [[The drowned chapel]].
@@ -149,8 +149,7 @@ def _unwrapped(text: str) -> str:
 
 def build_world(gm: Pen) -> Iterator[None]:
     """Yields between short steps."""
-    drawn = CHART.read_bytes()
-    chart = store(gm.campaign, Sizes(drawn, drawn))
+    chart = store(gm.campaign, Sizes(page=CHART.read_bytes(), full=b""))
     for title, tag, readers, text in NOTES:
         yield
         body = _unwrapped(text).replace("CHART", chart.key)
