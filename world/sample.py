@@ -57,8 +57,8 @@ clear the Widow’s Apron, where three ships have broken up this year while doin
         "The drowned chapel",
         "Places",
         GMS,
-        """At low water you can walk up the aisle. At high water only the belfry stands clear, and it is just as
-tall as the tower on [[Gull Point]].
+        """At low water you can walk up the aisle. At high water only the belfry stands clear, and it is just
+as tall as the tower on [[Gull Point]].
 
 - The stair is slick: Stealth at difficulty 3, or the bell is jogged.
 - The vestry holds the cargo of three ships, sorted and labelled in a clerk’s hand.
