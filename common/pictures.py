@@ -111,6 +111,8 @@ def _decoded(data: bytes, side: int) -> Image.Image:
     with _opened(data) as image:
         # A JPEG can be decoded at a half, a quarter or an eighth. Past 2,048, memory matters more than size.
         scale = max(max(image.size) // min(side, 2048), 1)
+        if image.width * image.height * _bytes_a_pixel(image) > 0.7 * MAX_MEMORY:
+            scale = max(scale, 4)
         image.draft("RGB", (max(image.width // scale, 1), max(image.height // scale, 1)))
         image.load()
         mode = "RGBA" if image.has_transparency_data else "RGB"
