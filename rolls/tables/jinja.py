@@ -2,7 +2,6 @@ from markupsafe import Markup
 
 from campaigns.models import Seat
 from common.macros import macros
-from common.markdown import markdown
 from rolls.tables.ranges import label, problems
 from rolls.tables.reading import tables_in
 from rolls.tables.services import is_open, mark_of
@@ -25,9 +24,4 @@ def with_rolls(html: Markup, note: Note, seat: Seat, *, may_roll: bool = True) -
     return Markup().join([*drawn, html[reached:]])
 
 
-def first_dice(text: str) -> str:
-    """Such as `d6`, for a list of notes. The text is the reader's own."""
-    return next((label(table.dice) for table in tables_in(markdown(text))), "")
-
-
-GLOBALS = {"with_rolls": with_rolls, "first_dice": first_dice}
+GLOBALS = {"with_rolls": with_rolls}

@@ -2,7 +2,7 @@ from types import SimpleNamespace
 
 import pytest
 
-from rolls.tables.jinja import first_dice, with_rolls
+from rolls.tables.jinja import with_rolls
 from rolls.tables.services import MAX_THROWS, mark_of, tables_of
 from tests.rooms.exploring import note
 from world.prose import prose
@@ -46,7 +46,7 @@ def test_a_list_rolls_into_the_log_once(table, faces):
     assert entry.words == {"task": "Overheard", "result": "A cask of keys & <b>."}
     assert "keys &amp; &lt;b&gt;" in first.text and '"line": "1"' in first["HX-Trigger"]
     assert again.text == first.text and table.campaign.entries.filter(kind="roll").count() == 1
-    assert first_dice(RUMOURS) == "d3" and "Roll" not in page(table.spectator, source)
+    assert "Roll d3" in page(table.player, source) and "Roll" not in page(table.spectator, source)
 
 
 @pytest.mark.parametrize(
