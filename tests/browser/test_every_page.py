@@ -14,11 +14,15 @@ RULES = {"runOnly": ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"], "r
 LONG = "Wolfeschlegelsteinhausenbergerdorff" * 2
 SIGNED_OUT = ("home", "sign_in", "sign_up", "start", "join")
 OPEN_ALL = "document.querySelectorAll('main details:not(.menu)').forEach(each => each.open = true)"
-# A box to tick counts with its label. Controls inside a sentence are exempt, as links are.
+# A control counts with its label, or an ::after that extends it. Those in a sentence are exempt.
 TOO_SMALL = """() => [...document.querySelectorAll("button, .button, summary, select, input, nav a")]
     .filter(each => each.checkVisibility() && !each.closest(".prose, .story"))
     .map(each => each.closest("label") ?? each)
-    .filter(each => Math.min(each.offsetWidth, each.offsetHeight) < 44 && !each.matches(".unseen"))
+    .filter(each => {
+        const reach = getComputedStyle(each, "::after"), least = side => parseFloat(reach[side]) || 0;
+        return Math.max(each.offsetWidth, least("width")) < 44 ||
+            Math.max(each.offsetHeight, least("height")) < 44;
+    })
     .map(each => `under 44 px: ${each.outerHTML.slice(0, 120)}`).slice(0, 3)"""
 
 
@@ -58,6 +62,7 @@ def test_every_page_is_accessible_and_fits(visit, world, theme, width):
     pages = [url for url in urls if b"".join(gm.client.get(url)).startswith(b"<!DOCTYPE")]
     assert len(pages) > 24
     options = {"color_scheme": theme, "viewport": {"width": width, "height": 800}, "reduced_motion": "reduce"}
+    options["has_touch"] = width < 500
     found, panes = {}, [f"{gm.url('table')}#{pane}" for pane in ("sheet", "scene", "story")]
     for page, addresses in (
         (visit(gm, **options), [*panes, "/nowhere/", *pages]),
@@ -71,9 +76,8 @@ def test_every_page_is_accessible_and_fits(visit, world, theme, width):
 
 @pytest.mark.parametrize("theme", ["light", "dark"])
 def test_a_players_phone_is_accessible_with_a_result_and_an_error_showing(visit, table, theme):
-    page = visit(
-        table.player, table.player.url("table"), phone=True, color_scheme=theme, reduced_motion="reduce"
-    )
+    options = {"color_scheme": theme, "reduced_motion": "reduce", "has_touch": True}
+    page = visit(table.player, table.player.url("table"), phone=True, **options)
     row(page, "Stealth").click()
     page.get_by_label("Health", exact=True).fill("lots")
     page.keyboard.press("Enter")
