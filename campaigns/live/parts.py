@@ -87,12 +87,7 @@ def part(name: str, *follows: str, personal_to: Personal | None = None) -> Calla
 
 
 def changes_in(entries: Iterable[Entry]) -> list[str]:
-    changes = []
-    for entry in entries:
-        changes += ["log", *entry.facts.changes()]
-        if "[[" in (entry.words_text or ""):  # Each reader gets their own links.
-            changes.append(f"links:{entry.seq}")
-    return changes
+    return [change for entry in entries for change in ("log", *entry.facts.changes())]
 
 
 def content(template: str, context: dict[str, Any]) -> str:

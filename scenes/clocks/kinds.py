@@ -57,6 +57,9 @@ class ClockMoved(AboutClock):
         moved = "filled a clock," if self.filled == self.segments else "moved a clock to"
         return f"{moved} {self.reading}" + (f", for #{self.roll}" if self.roll else "")
 
+    def brief(self, task: str) -> str:
+        return f"{task or UNNAMED}: {self.reading}"
+
 
 class ClockEdited(AboutClock):
     kind = "clock.edit"
