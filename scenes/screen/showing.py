@@ -15,6 +15,7 @@ from rolls.feed import telling
 from rolls.feed.explain import Explained, explain
 from rolls.kinds import Result, Rolled
 from rolls.services.mistakes import stands
+from scenes.kinds import SceneEnded, SceneStarted
 from scenes.models import Member
 from scenes.screen.kinds import ScreenCleared
 from scenes.stage import Stage, live_stage
@@ -28,7 +29,7 @@ MOST_ROLLS = 6
 MOST_TURNS = 12
 _LOOK_BACK = 40
 # Each of these takes the place of what was shown and rolled before it.
-_CUES = (NoteShown.kind, ScreenCleared.kind)
+_CUES = (NoteShown.kind, ScreenCleared.kind, SceneStarted.kind, SceneEnded.kind)
 
 
 class Roll(NamedTuple):

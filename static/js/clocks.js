@@ -8,9 +8,11 @@
   }
 
   function show() {
+    const fed = document.querySelector("#clock-choice select")?.value;
     for (const clock of document.querySelectorAll("[data-clock]")) {
       const now = filled(clock), count = clock.querySelector("[data-count]");
       wedgesOf(clock).forEach((wedge, n) => wedge.classList.toggle("on", n < now));
+      clock.classList.toggle("fed", clock.dataset.clock === fed);
       if (count && count.textContent !== String(now)) count.textContent = now;
     }
   }
@@ -34,9 +36,10 @@
   document.addEventListener("twofold:settled", ({ detail: { element, ok } }) => {
     if (ok) element?.closest("#new-clock, #pairing")?.removeAttribute("open");
   });
+  document.addEventListener("change", ({ target }) => target.name === "clock" && show());
   document.addEventListener("twofold:outbox", show);
   document.addEventListener("twofold:drawn", () => {
-    show();
     document.querySelectorAll("#clock-choice").forEach(offer);
+    show();
   });
 })();

@@ -12,9 +12,10 @@ from campaigns.pictures.services import add_picture
 from characters.services.portraits import set_portrait
 from common.limits import rates
 from scenes.clocks.services import add_clock
-from scenes.screen import services
+from scenes.screen import services, showing
 from scenes.screen.models import Screen
 from scenes.screen.views import COOKIE
+from scenes.stage import live_stage
 from tests.archives.zips import exported, unpack
 from world import services as notes
 
@@ -144,3 +145,32 @@ def test_a_note_for_some_players_or_taken_back_is_not_on_it(table, tv):
     assert "The reef" not in tv.get("/screen/").text
     table.gm.do(notes.restore_note, key=shared.key)
     assert "The reef" not in tv.get("/screen/").text
+
+
+def test_it_shows_the_live_scene_and_an_order_with_no_sign_of_hidden_turns(table, tv):
+    table.gm.post("new_scene", title="The ambush")
+    table.gm.post("new_scene", title="The False Light", start=1)
+    scene = table.campaign.scene
+    table.gm.post("add_to_cast", scene, line="Lookout: Notice 2d8", hidden=1)
+    table.gm.post("add_to_cast", scene, line="Wrecker x2: Blades 2d8", together=1)
+
+    def next_turn():
+        before = table.last.seq
+        table.gm.post("next_turn", scene, seen=live_stage(table.campaign, for_gm=True).seen)
+        return tv.get(f"/screen/news?after={before}").text
+
+    assert re.search(rf'turn-{table.wren.key}"[^>]*aria-current', next_turn())
+    next_turn()
+    assert "parts" not in next_turn()
+    page = next_turn()
+    assert all(words in page for words in ("The False Light", "Round 1", "×2", ">Wrecker<"))
+    assert not any(words in page for words in ("ambush", "Lookout", "Blades"))
+
+
+def test_drawing_it_takes_few_queries_however_large_the_cast(table, tv, django_assert_max_num_queries):
+    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("add_to_cast", table.campaign.scene, line="Wrecker x15: Blades 2d8")
+    for _ in range(8):
+        table.player.type("1d20")
+    with django_assert_max_num_queries(8):
+        assert tv.get("/screen/").text.count('id="turn-') == showing.MOST_TURNS
