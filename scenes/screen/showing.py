@@ -73,7 +73,7 @@ def _rolls(seat: Seat, after: int) -> list[Roll]:
         facts = entry.facts_as(Result)
         who, what = telling.roller(entry, people), telling.subject(facts)
         line = ": ".join(filter(None, [task, entry.words.get("result")]))
-        rolls.append(Roll(entry.seq, who, what, line, entry.outcome, explain(facts)))
+        rolls.append(Roll(entry.seq, who, what, line, entry.outcome, explain(facts, seat.campaign)))
     return rolls
 
 

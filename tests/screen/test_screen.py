@@ -161,8 +161,8 @@ def test_it_shows_the_live_scene_and_an_order_with_no_sign_of_hidden_turns(table
 
     assert re.search(rf'turn-{table.wren.key}"[^>]*aria-current', next_turn())
     next_turn()
-    assert "parts" not in next_turn()
     page = next_turn()
+    assert "parts" not in next_turn()
     assert all(words in page for words in ("The False Light", "Round 1", "×2", ">Wrecker<"))
     assert not any(words in page for words in ("ambush", "Lookout", "Blades"))
 
