@@ -101,7 +101,7 @@ class _Roller:
         if self._left <= 0 or not (dice := dice_of(written)):
             return written
         self._left -= 1
-        self.throws.append(_Throw(thrown(dice), written))
+        self.throws.append(_Throw(thrown(dice), ""))
         return str(self.throws[-1].result["total"])
 
     def _table_in(self, key: str) -> Table | None:

@@ -22,7 +22,7 @@ class SearchResults(Reply):
     """The best first: up to 20 characters, notes and scenes, then up to 5 recent entries."""
 
 
-@router.get("campaigns/{key:campaign}/search", summary="Find anything")
+@router.get("campaigns/{key:campaign}/search", summary="Find anything", response=SearchResults)
 def search(request: Request, campaign: Key, q: str = "") -> SearchResults:
     """Whatever you may read that holds every word of `q`, whatever its letter case or accents."""
     found = find(seat_in(request.auth, campaign), q)
