@@ -5,6 +5,7 @@ from campaigns.log.pen import Pen
 from campaigns.models import Campaign, GameSession, Role
 from common import db, text
 from common.errors import Conflict
+from common.secret_blocks import refuse_secrets
 from common.text import Edit
 
 _LIMITS = {"title": text.NAME, "summary": text.PAGE}
@@ -42,6 +43,7 @@ def edit_session(pen: Pen, *, number: int, edit: Edit) -> None:
     pen.require(Role.GM)
     session = get_object_or_404(pen.campaign.game_sessions, number=number)
     field, value = edit.field, clean_session_field(edit.field, edit.value)
+    refuse_secrets(value, field=field)
     if text.is_change(getattr(session, field), value, edit.was):
         db.update(session, **{field: value})
         facts = SessionWritten(session=number, field="title" if field == "title" else "summary")

@@ -97,3 +97,8 @@ def test_markdown_runs_nothing_and_loads_nothing():
 def test_names_and_searches_match_as_people_expect():
     assert name_key("ZOË  O’Dwyer") == name_key("zoe\u0308 o'dwyer") != name_key("zoe o'dwyer")
     assert fold("Zoë’s CAFÉ in Łódź") == "zoe's cafe in lodz"
+
+
+def test_a_summary_cannot_pretend_to_hold_a_secret(table):
+    table.gm.post("start_session")
+    assert table.gm.post("edit_session", 1, field="summary", value="> [!secret]\n> Odo").status_code == 422
