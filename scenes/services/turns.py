@@ -52,16 +52,17 @@ def _pass(pen: Pen, stage: Stage, turn: Turn, hidden: Turn = NOBODY) -> None:
         pen.append(facts, audience=GMS)
 
 
-def advance(pen: Pen, stage: Stage) -> None:
-    table = stage.at_table
-    hidden = _if_hidden(stage, stage.behind_screen.step(1))
-    shown_already = stage.scene.hidden_turn and (hidden.group or table.turn.group)
-    if stage.for_gm and shown_already:
-        _pass(pen, stage, table.turn, hidden)
+def _advance(pen: Pen, stage: Stage) -> None:
+    table, gms = stage.at_table, stage.behind_screen
+    hidden = _if_hidden(stage, gms.step(1))
+    if not stage.scene.hidden_turn:
+        _pass(pen, stage, table.step(1), hidden)
+    elif not stage.for_gm:
+        # A player does not wait for a hidden turn, and does not end it either.
+        _pass(pen, stage, table.step(1), gms.turn)
     else:
-        # A player who ends their turn does not wait for a hidden one, whose NPC then misses it.
-        ahead = stage.behind_screen.step(1, start=table.turn)
-        _pass(pen, stage, table.step(1), _if_hidden(stage, ahead))
+        shown_already = hidden.group or table.turn.group
+        _pass(pen, stage, table.turn if shown_already else table.step(1), hidden)
 
 
 def next_turn(pen: Pen, *, scene: str, seen: str | None = None) -> None:
@@ -73,7 +74,7 @@ def next_turn(pen: Pen, *, scene: str, seen: str | None = None) -> None:
         raise Forbidden("It is not your turn.")
     if stage.for_gm and not stage.next:
         raise Conflict("Nobody in the scene is standing, so nobody can take a turn.")
-    advance(pen, stage)
+    _advance(pen, stage)
 
 
 def previous_turn(pen: Pen, *, scene: str, seen: str | None = None) -> None:
