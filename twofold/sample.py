@@ -20,7 +20,8 @@ from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from rules.notation import parse_score
 from scenes import posts
-from world import services as notes
+from scenes import sample as scenes
+from world import sample as world
 
 CREW = (
     (
@@ -92,12 +93,16 @@ def _steps(gm: Pen) -> Iterator[None]:
     heron, deckhand, _ = characters.paste_npcs(gm, typed=OTHERS)
     for shown in (heron, deckhand):
         characters.set_hidden(gm, key=shown.key, hidden=False)
+    yield from world.build_world(gm)
     for number, (title, summary) in enumerate(EVENINGS, 1):
         yield
         sessions.start_session(gm, title=title)
+        world.play_evening(gm, number)
+        yield
         yield from _play_evening(gm, crew, deckhand)
         if summary:
             _wrap_up(gm, crew, number, summary)
+    yield from scenes.set_the_stage(gm, [character for _, character in crew])
     keys = [character.key for _, character in crew[:2]]
     calls.call_for(gm, characters=keys, kind=ABILITY, rating="Notice", terms=Terms(3), attempt=Attempt())
 
@@ -105,11 +110,6 @@ def _steps(gm: Pen) -> Iterator[None]:
 def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
     """The first character is the GM's own; the others sit in empty seats that friends can take."""
     template.use_starter(gm, name="Fantasy")
-    tides = (
-        "High water comes an hour later each night.\n\n- **Gull Gap** dries out\n- **The Narrows** never do"
-    )
-    notes.add_note(gm, title="Tides of the Marches", body=tides, audience="table")
-    notes.add_note(gm, title="Who lit the lantern", body="Odo’s old sergeant, for a price.", audience="gm")
     crew: list[tuple[Pen, Character]] = []
     for name, concept, typed in CREW:
         pen = gm

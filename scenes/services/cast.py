@@ -103,8 +103,8 @@ def retire_extras(pen: Pen, members: Sequence[Member], *, retired: bool) -> None
 
 def _remove(pen: Pen, stage: Stage, members: Sequence[Member]) -> None:
     """The first entry's seq is what `restore` takes."""
+    seq = pen.campaign.seq + 1
     tell(pen, stage, "remove", members)
-    seq = pen.entries[0].seq
     earlier = sorted((member for member in stage.members if member.left), key=lambda member: member.left or 0)
     stored(earlier[:-MAX_CAST]).delete()
     stored(members).update(left=seq)

@@ -52,17 +52,22 @@ def _pass(pen: Pen, stage: Stage, turn: Turn, hidden: Turn = NOBODY) -> None:
         pen.append(facts, audience=GMS)
 
 
+def _onward(table: Stage, start: Turn | None = None) -> Turn:
+    """With only hidden NPCs standing, the table's turn stays as it is."""
+    return table.step(1, start) if table.next else table.turn
+
+
 def _advance(pen: Pen, stage: Stage) -> None:
     table, gms = stage.at_table, stage.behind_screen
     hidden = _if_hidden(stage, gms.step(1))
     if not stage.scene.hidden_turn:
-        _pass(pen, stage, table.step(1), hidden)
+        _pass(pen, stage, _onward(table), hidden)
     elif not stage.for_gm:
         # A player does not wait for a hidden turn, and does not end it either.
-        _pass(pen, stage, table.step(1), gms.turn)
+        _pass(pen, stage, _onward(table), gms.turn)
     else:
         shown_already = hidden.group or table.turn.group
-        _pass(pen, stage, table.turn if shown_already else table.step(1), hidden)
+        _pass(pen, stage, table.turn if shown_already else _onward(table), hidden)
 
 
 def next_turn(pen: Pen, *, scene: str, seen: str | None = None) -> None:
@@ -102,7 +107,7 @@ def stop_turns(pen: Pen, *, scene: str) -> None:
 def begin_again(pen: Pen, stage: Stage) -> None:
     """From the top of round 1."""
     first = _if_hidden(stage, stage.step(1, start=NOBODY))
-    _pass(pen, stage, stage.at_table.step(1, start=NOBODY), first)
+    _pass(pen, stage, _onward(stage.at_table, NOBODY), first)
 
 
 def settle(pen: Pen, stage: Stage) -> None:

@@ -38,9 +38,18 @@ def test_visible_extras_do_not_count_around_hidden_ones(table):
 
 
 @pytest.mark.parametrize(
-    "line", [" ", "Rat x0: Bite 2d6", "Rat x21: Bite 2d6", "Rat x2: Bite 2d7", "×2: Bite 2d6", "Wren x2", "Wren"]
-    + ["Rat x2 Bite"]
-)  # fmt: skip
+    "line",
+    [
+        " ",
+        "Rat x0: Bite 2d6",
+        "Rat x21: Bite 2d6",
+        "Rat x2: Bite 2d7",
+        "×2: Bite 2d6",
+        "Wren x2",
+        "Wren",
+        "Rat x2 Bite",
+    ],
+)
 def test_a_bad_line_is_refused_beside_its_field(table, line):
     play = Play(table)
     before = table.campaign.seq, table.campaign.characters.count()

@@ -137,7 +137,8 @@ class Twin:
 
     def __init__(self):
         self.table = Table()
-        User.objects.update(name_key=Concat("name_key", Value("'")))  # The next table has the same people.
+        # The next table has people of the same names.
+        User.objects.update(**{field: Concat(field, Value("'")) for field in ("name", "name_key")})
         joining = [self.table.wren, self.table.odo]
         self.key = self.table.gm.do(scenes.prepare_scene, title="Twins", joining=joining).key
         self.do(scenes.start_scene)
@@ -175,12 +176,13 @@ def test_the_table_sees_exactly_what_it_would_with_no_hidden_npc(db, seed, monke
     monkeypatch.setattr("rolls.services.rolling.secrets.randbelow", lambda sides: 4)
     chance, full, plain = random.Random(seed), Twin(), Twin()
     full.add("Spy x2: Notice 2d8", "hidden", False)
+    full.do(order.move_member, character="Spy 1", before=chance.choice(["Wren", "Odo"]))
     hidden_turns = 0
     for _ in range(70):
         stage = live_stage(full.table.campaign, for_gm=True)
         actions = ["next"] * 6 + ["back", "end", "end", "add", "down", "move", "move", "give"]
         action = chance.choice(
-            actions + ["remove", "group", "split", "roll", "clear"] if stage.cast else ["add"]
+            [*actions, "remove", "group", "split", "roll", "clear"] if stage.cast else ["add"]
         )
         member = chance.choice(stage.cast) if stage.cast else None
         who, both = {"character": member and member.character.name}, member and not member.character.hidden

@@ -1,4 +1,5 @@
 from campaigns.models import Campaign
+from scenes.stage import live_stage
 
 
 def test_the_sample_is_a_played_campaign_with_a_call_waiting(table):
@@ -10,3 +11,10 @@ def test_the_sample_is_a_played_campaign_with_a_call_waiting(table):
     assert {"roll", "contest", "order", "sheet.edit", "say"} <= {
         entry.kind for entry in campaign.entries.all()
     }
+    stage = live_stage(campaign)
+    assert (stage.scene.title, len(stage.cast), stage.up[0].character.name) == (
+        "The False Light",
+        7,
+        "Wren Ashdown",
+    )
+    assert campaign.scenes.filter(started=False).count() == 1 and campaign.notes.count() > 10
