@@ -1,0 +1,91 @@
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.actions import button, link
+from world import services
+from world.sample import CHART
+
+
+def begin(page, title, tag):
+    link(page, "New").click()
+    page.get_by_label("Title").fill(title)
+    button(page, tag).click()
+    return page.get_by_label("Text", exact=True)
+
+
+def add(page, title):
+    button(page, "Add the note").click()
+    expect(page.locator("#note h1")).to_have_text(title)
+
+
+def test_a_gm_preps_a_mystery_tells_a_clue_shows_a_map_and_rolls_a_rumour(table, visit, load_dice):
+    gm = visit(table.gm, table.gm.url("notes"))
+    pia = visit(table.player, table.player.url("history"), phone=True)
+    otto = visit(table.other, table.other.url("table"))
+
+    text = begin(gm, "The harbour", "Places")
+    gm.locator("#note-editor [data-pick]").set_input_files(CHART)
+    expect(text).to_have_value(re.compile("picture:"))
+    text.press_sequentially("\n\nHome of [[wr")
+    expect(gm.get_by_role("option", name="Wren")).to_be_visible()
+    text.press("Enter")
+    text.press_sequentially(". Someone lost [[the grey coat]].\n\nThe sergeant did it")
+    button(gm, "Secret").click()
+    button(gm, "Preview").click()
+    expect(gm.locator("#preview .secret")).to_contain_text("The sergeant did it")
+    add(gm, "The harbour")
+    harbour = gm.url
+
+    gm.get_by_label("Make a note for the grey coat").click()
+    expect(gm.get_by_label("Title")).to_have_value("the grey coat")
+    button(gm, "Clues").click()
+    text.fill("It smells of lamp oil.")
+    add(gm, "the grey coat")
+    expect(gm.locator("#mentioned")).to_contain_text("The harbour")
+    button(gm, "Wren knows").click()
+    button(gm, "Show").click()
+    expect(pia.locator("#shown")).to_contain_text("lamp oil")
+    button(pia, "Close").click()
+    link(gm, "Who knows which clue").click()
+    expect(button(gm, "Wren knows the grey coat")).to_have_attribute("aria-pressed", "true")
+    expect(button(gm, "Odo knows the grey coat")).to_have_attribute("aria-pressed", "false")
+    expect(otto.locator("#shown")).to_be_empty()
+
+    gm.goto(harbour)
+    button(gm, "Show everyone").click()
+    for page, links in ((pia, 2), (otto, 1)):
+        expect(page.locator("#shown img")).to_have_js_property("naturalWidth", 1280)
+        expect(page.locator("#shown a.link")).to_have_count(links)
+        assert "sergeant" not in page.content()
+    button(otto, "Close").click()
+
+    begin(gm, "Rumours", "Tables").fill("The goat has left\nThe light has moved")
+    text.press("Control+a")
+    button(gm, "Numbers").click()
+    gm.get_by_label("Everyone").check()
+    add(gm, "Rumours")
+    load_dice(2)
+    gm.get_by_role("button", name="Roll d2").click()
+    expect(otto.locator("#feed")).to_contain_text("The light has moved")
+
+
+def test_two_writers_lose_nothing_even_across_a_reload(table, visit):
+    note = table.player.do(services.add_note, title="Journal", body="One\n\nTwo", audience="table")
+    page = visit(table.player, table.player.url("write_note", note), phone=True)
+    text = page.get_by_label("Text", exact=True)
+    text.fill("Mine\n\nTwo")
+    table.other.post("save_note", note, text="Theirs\n\nSecond")
+    page.reload()
+    expect(text).to_have_value("Mine\n\nTwo")
+    button(page, "Save").click()
+    expect(page.get_by_text("Someone else changed the same lines")).to_be_visible()
+    expect(text).to_have_value("Theirs\nMine\n\nSecond")
+    text.fill("Theirs and mine\n\nSecond")
+    button(page, "Save").click()
+    expect(page.locator("#note")).to_contain_text("Theirs and mine")
+    page.get_by_label("More for this note").click()
+    link(page, "Earlier versions").click()
+    button(page, "Restore this version").click()
+    expect(link(page, "Edit")).to_be_visible()
+    assert table.campaign.notes.get().text == "Theirs\n\nSecond"
