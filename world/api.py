@@ -50,7 +50,7 @@ class NoteChange(Body):
     """A player’s text leaves the note’s secrets where they are."""
     was: str | None = None
     """The text that yours began from. Changes made since are kept, and a clash with them is a 409."""
-    tags: list[str] | None = None
+    tags: list[str] | None = Field(None, examples=[["Places"]])
     aliases: list[str] | None = None
     readers: Readers | None = None
     nonce: str | None = None

@@ -12,7 +12,7 @@ register(
         "character",
         Character,
         "sheet",
-        visible=Character.objects.visible_to,
+        visible=lambda seat: Character.objects.visible_to(seat).filter(extra=False),
         readable=Character.objects.readable_by,
         title="name",
         texts=("notes",),
