@@ -11,7 +11,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model, Q, QuerySet
 from django.urls import get_script_prefix, reverse
 
 from campaigns.log.format import GMS
@@ -86,7 +86,8 @@ def names_in(text: str) -> list[str]:
 
 
 def things(kind: Kind, rows: QuerySet[Any]) -> Iterator[Thing]:
-    for key, title, *label in rows.order_by("pk").values_list(kind.key, kind.title, *kind.label):
+    """Oldest first. They are sorted here, or SQLite would pass over the index that finds them."""
+    for _, key, title, *label in sorted(rows.order_by().values_list("pk", kind.key, kind.title, *kind.label)):
         yield Thing(kind.name, key, title, "".join(label) or kind.name.capitalize())
 
 
@@ -96,20 +97,23 @@ def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]]
     for name, key in renamed:
         former[key].append(name)
     found: dict[str, Thing] = {}
-    wanted, notes = set(names), Note.objects.visible_to(seat)
+    wanted = set(names)
     for kind in KINDS.values():
         if wanted and kind.title:
             rows = kind.visible(seat)
             if kind.model is Note:  # Notes are too many to read through.
-                titled = notes.filter(title_key__in=wanted)
-                rows = titled | notes.filter(key__in=former) if former else titled
+                rows = rows.filter(Q(title_key__in=wanted) | Q(key__in=former))
             for thing in things(kind, rows):
                 for name in wanted.intersection([_cached_key(thing.title), *former.get(thing.key, ())]):
                     found.setdefault(name, thing)
             wanted -= found.keys()
     if wanted:
-        aliased = notes.exclude(alias_keys="").order_by("pk").values_list("key", "title", "alias_keys")
-        for key, title, aliases in aliased:
+        aliased = (
+            Note.objects.visible_to(seat)
+            .filter(alias_keys__gt="")
+            .values_list("pk", "key", "title", "alias_keys")
+        )
+        for _, key, title, aliases in sorted(aliased):
             for name in wanted.intersection(aliases.split("\n")) - {""}:
                 found.setdefault(name, Thing("note", key, title))
     return found

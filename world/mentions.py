@@ -31,12 +31,12 @@ def sources_of(seat: Seat, subject: Note | Character) -> Sources:
     """Not yet checked against what this seat may read."""
     titles = [subject.title, *subject.aliases] if isinstance(subject, Note) else [subject.name]
     names = {link_key(title) for title in titles}
-    # The campaign is in both halves, so that each is one search of an index.
-    ours = {"campaign_id": seat.campaign_id}
-    links = Link.objects.filter(Q(**ours, name__in=names) | Q(**ours, renamed=subject.key))
+    fields = ("kind", "source", "name", "renamed", "secret")
+    links = Link.objects.filter(campaign_id=seat.campaign_id).values_list(*fields)
     leads: dict[tuple[str, str, str], set[str]] = defaultdict(set)
-    for kind, source, name, renamed, secret in links.values_list(
-        "kind", "source", "name", "renamed", "secret"
+    # A union, because each half has an index of its own.
+    for kind, source, name, renamed, secret in links.filter(name__in=names).union(
+        links.filter(renamed=subject.key)
     ):
         if seat.is_gm or not secret:
             leads[kind, source, name].add(renamed)

@@ -59,6 +59,7 @@ class Note(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="note_key")]
         indexes = [
             models.Index(fields=["campaign", "title_key"], name="note_title"),
+            models.Index(fields=["campaign"], condition=Q(alias_keys__gt=""), name="note_aliased"),
             # Counting a reader's shelves then reads no note's text.
             models.Index(
                 fields=["campaign", "shelf", "title_key", "removed", "audience", "author", "told"],

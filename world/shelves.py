@@ -9,8 +9,9 @@ from campaigns.models import Seat
 from world.checking import OFFERED_TAGS
 from world.models import Note, among, link_key
 
-# A world of more notes lists only this many, of the shelf that is being read.
-LISTED = 50
+# A world of more notes than this lists only some of the shelf that is being read.
+LISTED = 60
+NEARBY = 20
 MAX_SHELVES = 40
 _FIELDS = ("key", "title", "shelf", "audience", "told", "author")
 
@@ -37,8 +38,8 @@ def tag_counts(seat: Seat) -> dict[str, int]:
     return {tag: counts[tag] for tag in sorted(counts, key=_place)}
 
 
-def _listed(notes: QuerySet[Note]) -> dict[str, list[Any]]:
-    rows = notes.order_by("shelf", "title_key").values_list(*_FIELDS, named=True)[:LISTED]
+def _listed(notes: QuerySet[Note], most: int) -> dict[str, list[Any]]:
+    rows = notes.order_by("shelf", "title_key").values_list(*_FIELDS, named=True)[:most]
     return {tag: list(group) for tag, group in groupby(rows, lambda row: row.shelf)}
 
 
@@ -50,11 +51,11 @@ def shelves(seat: Seat, *, typed: str = "", reading: Note | None = None) -> list
         )
     counts = dict(notes.values_list("shelf").annotate(Count("pk")))
     if wanted or sum(counts.values()) <= LISTED:
-        listed = _listed(notes) if counts else {}
+        listed = _listed(notes, LISTED) if counts else {}
     elif reading:
         here = notes.filter(shelf=reading.shelf)
-        is_long = counts.get(reading.shelf, 0) > LISTED
-        listed = _listed(here.filter(title_key__gte=reading.title_key) if is_long else here)
+        is_long = counts.get(reading.shelf, 0) > NEARBY
+        listed = _listed(here.filter(title_key__gte=reading.title_key) if is_long else here, NEARBY)
     else:
         listed = {}
     tags = sorted(counts, key=_place)
