@@ -1,4 +1,5 @@
 import re
+from functools import lru_cache
 from typing import Any, Self
 
 from django.db import models
@@ -21,12 +22,16 @@ def among(name: str) -> str:
     return f"\n{link_key(name)}\n"
 
 
-class NoteQuerySet(models.QuerySet["Note"]):
-    def visible_to(self, seat: Seat) -> Self:
-        here = self.filter(campaign_id=seat.campaign_id, removed=False)
-        if seat.is_gm:
-            return here
-        return here.filter(Q(audience=TABLE) | Q(told__contains=seat.key) | Q(author=seat.key))
+class NoteManager(models.Manager["Note"]):
+    def visible_to(self, seat: Seat) -> models.QuerySet["Note"]:
+        return _visible(seat.campaign_id, None if seat.is_gm else seat.key).all()
+
+
+@lru_cache(maxsize=256)
+def _visible(campaign_id: int, seat: str | None) -> models.QuerySet["Note"]:
+    """Never run, only copied. A note's page asks five times, and building it costs as much as running it."""
+    here = Note.objects.filter(campaign_id=campaign_id, removed=False)
+    return here if seat is None else here.filter(Q(audience=TABLE) | Q(told__contains=seat) | Q(author=seat))
 
 
 class Note(models.Model):
@@ -53,7 +58,7 @@ class Note(models.Model):
     search = models.TextField(default="")
     secret_search = models.TextField(default="")
 
-    objects = NoteQuerySet.as_manager()
+    objects = NoteManager()
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="note_key")]

@@ -4,15 +4,16 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('campaigns', '0011_look_and_scene'),
-        ('world', '0004_search'),
+        ("campaigns", "0011_look_and_scene"),
+        ("world", "0004_search"),
     ]
 
     operations = [
         migrations.AddIndex(
-            model_name='note',
-            index=models.Index(condition=models.Q(('alias_keys__gt', '')), fields=['campaign'], name='note_aliased'),
+            model_name="note",
+            index=models.Index(
+                condition=models.Q(("alias_keys__gt", "")), fields=["campaign"], name="note_aliased"
+            ),
         ),
     ]
