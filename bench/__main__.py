@@ -9,6 +9,7 @@ from bench.others import everything_else
 from bench.report import Report
 from bench.site import served, yardstick
 from bench.stalls import stalls
+from bench.world import world
 
 PARTS = ("targets", "others", "stalls", "million")
 
@@ -38,6 +39,9 @@ def main() -> None:
                 if "others" in options.only:
                     report.table("Everything else", "What", "Median", "Time")
                     everything_else(report, site, commands=not options.postgresql)
+                if "targets" in options.only:
+                    report.table("With 1,000 notes and 5,000 links", *targets.COLUMNS)
+                    world(report, site)
         if "stalls" in options.only and not options.postgresql:
             with served(100_000) as site:
                 report.table("Another table's slowest roll", *targets.COLUMNS)

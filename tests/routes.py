@@ -26,9 +26,7 @@ ROUTES = {
     **gets("public", "home start join link manifest healthz odds sign_in sign_up sign_out account_deleted"),
     **gets("public", "api_docs api_schema"),
     **gets("account", "account download_account new_campaign import_campaign"),
-    **gets(
-        "spectator", "table sheet party earlier waiting read_roll entry live news people notes note sessions"
-    ),
+    **gets("spectator", "table sheet party earlier waiting read_roll entry live news people sessions"),
     **gets("spectator", "history history_more recap luck verify verify_run log_csv log_jsonl"),
     **gets("spectator", "portrait export_character print_character export_party"),
     **gets("player", "new_character import_characters"),
@@ -74,10 +72,6 @@ ROUTES = {
     "remove_seat": Route("gm", {}),
     "invite": Route("gm", {"role": "gm"}),
     "revoke_invite": Route("gm", {}),
-    "add_note": Route("gm", {"title": "Plot", "audience": "gm"}),
-    "edit_note": Route("gm", {"field": "title", "value": "Changed"}),
-    "remove_note": Route("gm", {}),
-    "restore_note": Route("gm", {}),
     "start_session": Route("gm", {}, 409),
     "end_session": Route("gm", {}),
     "edit_session": Route("gm", {"field": "title", "value": "Changed"}),

@@ -13,6 +13,7 @@ from common.marks import marks_of
 from scenes.clocks.services import add_clock
 from tests.cast import Table
 from tests.verify.playing import call
+from world.services import add_note
 
 
 def test_the_page_shows_every_route_and_names_no_other_host(db, client):
@@ -41,6 +42,7 @@ def test_each_request_runs_as_it_is_copied(site, api):
         "CHARACTER": table.wren.key,
         "CALL": call(table, "ability", "Lore").key,
         "CODE": table.gm.do(create_invite, role="player").code,
+        "NOTE": table.gm.do(add_note, title="Tides", audience="table").key,
         "CLOCK": table.gm.do(add_clock, name="The tide", segments="4").key,
     }
     with httpx.Client(base_url=site.url, trust_env=False) as client:

@@ -17,6 +17,7 @@ from common import db
 from common.errors import Conflict
 from twofold.accounts.models import User
 from twofold.accounts.written import entries_of, needs_striking
+from world.erasing import erase_writing
 
 STRIKE_BATCH = 20
 
@@ -87,6 +88,7 @@ def delete_account(*, user: User, strike: bool, heirs: Mapping[str, str]) -> Non
 
 def _strike(seat: Seat) -> int:
     """Returns the seq up to which the seat has no words left."""
+    erase_writing(seat)
     reached = 0
     for batch in entries_of(seat):
         due, reached = [entry.seq for entry in batch if needs_striking(entry)], batch[-1].seq
@@ -105,6 +107,7 @@ def _strike(seat: Seat) -> int:
 
 def _finish_striking(pen: Pen, *, after: int) -> None:
     """Whatever was written during the long part."""
+    erase_writing(pen.seat, after=after)
     for batch in entries_of(pen.seat, after=after):
         strike_in_bulk(pen.campaign, pen.seat, [entry.seq for entry in batch if needs_striking(entry)])
         written_on = {entry.character for entry in batch}

@@ -31,7 +31,10 @@ _REFUSAL = {
     "description": "Refused, and nothing has changed.",
     "content": {"application/json": {"schema": {"$ref": "#/components/schemas/Problem"}}},
 }
-_PREFLIGHT = {"Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID"}
+_PREFLIGHT = {
+    "Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID",
+    "Access-Control-Allow-Methods": "GET, POST, PATCH",
+}
 
 
 class Token(HttpBearer):
