@@ -1,6 +1,6 @@
 // The cast: whose turn it is, who has been asked, and the GM's one pop-up menu.
 (() => {
-  if (!document.getElementById("cast")) return;
+  if (!document.getElementById("round")) return;
   let wasUp;
 
   // Marked here, so that a turn or a call redraws one line and not every row.
