@@ -16,7 +16,7 @@ from common.errors import Refused
 from tests.archives.zips import exported, imported, pack, unpack, upload
 from tests.cast import Member
 from tests.verify.playing import download, edit, parse, play, rebuild, unparse
-from twofold.archives import entries, layout, reading
+from twofold.archives import entries, layout
 from twofold.archives.importing import import_campaign
 
 
@@ -83,7 +83,7 @@ def test_a_file_that_swells_or_is_too_large(files, refusal, monkeypatch):
     del files[whole]
     for picture in (large.getvalue(), b"<svg/>"):
         assert "not a WebP picture 320 pixels square" in refusal(files | {portrait: picture})
-    monkeypatch.setattr(reading, "MAX_LINE", 100)
+    monkeypatch.setattr("common.zips._LONGEST_READ", 200)
     assert "far more files" in refusal(files)
     monkeypatch.setattr(layout, "MAX_BYTES", 1000)
     assert "An archive can be up to" in refusal(files)
