@@ -3,6 +3,7 @@
 from datetime import datetime, timedelta
 from typing import Any, NamedTuple
 
+from django.db.models import Max, Subquery
 from django.urls import reverse
 from markupsafe import Markup
 
@@ -46,6 +47,13 @@ class Shown(NamedTuple):
     key: str
     title: str
     html: Markup
+
+
+def _last_cue(seat: Seat) -> Entry | None:
+    """Not by ordering, for which SQLite would walk back through the whole log."""
+    entries = Entry.objects.visible_to(seat)
+    last = entries.filter(kind__in=_CUES).values("campaign").annotate(last=Max("seq")).values("last")
+    return entries.filter(seq=Subquery(last)).first()
 
 
 def _thrown(seat: Seat, after: int) -> list[Entry]:
@@ -103,7 +111,7 @@ def _order(stage: Stage) -> list[list[Member]]:
 
 def context(campaign: Campaign) -> dict[str, Any]:
     seat, stage = onlooker(campaign), live_stage(campaign)
-    cue = Entry.objects.visible_to(seat).filter(kind__in=_CUES).order_by("seq").last()
+    cue = _last_cue(seat)
     return {
         "seat": seat,
         "stage": stage,
