@@ -23,8 +23,6 @@ from world.prose import said_with_links
 FEED_LENGTH = 20
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120
-# The looks that start a new stretch of the story.
-_CHAPTERS = ("session", "scene")
 
 
 @dataclass(frozen=True)
@@ -90,7 +88,7 @@ def is_bookkeeping(entry: Entry) -> bool:
     facts = entry.facts
     if isinstance(facts, Result | Order | Called):
         return isinstance(facts, Rolled) and facts.inner
-    return facts.look not in ("say", *_CHAPTERS)
+    return facts.look not in ("say", "session")
 
 
 def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
@@ -116,7 +114,7 @@ def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
         text=said if isinstance(facts, Result) else telling.sentence(entry, names),
         brief=telling.brief(entry, task),
         quotes=[] if isinstance(facts, Result) else quotes(entry) or ([task] if task else []),
-        chapter=facts.look in _CHAPTERS,
+        chapter=facts.look == "session",
         target=facts.target if isinstance(facts, Amendment) else None,
     )
     return Markup(line)

@@ -159,11 +159,15 @@
   newest.addEventListener("click", () => (feed.focus({ preventScroll: true }), toTheEnd()));
 
   items().forEach(seat);
-  const unread = Number(page.seen) && items().find((item) => lastOf(item) > Number(page.seen));
+  // A page says what it has seen only as it goes, which is too late for the page that replaces it.
+  const kept = `seen ${page.seat}`, seen = Math.max(page.seen, sessionStorage[kept] ?? 0);
+  addEventListener("pagehide", () => (sessionStorage[kept] = Math.max(seen, ...items().map(lastOf))));
+  const unread = seen && items().find((item) => lastOf(item) > seen);
   if (unread) unread.insertAdjacentHTML("beforebegin", `<li class="since">New since your last visit</li>`);
 
   // The feed may have no size until its tab is chosen, and changes size with the keyboard and the fonts.
   let opened = !unread;
+  if (!unread) toTheEnd();
   function settle() {
     if (!feed.clientHeight) return;
     if (opened) return atEnd && scrollTo(feed.scrollHeight);

@@ -81,6 +81,8 @@ def test_the_feed_opens_at_the_first_unread_item(visit, table, phone):
     expect(page.locator(".since + li")).to_have_attribute("data-seq", str(rolls[5].seq))
     expect(page.locator(".since")).to_be_in_viewport()
     expect(item(page, rolls[-1])).not_to_be_in_viewport()
+    page.reload()
+    expect(item(page, rolls[-1])).to_be_in_viewport()
 
 
 def test_a_call_fills_in_live_and_the_answer_rises(visit, table, load_dice):

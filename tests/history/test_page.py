@@ -9,6 +9,7 @@ from campaigns.log.pen import writing
 from campaigns.services.sessions import end_session, start_session
 from rolls.history.filters import Filters, families
 from scenes.posts import say
+from scenes.services.scenes import end_scene, prepare_scene, start_scene
 
 
 def seqs(response):
@@ -121,12 +122,12 @@ def test_every_kind_can_be_chosen():
     assert len(set(offered.values())) == len(offered)
 
 
-@pytest.mark.parametrize(("query", "more"), [({}, 0), ({"q": "wren"}, 1), ({"q": "zebra"}, 0)])
+@pytest.mark.parametrize(("query", "more"), [({}, 2), ({"q": "wren"}, 2), ({"q": "zebra"}, 0)])
 def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, query, more):
     client, url = table.player.client, table.player.url("history")
     for _ in range(2):
         chatter(table, 520)
-        with django_assert_num_queries(8 + more):
+        with django_assert_num_queries(9 + more):
             client.get(url, query)
 
 
@@ -135,4 +136,20 @@ def test_strikes_made_in_bulk_are_in_the_history_but_not_the_feed(table):
     said = table.last.seq
     strike = table.gm.do(lambda pen: pen.append(Struck(target=said, bulk=True))).seq
     assert seqs(table.player.get("history"))[0] == seqs(table.player.get("entry", strike))[0] == strike
-    assert seqs(table.player.get("table"))[0] == said
+    assert seqs(table.player.get("table"))[-1] == said
+
+
+def test_a_scene_has_a_heading_and_a_filter_that_spans_its_stretches(table):
+    reef, cave, plot = (table.gm.do(prepare_scene, title=title) for title in ("Reef", "Cave", "Plot"))
+    rolls = []
+    for scene in (reef, cave, reef):
+        table.gm.do(start_scene, scene=scene.key)
+        rolls.append(table.player.type("3").seq)
+    table.gm.do(end_scene, scene=reef.key)
+    table.player.type("3")
+    assert seqs(table.other.get("history", scene=reef.key, kind="roll")) == [rolls[2], rolls[0]]
+    page = table.other.get("history", kind="roll").text
+    assert re.findall(r'\?scene=\w+">(\w+)', page) == ["Reef", "Cave", "Reef"]
+    assert "Plot" not in page
+    unplayed, missing = (table.other.get("log_csv", scene=key) for key in (plot.key, "0" * 12))
+    assert unplayed.status_code == missing.status_code == 422

@@ -60,9 +60,12 @@ def places_with_the_task(member, entry):
             rf'data-seq="{entry.seq}" data-seat.*?data-say="([^"]*)"(.*?)</header>', response.text, re.S
         )
 
-    table_card = card(member.get("table"))
+    feed = member.get("table")
+    table_card = card(feed)
+    # In the feed, a call says its task once for all that it holds.
+    its_call = re.search(rf'data-holds="[\d ]* {entry.seq}\b(.*?)</header>', feed.text, re.S)
     places = {
-        "feed": "ogre" in table_card[2],
+        "feed": "ogre" in (its_call[1] if its_call else table_card[2]),
         "copy": "ogre" in table_card[1],
         "history": "ogre" in card(member.get("history"))[2],
         "page": "ogre" in card(member.get("entry", entry.seq))[2],
@@ -162,12 +165,16 @@ def test_each_of_several_characters_finds_their_call_and_order(table):
     assert found(table.gm, kind="call", character=bystander.key) == []
 
 
-def test_tasks_are_fetched_for_a_whole_batch_at_once(table, django_assert_num_queries):
+def test_tasks_are_fetched_for_a_whole_batch_at_once(
+    table, django_assert_num_queries, django_assert_max_num_queries
+):
     plain = [table.player.type("2d8 vs 2", task="Swim") for _ in range(3)]
     answers = [answer(table) for _ in range(5)]
     with django_assert_num_queries(0):
         assert [told.task for told in tell(plain, {})] == ["Swim"] * 3
     with django_assert_num_queries(1):
+        assert [told.task for told in tell(answers, {})] == [TASK] * 5
+    with django_assert_max_num_queries(3):  # Also the faces, and the wording of a critical or a fumble.
         assert all(TASK in item for item in items(answers, {}, table.key))
 
 

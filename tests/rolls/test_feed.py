@@ -9,10 +9,12 @@ from markupsafe import Markup
 
 from campaigns.live.parts import Drawings, Page, changes_in
 from campaigns.models import Seat
+from characters.effects import Effect
 from characters.models import Character
 from characters.services.characters import set_shown
 from rolls.feed import pages, threads
 from rolls.feed.markup import FEED_LENGTH
+from rolls.kinds import Rolled
 from tests.rolls.test_asking import ask, contest
 
 
@@ -168,3 +170,22 @@ def test_a_said_line_is_text_with_links(table):
     table.player.post("say", text="<b>Look</b>, [[Odo]] and [[Nobody]]")
     said = feed(table.other)[-1].partition('class="story"')[2]
     assert "&lt;b&gt;Look" in said and f'{table.odo.key}/">Odo</a> and Nobody' in said
+
+
+def test_an_answer_names_each_effect(table):
+    effect = Effect(steps=-1).data
+    table.wren.rows.create(kind="condition", name="Wounded", position=9, value="", effect_data=effect)
+    ask(table, table.wren, rating="Stealth", now="yes")
+    assert "Wounded: one step down. Rolled as d8+d8; the sheet has d8+d10." in call_in(table.other)
+
+
+def test_a_roll_on_a_table_leads_with_its_line(table):
+    def roll(pen, **more):
+        rolled = Rolled(roll="sum 1d4", faces=[2], total=2, outcome=None, **more)
+        pen.append(rolled, words={"task": "Rumours", "result": "The tide is late"})
+
+    table.gm.do(roll, inner=True)
+    table.gm.do(roll)
+    inner, outer = feed(table.other)[-2:]
+    assert inner.startswith('<li class="event') and "The tide is late" in reads(inner)
+    assert "<strong>The tide is late</strong>" in outer and "Total 2 on 1d4." in outer

@@ -140,7 +140,7 @@ def test_the_feed_pages_back_with_each_entry_once(table):
         table.player.type("3")
     first = table.player.get("table").text
     before = table.last.seq - FEED_LENGTH + 1
-    assert table.player.url("earlier", before) in first
+    assert f'class="earlier" data-from="{before}"' in first
     both = first.partition('id="feed"')[2] + table.player.get("earlier", before).text
     assert all(both.count(f'data-seq="{seq}"') == 1 for seq in range(1, table.last.seq + 1))
 
