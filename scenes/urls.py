@@ -1,6 +1,6 @@
 """Under a campaign's address."""
 
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from scenes.services import cast, scenes, turns
 from scenes.views import actions, live, menus, party, preparing, table
@@ -12,7 +12,7 @@ member = [
     path("group", actions.group_member, name="group_member"),
     path("remove", actions.removing(cast.remove_member), name="remove_member"),
 ]
-scene = [
+scene: list[URLPattern | URLResolver] = [
     path("", preparing.scene_page, name="scene"),
     path("edit", actions.edit_scene, name="edit_scene"),
     path("start", actions.start_scene, name="start_scene"),

@@ -19,8 +19,8 @@ from common.errors import Conflict, Refused
 from scenes.models import Member
 from scenes.stage import Stage
 
-MAX_COPIES = 20
-MAX_ROWS_AT_ONCE = 600
+MAX_COPIES = 30
+MAX_ROWS_AT_ONCE = 300
 # How many of those who have left a campaign's scenes are kept, so that their scenes can be resumed.
 KEPT = 500
 _FORGOTTEN_AT_ONCE = 60
@@ -100,8 +100,8 @@ def from_line(seat: Seat, line: str, shown: str = FACE, together: bool = False) 
 
 
 def check_size(wanted: Sequence[Extras]) -> None:
-    if not all(0 < each.copies <= MAX_COPIES for each in wanted):
-        raise Refused(f"Add from 1 to {MAX_COPIES} copies at a time.")
+    if not all(each.copies for each in wanted) or sum(each.copies for each in wanted) > MAX_COPIES:
+        raise Refused(f"Add from 1 to {MAX_COPIES} extras at a time.")
     if sum(each.copies * len(each.sheet.lines) for each in wanted) > MAX_ROWS_AT_ONCE:
         raise Refused(f"Those sheets come to more than {MAX_ROWS_AT_ONCE} rows. Add fewer at a time.")
 

@@ -22,6 +22,7 @@ from scenes.services.extras import stem_of
 from scenes.stage import Stage, grouped, live_stage
 
 TASK = "turn order"
+MAX_ROLLS = 30
 _OUTCOMES = ("fumble", "failure", "success", "critical")
 
 
@@ -54,7 +55,13 @@ class _Arranging:
         changed = [
             each for each in stage.members if (each.position, each.group, each.rolled) != self.was[each.pk]
         ]
-        Member.objects.bulk_update(changed, ["position", "group", "rolled"])
+        # Several times quicker than `bulk_update`, which builds a CASE for each field.
+        Member.objects.bulk_create(
+            changed,
+            update_conflicts=True,
+            unique_fields=["id"],
+            update_fields=["position", "group", "rolled"],
+        )
         if _lineup(stage) != self.gms_saw:
             told = [each for each in (stage.at_table if self.shows else stage).cast if each in members]
             facts = CastChanged(scene=stage.scene.key, change=change, characters=turns.named(told))
@@ -178,6 +185,10 @@ def roll_order(pen: Pen, *, scene: str, kind: str, rating: str) -> None:
 
 def _roll(pen: Pen, rollers: Sequence[Member], kind: str, rating: str) -> dict[str, int | None]:
     """Each group's roll."""
+    if len(rollers) > MAX_ROLLS:
+        raise Refused(
+            f"At most {MAX_ROLLS} can roll for order. Have some extras act together.", field="rating"
+        )
     keys, terms = [member.character.key for member in rollers], Terms(pen.campaign.difficulty)
     call = calls.call_for(pen, characters=keys, kind=kind, rating=rating, terms=terms, attempt=Attempt(TASK))
     calls.answer_all(pen, call=call.key)

@@ -42,7 +42,7 @@ def test_visible_extras_do_not_count_around_hidden_ones(table):
     [
         " ",
         "Rat x0: Bite 2d6",
-        "Rat x21: Bite 2d6",
+        "Rat x31: Bite 2d6",
         "Rat x2: Bite 2d7",
         "×2: Bite 2d6",
         "Wren x2",
@@ -70,6 +70,7 @@ def test_the_roster_is_searched_and_copied(table):
 def test_the_cast_has_a_limit(table):
     play = Play(table, "Rat x20", "Bat x20")
     assert "at most 50" in play.add("Cat x9", status=422).text
+    assert "At most 30" in play("roll_order", rating="ability:Notice", status=422).text
 
 
 def test_a_prepared_scene_and_its_extras_are_unseen_until_it_starts(table):
