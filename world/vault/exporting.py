@@ -4,7 +4,7 @@ import re
 import time
 from collections.abc import Iterator
 from itertools import count
-from zipfile import ZIP_DEFLATED, ZIP_STORED, ZipFile
+from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
 
 from campaigns.models import Seat
 from campaigns.pictures.places import ADDRESS
@@ -26,7 +26,7 @@ def exported(seat: Seat) -> Iterator[bytes]:
     unsent, notes = Unsent(), Note.objects.visible_to(seat).order_by("pk")
     taken: set[str] = set()
     shown: set[str] = set()
-    with ZipFile(unsent, "w", ZIP_DEFLATED) as zipped:
+    with ZipFile(unsent, "w") as zipped:
         ids = list(notes.values_list("pk", flat=True))
         for start in range(0, len(ids), _NOTES_AT_ONCE):
             for note in notes.filter(pk__in=ids[start : start + _NOTES_AT_ONCE]):
@@ -34,14 +34,21 @@ def exported(seat: Seat) -> Iterator[bytes]:
                 shown.update(ADDRESS.findall(text))
                 text = obsidian.pictures_as_files(text)
                 page = obsidian.with_front(text, title=note.title, tags=note.tags, aliases=note.aliases)
-                zipped.writestr(f"{_file_name(note.title, taken)}.md", page)
+                zipped.writestr(_undated(f"{_file_name(note.title, taken)}.md"), page, ZIP_DEFLATED)
                 time.sleep(0)  # Hands the GIL to any roll that is waiting.
             yield unsent.take()
         for key in sorted(shown):
             if webp := webp_for(seat, key, full=True):
-                zipped.writestr(f"pictures/{key}.webp", webp, ZIP_STORED)
+                zipped.writestr(_undated(f"pictures/{key}.webp"), webp)
                 yield unsent.take()
     yield unsent.take()
+
+
+def _undated(name: str) -> ZipInfo:
+    """The same world always makes the same zip."""
+    file = ZipInfo(name)
+    file.external_attr = 0o644 << 16
+    return file
 
 
 def _file_name(title: str, taken: set[str]) -> str:
