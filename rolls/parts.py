@@ -45,17 +45,17 @@ def item(reader: Reader, seq: str) -> str:
     return "".join(items(in_sight, names(seat.campaign_id), seat.campaign.key))
 
 
-def _threads_at(campaign_id: int, name: str) -> list[Thread]:
+def _threads_at(campaign_id: int, call: str) -> list[Thread]:
     """A call is named by the seq of any of its entries, or by its key."""
     log = Entry.objects.filter(campaign_id=campaign_id)
-    if re.fullmatch(KEY, name):
-        asks = Ask.objects.filter(call__campaign_id=campaign_id, call__key=name)
+    if re.fullmatch(KEY, call):
+        asks = Ask.objects.filter(call__campaign_id=campaign_id, call__key=call)
         return threads_of(campaign_id, list(log.filter(seq__in=asks.values("seq"))))
-    return threads_of(campaign_id, list(log.filter(seq=seq_in(name))))
+    return threads_of(campaign_id, list(log.filter(seq=seq_in(call))))
 
 
-def _asked_privately(campaign_id: int, name: str) -> list[int]:
-    threads = _threads_at(campaign_id, name)
+def _asked_privately(campaign_id: int, call: str) -> list[int]:
+    threads = _threads_at(campaign_id, call)
     audiences = {entry.audience for thread in threads for entry in thread.entries} - {TABLE, GMS}
     return list(Seat.objects.filter(campaign_id=campaign_id, key__in=audiences).values_list("pk", flat=True))
 
@@ -65,8 +65,8 @@ def _call_items(seat: Seat, threads: list[Thread]) -> str:
 
 
 @part("call", "asked:*", "call:*", "entry:*", personal_to=_asked_privately)
-def call(reader: Reader, name: str) -> str:
-    return _call_items(reader.seat, _threads_at(reader.seat.campaign_id, name))
+def whole_call(reader: Reader, call: str) -> str:
+    return _call_items(reader.seat, _threads_at(reader.seat.campaign_id, call))
 
 
 @part("last_call", "roster")

@@ -3,10 +3,14 @@ from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
 from campaigns.access import seat_in
+from campaigns.log.kinds import MAX_SEQ
+from common.text import whole_number
 from rolls.feed import pages
 
 
 @require_safe
-def later(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
+def later(request: HttpRequest, campaign: str) -> HttpResponse:
     """The page after an entry, for someone who is reading on from far back."""
-    return render(request, "rolls/_feed.html", pages.after(seat_in(request.user, campaign), seq))
+    seat = seat_in(request.user, campaign)
+    after = whole_number(request.GET.get("after", "0"), field="after", low=0, high=MAX_SEQ)
+    return render(request, "rolls/_feed.html", pages.after(seat, after))

@@ -85,6 +85,17 @@ def test_the_feed_opens_at_the_first_unread_item(visit, table, phone):
     expect(item(page, rolls[-1])).to_be_in_viewport()
 
 
+def test_a_long_absence_is_read_on_to_the_end(visit, table, monkeypatch):
+    monkeypatch.setattr("rolls.feed.pages._MOST_UNREAD", 22)
+    rolls = [table.other.type("3") for _ in range(30)]
+    Seat.objects.filter(pk=table.player.seat.pk).update(seen=rolls[0].seq)
+    page = visit(table.player, table.player.url("table"))
+    expect(cards(page)).to_have_count(22)
+    scroll_to(page, 9999)
+    expect(cards(page)).to_have_count(29)
+    expect(item(page, rolls[22])).to_be_in_viewport()
+
+
 def test_a_call_fills_in_live_and_the_answer_rises(visit, table, load_dice):
     gm = visit(table.gm, table.gm.url("table"))
     phone = visit(table.player, table.player.url("table"), phone=True)

@@ -138,7 +138,7 @@ def test_the_feed_opens_at_the_first_unread_entry_and_reads_on(table, monkeypatc
     Seat.objects.filter(pk=table.player.seat.pk).update(seen=seqs[1])
     opened = pages.opening(table.player.seat)
     assert [each.first for each in opened["entries"]] == seqs[2:27]
-    rest = table.player.get("later", opened["later"]).text
+    rest = table.player.get("later", after=opened["later"]).text
     assert list(map(int, re.findall(r'data-seq="(\d+)"', rest))) == seqs[27:] and "Show later" not in rest
 
 
