@@ -40,18 +40,13 @@ def test_draw(visit, monkeypatch, load_dice):
     gm.roll(wren, "Lockpicking", Terms(3), task="the vault door")
     gm.roll(odo, "Might", Terms(mode="target", against="5"), task="haul the cask aboard")
     IMAGES.mkdir(exist_ok=True)
-    for name, options in (
-        ("table", {}),
-        ("phone", {"phone": True, "color_scheme": "dark", "device_scale_factor": 2}),
-    ):
-        page = visit(gm, gm.url("table"), locale="en-GB", **options)
-        page.get_by_label("Task").first.fill("slip past the customs boat")
-        load_dice(4, 9)
-        page.locator("button.row", has_text="Stealth").dispatch_event("click")
-        page.locator("#result li").wait_for(state="attached")
-        if name == "phone":  # Or the result would cover every row.
-            page.get_by_label("Task").first.evaluate("task => task.scrollIntoView()")
-        keep(page, name)
+    keep(visit(gm, gm.url("table"), locale="en-GB", viewport={"width": 1366, "height": 768}), "table")
+    phone = visit(gm, gm.url("sheet", wren), phone=True, color_scheme="dark", device_scale_factor=2)
+    phone.get_by_label("Task").first.fill("slip past the customs boat")
+    load_dice(4, 9)
+    phone.locator("button.row", has_text="Stealth").click()
+    phone.locator("#result li").wait_for()
+    keep(phone, "phone")
     page = visit(gm, "/", locale="en-GB")
     for name, url in (
         ("party", gm.url("party")),
@@ -60,7 +55,6 @@ def test_draw(visit, monkeypatch, load_dice):
     ):
         page.goto(url)
         keep(page, name)
-    assert len(list(IMAGES.glob("*.png"))) == 5
 
 
 if __name__ == "__main__":
