@@ -125,8 +125,7 @@ def erase_lines(text: str, struck: set[str]) -> str:
     if all(line.strip() in struck for line in lines if line.strip()):
         return ""
     for place, line in enumerate(lines):
-        marker = _MARKER.match(line)
-        kept = marker[0] if marker else _parted(line)[0]
-        if line.strip() in struck and line[len(kept) :].strip():
-            lines[place] = f"{kept} …" if marker else f"{kept}…"
+        if line.strip() in struck:
+            kept = f"{marker[0]} " if (marker := _MARKER.match(line)) else _parted(line)[0]
+            lines[place] = f"{kept}…" if line[len(kept) :] else line
     return "\n".join(lines)

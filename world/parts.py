@@ -1,8 +1,8 @@
 """The live parts of the world's pages, and the note that a GM raises on any page."""
 
+from django.template.loader import render_to_string
+
 from campaigns.live.parts import Reader, content, part
-from common.macros import macros
-from world.prose import prose
 from world.services import note_for
 from world.views import reading
 
@@ -19,8 +19,4 @@ def grid_page(reader: Reader) -> str:
 
 @part("shown", "shown:*")
 def shown(reader: Reader, note: str) -> str:
-    seat, drawn = reader.seat, macros("world/_shown.html")
-    raised = note_for(seat, note)
-    if seat.is_gm:
-        return str(drawn.receipt(raised))
-    return str(drawn.raised(raised, prose(raised.text, seat, raised, offers=False), seat.campaign))
+    return render_to_string("world/_shown.html", {"seat": reader.seat, "note": note_for(reader.seat, note)})

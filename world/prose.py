@@ -102,7 +102,7 @@ def said_with_links(entries: Iterable[Entry], campaign: str) -> dict[int, Markup
     for entry in entries:
         if entry.facts.look == "say" and SAID_LINK.search(entry.words.get("text", "")):
             by_audience[entry.audience].append(entry)
-    drawn = {}
+    drawn: dict[int, Markup] = {}
     for audience, lines in by_audience.items():
         seat = anyone_in(Campaign(pk=lines[0].campaign_id, key=campaign), audience)
         drawn |= _said(seat, {entry.seq: entry.words["text"] for entry in lines})
