@@ -53,8 +53,14 @@ def make_a_ship(sam):
     expect(sam.locator("#sheet")).to_contain_text("Hooks a rail")
 
 
+def call_page(gm):
+    link(gm, "Table").click()
+    gm.get_by_label("More for the table").click()
+    link(gm, "Call for a roll").click()
+
+
 def open_newest(gm):
-    cards(gm).first.locator(".when").click()
+    cards(gm).last.locator(".when").click()
 
 
 def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
@@ -65,13 +71,14 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     sam = visit(table.spectator, table.spectator.url("table"))
     make_a_ship(sam)
 
-    # The GM rolls from the party screen, and a hidden NPC's roll reaches nobody else.
+    # The GM rolls from an NPC's sheet, and a hidden NPC's roll reaches nobody else.
     load_dice(5, 5)
-    gm.locator("article", has_text="Deckhand").first.locator("button.row", has_text="Blades").click()
+    gm.get_by_role("link", name="Deckhand").first.click()
+    row(gm, "Blades").click()
     expect(risen(gm)).to_contain_text("GMs only")
 
     # A call: one player answers, the GM rolls for another and cancels the rest.
-    link(gm, "Call or contest").click()
+    call_page(gm)
     gm.get_by_label("Ability or attribute").fill("Notice")
     gm.locator("#call-form").get_by_role("radio", name="3").check()
     button(gm, "Send the call").click()
@@ -85,7 +92,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(sam.locator(".call")).to_have_count(0)
 
     # A contest across scales, then an order.
-    link(gm, "Call for a roll").click()
+    call_page(gm)
     contest = gm.locator("#contest-form")
     contest.get_by_label("Against").select_option("The Heron")
     contest.locator("[name=rating_1]").fill("Might")
@@ -95,9 +102,9 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     button(pia, "Roll Might").click()
     expect(risen(pia)).to_contain_text("Total 5")
     button(sam, "Roll Guns").click()
-    for card in (newest(otto), risen(pia)):
+    for card in (otto.locator("#feed"), risen(pia)):
         expect(card).to_contain_text("The Heron wins, 41 to 5")
-    link(gm, "Call for a roll").click()
+    call_page(gm)
     gm.get_by_role("checkbox", name="The Heron").uncheck()
     gm.get_by_label("Ability or attribute").fill("might")
     expect(gm.get_by_role("radio", name="Attribute (d2)")).to_be_checked()
@@ -127,17 +134,17 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(otto.locator("#feed")).not_to_contain_text("read the lantern")
     open_newest(gm)
     button(gm, "Reveal to everyone").click()
-    expect(cards(otto).first).to_contain_text("read the lantern")
+    expect(cards(otto).last).to_contain_text("read the lantern")
     button(gm, "Strike the words").click()
-    expect(cards(otto).first).not_to_contain_text("read the lantern")
+    expect(cards(otto).last).not_to_contain_text("read the lantern")
     gm.get_by_label("The difficulty that was meant").fill("4")
     button(gm, "Re-judge the same faces").click()
-    expect(cards(otto).first).to_contain_text("Fumble")
+    expect(cards(otto).last).to_contain_text("Fumble")
     link(gm, "Table").click()
     open_newest(gm)
     gm.get_by_label("Reason").fill("Not his watch")
     button(gm, "Void this roll").click()
-    expect(cards(otto).first).to_contain_text("Voided")
+    expect(cards(otto).last).to_contain_text("Voided")
 
     # For this roll only, with real dice; then plain dice and a line of text.
     otto.locator("#roller-audience").select_option("Everyone sees")
@@ -159,12 +166,15 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(newest(otto)).to_contain_text("All aboard")
 
     # Trackers from two people, advances, and a prepared sheet handed over.
-    link(gm, "Party").click()
+    link(gm, "Table").click()
     pia.keyboard.press("Escape")
-    for page in (pia, gm, pia):
-        button(page, "Health down").click()
+    button(pia, "Health down").click()
+    gm.get_by_label("Health of Wren", exact=True).click()
+    button(gm, "−1").click()
+    button(pia, "Health down").click()
     expect(pia.get_by_label("Health", exact=True)).to_have_value("4")
-    gm.locator("#awards summary").click()
+    link(gm, "Characters").click()
+    button(gm, "Award advances").click()
     button(gm, "Award").click()
     expect(pia.locator("#sheet")).to_contain_text("1 advance to spend")
     link(pia, "Edit").click()
@@ -173,7 +183,8 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(pia.get_by_text("0 advances to spend")).to_be_visible()
     pia.get_by_role("button", name="Raise by a pip").click()
     expect(pia.locator("#alert")).to_contain_text("That costs 1 advance")
-    link(gm, "Edit Deckhand 2").click()
+    gm.get_by_label("More for Deckhand 2").click()
+    link(gm, "Edit").click()
     save(gm.get_by_label("Note for GMs only"), "An informer")
     gm.get_by_label("Played by").select_option("Otto")
     link(otto, "Deckhand 2").click()

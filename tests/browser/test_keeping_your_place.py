@@ -26,11 +26,12 @@ def test_a_result_is_in_sight_however_far_a_laptop_has_scrolled(visit, table):
         table.other.type("3")
     page = visit(table.player, table.player.url("table"))
     tap(page, "Might")
-    expect(cards(page).first).to_contain_text("Might")
-    expect(cards(page).first).to_be_in_viewport()
-    page.evaluate("scrollTo(0, 600)")
-    tap(page, "Might")
-    expect(risen(page)).to_be_in_viewport()
+    expect(cards(page).last).to_contain_text("Might")
+    expect(cards(page).last).to_be_in_viewport()
+    page.locator("#feed").evaluate("feed => (feed.firstElementChild.scrollIntoView())")
+    tap(page, "Stealth")
+    expect(cards(page).last).to_contain_text("Stealth")
+    expect(cards(page).last).to_be_in_viewport()
 
 
 def test_a_calls_button_is_whole_and_still_on_a_small_phone(visit, table):

@@ -9,11 +9,11 @@ def test_shortcuts_pick_the_difficulty_and_reach_the_roll_box(visit, table):
     page.keyboard.press("4")
     expect(row(page, "Stealth")).to_contain_text("30%")
     page.keyboard.press("Enter")
-    expect(cards(page).first).to_contain_text("Difficulty 4")
+    expect(cards(page).last).to_contain_text("Difficulty 4")
     expect(row(page, "Stealth")).to_be_focused()
     page.keyboard.press("/")
     page.keyboard.type("2d8 vs 1\n")
-    expect(cards(page).first).to_contain_text("Difficulty 1")
+    expect(cards(page).last).to_contain_text("Difficulty 1")
 
 
 def test_enter_in_the_task_rolls_nothing(visit, table):

@@ -19,7 +19,7 @@ def test_a_tracker_tap_and_a_call_cost_the_table_one_request_each(visit, table):
         live(visit(member, member.url(name, *args)))
         for member, name, *args in (
             (table.player, "table"),
-            (table.gm, "party"),
+            (table.gm, "table"),
             (table.other, "sheet", table.wren),
         )
     ]
@@ -28,7 +28,7 @@ def test_a_tracker_tap_and_a_call_cost_the_table_one_request_each(visit, table):
     for page in pages:
         page.on("request", lambda request: requests.append(request.url.rpartition("/")[2]))
     button(pia, "Health down").click()
-    expect(mara.get_by_label("Health", exact=True)).to_have_value("6")
+    expect(mara.get_by_label("Health of Wren", exact=True)).to_have_value("6")
     expect(otto.locator(".tracker")).to_contain_text("6 / 9")
     table.gm.post(
         "create_call", character=[table.wren.key], kind="ability", rating="Stealth", audience="table"
@@ -71,9 +71,10 @@ def test_a_refresh_that_hangs_times_out_and_catches_up(visit, table):
     page.clock.install()
     page.goto(table.player.url("table"))
     before = row(live(page), "Stealth").locator(".chance").text_content()
-    with page.expect_request("**/?difficulty=4*"):
-        page.route("**/?difficulty=4*", lambda route: None, times=1)
-        page.get_by_role("radio", name="4").check()
+    with page.expect_request("**/?*large=1*"):
+        page.route("**/?*large=1*", lambda route: None, times=1)
+        page.locator("#extras summary").click()
+        page.get_by_label("Larger die").select_option("+1")
     page.clock.run_for(24_000)
     expect(row(page, "Stealth").locator(".chance")).not_to_have_text(before, timeout=25_000)
     table.gm.post("adjust_tracker", table.wren, table.wren.rows.get(name="Health"), by=-2)

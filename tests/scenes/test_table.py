@@ -1,0 +1,104 @@
+"""The table's page, parts and menus, as each reader gets them."""
+
+import html
+import json
+import re
+
+import pytest
+from django.db import connection
+from django.http import QueryDict
+from django.test.utils import CaptureQueriesContext
+
+from campaigns.live.parts import PARTS, Reader
+from rolls.rows import odds_by_dice, rating_cell
+from rolls.terms import Terms
+
+
+@pytest.fixture
+def scene(table):
+    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("add_to_cast", table.campaign.scene, line="Vhey: Swordplay 2d12, Nerve 31/37")
+    return table.campaign.scene
+
+
+def draw(member, name, *keys):
+    return PARTS[name].draw(Reader(member.seat, QueryDict(), ""), *keys)
+
+
+def queries(act):
+    with CaptureQueriesContext(connection) as captured:
+        act()
+    return len(captured)
+
+
+def test_a_player_gets_only_the_name_and_face_of_a_shown_npc(table, scene):
+    vhey = table.campaign.characters.get(name="Vhey")
+    nerve = vhey.rows.get(name="Nerve").key
+
+    def seen_by(member):
+        pages = [member.get("table").text, member.get("sheet", vhey).text]
+        return [*pages, draw(member, "member", vhey.key), draw(member, "gauge", vhey.key, nerve)]
+
+    assert all("Nerve" in each for each in seen_by(table.gm))
+    assert not any(re.search("Nerve|Swordplay", each) for each in seen_by(table.player))
+    assert "Vhey" in draw(table.player, "cast")
+
+
+def test_only_the_player_who_is_up_can_end_the_turn(table, scene):
+    table.gm.post("next_turn", scene)
+    readers = (table.player, table.other, table.spectator, table.gm)
+    assert ["End turn" in draw(each, "turn") for each in readers] == [True, False, False, False]
+
+
+def test_with_no_scene_only_a_gm_has_rows(table):
+    assert "Ask Stealth" in draw(table.gm, "cast")
+    assert "Odo" not in draw(table.player, "cast")
+
+
+def test_everyone_is_asked_for_an_ability_and_only_its_holders_for_an_attribute(table, scene):
+    def asked():
+        sent = re.findall("hx-vals='(.*?)'", table.gm.get("everyone_menu").text)
+        return {each["rating"]: each["character"] for each in map(json.loads, map(html.unescape, sent))}
+
+    wren, odo = table.wren.key, table.odo.key
+    assert (asked()["Stealth"], asked()["Guns"]) == ([wren, odo], [odo])
+    table.gm.post("mark_down", scene, table.odo, down=1)
+    assert asked() == {"Stealth": [wren], "Sailing": [wren], "Might": [wren]}
+
+
+def test_the_odds_sent_for_each_difficulty_are_those_that_the_server_would_draw():
+    for dice, each in odds_by_dice().items():
+        for difficulty, (chance, *starts) in enumerate(each, 1):
+            cell = rating_cell(dice, Terms(difficulty))
+            assert f">{chance}<" in cell
+            assert list(map(int, re.findall(r' x="(\d+)%"', cell))) == starts
+
+
+@pytest.mark.parametrize(
+    ("sent", "told"),
+    [
+        ("difficulty=4&mode=target&against=5&scale=B", {}),
+        ("mode=target&against=6&scale=B", {"mode": "target", "against": "6"}),
+        ("mode=none&pips=1", {"mode": "none", "pips": 1}),
+    ],
+)
+def test_a_page_tells_only_how_its_terms_depart_from_the_scenes(table, scene, sent, told):
+    table.gm.post("edit_scene", scene, field="target", value="5")
+    campaign = table.campaign
+    assert Terms.at(campaign, QueryDict(sent)).departures(Terms.at(campaign, {})) == told
+
+
+def test_queries_do_not_grow_with_the_cast(table, scene):
+    health = table.wren.rows.get(name="Health").key
+    parts = [("cast",), ("turn",), ("member", table.wren.key), ("gauge", table.wren.key, health)]
+    reader = Reader(table.gm.seat, QueryDict(), "")
+
+    def counts():
+        pages = [queries(lambda each=each: each.get("table")) for each in (table.gm, table.player)]
+        return pages + [queries(lambda part=part: PARTS[part[0]].draw(reader, *part[1:])) for part in parts]
+
+    assert table.player.client
+    few = counts()
+    table.gm.post("add_to_cast", scene, line="Wrecker ×12: Blades 2d8, Health 5/5")
+    assert counts() == few
+    assert few[2:] == [4, 2, 4, 2]
