@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 from django.db import connection
@@ -316,3 +317,12 @@ def test_only_an_npc_can_show_less_than_its_sheet(table):
     vhey = villain(table)
     table.gm.post("edit_character", vhey, field="seat", value=table.player.seat.key)
     assert Character.objects.get(pk=vhey.pk).shown == "sheet"
+
+
+def test_a_sheets_notes_link_and_hold_no_secret(table):
+    pia, wren = table.player, table.wren
+    pia.post("edit_character", wren, field="notes", value="Owes [[Odo]].")
+    page = pia.get("sheet", wren).text
+    assert re.search(rf"Owes <a [^>]*{table.odo.key}[^>]*>Odo</a>", page)
+    assert page.count(pia.url("about_character", wren)) == 1
+    assert pia.post("edit_character", wren, field="notes", value="> [!secret] Spy").status_code == 422
