@@ -107,11 +107,11 @@ def _already_waiting(pen: Pen, call: Call, asks: list[Ask], task: str) -> Call |
     )
     theirs = Ask.objects.filter(call__in=alike, character__in=[ask.character_id for ask in asks])
     wanted = set(map(request, asks))
-    for other, group in groupby(theirs.select_related("call").order_by("call"), lambda ask: ask.call):
+    for _, group in groupby(theirs.order_by("call"), lambda ask: ask.call_id):
         same = [ask for ask in group if request(ask) in wanted]
         waits = len(same) == len(asks) and any(ask.answer is None for ask in same)
         if waits and pen.campaign.entries.get(seq=same[0].seq).words.get("task", "") == task:
-            return other
+            return same[0].call
     return None
 
 
