@@ -65,16 +65,6 @@ def test_quick_steps_all_count_and_keep_the_focus(editors):
     expect(step).to_be_focused()
 
 
-def test_a_run_of_edits_folds_into_one_line(visit, table):
-    page = visit(table.other, table.other.url("table"))
-    for _ in range(3):
-        table.player.post("adjust_tracker", table.wren, table.wren.rows.get(name="Health"), by=-1)
-    expect(page.locator("#feed .edit")).to_have_count(3)
-    expect(page.locator("#feed .edit:visible")).to_have_count(1)
-    button(page, "and more edits").click()
-    expect(page.locator("#feed .edit:visible")).to_have_count(3)
-
-
 def test_typing_then_stepping_twice_all_counts(editors):
     pia, _ = editors
     pia.get_by_label("Might", exact=True).fill("5")

@@ -242,7 +242,8 @@ def test_a_players_terms_follow_the_gms_and_depart_from_them_for_one_roll(visit,
     for pane, inside in (("Scene", "#cast"), ("Story", "#feed"), ("Sheet", "#abilities")):
         link(pia, pane).click()
         expect(pia.locator(inside)).to_be_visible()
-    assert requests == []
+    # Chromium looks for the icon whenever the address changes. A host lets it keep that for good.
+    assert [url for url in requests if "/icons/" not in url] == []
 
     load_dice(8, 4, coins=[0b1])
     row(pia, "Stealth").click()
