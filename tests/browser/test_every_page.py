@@ -92,7 +92,7 @@ def test_every_accent_can_be_read_on_every_ground(visit, table, theme):
     chips = '<span class="chip">Tag</span><span class="chip good">Up</span><span class="chip bad">Down</span>'
     grounds = "".join(f'<p class="{ground}">{words}</p>' for ground in ("", "panel", "current", "secret"))
     sample = f'{grounds}{chips}<button class="primary">Roll</button>'
-    faces = "".join(f'<span class="avatar hue{hue}">GM</span>' for hue in range(8))
+    faces = "".join(f'<span class="avatar hue{hue}">GM</span>' for hue in range(13))
     every = "".join(f'<div data-accent="{accent}">{sample}</div>' for accent in Accent.values)
     page.locator("main").evaluate("(main, markup) => main.innerHTML = markup", every + faces)
     assert Axe().run(page, options={"runOnly": ["color-contrast"]}).response["violations"] == []
