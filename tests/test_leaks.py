@@ -20,7 +20,7 @@ FILTERS = ("", f"q={MARKER}", f"rating={MARKER}", "outcome=fumble", "kind=roll",
 COUNT_SEALED = ("log.jsonl", "/verify/", "/waiting")
 # A page's cursor and fingerprint move with sealed entries too; the rest is random for each request.
 VARIES = re.compile(
-    r'data-seq="\d+" data-seen|data-drawn-at="\d+"|reached\ndata: \d+|"seq": \d+}]|\d+:[0-9a-f]{20}'
+    r'data-seq="\d+" data-seen|data-drawn-at="\d+"|(reached|more)\ndata: \d+|"seq": \d+}]|\d+:[0-9a-f]{20}'
     r'|"(csrfmiddlewaretoken|nonce)" value="[\w-]+"|"[^"]*Z","account"'
 )
 

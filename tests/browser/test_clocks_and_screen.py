@@ -5,6 +5,7 @@ from tests.browser.actions import button, sent
 
 
 def test_a_gm_runs_a_clock_without_leaving_the_table(table, visit):
+    table.gm.post("new_scene", title="The False Light", start=1)
     gm, player = visit(table.gm, table.gm.url("table")), visit(table.player, table.player.url("table"))
     gm.get_by_text("+ Clock").click()
     gm.locator("#new-clock [name=name]").fill("Clear the reef")
