@@ -144,6 +144,9 @@ def test_striking_reaches_the_title_and_secrets_stay_out_of_open_entries(table):
     play = Play(table)
     table.gm.post("strike", table.last.seq)
     assert play.stage().scene.title == "Untitled scene"
+    play("edit_scene", field="words", value="Something rude.")
+    table.gm.post("strike", table.last.seq - 1)
+    assert (play.stage().scene.words, table.last.kind, table.last.audience) == ("", "erase", "table")
     play("edit_scene", field="words", value="See [[Wren]].\n\n> [!secret]\n> A trap.")
     page = table.player.get("scene", play.key).text
     assert ">Wren</a>." in page and "A trap" not in page + table.player.get("log_jsonl").getvalue().decode()
