@@ -25,6 +25,11 @@ VARIES = re.compile(
 )
 
 
+@pytest.fixture(autouse=True)
+def whole_log_in_one_read(monkeypatch):
+    monkeypatch.setattr("campaigns.live.listeners.BATCH", 10_000)
+
+
 def plant(world, load_dice):
     """Returns the values that would name a secret in an address."""
     table = world.table
