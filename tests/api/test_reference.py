@@ -11,6 +11,7 @@ from django.urls import resolve, reverse
 from campaigns.services.invites import create_invite
 from common.marks import marks_of
 from scenes.clocks.services import add_clock
+from scenes.services.scenes import prepare_scene
 from tests.cast import Table
 from tests.verify.playing import call
 from world.services import add_note
@@ -43,6 +44,7 @@ def test_each_request_runs_as_it_is_copied(site, api):
         "CALL": call(table, "ability", "Lore").key,
         "CODE": table.gm.do(create_invite, role="player").code,
         "NOTE": table.gm.do(add_note, title="Tides", audience="table").key,
+        "SCENE": table.key + table.gm.do(prepare_scene, title="Ambush", joining=[table.wren]).key,
         "CLOCK": table.gm.do(add_clock, name="The tide", segments="4").key,
     }
     with httpx.Client(base_url=site.url, trust_env=False) as client:
