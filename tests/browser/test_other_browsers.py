@@ -74,7 +74,7 @@ def test_back_keeps_the_audience_and_shows_nothing_after_signing_out(gm, proxy, 
 
 
 def test_text_survives_back_and_leaving(gm, proxy, table):
-    sheet, notes = table.gm.url("sheet", table.wren), table.gm.url("notes")
+    sheet, notes = table.gm.url("sheet", table.wren), table.gm.url("new_note")
     gm.go(proxy.origin + sheet)
     follow(gm, table.gm.url("editor", table.wren))
     gm.type("textarea#notes", "She owes money")
@@ -83,8 +83,10 @@ def test_text_survives_back_and_leaving(gm, proxy, table):
     table.wren.refresh_from_db()
     assert table.wren.notes == "She owes money"
 
+    follow(gm, table.gm.url("notes"))
     follow(gm, notes)
-    gm.type("#new-note textarea", "The duke is lying")
+    gm.type("#note-editor textarea", "The duke is lying")
     follow(gm, table.gm.url("party"))
+    follow(gm, table.gm.url("notes"))
     follow(gm, notes)
-    assert gm.value("#new-note textarea") == "The duke is lying"
+    assert gm.value("#note-editor textarea") == "The duke is lying"

@@ -22,15 +22,17 @@ def stored_notes(table):
 
 
 def test_a_new_note_is_a_draft_until_it_is_added(visit, table):
-    page = visit(table.gm, table.gm.url("notes"))
-    title, text = page.locator("#new-note [name=title]"), page.locator("#new-note textarea")
+    page = visit(table.gm, table.gm.url("new_note"))
+    title, text = page.locator("#note-editor [name=title]"), page.locator("#note-editor textarea")
     title.fill("Plans")
     text.fill("The duke is lying")
     link(page, "Characters").click()
-    link(page, "Notes").click()
+    link(page, "World").click()
+    link(page, "New").click()
     expect(text).to_have_value("The duke is lying")
     button(page, "Add the note").click()
     expect(page.locator("#note")).to_contain_text("The duke is lying")
+    link(page, "New").click()
     expect(text).to_have_value("")
 
 
@@ -119,7 +121,7 @@ def test_undo_is_offered_across_a_redirect(visit, table):
         route.fulfill(headers={"HX-Trigger": offer, "HX-Redirect": table.gm.url("party")})
 
     page.route("**" + table.gm.url("remove_note", note), remove_and_redirect)
-    page.get_by_text("Edit this note").click()
+    page.get_by_label("More for this note").click()
     button(page, "Remove the note").click()
     expect(page.get_by_role("heading", name="Characters")).to_be_visible()
     button(page, "Undo").click()

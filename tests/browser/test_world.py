@@ -89,3 +89,13 @@ def test_two_writers_lose_nothing_even_across_a_reload(table, visit):
     button(page, "Restore this version").click()
     expect(link(page, "Edit")).to_be_visible()
     assert table.campaign.notes.get().text == "Theirs\n\nSecond"
+
+
+def test_a_sheet_says_what_mentions_it_and_the_list_filters_as_you_type(table, visit):
+    for title in ("Mill", "Harbour"):
+        table.gm.do(services.add_note, title=title, body="[[Wren]]", audience="table")
+    page = visit(table.player, table.player.url("sheet", table.wren))
+    page.get_by_text("In the world and the story").click()
+    page.locator(".mentions").get_by_role("link", name="Mill").click()
+    page.get_by_label("Filter notes").fill("harb")
+    expect(page.locator("#shelves li")).to_have_text(["Harbour"])
