@@ -42,7 +42,7 @@ def sources_of(seat: Seat, subject: Note | Character) -> Sources:
             leads[kind, source, name].add(renamed)
     # A link that was written for an earlier bearer of this name still leads there.
     earlier = {(name, key) for (*_, name), keys in leads.items() for key in keys - {"", subject.key}}
-    taken = named(seat, {name for name, _ in earlier}, earlier)
+    taken = named(seat, {name for name, _ in earlier}, earlier) if earlier else {}
     sources: Sources = defaultdict(set)
     for (kind, source, name), keys in leads.items():
         if name not in taken or taken[name].key not in keys - {subject.key}:

@@ -9,9 +9,8 @@ from campaigns.models import Seat
 from world.checking import OFFERED_TAGS
 from world.models import Note, among, link_key
 
-# A world of more notes than this lists only some of the shelf that is being read.
+# A world of more notes than this lists only the shelf that is being read, or just the note.
 LISTED = 60
-NEARBY = 20
 MAX_SHELVES = 40
 _FIELDS = ("key", "title", "shelf", "audience", "told", "author")
 
@@ -38,8 +37,8 @@ def tag_counts(seat: Seat) -> dict[str, int]:
     return {tag: counts[tag] for tag in sorted(counts, key=_place)}
 
 
-def _listed(notes: QuerySet[Note], most: int) -> dict[str, list[Any]]:
-    rows = notes.order_by("shelf", "title_key").values_list(*_FIELDS, named=True)[:most]
+def _listed(notes: QuerySet[Note]) -> dict[str, list[Any]]:
+    rows = notes.order_by("shelf", "title_key").values_list(*_FIELDS, named=True)[:LISTED]
     return {tag: list(group) for tag, group in groupby(rows, lambda row: row.shelf)}
 
 
@@ -51,11 +50,10 @@ def shelves(seat: Seat, *, typed: str = "", reading: Note | None = None) -> list
         )
     counts = dict(notes.values_list("shelf").annotate(Count("pk")))
     if wanted or sum(counts.values()) <= LISTED:
-        listed = _listed(notes, LISTED) if counts else {}
+        listed = _listed(notes) if counts else {}
     elif reading:
-        here = notes.filter(shelf=reading.shelf)
-        is_long = counts.get(reading.shelf, 0) > NEARBY
-        listed = _listed(here.filter(title_key__gte=reading.title_key) if is_long else here, NEARBY)
+        is_long = counts.get(reading.shelf, 0) > LISTED
+        listed = {reading.shelf: [reading]} if is_long else _listed(notes.filter(shelf=reading.shelf))
     else:
         listed = {}
     tags = sorted(counts, key=_place)
