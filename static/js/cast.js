@@ -31,7 +31,7 @@
     if (target.closest("#round-menu button")) target.closest("details").open = false;
   }, { capture: true });
 
-  menu.addEventListener("htmx:afterSwap", ({ target }) => {
+  menu.addEventListener("htmx:afterSettle", ({ target }) => {
     if (target === menu) (menu.querySelector("[name=line]") ?? menu.querySelector("button")).focus();
   });
 

@@ -16,10 +16,11 @@ def prepare(gm, table):
     expect(gm.get_by_label("Attributes")).to_have_value(
         "Crew 4 B, Hull 6 C, Guns 4 C, Shields 3 C, Drive 2 D"
     )
-    link(gm, "Notes").click()
+    link(gm, "World").click()
+    link(gm, "New").click()
     gm.get_by_label("Title").fill("Tides")
-    gm.get_by_label("Text").fill("The **Gap** dries out.")
-    gm.get_by_label("Who can read it").select_option("Everyone")
+    gm.get_by_label("Text", exact=True).fill("The **Gap** dries out.")
+    gm.get_by_role("radio", name="Everyone").check()
     button(gm, "Add the note").click()
     expect(gm.locator("#note strong")).to_have_text("Gap")
     more(gm, "People and invites")

@@ -257,6 +257,12 @@ def test_a_players_terms_follow_the_gms_and_depart_from_them_for_one_roll(visit,
     assert table.last.facts.roll == "3+h B >= 4 B"
 
 
+def test_a_gms_sheet_and_the_scene_each_have_a_difficulty(visit, table):
+    table.gm.post("new_scene", title="The False Light", start=1)
+    gm = visit(table.gm, table.gm.url("sheet", table.wren))
+    expect(gm.get_by_role("radio", name="2", checked=True)).to_have_count(2)
+
+
 def test_a_gm_runs_a_scene_from_a_phone(visit, table, load_dice):
     table.npc("Deckhand: Blades d8+d10, Might 2, Health 5/5")
     gm = visit(table.gm, table.gm.url("table"), phone=True, has_touch=True, is_mobile=True)
