@@ -36,7 +36,7 @@ def prepare(gm, table):
     button(gm, "Add").click()
     gm.get_by_label("More for Deckhand").click()
     button(gm, "Duplicate").click()
-    expect(link(gm, "Deckhand 2")).to_be_visible()
+    expect(gm.get_by_role("link", name="Deckhand 2")).to_be_visible()
 
 
 def make_a_ship(sam):

@@ -85,10 +85,8 @@ def test_text_survives_back_and_leaving(gm, proxy, table):
 
     follow(gm, table.gm.url("notes"))
     follow(gm, notes)
-    follow(gm, table.gm.url("new_note"))
     gm.type("#note-editor textarea", "The duke is lying")
     follow(gm, table.gm.url("party"))
     follow(gm, table.gm.url("notes"))
     follow(gm, notes)
-    follow(gm, table.gm.url("new_note"))
     assert gm.value("#note-editor textarea") == "The duke is lying"
