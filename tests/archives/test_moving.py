@@ -25,6 +25,7 @@ from tests.cast import Member
 from tests.process import ROOT
 from tests.verify.playing import fingerprint_of, parse, unparse
 from twofold.archives import entries
+from twofold.archives.layout import CAMPAIGN, RECORDS, About
 from twofold.archives.writing import archive
 from world import services as notes
 
@@ -223,9 +224,11 @@ def test_a_large_sheet_comes_in_by_short_transactions(table):
 
 def test_the_manual_names_every_member_and_its_example_imports(table, seqs):
     manual, files = (ROOT / "docs/moving.md").read_text(encoding="utf-8"), unpack(exported(table.gm))
-    for name in (name for name in files if name != "log.jsonl" and not name.startswith("portraits/")):
+    shapes = {CAMPAIGN: About} | {record.file: record for record in RECORDS}
+    assert {name for name in files if not name.endswith(".webp")} == {*shapes, "log.jsonl"}
+    for name, shape in shapes.items():
         row = re.search(rf"^\| `{name}` .*", manual, re.MULTILINE)[0]
-        assert all(f"`{member}`" in row for member in parse(files[name])[0])
+        assert [member for member in shape.model_fields if f"`{member}`" not in row] == []
     files["sheets.jsonl"] += re.search(r"```json\n(.*\n)```", manual)[1].encode()
     heron = imported(table.gm, pack(files)).seat.campaign.characters.get(name="The Heron")
     assert (heron.hidden, heron.rows.get().value) == (True, "6 C")
