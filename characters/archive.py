@@ -13,7 +13,7 @@ from campaigns.records import Arrival, Record, Shape, within
 from characters.effects import Effect, clean_effect
 from characters.kinds import LoggedEffect
 from characters.models import CONDITION, Character, Condition, Portrait, Row, Template
-from characters.services.characters import MAX_CHARACTERS, new_row
+from characters.services.characters import MAX_CHARACTERS, MAX_EXTRAS, new_row
 from characters.services.template import lines_in
 from characters.sheets import LIMITS, Line, check_lines, clean_field, clean_line
 from common import db, pictures, text
@@ -72,7 +72,7 @@ class RowShape(AffectingShape):
 class SheetRecord(Record):
     model = Character
     file = "sheets.jsonl"
-    most = MAX_CHARACTERS
+    most = MAX_CHARACTERS + MAX_EXTRAS
     changed_by = {"sheet", "tracker", "roster", "campaign"}
     key: Key
     name: str

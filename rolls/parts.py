@@ -2,6 +2,7 @@
 
 import re
 
+from django.db.models import Q
 from django.template.loader import render_to_string
 
 from campaigns.access import names
@@ -17,10 +18,11 @@ from rolls.feed.markup import items
 from rolls.feed.threads import Thread, shares, threads_of
 from rolls.history.filters import Filters
 from rolls.history.views import arrivals_context, recap_context
-from rolls.kinds import Called
 from rolls.models import Ask
 from rolls.pending import pending_calls
 from rolls.views import entry as entry_views
+
+MOST_REDRAWN = 10
 
 
 def seq_in(key: str) -> int:
@@ -69,12 +71,16 @@ def whole_call(reader: Reader, call: str) -> str:
     return _call_items(reader.seat, _threads_at(reader.seat.campaign_id, call))
 
 
-@part("last_call", "roster")
-def last_call(reader: Reader) -> str:
+@part("stalled_calls", "roster")
+def stalled_calls(reader: Reader) -> str:
     """A call stops waiting for a character that is hidden or retired, and no entry of its own says so."""
     seat = reader.seat
-    last = Entry.objects.visible_to(seat).filter(kind=Called.kind).order_by("-seq")[:1]
-    return _call_items(seat, threads_of(seat.campaign_id, list(last)))
+    # Whether a hidden character has answered is a secret, so it must not bear on which calls are drawn.
+    hidden_since = Q(audience=TABLE, character__hidden=True)
+    unanswered = Q(answer=None) & (Q(call__open=True) | Q(character__retired=True))
+    asks = Ask.objects.filter(hidden_since | unanswered, call__campaign_id=seat.campaign_id)
+    told = Entry.objects.visible_to(seat).filter(seq__in=asks.values("seq")).order_by("-seq")[:MOST_REDRAWN]
+    return _call_items(seat, threads_of(seat.campaign_id, list(told)))
 
 
 @part("entry_page", "entry", "calls", "seats")

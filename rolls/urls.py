@@ -14,7 +14,6 @@ urlpatterns = [
     path("calls/contest", calls.contest, name="start_contest"),
     path("ask", calls.create, {"stay": True}, name="ask"),
     path("ask/contest", calls.contest, {"stay": True}, name="ask_contest"),
-    path("ask/again", calls.again, name="ask_again"),
     path("calls/<key:call>/answer/<key:character>", calls.answer, name="answer_call"),
     path("calls/<key:call>/answer", calls.answer_all, name="answer_all"),
     path("calls/<key:call>/cancel", calls.cancel, name="cancel_call"),

@@ -150,7 +150,7 @@ class CastChanged(Facts):
     def changes(self) -> Iterable[str]:
         yield from ("cast", "turn")
         if self.change in ("add", "remove", "restore"):
-            yield from ("calls", *(f"sheet:{each.character}" for each in self.characters))
+            yield from ("roster", "calls", *(f"sheet:{each.character}" for each in self.characters))
 
 
 class TurnPassed(Facts):

@@ -8,7 +8,6 @@ from django.http import Http404
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat
-from characters.models import TRACKER, Row
 from scenes.models import Member, Scene
 
 
@@ -65,7 +64,24 @@ class Stage:
 
     @property
     def next(self) -> list[Member]:
-        return self.acting(self.step(1).group)
+        return self.acting(self.coming.group)
+
+    @property
+    def coming(self) -> Turn:
+        """The next turn. During a hidden one, GMs pass over those that the players have since ended."""
+        turn, table = self.step(1), self.at_table
+        if self.turn == table.turn:
+            return turn
+        places = {member.group: place for place, member in enumerate(self.members)}
+        reached = (table.round, places.get(table.turn.group, -1))
+        for _ in places:
+            if not (table.has_standing(turn.group) and (turn.round, places[turn.group]) < reached):
+                break
+            turn = self.step(1, turn)
+        return turn
+
+    def has_standing(self, group: str) -> bool:
+        return any(not member.down for member in self.acting(group))
 
     def acting(self, group: str) -> list[Member]:
         """Those of a group who are standing, or all of it if none are."""
@@ -131,9 +147,3 @@ def scene_for(seat: Seat, key: str) -> Scene:
 
 def stage_for(seat: Seat, key: str) -> Stage:
     return _stage(seat.campaign, scene_for(seat, key), seat.is_gm)
-
-
-def is_beaten(member: Member, rows: Iterable[Row]) -> bool:
-    """An NPC who is marked down, or whose first tracker with a maximum has run out."""
-    bar = next((row for row in rows if row.kind == TRACKER and row.maximum), None)
-    return member.character.seat_id is None and (member.down or (bar is not None and int(bar.value) <= 0))

@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from scenes.services import cast, scenes, turns
+from scenes.services import cast, repeating, scenes, turns
 from scenes.views import actions, live, menus, party, preparing, table
 
 member = [
@@ -36,6 +36,7 @@ urlpatterns = [
     path("", table.page, name="table"),
     path("characters/<key:character>/", table.page, name="sheet"),
     path("feed/<seq:before>", table.earlier, name="earlier"),
+    path("ask/again", actions.plainly(repeating.ask_again), name="ask_again"),
     path("say", table.say, name="say"),
     path("seen", table.seen, name="seen"),
     path("waiting", table.waiting, name="waiting"),

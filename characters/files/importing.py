@@ -15,7 +15,7 @@ from characters.files.preview import MAX_PROBLEMS, Preview
 from characters.files.reading import understand
 from characters.kinds import CharacterMade, CharactersImported, Named
 from characters.models import Character, Portrait, Row
-from characters.services.characters import MAX_CHARACTERS, add_characters, new_characters, new_row
+from characters.services.characters import add_characters, check_room, new_characters, new_row
 from characters.sheets import Sheet
 from common import db
 from common.errors import Conflict, Refused
@@ -88,10 +88,11 @@ def _import_in_steps(
         holder = Campaign.objects.create(deleting=True, at=now())
 
     def move_in(pen: Pen) -> None:
+        check_room(pen, len(characters))
         unchanged = _terms(pen.seat) == terms
         holder.characters.filter(pk__in=[character.pk for character in own]).update(seat=pen.seat)
         moved = holder.characters.update(campaign=pen.campaign)
-        if not unchanged or moved != len(characters) or pen.campaign.characters.count() > MAX_CHARACTERS:
+        if not unchanged or moved != len(characters):
             raise Conflict("The campaign changed during the import, so nothing was saved. Try again.")
         for audience in dict.fromkeys(character.audience for character in characters):
             named = [Named(**each.named) for each in characters if each.audience == audience]

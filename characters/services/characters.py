@@ -21,6 +21,8 @@ from common.secret_blocks import refuse_secrets
 from common.text import Edit
 
 MAX_CHARACTERS = 5000
+# Counted apart, so that old fights never crowd out the roster.
+MAX_EXTRAS = 10_000
 MAX_PASTED = 200
 
 
@@ -43,7 +45,7 @@ def add_characters(
 
     The table hears of a face-only `extra` from its scene, and not from here.
     """
-    made = new_characters(pen, sheets=sheets, npc=npc)
+    made = new_characters(pen, sheets=sheets, npc=npc, extra=extra)
     for character, sheet in zip(made, sheets, strict=True):
         character.extra = extra
         _save_new(pen, character, sheet)
@@ -52,10 +54,12 @@ def add_characters(
     return made
 
 
-def new_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> list[Character]:
+def new_characters(
+    pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False, extra: bool = False
+) -> list[Character]:
     """Makes every check of `add_characters`, and saves nothing."""
     pen.require(Role.GM if npc else Role.PLAYER)
-    _check_room(pen, len(sheets))
+    check_room(pen, len(sheets), extra=extra)
     advances.check_newcomers(pen, sheets)
     made = [_new(pen, replace(sheet, hidden=True, face_only=False) if npc else sheet) for sheet in sheets]
     if made and not pen.seat.is_gm and not pen.seat.characters.exists():
@@ -63,9 +67,10 @@ def new_characters(pen: Pen, *, sheets: Sequence[Sheet], npc: bool = False) -> l
     return made
 
 
-def _check_room(pen: Pen, count: int) -> None:
-    if pen.campaign.characters.count() + count > MAX_CHARACTERS:
-        raise Refused(f"A campaign holds at most {MAX_CHARACTERS:,} characters.")
+def check_room(pen: Pen, count: int, *, extra: bool = False) -> None:
+    most, what = (MAX_EXTRAS, "extras. Add NPCs from the roster") if extra else (MAX_CHARACTERS, "characters")
+    if pen.campaign.characters.filter(extra=extra).count() + count > most:
+        raise Refused(f"A campaign holds at most {most:,} {what}.")
 
 
 def _new(pen: Pen, sheet: Sheet) -> Character:
@@ -140,12 +145,12 @@ def duplicate_character(pen: Pen, *, key: str) -> Character:
     # A player's copy must not count its way around a hidden NPC's name.
     rivals = pen.campaign.characters.filter(name__startswith=stem)
     taken = set((rivals if original.hidden else rivals.filter(hidden=False)).values_list("name", flat=True))
-    name = next(name for n in range(2, MAX_CHARACTERS + 3) if (name := f"{stem} {n}".strip()) not in taken)
+    name = next(name for n in range(2, len(taken) + 3) if (name := f"{stem} {n}".strip()) not in taken)
     sheet = sheet_of(original, with_portrait=True)
     # Its ratings are no better than its original's, so a player may have it where advances are charged.
     for line in sheet.lines:
         advances.check_effect(pen, None, None, line)
-    _check_room(pen, 1)
+    check_room(pen, 1)
     copy = _new(pen, replace(sheet, name=name, advances=0, hidden=sheet.npc))
     _save_new(pen, copy, sheet)
     return copy
@@ -179,7 +184,12 @@ def set_hidden(pen: Pen, *, key: str, hidden: bool) -> None:
 def set_shown(pen: Pen, *, key: str, shown: str = FACE) -> None:
     pen.require(Role.GM)
     character = own_character(pen.seat, key, even_retired=True)
-    if text.one_of(shown, SHOWN, field="shown") == character.shown:
+    shown = text.one_of(shown, SHOWN, field="shown")
+    # An extra may be waiting to be shown as its scene starts. The GM's last word stands.
+    was_waiting = character.extra and character.appearances.exclude(entrance="").update(entrance="")
+    if shown == character.shown:
+        if was_waiting:
+            pen.append(kinds.CharacterHidden(**character.named), audience=GMS)
         return
     if character.seat_id is not None:
         raise Refused("Only an NPC can be hidden.", field="shown")
@@ -202,6 +212,8 @@ def hand_over(pen: Pen, *, key: str, seat: str) -> None:
     owner = get_object_or_404(players, key=text.clean(seat, field="seat")).pk if seat else None
     if owner != character.seat_id:
         was_hidden = character.hidden
+        if character.extra:
+            check_room(pen, 1)
         db.update(character, seat_id=owner, hidden=False, face_only=False, extra=False)
         pen.append(kinds.CharacterHanded(**character.named, seat=seat or None))
         if was_hidden:

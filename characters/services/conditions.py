@@ -80,9 +80,7 @@ def forget(pen: Pen, *, name: str) -> None:
 def remember_again(pen: Pen, *, seq: int) -> None:
     """Undoes the entry that forgot a condition."""
     pen.require(Role.GM)
-    entry = pen.campaign.entries.filter(seq=seq, kind=ConditionForgotten.kind).first()
-    if entry is None:
-        raise Conflict("No condition was forgotten there.")
+    entry = get_object_or_404(pen.campaign.entries, seq=seq, kind=ConditionForgotten.kind)
     was = entry.facts_as(ConditionForgotten).condition
     if pen.campaign.conditions.filter(name_key=text.name_key(was.name)).exists():
         raise Conflict(f"{was.name} is on the list again already.")

@@ -105,11 +105,6 @@ def contest(request: HttpRequest, campaign: str, stay: bool = False) -> HttpResp
 
 
 @require_POST
-def again(request: HttpRequest, campaign: str) -> HttpResponse:
-    return _make(request, campaign, asking.ask_again, stay=True)
-
-
-@require_POST
 def answer(request: HttpRequest, campaign: str, call: str, character: str) -> HttpResponse:
     faces = request.POST.get("faces", "")
     return roll_and_show(

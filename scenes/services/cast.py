@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Role
+from characters.kinds import RowEdited
 from characters.models import TRACKER, Character, Row
 from common import db
 from common.errors import Conflict, Refused
@@ -15,7 +16,7 @@ from scenes.kinds import CastChange, CastChanged
 from scenes.models import Member
 from scenes.services import extras, turns
 from scenes.services.extras import Extras
-from scenes.stage import Stage, is_beaten, stage_for
+from scenes.stage import Stage, stage_for
 
 MAX_CAST = 50
 
@@ -120,13 +121,29 @@ def remove_member(pen: Pen, *, scene: str, character: str) -> None:
     pen.answer = member.character.name
 
 
+def _run_out(pen: Pen, npcs: Sequence[Character]) -> set[int]:
+    """The ids of those whose first bar that counts down is empty. One that began at 0 counts up."""
+    bars = Row.objects.filter(character__in=npcs, kind=TRACKER).exclude(maximum="")
+    emptied = bars.filter(Q(value="0") | Q(value__startswith="-")).values("character__key")
+    edits = pen.campaign.entries.filter(character__in=emptied, kind=RowEdited.kind)
+    first_edits: dict[str, list[int]] = {}
+    for entry in edits.filter(facts_text__contains='"row_kind":"tracker"').order_by("seq"):
+        edit = entry.facts_as(RowEdited)
+        if edit.field == "value" and edit.before and edit.after:
+            first_edits.setdefault(edit.row, [int(each.split("/")[0]) for each in (edit.before, edit.after)])
+    left: dict[int, int] = {}
+    for character, key, value, maximum in bars.values_list("character_id", "key", "value", "maximum"):
+        began, then = first_edits.get(key, [int(value), 0])
+        if began > 0 or then == int(maximum):  # One that was filled in one go was only being written down.
+            left.setdefault(character, int(value))
+    return {character for character, value in left.items() if value <= 0}
+
+
 def clear_beaten(pen: Pen, *, scene: str) -> None:
     stage = for_gm(pen, scene)
-    npcs = [member.character for member in stage.cast if member.character.seat_id is None]
-    bars = Row.objects.filter(character__in=npcs, kind=TRACKER).exclude(maximum="")
-    first = dict(bars.order_by("-position").values_list("character_id", "pk"))
-    rows = {row.character_id: [row] for row in Row.objects.filter(pk__in=first.values())}
-    beaten = [member for member in stage.cast if is_beaten(member, rows.get(member.character_id, ()))]
+    npcs = [member for member in stage.cast if member.character.seat_id is None]
+    run_out = _run_out(pen, [member.character for member in npcs])
+    beaten = [member for member in npcs if member.down or member.character_id in run_out]
     if not beaten:
         raise Conflict("No NPC is down or has run out.")
     _remove(pen, stage, beaten)

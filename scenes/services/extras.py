@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 
 from campaigns.log.pen import Pen
-from campaigns.models import Campaign, Seat, new_key
+from campaigns.models import Seat, new_key
 from characters import shorthand
 from characters.models import ATTRIBUTE, FACE, HIDDEN, SHEET, SHOWN, TRACKER, Character
 from characters.services.characters import add_characters
@@ -21,9 +21,6 @@ from scenes.stage import Stage
 
 MAX_COPIES = 30
 MAX_ROWS_AT_ONCE = 300
-# How many of those who have left a campaign's scenes are kept, so that their scenes can be resumed.
-KEPT = 500
-_FORGOTTEN_AT_ONCE = 60
 
 # A letter x counts only beside its number and apart from the name, so that Max 2 and Agent X 9 are names.
 _COUNT = re.compile(r" ?[×✕*] ?(\d{1,9})$| x(\d{1,9})$|^(\d{1,9})(?: ?[×✕*]| ?x )", re.IGNORECASE)
@@ -150,11 +147,3 @@ def bring_on(members: Sequence[Member]) -> None:
         ids = [character.pk for character in waiting]
         Character.objects.filter(pk__in=ids).update(hidden=False, face_only=shown == FACE)
     Member.objects.filter(pk__in=[member.pk for member in members]).update(entrance="")
-
-
-def forget_old(campaign: Campaign) -> None:
-    """The hidden are counted apart, so that they never cost the table a face that it knew."""
-    for hidden in (False, True):
-        gone = campaign.characters.filter(extra=True, retired=True, hidden=hidden)
-        old = gone.order_by("-pk").values_list("pk", flat=True)[KEPT:]
-        Character.objects.filter(pk__in=list(old)[-_FORGOTTEN_AT_ONCE:]).only("pk").delete()

@@ -130,7 +130,6 @@ def _end(pen: Pen, stage: Stage) -> None:
         last=pen.append(kinds.SceneEnded(scene=stage.scene.key)).seq
     )
     db.update(pen.campaign, scene="", difficulty=USUAL_DIFFICULTY, target="")
-    extras.forget_old(pen.campaign)
 
 
 def remove_scene(pen: Pen, *, scene: str) -> None:

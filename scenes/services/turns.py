@@ -35,8 +35,7 @@ def live_for(pen: Pen, scene: str, role: Role = Role.GM) -> Stage:
 
 def _if_hidden(stage: Stage, turn: Turn) -> Turn:
     """This turn if the table would pass over it, or else nobody's."""
-    in_sight = any(not member.down for member in stage.at_table.acting(turn.group))
-    return NOBODY if in_sight or not turn.group else turn
+    return NOBODY if stage.at_table.has_standing(turn.group) or not turn.group else turn
 
 
 def _pass(pen: Pen, stage: Stage, turn: Turn, hidden: Turn = NOBODY) -> None:
@@ -59,7 +58,7 @@ def _onward(table: Stage, start: Turn | None = None) -> Turn:
 
 def _advance(pen: Pen, stage: Stage) -> None:
     table, gms = stage.at_table, stage.behind_screen
-    hidden = _if_hidden(stage, gms.step(1))
+    hidden = _if_hidden(stage, gms.coming)
     if not stage.scene.hidden_turn:
         _pass(pen, stage, _onward(table), hidden)
     elif not stage.for_gm:
@@ -117,7 +116,7 @@ def settle(pen: Pen, stage: Stage) -> None:
     table = stage.at_table
     turn_left, gms_turn_left = table.turn.group and not table.up, stage.turn.group and not stage.up
     if turn_left or gms_turn_left:
-        hidden = _if_hidden(stage, stage.step(1) if gms_turn_left else stage.turn)
+        hidden = _if_hidden(stage, stage.coming if gms_turn_left else stage.turn)
         _pass(pen, stage, table.step(1) if turn_left else table.turn, hidden)
 
 

@@ -102,8 +102,9 @@ def test_the_stream_draws_each_reader_their_own_share(table):
 
 def test_a_call_stops_waiting_for_someone_who_leaves(table):
     ask(table, table.odo)
+    ask(table, table.wren, now="yes")
     table.gm.post("edit_character", table.odo, field="retired", value="on")
-    page = Page("last_call?", "")
+    page = Page("stalled_calls?", "")
     drawn = Drawings().markup(table.player.seat, page, page.due(changes_in([table.last])))
     assert "No roll to show" in drawn
 

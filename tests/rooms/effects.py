@@ -14,7 +14,7 @@ ROUTES = {
     "set_effect": Route("owner", {"steps": 1}, 422),
     "give_item": Route("owner", {}, 422),
     "forget_condition": Route("gm", {"name": "Soaked"}),
-    "remember_condition": Route("gm", {}, 409),
+    "remember_condition": Route("gm", {}, 404),
 }
 
 

@@ -5,9 +5,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from campaigns.models import Entry
-from characters.services import conditions
-from characters.services.characters import hand_over
-from scenes.services import extras
+from characters.services import characters, conditions, rows
+from characters.services.characters import hand_over, set_shown
 from scenes.stage import live_stage
 from tests.api.conftest import Caller
 from tests.archives.zips import exported, imported, pack, unpack
@@ -16,6 +15,12 @@ from tests.scenes.playing import Play
 
 def undo(member, reply):
     return member.client.post(json.loads(reply["HX-Trigger"])["twofold:undo"]["url"], {"nonce": "u" * 16})
+
+
+def change(play, name, tracker, *changes):
+    who = play.character(name)
+    for each in changes:
+        play.gm.do(rows.change_tracker, character=who.key, key=who.rows.get(name=tracker).key, change=each)
 
 
 @pytest.mark.parametrize("count", ["Wrecker ×3", "Wrecker x3", "Wrecker X3", "Wrecker*3", "3x Wrecker"])
@@ -109,7 +114,7 @@ def test_a_scene_gives_way_and_is_resumed_where_it_was(table):
 
 def test_the_beaten_are_cleared_at_once_and_put_back(table):
     play = Play(table, "Rat x3: Health 2/2", "?Bat: Health 1/1")
-    play.character("Rat 1").rows.update(value="0")
+    change(play, "Rat 1", "Health", "-2")
     for name in ("Wren", "Rat 3", "Bat"):
         play("mark_down", name, down="1")
     everyone, reply = play.names(), play("clear_beaten")
@@ -130,14 +135,59 @@ def test_a_prepared_scene_is_removed_with_undo_and_a_played_one_stays(table):
     play("remove_scene", status=409)
 
 
-def test_old_extras_are_forgotten_but_not_one_that_was_handed_on(table, monkeypatch):
-    monkeypatch.setattr(extras, "KEPT", 2)
-    play = Play(table, "Rat x5: Health 1/1")
+def test_a_tracker_that_counts_up_does_not_beat_its_owner(table):
+    play = Play(table, "Thug x4: Stress 0/6, Health 5/5, Ammo 2/2", "Ogre x2: Wounds 0/3")
+    play("clear_beaten", status=409)
+    change(play, "Thug 1", "Stress", "+2", "-2")
+    change(play, "Thug 2", "Stress", "+2")
+    change(play, "Thug 2", "Health", "-7")
+    change(play, "Thug 3", "Ammo", "-2")
+    change(play, "Ogre 2", "Wounds", "4/4", "-4")
+    play("clear_beaten")
+    assert play.names()[2:] == ["Thug 1", "Thug 3", "Thug 4", "Ogre 1"]
+
+
+def test_extras_are_kept_and_have_a_limit_apart_from_the_roster(table, monkeypatch):
+    monkeypatch.setattr(characters, "MAX_EXTRAS", 3)
+    monkeypatch.setattr(characters, "MAX_CHARACTERS", 4)
+    play = Play(table, "Rat x3: Health 1/1")
+    assert "at most 3 extras" in play.add("Bat", status=422).text
+    table.npc()
     table.gm.do(hand_over, key=play.character("Rat 1").key, seat=table.player.seat.key)
-    play("give_turn", "Rat 2")
     play("end_scene")
+    assert [play.character(name).retired for name in ("Rat 1", "Rat 2")] == [False, True]
     play("start_scene")
-    assert (play.names(), play.up()) == (["Wren", "Odo", "Rat 1", "Rat 4", "Rat 5"], "2 Wren")
+    assert play.names() == ["Wren", "Odo", "Rat 1", "Rat 2", "Rat 3"]
+
+
+@pytest.mark.parametrize("choices", [["hidden"], ["face", "hidden"]])
+def test_an_extra_that_is_hidden_before_its_scene_starts_stays_hidden(table, choices):
+    play = Play(table, "Rat x2: Bite 2d6", start=False)
+    for shown in choices:
+        table.gm.do(set_shown, key=play.character("Rat 2").key, shown=shown)
+    assert table.last.audience == ("table" if "face" in choices else "gm")
+    play("start_scene")
+    assert play.names(gm=False) == ["Wren", "Odo", "Rat 1"]
+
+
+def test_a_repeated_call_follows_terms_that_were_set_since(table):
+    play = Play(table)
+
+    def repeated():
+        assert table.gm.post("ask_again").status_code == 204
+        return table.last.facts.chosen
+
+    asked = {"character": table.wren.key, "audience": "table", "now": "yes"}
+    table.gm.post("ask", rating="Stealth", difficulty=4, **asked)
+    play("edit_scene", field="target", value="6")
+    assert repeated().difficulty == 4
+    play("edit_scene", field="difficulty", value="3")
+    assert repeated().difficulty == 3
+    table.gm.post("ask", rating="Might", **asked)
+    play("edit_scene", field="target", value="5")
+    assert repeated().target == "5 B"
+    Play(table)
+    assert repeated().target == ""
 
 
 def test_striking_reaches_the_title_and_secrets_stay_out_of_open_entries(table):

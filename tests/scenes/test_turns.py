@@ -89,6 +89,18 @@ def test_a_quick_player_does_not_cost_a_hidden_npc_its_turn(table):
     assert (play.up(), play.up(gm=False), play.turns(1)) == ("1 Lookout", "2 Odo", ["2 Odo"])
 
 
+def test_quick_players_do_not_cost_a_later_hidden_npc_its_turn(table):
+    play = Play(table, "?Spy x2: Bows 2d8")
+    play("move_member", "Spy 1", before=table.wren.key)
+    play("move_member", "Spy 2", before=table.odo.key)
+    assert play.turns(1) == ["1 Spy 1"]
+    play("next_turn", by_seat=table.player)
+    play("next_turn", by_seat=table.other)
+    assert [each.character.name for each in play.stage().next] == ["Spy 2"]
+    assert play.turns(3) == ["1 Spy 2", "2 Spy 1", "2 Wren"]
+    assert play.up(gm=False) == "2 Wren"
+
+
 def test_hidden_npcs_alone_have_rounds_that_the_table_does_not(table):
     play = Play(table, "?Rat x2: Bite 2d6")
     for name in ("Wren", "Odo"):
