@@ -5,11 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from campaigns.log.format import GMS
 from campaigns.log.kinds import Copy, Count, Facts, Key, Name, Names
 from campaigns.models import Campaign
 from characters.kinds import Named
-from common.secret_blocks import without_secrets
 from common.text import LINE, NAME, listed
 from rules.twodx import EASIEST, HARDEST
 
@@ -55,9 +53,7 @@ class AboutScene(Facts):
     def copies(self, campaign: Campaign) -> Iterable[Copy]:
         for scene in campaign.scenes.filter(key=self.scene):
             yield Copy("title", scene, "title", scene.audience, blank=UNTITLED)
-            # The table must not hear that a secret was erased, so then its pages catch up later.
-            audience = scene.audience if without_secrets(scene.words) == scene.words else GMS
-            yield Copy("text", scene, "words", audience, prose=True)
+            yield Copy("text", scene, "words", scene.audience, prose=True)
 
 
 class ScenePrepared(AboutScene):

@@ -7,12 +7,13 @@ from django.dispatch import Signal
 
 from campaigns.kinds import Amendment, Erased, Revealed, Struck
 from campaigns.log.append import append
-from campaigns.log.format import TABLE
+from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import KINDS, Copy
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Seat
 from common import db
 from common.errors import Conflict, Forbidden
+from common.secret_blocks import without_secrets
 
 # Sent with `pen`, `entry` and its `words`, for copies that `Facts.copies` cannot describe.
 words_struck = Signal()
@@ -45,7 +46,8 @@ def erase_words(pen: Pen, *, entry: Entry) -> None:
         standing = getattr(copy.row, copy.field)
         if copy.word in words and (left := _without(words[copy.word], standing, copy)) != standing:
             db.update(copy.row, **{copy.field: left})
-            readers.add(copy.audience)
+            # The table must not hear that a secret was erased.
+            readers.add(GMS if without_secrets(left) == without_secrets(standing) else copy.audience)
     for audience in sorted(readers):
         pen.append(Erased(parts=list(facts.changes())), audience=audience)
     words_struck.send(Entry, pen=pen, entry=entry, words=words)

@@ -104,7 +104,8 @@ def read_item(typed: str, heading: str, kind: str = ITEM) -> Line:
     name, quantity, effect, state = _unescaped(found[1]).strip(), "1", None, ""
     if len(name) < _LONGEST and (does := _EFFECT.fullmatch(name)):
         name, steps, pips, on, state = does.groups("")
-        named, active = on.split(" | ") if on else [], {"on": True, "off": False}.get(state)
+        named = [each.replace("\\|", "|") for each in on.split(" | ")] if on else []
+        active = {"on": True, "off": False}.get(state)
         effect = clean_effect(steps.lstrip("+"), pips.lstrip("+"), named, active)
     if counted := _QUANTITY.fullmatch(name):
         name, quantity = counted.groups()
@@ -116,7 +117,7 @@ def _write_effect(line: Line) -> str:
     sizes = [
         f"{by:+} {unit}{'' if abs(by) == 1 else 's'}" for by, unit in ((steps, "step"), (pips, "pip")) if by
     ]
-    does = " ".join([*sizes, "on", " | ".join(on)] if on else sizes)
+    does = " ".join([*sizes, "on", " | ".join(name.replace("|", "\\|") for name in on)] if on else sizes)
     state = "; scene" if line.ends_with_scene else {None: "", True: "; on", False: "; off"}[active]
     return f" [{does}{state}]" if does or state else ""
 

@@ -81,7 +81,7 @@ class SheetRoll(Roll):
                 )
         if "target" in chosen and "against" in chosen:
             raise Refused("Send “target” or “against”, not both.")
-        mode = next((name for name in ("target", "against") if name in chosen), "")
+        mode = next((name for name in ("target", "against") if name in chosen), "none")
         terms = Terms.at(campaign, chosen | {"mode": mode, "against": str(chosen.get(mode, ""))})
         with text.about(mode or "target"):
             terms.opposition()

@@ -50,12 +50,12 @@ class ClockAdded(AboutClock):
 
 class ClockMoved(AboutClock):
     kind = "clock.move"
-    # The answer that moved it, or whose correction did.
-    roll: Annotated[Seq, earlier("roll")] | None = None
+    # The roll that moved it, or whose correction did. Not `roll`, which in the log is notation.
+    answer: Annotated[Seq, earlier("roll")] | None = None
 
     def sentence(self, names: Names) -> str:
         moved = "filled a clock," if self.filled == self.segments else "moved a clock to"
-        return f"{moved} {self.reading}" + (f", for #{self.roll}" if self.roll else "")
+        return f"{moved} {self.reading}" + (f", for #{self.answer}" if self.answer else "")
 
     def brief(self, task: str) -> str:
         return f"{task or UNNAMED}: {self.reading}"

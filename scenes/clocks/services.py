@@ -63,7 +63,7 @@ def add_clock(pen: Pen, *, name: str, segments: str, hidden: bool = False, scene
 def settle(pen: Pen, clock: Clock, filled: int, roll: int | None = None) -> None:
     if filled != clock.filled:
         db.update(clock, filled=filled)
-        tell(pen, clock, kinds.ClockMoved, roll=roll)
+        tell(pen, clock, kinds.ClockMoved, answer=roll)
 
 
 def tick_clock(pen: Pen, *, key: str, by: int) -> Clock:

@@ -6,6 +6,7 @@ from rolls.services import calls
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from scenes.clocks import services
+from tests.api.conftest import Caller
 from tests.archives.zips import exported, imported
 
 SUCCESS, CRITICAL, FAILURE = (5, 4), (8, 4), (4, 4)
@@ -198,6 +199,12 @@ def test_a_players_reply_does_not_tell_that_a_hidden_clock_moved(table, load_dic
     reply = table.player.client.post(url, {"nonce": "n" * 16}, headers=headers)
     assert filled(clock) == 1
     assert 'id="clocks"' not in reply.text
+
+
+def test_a_script_reads_which_answer_moved_a_clock(table, answer):
+    roll = answer(start(table), SUCCESS)
+    moved = Caller(table.player).log()[0]
+    assert (moved["kind"], moved["facts"]["answer"]) == ("clock.move", roll)
 
 
 def test_a_call_for_a_clock_that_has_gone_feeds_none(table, answer):

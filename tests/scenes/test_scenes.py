@@ -203,6 +203,14 @@ def test_striking_reaches_the_title_and_secrets_stay_out_of_open_entries(table):
     play("edit_scene", field="words", value="Mine", was="Something older", status=409)
 
 
+@pytest.mark.parametrize(("open_words", "audience"), [("", "gm"), ("Something rude.\n\n", "table")])
+def test_the_table_hears_of_struck_words_only_if_it_could_read_some(table, open_words, audience):
+    play = Play(table)
+    play("edit_scene", field="words", value=f"{open_words}> [!secret]\n> A trap.")
+    table.gm.post("strike", table.campaign.entries.filter(kind="scene.write", audience="gm").get().seq)
+    assert (play.stage().scene.words, table.last.kind, table.last.audience) == ("", "erase", audience)
+
+
 def test_the_live_scene_takes_two_queries_whatever_its_cast(table):
     Play(table, "Rat x20: Bite 2d6").turns(1)
     campaign = table.campaign

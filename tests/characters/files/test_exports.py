@@ -7,7 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from characters.effects import Effect
 from characters.files.document import as_document, from_document
+from characters.files.headers import read_item, write_item
 from characters.files.party import as_csv
 from characters.files.reading import understand
 from characters.models import Character
@@ -50,6 +52,11 @@ def test_any_party_imports_again_the_same(party):
     preview = understand(b"".join(as_csv(party)), "party.csv")
     assert preview.problems == []
     assert list(map(as_document, preview.sheets)) == documents
+
+
+def test_an_effect_keeps_names_that_hold_the_bar_between_names():
+    line = clean_line("item", "Sabre", effect=Effect(1, 0, ("Cut | Thrust", "Parry \\| Block", "Bows")))
+    assert read_item(write_item(line), "") == line
 
 
 def test_a_spreadsheet_finds_no_formula_or_date(table):
