@@ -5,11 +5,13 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import BytesIO
+from math import sqrt
 from typing import NamedTuple
 
 from pi_heif import register_heif_opener
 from PIL import Image, ImageOps
 from PIL.JpegImagePlugin import JpegImageFile
+from PIL.PngImagePlugin import PngImageFile
 
 from common.errors import Refused
 from common.marks import Pool
@@ -31,7 +33,11 @@ MAX_MEMORY = 210_000_000
 _BYTES_A_PIXEL = {"PNG": 13, "GIF": 13, "WEBP": 21, "AVIF": 25, "HEIF": 25}
 # A phone's HEIC photograph has 8 bits a sample and no transparency, and takes far less.
 _PHOTO, _BYTES_A_HEIC_PIXEL = ("RGB", 8, 420), 8.4
+# So does a PNG with one frame, unless it is so wide that a strip is much of it.
+_BYTES_A_STILL_PNG_PIXEL, _WIDEST_STILL_PNG, _STRIP = 5.6, 16_384, 16
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
+# Starts an animation's frame count. A still picture rarely holds it, and then only has a lower limit.
+_ANIMATED_PNG = b"acTL"
 
 # One at a time, and always on one thread, since the allocator keeps freed memory for each thread.
 _decoder = ThreadPoolExecutor(1, "pictures")
@@ -76,11 +82,13 @@ def check_header(data: bytes) -> None:
 @contextmanager
 def _checking(data: bytes) -> Iterator[None]:
     if len(data) > MAX_BYTES:
-        raise Refused(f"A picture can be up to {MAX_BYTES // 1_000_000} MB.")
+        raise Refused(f"A picture can be up to {MAX_BYTES // 1_000_000} MB. Save it as a JPEG, or resize it.")
     try:
         yield
     except Image.DecompressionBombError:
-        raise Refused("That picture has too many megapixels. Make it smaller.") from None
+        raise Refused(
+            f"That picture has too many megapixels. Resize it to {FULL_SIDE:,} pixels a side."
+        ) from None
     except (OSError, ValueError, SyntaxError, RuntimeError, EOFError, struct.error):
         raise Refused("That file is not a JPEG, PNG, WebP, AVIF, HEIC or GIF picture.") from None
 
@@ -101,13 +109,14 @@ def stored_size(data: bytes, side: int = WHOLE_SIDE) -> tuple[int, int] | None:
 
 def _opened(data: bytes) -> Image.Image:
     if data.startswith(_PNG_SIGNATURE):  # Merely opening an animated PNG allocates its canvas.
-        _check_cost(struct.unpack_from(">II", data, 16), _BYTES_A_PIXEL["PNG"])
+        size = struct.unpack_from(">II", data, 16)
+        _check_cost(size, _BYTES_A_PIXEL["PNG"] if _ANIMATED_PNG in data else _BYTES_A_STILL_PNG_PIXEL)
     image = Image.open(BytesIO(data), formats=["JPEG", *_BYTES_A_PIXEL])
     _check_cost(image.size, _bytes_a_pixel(image))
     return image
 
 
-def _decoded(data: bytes, side: int) -> Image.Image:
+def _upright(data: bytes, side: int) -> Image.Image:
     with _opened(data) as image:
         # A JPEG can be decoded at a half, a quarter or an eighth. Past 2,048, memory matters more than size.
         scale = max(max(image.size) // min(side, 2048), 1)
@@ -115,15 +124,26 @@ def _decoded(data: bytes, side: int) -> Image.Image:
             scale = max(scale, 4)
         image.draft("RGB", (max(image.width // scale, 1), max(image.height // scale, 1)))
         image.load()
-        mode = "RGBA" if image.has_transparency_data else "RGB"
-        return image if image.mode == mode else image.convert(mode)
+        small = _shrunk(image, side)
+        image.close()
+    ImageOps.exif_transpose(small, in_place=True)
+    return small
 
 
-def _upright(data: bytes, side: int) -> Image.Image:
-    image = _decoded(data, side)
-    image.thumbnail((side, side))
-    ImageOps.exif_transpose(image, in_place=True)
-    return image
+def _shrunk(image: Image.Image, side: int) -> Image.Image:
+    """A strip at a time, since converting and resizing would each copy the whole picture."""
+    width, height = (max(round(each * min(side / max(image.size), 1)), 1) for each in image.size)
+    small = Image.new("RGBA" if image.has_transparency_data else "RGB", (width, height))
+    small.info = image.info
+    step = image.height / height
+    for top in range(0, height, _STRIP):
+        rows = min(_STRIP, height - top)
+        # With the rows that the filter reads on either side, so that no seam shows.
+        first, last = max(int((top - 3) * step), 0), min(int((top + rows + 3) * step), image.height)
+        strip = image.crop((0, first, image.width, last)).convert(small.mode)
+        box = (0, top * step - first, image.width, min((top + rows) * step, last) - first)
+        small.paste(strip.resize((width, rows), box=box), (0, top))
+    return small
 
 
 def _read_sizes(data: bytes) -> Sizes:
@@ -146,6 +166,8 @@ def _read(data: bytes, crop: int | None) -> Picture:
 def _bytes_a_pixel(image: Image.Image) -> float:
     if image.format == "HEIF" and (image.mode, image.info["bit_depth"], image.info.get("chroma")) == _PHOTO:
         return _BYTES_A_HEIC_PIXEL
+    if isinstance(image, PngImageFile) and not image.custom_mimetype and max(image.size) <= _WIDEST_STILL_PNG:
+        return _BYTES_A_STILL_PNG_PIXEL
     if not isinstance(image, JpegImageFile):
         return _BYTES_A_PIXEL[image.format or ""]
     # A JPEG is decoded at a fraction of its size, but one made of several scans keeps two bytes a sample.
@@ -159,9 +181,10 @@ def _check_cost(size: tuple[int, ...], bytes_a_pixel: float) -> None:
     width, height = size
     most = int(MAX_MEMORY / bytes_a_pixel / 1_000_000)
     if width * height > most * 1_000_000 or max(size) > 65_535:
+        fitting = min(width * sqrt(most * 1_000_000 / max(width * height, 1)), width * FULL_SIDE / max(size))
         raise Refused(
             f"That picture is {width:,} by {height:,} pixels, and one of its kind can be up to "
-            f"{most} megapixels. Make it smaller."
+            f"{most} megapixels. Resize it to {max(int(fitting), 1):,} pixels wide."
         )
 
 

@@ -1,6 +1,6 @@
 // Pasting, dropping or picking pictures in a `data-pictures` element, and zooming in on an `img[data-zoom]`.
 (() => {
-  const UPLOAD_MS = 300000;
+  const UPLOAD_MS = 300000, MOST_MB = 15;
   const on = (name, handler) => document.addEventListener(name, handler);
   const make = (tag, properties) => Object.assign(document.createElement(tag), properties);
   const fire = (target, name) => target.dispatchEvent(new Event(name, { bubbles: true }));
@@ -8,6 +8,9 @@
   let uploading = 0;
 
   async function upload(zone, file) {
+    if (file.size > MOST_MB * 1e6) {
+      throw new Error(`A picture can be up to ${MOST_MB} MB. Save it as a JPEG, or resize it.`);
+    }
     const body = new FormData();
     body.set("picture", file);
     const options = { method: "POST", body, headers: { "X-CSRFToken": twofold.csrf() }, timeout: UPLOAD_MS };

@@ -5,10 +5,11 @@ from pathlib import Path
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.utils import timezone
-from PIL import Image
+from PIL import Image, ImageChops
 
 from campaigns.pictures import services
 from campaigns.pictures.models import Picture
+from common.pictures import _shrunk
 from tests.archives.zips import exported, imported
 from tests.rooms.exploring import drawn, note
 
@@ -97,3 +98,16 @@ def test_an_archive_carries_pictures_byte_for_byte(table):
     there = imported(table.gm, exported(table.gm))
     for query in ({}, {"full": ""}):
         assert there.get("picture", key, **query).content == table.gm.get("picture", key, **query).content
+
+
+def test_a_large_png_map_is_taken_and_a_refusal_says_what_size_would_do(table):
+    Image.new("P", (6000, 4000)).save(file := BytesIO(), "PNG")
+    assert served(table.gm, upload(table.gm, file.getvalue()).json()["id"], full="").size == (3072, 2048)
+    Image.new("1", (9000, 6000)).save(file := BytesIO(), "PNG")
+    assert "Resize it to 3,072 pixels wide" in upload(table.gm, file.getvalue()).json()["detail"]
+
+
+def test_shrinking_by_strips_leaves_no_seams():
+    noise = Image.effect_noise((333, 517), 80).convert("RGB")
+    small = _shrunk(noise, 200)
+    assert ImageChops.difference(small, noise.resize(small.size)).getextrema()[0][1] <= 1
