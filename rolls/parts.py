@@ -44,7 +44,7 @@ def item(reader: Reader, seq: str) -> str:
     if entries and entries[0].struck:
         entries += borrowers(entries[0])
     in_sight = [entry for entry in entries if seat.sees(entry.audience)]
-    return "".join(items(in_sight, names(seat.campaign_id), seat.campaign.key))
+    return "".join(items(in_sight, names(seat.campaign_id), seat))
 
 
 def _threads_at(campaign_id: int, call: str) -> list[Thread]:

@@ -8,13 +8,12 @@ from urllib.parse import urlencode
 from django.urls import reverse
 from markupsafe import Markup
 
-from campaigns.log.format import GMS, TABLE
-from campaigns.models import Campaign, Entry, Seat
+from campaigns.models import Entry, Seat
 from campaigns.pictures.places import ADDRESS
 from common.markdown import Slot, pieces, plain
 from common.secret_blocks import LABEL, labelled, without_secrets
 from world.index import ENTRY, SAID_LINK
-from world.links import Thing, anyone_in, kind_of, name_in, named, renames_in
+from world.links import Thing, kind_of, name_in, named, renames_in
 from world.models import Note
 
 _LINK = Markup('<a class="link" href="{}">{}</a>')
@@ -25,21 +24,16 @@ _PICTURE = Markup(
 _SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only</p>')
 
 
-def prose(
-    text: str, seat: Seat, source: Any = None, *, alone: bool = False, offers: bool = True, query: str = ""
-) -> Markup:
+def prose(text: str, seat: Seat, source: Any = None, *, offers: bool = True, query: str = "") -> Markup:
     """The caller has checked that this seat may read `source`. A text with no links takes no query.
 
-    A part may be drawn once for all seats of a role, so links lead only to what all of those may see, unless
-    the text is a note's or is drawn for this seat `alone`. `query` is added to the addresses of notes.
+    It is for this seat alone: no part that a role shares may hold it. `query` is added to notes' addresses.
     """
     found = list(pieces(labelled(text) if seat.is_gm else without_secrets(text)))
     slots = [piece for piece in found if isinstance(piece, Slot)]
     filled = _pictures(seat.campaign.key, slots)
     if links := [slot for slot in slots if slot.kind == "link"]:
-        personal = alone or isinstance(source, Note)
-        reader = seat if personal else anyone_in(seat.campaign, GMS if seat.is_gm else TABLE)
-        filled |= _links(reader, links, _renames(source), offer=offers and seat.may_play, query=query)
+        filled |= _links(seat, links, _renames(source), offer=offers and seat.may_play, query=query)
     html = Markup().join(
         filled.get(each) or plain(each) if isinstance(each, Slot) else each for each in found
     )
@@ -96,20 +90,12 @@ def text_as_read(note: Note, seat: Seat) -> str:
     )
 
 
-def said_with_links(entries: Iterable[Entry], campaign: str) -> dict[int, Markup]:
-    """By seq, the text of those lines said that hold links. Each reads the same for its whole audience."""
-    by_audience = defaultdict(list)
-    for entry in entries:
-        if entry.facts.look == "say" and SAID_LINK.search(entry.words.get("text", "")):
-            by_audience[entry.audience].append(entry)
-    drawn: dict[int, Markup] = {}
-    for audience, lines in by_audience.items():
-        seat = anyone_in(Campaign(pk=lines[0].campaign_id, key=campaign), audience)
-        drawn |= _said(seat, {entry.seq: entry.words["text"] for entry in lines})
-    return drawn
-
-
-def _said(seat: Seat, texts: dict[int, str]) -> dict[int, Markup]:
+def said_with_links(entries: Iterable[Entry], seat: Seat) -> dict[int, Markup]:
+    """By seq, the text of those lines said that hold links."""
+    said = {entry.seq: entry.words.get("text", "") for entry in entries if entry.facts.look == "say"}
+    texts = {seq: text for seq, text in said.items() if SAID_LINK.search(text)}
+    if not texts:
+        return {}
     renames = defaultdict(list)
     for link in renames_in(seat.campaign_id, ENTRY, map(str, texts)):
         renames[int(link.source)].append((link.name, link.renamed))
@@ -121,7 +107,7 @@ def _said(seat: Seat, texts: dict[int, str]) -> dict[int, Markup]:
     def draw(seq: int, target: str, words: str | None) -> Markup:
         name, slot = name_in(target), Slot("link", target.strip(), (words or "").strip())
         kept = name in before and (name, before[name].key) in renames[seq]
-        return _link(seat, slot, before[name] if kept else now.get(name), renames[seq], True, "")
+        return _link(seat, slot, before[name] if kept else now.get(name), renames[seq], seat.may_play, "")
 
     drawn = {}
     for seq, text in texts.items():

@@ -13,8 +13,8 @@ from campaigns.models import Campaign, Entry, Role, Seat
 
 BATCH = 100
 
-# An event's data, from the entry, the seats' names and the campaign's key. It must not depend on the reader.
-Render = Callable[[Entry, Names, str], str]
+# An event's data, from the entry, the seats' names and its reader. Only its links may depend on the reader.
+Render = Callable[[Entry, Names, Seat], str]
 
 
 def onlooker(campaign: Campaign) -> Seat:
@@ -104,14 +104,13 @@ def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
     holders = {pk: (user_id, role) for pk, user_id, role, _, _ in seats}
     names = {key: name for *_, key, name in seats}
     good = still_good({listener.signed_in for listener in listeners})
-    rendered: dict[tuple[Render, int, str], bytes] = {}
+    rendered: dict[tuple[Render, int, str, int | None], bytes] = {}
 
     def message(listener: Listener, entry: Entry) -> bytes:
         # With the audience, because an entry may be revealed between two batches.
-        if (key := (listener.render, entry.seq, entry.audience)) not in rendered:
-            rendered[key] = _event(
-                f"id: {entry.seq}", listener.render(entry, names, listener.seat.campaign.key)
-            )
+        reader = listener.seat.pk if "[[" in (entry.words_text or "") else None
+        if (key := (listener.render, entry.seq, entry.audience, reader)) not in rendered:
+            rendered[key] = _event(f"id: {entry.seq}", listener.render(entry, names, listener.seat))
         return rendered[key]
 
     def reply(listener: Listener) -> Reply:

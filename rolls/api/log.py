@@ -42,8 +42,8 @@ def _filters(request: Request, campaign: str) -> Filters:
     return Filters.sent(request.GET.dict() | {"character": character.removeprefix(campaign) or character})
 
 
-def _event(entry: models.Entry, seats: Names, campaign: str) -> str:
-    return as_replies([entry], seats, campaign)[0].model_dump_json(exclude_unset=True)
+def _event(entry: models.Entry, seats: Names, seat: models.Seat) -> str:
+    return as_replies([entry], seats, seat.campaign.key)[0].model_dump_json(exclude_unset=True)
 
 
 @router.get(

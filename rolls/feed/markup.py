@@ -12,7 +12,7 @@ from campaigns.kinds import Amendment, Struck
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import Names, name_of
 from campaigns.log.tasks import tasks_of
-from campaigns.models import Campaign, Entry
+from campaigns.models import Campaign, Entry, Seat
 from common.macros import macros
 from rolls.feed import telling
 from rolls.feed.explain import REWORDED, explain
@@ -41,10 +41,11 @@ class Setting:
         cls,
         entries: Sequence[Entry],
         names: Names,
-        campaign: str,
+        seat: Seat,
         asked: Iterable[str] = (),
     ) -> Self:
         """`asked` are more characters whose faces are wanted."""
+        campaign = seat.campaign.key
         table_url = reverse("table", args=[campaign])
         if not entries:
             return cls(names, table_url)
@@ -53,7 +54,7 @@ class Setting:
         seats = {entry.seat for entry in faced if not entry.character}
         faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
         worded = entries[0].campaign if any(entry.outcome in REWORDED for entry in entries) else None
-        return cls(names, table_url, tasks_of(entries), faces, worded, said_with_links(entries, campaign))
+        return cls(names, table_url, tasks_of(entries), faces, worded, said_with_links(entries, seat))
 
     def face(self, entry: Entry, character: str = "") -> Face:
         """Outside the GMs' own entries, a hidden NPC looks like one that no longer exists."""
@@ -69,17 +70,17 @@ class Setting:
         return "GMs only" if entry.audience == GMS else f"{name_of(entry.audience, self.names)} and GMs"
 
 
-def items(entries: Iterable[Entry], names: Names, campaign: str) -> list[Markup]:
+def items(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Markup]:
     """For the feed, where a strike that is one of many has an empty item."""
     entries = list(entries)
-    drawn = zip(entries, every_item(entries, names, campaign), strict=True)
+    drawn = zip(entries, every_item(entries, names, seat), strict=True)
     return [Markup() if isinstance(entry.facts, Struck) and entry.facts.bulk else li for entry, li in drawn]
 
 
-def every_item(entries: Iterable[Entry], names: Names, campaign: str) -> list[Markup]:
+def every_item(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Markup]:
     """The caller has checked who may see the entries."""
     entries = list(entries)
-    setting = Setting.of(entries, names, campaign)
+    setting = Setting.of(entries, names, seat)
     return [item(entry, setting) for entry in entries]
 
 

@@ -71,7 +71,7 @@ def draw(seat: Seat, entries: Sequence[Entry], threads: Sequence[Thread]) -> lis
     if not every:
         return []
     asked = [each.character for thread in threads for _, each in thread.asked]
-    setting = Setting.of(every, names(seat.campaign_id), seat.campaign.key, asked)
+    setting = Setting.of(every, names(seat.campaign_id), seat, asked)
     waiting = waited_for(seat, threads)
     return [Drawn(entry.seq, entry.seq, item(entry, setting)) for entry in entries] + [
         Drawn(

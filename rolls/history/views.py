@@ -35,7 +35,7 @@ def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dic
     shown, earlier = entries[:FEED_LENGTH], ""
     if len(entries) > FEED_LENGTH:
         earlier = urlencode(filters.query() | {"before": shown[-1].seq})
-    stretches = in_stretches(seat, shown, every_item(shown, known, seat.campaign.key))
+    stretches = in_stretches(seat, shown, every_item(shown, known, seat))
     return {"seat": seat, "stretches": stretches, "earlier": earlier, "after": after}
 
 
@@ -46,7 +46,7 @@ def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
     entries = find(seat, filters, limit=_ARRIVALS, after=since)
     if len(entries) == _ARRIVALS:
         since = entries[-1].seq - 1
-    stretches = in_stretches(seat, entries, every_item(entries, names(seat.campaign_id), seat.campaign.key))
+    stretches = in_stretches(seat, entries, every_item(entries, names(seat.campaign_id), seat))
     return {"seat": seat, "stretches": stretches, "earlier": "", "since": since}
 
 
@@ -108,7 +108,7 @@ def recap_context(seat: Seat, number: int, origin: str) -> dict[str, object]:
         raise Http404("There is no such game session.")
     told, mark = recap_of(campaign, sessions[0]), fingerprint(campaign.seq, campaign.head)
     rolls = list({moment.entry.seq: moment.entry for moment in told.moments}.values())
-    drawn = every_item(rolls, names(campaign.pk), campaign.key)
+    drawn = every_item(rolls, names(campaign.pk), seat)
     address = origin + reverse("recap", args=[campaign.key, number])
     return {
         "seat": seat,

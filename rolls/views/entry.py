@@ -50,7 +50,7 @@ def _related(seat: Seat, entry: Entry, known: Names) -> QuerySet[Entry]:
 def context(seat: Seat, seq: int) -> dict[str, object]:
     entry, known = entry_for(seat, seq), names(seat.campaign_id)
     facts, quoted = entry.facts, quotes(entry)
-    item, *related = every_item([entry, *_related(seat, entry, known)], known, seat.campaign.key)
+    item, *related = every_item([entry, *_related(seat, entry, known)], known, seat)
     return {
         "seat": seat,
         "entry": entry,

@@ -39,7 +39,7 @@ def roll_and_show(request: HttpRequest, campaign: str, act: Callable[[Pen], obje
     if not seat.sees(entry.audience):
         return _rising(macros("rolls/_entries.html").sealed(entry))
     known = {seat.key: seat.name} if entry.audience in ("table", "gm", seat.key) else names(seat.campaign_id)
-    return _rising(items([entry], known, campaign)[0])
+    return _rising(items([entry], known, seat)[0])
 
 
 @require_POST

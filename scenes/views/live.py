@@ -9,12 +9,12 @@ from campaigns.live.parts import Page
 from campaigns.live.sign_ins import SignIn
 from campaigns.live.streams import cursor_in, hold_open, read_once
 from campaigns.log.kinds import Names
-from campaigns.models import Entry
+from campaigns.models import Entry, Seat
 from rolls.feed.markup import items
 
 
-def as_item(entry: Entry, names: Names, campaign: str) -> str:
-    return "".join(items([entry], names, campaign))
+def as_item(entry: Entry, names: Names, seat: Seat) -> str:
+    return "".join(items([entry], names, seat))
 
 
 def _listener(request: HttpRequest, campaign: str) -> Listener:

@@ -174,8 +174,9 @@ def test_tasks_are_fetched_for_a_whole_batch_at_once(
         assert [told.task for told in tell(plain, {})] == ["Swim"] * 3
     with django_assert_num_queries(1):
         assert [told.task for told in tell(answers, {})] == [TASK] * 5
+    seat = table.gm.seat
     with django_assert_max_num_queries(3):  # Also the faces, and the wording of a critical or a fumble.
-        assert all(TASK in item for item in items(answers, {}, table.key))
+        assert all(TASK in item for item in items(answers, {}, seat))
 
 
 def test_striking_a_hidden_call_redraws_its_revealed_answer_and_nothing_else(table):

@@ -4,15 +4,17 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from campaigns.live.listeners import Listener, read
 from campaigns.services import sessions
 from rolls.services.mistakes import strike_words
+from scenes.views.live import as_item
 from world import services
 from world.prose import prose, said_with_links
 
 
 def links(member, source, text=None):
     """The key and the words of each link, as this member reads them."""
-    html = prose(source.text if text is None else text, member.seat, source, alone=True)
+    html = prose(source.text if text is None else text, member.seat, source)
     return re.findall(r'<a class="link" href="[^"]*/(\w+)/">(.*?)</a>', html)
 
 
@@ -74,9 +76,16 @@ def test_of_equal_titles_each_reader_gets_one_that_they_may_see(table, write):
     assert links(table.player, note) == [(shown.key, "Sergeant")]
 
 
-def test_a_part_that_a_role_shares_links_only_what_all_of_them_know(table, write):
-    write("Coat", audience=[table.player.seat.key])
-    assert 'class="link"' not in prose("[[Coat]]", table.player.seat, table.wren)
+def test_a_link_works_everywhere_for_just_those_who_know_its_note(table, write):
+    coat, before = write("Coat", audience=[table.player.seat.key]), table.campaign.seq
+    table.gm.post("edit_character", table.odo, field="notes", value="[[Coat]]")
+    table.other.post("say", text="[[Coat]]")
+    members, link = (table.other, table.player, table.spectator, table.gm), f'/{coat.key}/">Coat</a>'
+    listeners = [Listener(each.seat, before, as_item, lambda: True) for each in members]
+    for member, reply in zip(members, read(table.campaign.pk, listeners), strict=True):
+        pages = [member.get("sheet", table.odo).text, member.get("table").text, reply.chunk.decode()]
+        assert [link in page for page in pages] == [member in (table.player, table.gm)] * 3
+    assert 'class="offer"' not in table.spectator.get("table").text
     assert table.player.get("new_note", link="coat").status_code == 302
     assert 'value="coat"' in table.other.get("new_note", link="coat").text
 
@@ -119,7 +128,7 @@ def test_the_story_has_posts_shows_summaries_and_rolls(table, write):
         table.player, "about_character", table.odo
     )
     link = f'<a class="link" href="{table.gm.url("note", mill)}">There</a>'
-    assert said_with_links([said], table.key) == {said.seq: f"&lt;b&gt;{link}"}
+    assert said_with_links([said], table.player.seat) == {said.seq: f"&lt;b&gt;{link}"}
     table.player.do(strike_words, seq=said.seq)
     assert story(table.other, "note", mill)[1] == ("1", "1 post")
 

@@ -74,7 +74,7 @@ def preview(request: HttpRequest, campaign: str) -> HttpResponse:
     body, key = checking.clean_text(request.POST.get("text", "")), request.POST.get("note", "")
     checking.check_writer(seat, body)
     note = services.note_for(seat, key) if key else None
-    return HttpResponse(prose(body, seat, note, alone=True, offers=False))
+    return HttpResponse(prose(body, seat, note, offers=False))
 
 
 @require_POST
