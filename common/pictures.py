@@ -31,8 +31,8 @@ MAX_STORED = 3_900_000
 MAX_MEMORY = 210_000_000
 # What it takes to decode and shrink a pixel of each format. A JPEG's share depends on its sampling.
 _BYTES_A_PIXEL = {"PNG": 13, "GIF": 13, "WEBP": 21, "AVIF": 25, "HEIF": 25}
-# A phone's HEIC photograph has 8 bits a sample and no transparency, and takes far less.
-_PHOTO, _BYTES_A_HEIC_PIXEL = ("RGB", 8, 420), 8.4
+# A phone's HEIC photograph has no transparency, and takes far less: by its mode, bits a sample and chroma.
+_BYTES_A_PHOTO_PIXEL = {("RGB", 8, 420): 8.4, ("RGB", 10, 420): 12}
 # So does a PNG with one frame, unless it is so wide that a strip is much of it.
 _BYTES_A_STILL_PNG_PIXEL, _WIDEST_STILL_PNG, _STRIP = 5.6, 16_384, 16
 _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
@@ -164,8 +164,9 @@ def _read(data: bytes, crop: int | None) -> Picture:
 
 
 def _bytes_a_pixel(image: Image.Image) -> float:
-    if image.format == "HEIF" and (image.mode, image.info["bit_depth"], image.info.get("chroma")) == _PHOTO:
-        return _BYTES_A_HEIC_PIXEL
+    if image.format == "HEIF":
+        sort = (image.mode, image.info["bit_depth"], image.info.get("chroma", 0))
+        return _BYTES_A_PHOTO_PIXEL.get(sort, _BYTES_A_PIXEL["HEIF"])
     if isinstance(image, PngImageFile) and not image.custom_mimetype and max(image.size) <= _WIDEST_STILL_PNG:
         return _BYTES_A_STILL_PNG_PIXEL
     if not isinstance(image, JpegImageFile):

@@ -5,6 +5,8 @@ being a secret. In doubt, a line is part of the secret above it.
 """
 
 import re
+from collections.abc import Callable
+from functools import cache
 from typing import NamedTuple
 
 from common import merging
@@ -119,13 +121,20 @@ def labelled(text: str) -> str:
     return "\n".join(shown)
 
 
-def erase_lines(text: str, struck: set[str]) -> str:
+def eraser(struck: set[str]) -> Callable[[str], str]:
     """Each struck line becomes an ellipsis. What makes it a secret stays, for the sake of the lines below."""
-    lines = text.split("\n")
-    if all(line.strip() in struck for line in lines if line.strip()):
-        return ""
-    for place, line in enumerate(lines):
-        if line.strip() in struck:
-            kept = f"{marker[0]} " if (marker := _MARKER.match(line)) else _parted(line)[0]
-            lines[place] = f"{kept}…" if line[len(kept) :] else line
-    return "\n".join(lines)
+
+    @cache  # A note's versions share most of their lines.
+    def left_of(line: str) -> str:
+        if line.strip() not in struck:
+            return line
+        kept = f"{marker[0]} " if (marker := _MARKER.match(line)) else _parted(line)[0]
+        return f"{kept}…" if line[len(kept) :] else line
+
+    def erase(text: str) -> str:
+        lines = text.split("\n")
+        return (
+            "" if struck.issuperset(filter(None, map(str.strip, lines))) else "\n".join(map(left_of, lines))
+        )
+
+    return erase

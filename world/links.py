@@ -120,7 +120,7 @@ def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]]
 
 
 def renames_in(campaign_id: int, kind: str, sources: Iterable[str]) -> QuerySet[Link]:
-    return Link.objects.filter(campaign_id=campaign_id, kind=kind, source__in=sources).exclude(renamed="")
+    return Link.objects.filter(campaign_id=campaign_id, kind=kind, source__in=sources, renamed__gt="")
 
 
 def suggestions(seat: Seat, typed: str, *, most: int = 8) -> list[Thing]:

@@ -32,12 +32,11 @@ def sources_of(seat: Seat, subject: Note | Character) -> Sources:
     titles = [subject.title, *subject.aliases] if isinstance(subject, Note) else [subject.name]
     names = {link_key(title) for title in titles}
     fields = ("kind", "source", "name", "renamed", "secret")
-    links = Link.objects.filter(campaign_id=seat.campaign_id).values_list(*fields)
+    # Each half has an index of its own, which starts with the campaign.
+    here = {"campaign_id": seat.campaign_id}
+    links = Link.objects.filter(Q(**here, name__in=names) | Q(**here, renamed=subject.key))
     leads: dict[tuple[str, str, str], set[str]] = defaultdict(set)
-    # A union, because each half has an index of its own.
-    for kind, source, name, renamed, secret in links.filter(name__in=names).union(
-        links.filter(renamed=subject.key)
-    ):
+    for kind, source, name, renamed, secret in links.values_list(*fields):
         if seat.is_gm or not secret:
             leads[kind, source, name].add(renamed)
     # A link that was written for an earlier bearer of this name still leads there.

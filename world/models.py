@@ -7,8 +7,11 @@ from django.db.models import Q
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat, new_key
+from common.markdown import markdown
 from common.secret_blocks import without_secrets
 from common.text import fold, name_key
+from world.tables.ranges import label
+from world.tables.reading import tables_in
 from world.wording import searched
 
 
@@ -48,6 +51,8 @@ class Note(models.Model):
     author = models.CharField(max_length=12, default="")
     tags = models.JSONField(default=list)
     aliases = models.JSONField(default=list)
+    # The key of the GM's seat that imported it, since no entry then holds its words.
+    importer = models.CharField(max_length=12, default="")
     # Kept for Undo.
     removed = models.BooleanField(default=False)
     # From `add_finding_aids`. A note is listed on the shelf of its first tag.
@@ -57,6 +62,8 @@ class Note(models.Model):
     alias_keys = models.TextField(default="")
     search = models.TextField(default="")
     secret_search = models.TextField(default="")
+    # Those of its first open table, if it is tagged Tables.
+    dice = models.TextField(default="")
 
     objects = NoteManager()
 
@@ -76,7 +83,7 @@ class Note(models.Model):
         self.add_finding_aids()
         if update_fields:
             update_fields = [*update_fields, "title_key", "shelf", "tag_keys", "alias_keys"]
-            update_fields += ["search", "secret_search"]
+            update_fields += ["search", "secret_search", "dice"]
         super().save(*args, update_fields=update_fields, **options)
 
     def add_finding_aids(self) -> None:
@@ -84,6 +91,8 @@ class Note(models.Model):
         self.shelf = "".join(tag[0].upper() + tag[1:] for tag in self.tags[:1])
         self.tag_keys = "".join(map(among, self.tags))
         self.alias_keys = "".join(map(among, self.aliases))
+        tables = tables_in(markdown(without_secrets(self.text))) if among("Tables") in self.tag_keys else []
+        self.dice = label(tables[0].dice) if tables else ""
         opened, self.secret_search = searched(self.text)
         self.search = " ".join([fold(" ".join([self.title, *self.tags, *self.aliases])), opened])
 

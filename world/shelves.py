@@ -3,16 +3,18 @@
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Window
+from django.db.models.functions import RowNumber
 
 from campaigns.models import Seat
 from world.checking import OFFERED_TAGS
 from world.models import Note, among, link_key
 
-# A world of more notes than this lists only the shelf that is being read, or just the note.
+# A world of more notes than this lists only the shelf that is being read, or a few of each.
 LISTED = 60
+FEW = 6
 MAX_SHELVES = 40
-_FIELDS = ("key", "title", "shelf", "audience", "told", "author")
+_FIELDS = ("key", "title", "shelf", "audience", "told", "author", "dice")
 
 
 class Shelf(NamedTuple):
@@ -37,8 +39,8 @@ def tag_counts(seat: Seat) -> dict[str, int]:
     return {tag: counts[tag] for tag in sorted(counts, key=_place)}
 
 
-def _listed(notes: QuerySet[Note]) -> dict[str, list[Any]]:
-    rows = notes.order_by("shelf", "title_key").values_list(*_FIELDS, named=True)[:LISTED]
+def _listed(notes: QuerySet[Note], most: int = LISTED) -> dict[str, list[Any]]:
+    rows = notes.order_by("shelf", "title_key").values_list(*_FIELDS, named=True)[:most]
     return {tag: list(group) for tag, group in groupby(rows, lambda row: row.shelf)}
 
 
@@ -51,11 +53,14 @@ def shelves(seat: Seat, *, typed: str = "", reading: Note | None = None) -> list
     counts = dict(notes.values_list("shelf").annotate(Count("pk")))
     if wanted or sum(counts.values()) <= LISTED:
         listed = _listed(notes) if counts else {}
-    elif reading:
-        is_long = counts.get(reading.shelf, 0) > LISTED
-        listed = {reading.shelf: [reading]} if is_long else _listed(notes.filter(shelf=reading.shelf))
+    elif not reading:
+        place = Window(RowNumber(), partition_by="shelf", order_by="title_key")
+        first = notes.annotate(place=place).filter(place__lte=FEW).values("pk")
+        listed = _listed(Note.objects.filter(pk__in=first), FEW * MAX_SHELVES)
+    elif counts.get(reading.shelf, 0) > LISTED:
+        listed = _listed(notes.filter(shelf=reading.shelf, title_key__gte=reading.title_key), FEW)
     else:
-        listed = {}
+        listed = _listed(notes.filter(shelf=reading.shelf))
     tags = sorted(counts, key=_place)
     return [
         Shelf(tag, listed.get(tag, []), counts[tag] - len(listed.get(tag, [])))

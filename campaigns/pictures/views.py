@@ -1,4 +1,4 @@
-from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.http import Http404, HttpRequest, HttpResponse, HttpResponseNotModified, JsonResponse
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
@@ -24,12 +24,17 @@ def webp_for(seat: Seat, key: str, *, full: bool = False) -> bytes | None:
 
 
 def serve(request: HttpRequest, seat: Seat, key: str) -> HttpResponse:
-    """At the size for a page, or with `?full` at the size for zooming."""
+    """At the size for a page, or with `?full` at the size for zooming.
+
+    A browser asks again each time, so a picture that is taken back is gone at once.
+    """
+    headers = {"Cache-Control": "private, no-cache", "ETag": f'"{key}"'}
+    if request.headers.get("If-None-Match") == headers["ETag"] and picture_for(seat, key):
+        return HttpResponseNotModified(headers=headers)
     webp = webp_for(seat, key, full="full" in request.GET)
     if webp is None:
         raise Http404("There is no such picture.")
-    headers = {"Cache-Control": "private, max-age=3600", "Content-Encoding": "identity"}
-    return HttpResponse(webp, content_type="image/webp", headers=headers)
+    return HttpResponse(webp, content_type="image/webp", headers=headers | {"Content-Encoding": "identity"})
 
 
 @require_safe

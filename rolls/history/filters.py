@@ -185,7 +185,7 @@ class Filters(forms.Form):
             conditions.append(STANDING)
         if words := self._words():
             known = names(seat.campaign_id)
-            conditions += [_shows(word, known) for word in words]
+            conditions += [shows(word, known) | borrows(word) for word in words]
         return conditions
 
 
@@ -202,9 +202,9 @@ def _outcome(outcome: str, character: str) -> Q:
     return (first_side & Q(outcome=outcome)) | (~first_side & Q(outcome=_FOR_THE_OTHER_SIDE[outcome]))
 
 
-def _shows(word: str, known: Names) -> Q:
+def shows(word: str, known: Names) -> Q:
     """Entries whose card shows a folded word, or that were made by someone with it in their name."""
-    condition = Q(search__contains=word) | Q(shown__contains=word) | borrows(word)
+    condition = Q(search__contains=word) | Q(shown__contains=word)
     for seat, name in known.items():
         if word in text.fold(name):
             condition |= Q(seat=seat) | Q(others__contains=seat)

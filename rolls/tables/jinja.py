@@ -2,10 +2,10 @@ from markupsafe import Markup
 
 from campaigns.models import Seat
 from common.macros import macros
-from rolls.tables.ranges import label, problems
-from rolls.tables.reading import tables_in
 from rolls.tables.services import is_open, mark_of
 from world.models import Note
+from world.tables.ranges import label, problems
+from world.tables.reading import tables_in
 
 
 def with_rolls(html: Markup, note: Note, seat: Seat, *, may_roll: bool = True) -> Markup:

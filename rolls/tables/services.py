@@ -11,8 +11,6 @@ from common import text
 from common.errors import Conflict
 from rolls.kinds import Rolled
 from rolls.services import rolling
-from rolls.tables.ranges import DICE, dice_of, label
-from rolls.tables.reading import Line, Link, Table, tables_in
 from rolls.terms import SEEN_BY
 from rules.notation import Roll
 from rules.results import Result, judge, throw
@@ -20,6 +18,8 @@ from world.links import anyone_in
 from world.models import Note, link_key
 from world.prose import prose
 from world.services import note_for
+from world.tables.ranges import DICE, dice_of, label
+from world.tables.reading import Line, Link, Table, tables_in
 
 MAX_DEPTH = 3
 MAX_THROWS = 12

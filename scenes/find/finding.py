@@ -7,13 +7,13 @@ from django.db.models import Q
 from django.urls import reverse
 
 from campaigns.access import names
-from campaigns.log.search import newest
+from campaigns.log.search import Wanted, newest
 from campaigns.models import Entry, Seat
 from characters.models import Character
 from common.secret_blocks import without_secrets
 from common.text import fold
 from rolls.feed.telling import tell
-from rolls.history.filters import Filters
+from rolls.history.filters import Filters, shows
 from scenes.models import Scene
 from world.links import Thing
 from world.models import Note
@@ -45,7 +45,7 @@ class _Match(NamedTuple):
 
 def find(seat: Seat, typed: str) -> list[Result]:
     """Whatever holds every word: first by its title, then by its text, then in the history."""
-    filters = Filters.sent({"q": typed})
+    Filters.sent({"q": typed})  # Refuses what the search of the history would.
     words = fold(typed).split()
     if not words:
         return []
@@ -62,7 +62,7 @@ def find(seat: Seat, typed: str) -> list[Result]:
         )
         for kind, key, title, text in best
     ]
-    return [*results, *_entries(seat, filters, words)]
+    return [*results, *_entries(seat, words)]
 
 
 def _rank(title: str, words: list[str]) -> tuple[bool, bool, int, int, str]:
@@ -116,15 +116,16 @@ def _scenes(seat: Seat, words: list[str]) -> Iterator[_Match]:
             yield _Match("scene", key, title, text)
 
 
-def _entries(seat: Seat, filters: Filters, words: list[str]) -> Iterator[Result]:
-    wanted = filters.wanted(seat)
+def _entries(seat: Seat, words: list[str]) -> Iterator[Result]:
+    """A task is found in the entry that holds it, not again in each that borrows it."""
+    known, entries = names(seat.campaign_id), Entry.objects.visible_to(seat)
     # Counted among those that this seat sees, so that hidden ones push none out of reach.
-    seen = Entry.objects.visible_to(seat).order_by("-seq").values_list("seq", flat=True)
+    seen = entries.order_by("-seq").values_list("seq", flat=True)
     first = next(iter(seen[RECENT_ENTRIES - 1 : RECENT_ENTRIES]), 1)
     # A note is found as it stands, not again by each edit.
-    entries = wanted.entries.exclude(kind__startswith="note.")
-    found = newest(wanted._replace(entries=entries, first=first), MOST_ENTRIES)
-    for entry, _, sentence in tell(found, names(seat.campaign_id)) if found else ():
+    entries = entries.filter(*(shows(word, known) for word in words)).exclude(kind__startswith="note.")
+    found = newest(Wanted(entries, first, seat.campaign.seq), MOST_ENTRIES)
+    for entry, _, sentence in tell(found, known) if found else ():
         said = " ".join(text for text in entry.words.values() if text not in sentence)
         yield Result(
             "entry", sentence, reverse("entry", args=[seat.campaign.key, entry.seq]), _snippet(said, words)

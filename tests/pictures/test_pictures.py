@@ -1,4 +1,5 @@
 from datetime import timedelta
+from functools import partial
 from io import BytesIO
 from pathlib import Path
 
@@ -111,3 +112,15 @@ def test_shrinking_by_strips_leaves_no_seams():
     noise = Image.effect_noise((333, 517), 80).convert("RGB")
     small = _shrunk(noise, 200)
     assert ImageChops.difference(small, noise.resize(small.size)).getextrema()[0][1] <= 1
+
+
+def test_a_browser_keeps_a_picture_only_while_it_may_see_it(table):
+    key = upload(table.gm).json()["id"]
+    shown = note(table.gm, "Map", f"![](picture:{key})", "table")
+    first = table.player.get("picture", key)
+    again = partial(
+        table.player.client.get, first.wsgi_request.path, headers={"If-None-Match": first["ETag"]}
+    )
+    assert "no-cache" in first["Cache-Control"] and again().status_code == 304
+    table.gm.post("edit_note", shown, field="audience", value="gm")
+    assert again().status_code == 404

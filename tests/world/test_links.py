@@ -8,7 +8,7 @@ from campaigns.live.listeners import Listener, read
 from campaigns.services import sessions
 from rolls.services.mistakes import strike_words
 from scenes.views.live import as_item
-from world import services
+from world import services, shelves
 from world.prose import prose, said_with_links
 
 
@@ -152,3 +152,18 @@ def test_a_notes_page_makes_few_queries_and_lists_few_notes(table, write, more):
     assert page.partition('id="page"')[0].count("<li>") == (3 if more == 2 else 1)
     assert "Note 1" in table.gm.get("note", hub, q="note 1").text.partition('id="page"')[0]
     assert table.gm.get("notes", tag="clues").text.partition('id="page"')[2].count("<li>") == more
+
+
+def test_a_long_shelf_lists_a_few_and_a_table_has_its_open_dice(table, write, monkeypatch):
+    monkeypatch.setattr(shelves, "LISTED", 7)
+    places = [write(f"Place {number}", tags=["Places"]) for number in range(9)]
+    write("Weather", "> [!secret]\n> 1. a\n> 2. b\n\n|2d6|Sky|\n|-|-|\n|2-12|Fog|", tags=["Tables"])
+    write("Abyss", audience="gm", tags=["Places"])
+
+    def listed(*page):
+        return re.findall(
+            r">(Place \d|Weather.*?)</a>", table.player.get(*page).text.partition('id="page"')[0]
+        )
+
+    assert listed("notes") == [*(f"Place {n}" for n in range(6)), "Weather <small>2d6</small>"]
+    assert listed("note", places[2]) == [f"Place {n}" for n in range(2, 8)]

@@ -9,6 +9,7 @@ from tests.archives.zips import pack, unpack
 from tests.cast import Member
 from tests.factories import GMSeatFactory
 from tests.rooms.exploring import drawn, note
+from world.erasing import erase_writing
 from world.services import change_note
 
 VAULT = {
@@ -22,7 +23,7 @@ VAULT = {
     "Coast/art/bad.png": b"no",
     "Coast/rules.pdf": b"%PDF",
     "Coast/Long.md": "x" * 30_000,
-    "Coast/Broken.md": "---\ntags: [\n---\n",
+    "Coast/Broken.md": b"\xe9",
     "Coast/.obsidian/app.md": "",
     "__MACOSX/Coast/._Pell.md": b"\0",
 }
@@ -108,3 +109,21 @@ def test_a_player_exports_only_what_they_may_read_under_its_present_names(table)
     files = unpack(table.player.get("export_world").getvalue())
     assert set(files) == {"Quay.md", "Tavern.md", f"pictures/{shown}.webp"}
     assert files["Quay.md"].decode().endswith(f"---\n[[Tavern]] fog ![](pictures/{shown}.webp)\n")
+
+
+def test_a_leaving_gms_imported_words_stay_only_where_they_stand(table):
+    send(table.gm, {"Kept.md": "Stays\nCut since", "Gone.md": "Removed since"}, confirm="yes")
+    notes = notes_of(table.gm)
+    table.gm.do(change_note, key=notes["Kept"].key, body="Stays")
+    table.gm.post("remove_note", notes["Gone"])
+    erase_writing(table.gm.seat)
+    assert {title: each.text for title, each in notes_of(table.gm).items()}["Kept"] == "Stays"
+    assert notes["Kept"].versions.get().text == "Stays\n…"
+    assert not table.campaign.notes.filter(text__contains="since").exists()
+
+
+def test_what_obsidian_keeps_out_of_sight_arrives_as_secrets(table):
+    page = "---\nplot: Act 1: the bell\n---\nOpen<!-- a %% b --> %%c <!-- d%%words"
+    assert "cannot be read" in send(table.gm, {"Odd.md": page}, confirm="yes").text
+    secrets = ["a %% b", "c <!-- d", "plot: Act 1: the bell"]
+    assert notes_of(table.gm)["Odd"].text.split("\n\n> [!secret]\n> ") == ["Open words", *secrets]

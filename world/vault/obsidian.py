@@ -8,12 +8,12 @@ from urllib.parse import unquote
 import yaml
 
 from campaigns.log.format import KEY
-from common.errors import Refused
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _MOST_FRONT_MATTER = 5000
 _CODE = r"(?P<code>^[ >]{0,9}(?P<fence>```|~~~)(?s:.*?)(?:^[ >]{0,9}(?P=fence)|\Z)|`[^`\n]+`)"
 _COMMENT = r"(?P<escaped>\\%\\%)|%%(?P<comment>(?s:.*?))(?:%%|\Z)|(?P<gap>\n[ \t]*(?=\n)|\Z)"
+_HTML_COMMENT = r"<!--(?P<html>(?s:.*?))(?:-->|\Z)"
 _CALLOUT = r"^(?P<quote>[> ]{0,9}> ?)\[!(?P<kind>[\w-]+)\][+-]? *(?P<title>.*)"
 _WIKI = r"(?P<embed>!?)\[\[(?P<target>[^\[\]|\n]*?)(?:(?P<bar>\\?\|)(?P<words>[^\[\]\n]*))?\]\]"
 _INLINE = (
@@ -28,6 +28,8 @@ class Front(NamedTuple):
     aliases: tuple[str, ...] = ()
     # Twofold wrote it, so its links and quotes are already as they should be.
     ours: bool = False
+    # All of it, if it cannot be read.
+    unread: str = ""
 
 
 class Link(NamedTuple):
@@ -46,12 +48,12 @@ def _outside_code(pattern: str, change: Callable[[re.Match[str]], str], text: st
 def split_front(text: str) -> tuple[Front, str]:
     if not (found := _FRONT_MATTER.match(text)):
         return Front(), text
-    if len(found[1]) > _MOST_FRONT_MATTER:
-        raise Refused(f"Its front matter is over {_MOST_FRONT_MATTER:,} characters.")
     try:
-        given = yaml.load(found[1], yaml.BaseLoader) or {}
+        given = yaml.load(found[1], yaml.BaseLoader) or {} if len(found[1]) <= _MOST_FRONT_MATTER else None
     except (yaml.YAMLError, RecursionError):
-        raise Refused("Its front matter, between the --- lines, cannot be read as YAML.") from None
+        given = None
+    if given is None:  # Obsidian opens such a note too, and a template's is often so.
+        return Front(unread=found[1].strip()), text[found.end() :]
     if not isinstance(given, dict):  # Only words between two rules.
         return Front(), text
     given = {name.lower(): value for name, value in given.items()}
@@ -79,7 +81,11 @@ def with_front(text: str, *, title: str, tags: list[str], aliases: list[str]) ->
     return f"---\n{written}---\n{escaped}\n"
 
 
-def comments_as_secrets(text: str) -> str:
+def as_secret(text: str) -> str:
+    return "\n\n> [!secret]\n" + re.sub("(?m)^", "> ", text) if text else ""
+
+
+def comments_as_secrets(text: str, *, html: bool) -> str:
     """A secret is a block, so a comment inside a paragraph, list or table goes after it."""
     waiting: list[str] = []
 
@@ -87,13 +93,13 @@ def comments_as_secrets(text: str) -> str:
         if found["escaped"]:
             return "%%"
         if found["gap"] is None:
-            waiting.append(found["comment"].strip())
+            waiting.append(found[found.lastgroup or 0].strip())
             return ""
-        quoted = [re.sub("(?m)^", "> ", each) for each in waiting if each]
+        secrets = "".join(map(as_secret, waiting))
         waiting.clear()
-        return "".join(f"\n\n> [!secret]\n{each}" for each in quoted) + found["gap"]
+        return secrets + found["gap"]
 
-    return _outside_code(_COMMENT, change, text)
+    return _outside_code(f"{_HTML_COMMENT}|{_COMMENT}" if html else _COMMENT, change, text)
 
 
 def callouts_as_quotes(text: str) -> str:

@@ -129,6 +129,7 @@ class Vault:
                 continue
             with self.leaving_out(path):
                 self.notes.append(note := self._note(page))
+                note.importer = self._seat.key
                 for name in links.names_in(note.text):
                     sources.setdefault(name, path)
         check_room(self._seat.campaign, adding=len(self.notes))
@@ -142,10 +143,14 @@ class Vault:
         self.pictures = {path: key for path, key in self.pictures.items() if key in shown}
 
     def _note(self, page: _Page) -> Note:
-        text, front = obsidian.comments_as_secrets(page.text), page.front
+        front = page.front
+        text = obsidian.comments_as_secrets(page.text, html=not front.ours)
         text = obsidian.relinked(text, partial(self._link, page))
         if not front.ours:
             text = obsidian.without_block_ids(obsidian.callouts_as_quotes(text))
+        if front.unread:
+            self.problems.append(f"{page.path} has front matter that cannot be read. It is kept as a secret.")
+            text += obsidian.as_secret(front.unread)
         tags = [*page.path.parent.parts, *front.tags]
         return new_note(self._seat, title=page.title, body=text, tags=tags, aliases=front.aliases)
 

@@ -10,8 +10,8 @@ from html import unescape
 from typing import NamedTuple
 
 from campaigns.log.format import KEY
-from rolls.tables.ranges import dice_in, ranges_in
 from rules.plain import MAX_SIDES, PlainRoll
+from world.tables.ranges import dice_in, ranges_in
 
 # The renderer closes every element and escapes every `<` and `>` in text, so this is enough to read it.
 _TOKEN = re.compile(r"<(/?)(\w+)([^>]*)>|[^<]+")

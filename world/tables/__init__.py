@@ -1,0 +1,1 @@
+"""Reading the tables in a note. `rolls.tables` rolls them."""
