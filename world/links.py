@@ -102,7 +102,7 @@ def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]]
         if wanted and kind.title:
             rows = kind.visible(seat)
             if kind.model is Note:  # Notes are too many to read through.
-                rows = rows.filter(Q(title_key__in=wanted) | Q(key__in=former))
+                rows = rows.filter(Q(title_key__in=wanted) | (Q(key__in=former) if former else Q()))
             for thing in things(kind, rows):
                 for name in wanted.intersection([_cached_key(thing.title), *former.get(thing.key, ())]):
                     found.setdefault(name, thing)
@@ -120,7 +120,13 @@ def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]]
 
 
 def renames_in(campaign_id: int, kind: str, sources: Iterable[str]) -> QuerySet[Link]:
-    return Link.objects.filter(campaign_id=campaign_id, kind=kind, source__in=sources, renamed__gt="")
+    return _renames(campaign_id, kind).filter(source__in=sources)
+
+
+@lru_cache(maxsize=256)
+def _renames(campaign_id: int, kind: str) -> QuerySet[Link]:
+    """Never run, only copied."""
+    return Link.objects.filter(campaign_id=campaign_id, kind=kind).exclude(renamed="")
 
 
 def suggestions(seat: Seat, typed: str, *, most: int = 8) -> list[Thing]:

@@ -60,15 +60,15 @@ def backlinks(seat: Seat, sources: Sources) -> list[Thing]:
 
 def appearances(seat: Seat, subject: Note | Character, sources: Sources) -> list[Appearance]:
     """Newest first."""
-    entries, sessions = Entry.objects.visible_to(seat), seat.campaign.game_sessions.defer("summary")
     seqs, summaries = [int(seq) for seq in sources.get(ENTRY, ())], sources.get("session", set())
+    if isinstance(subject, Note) and not seqs and not summaries:
+        return []
+    entries, sessions = Entry.objects.visible_to(seat), seat.campaign.game_sessions.defer("summary")
     if isinstance(subject, Character):
         bookkeeping = [name for name, kind in ENTRY_KINDS.items() if issubclass(kind, AboutSheet)]
         during = Q(seq__gte=OuterRef("first"), seq__lte=Coalesce(OuterRef("last"), MAX_SEQ))
         acts = entries.filter(during, character=subject.key, voided=None).exclude(kind__in=bookkeeping)
         sessions = sessions.annotate(played=Exists(acts))
-    elif not seqs and not summaries:
-        return []
     kinds = dict(entries.filter(seq__in=seqs).order_by("seq").values_list("seq", "kind")) if seqs else {}
     seen, found = list(kinds), []
     for session in sessions.order_by("-number"):

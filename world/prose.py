@@ -8,12 +8,13 @@ from urllib.parse import urlencode
 from django.urls import reverse
 from markupsafe import Markup
 
+from campaigns.log.format import TABLE
 from campaigns.models import Entry, Seat
 from campaigns.pictures.places import ADDRESS
 from common.markdown import Slot, pieces, plain
 from common.secret_blocks import LABEL, labelled, without_secrets
 from world.index import ENTRY, SAID_LINK
-from world.links import Thing, kind_of, name_in, named, renames_in
+from world.links import Thing, anyone_in, kind_of, name_in, named, renames_in
 from world.models import Note
 
 _LINK = Markup('<a class="link" href="{}">{}</a>')
@@ -24,16 +25,26 @@ _PICTURE = Markup(
 _SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only</p>')
 
 
-def prose(text: str, seat: Seat, source: Any = None, *, offers: bool = True, query: str = "") -> Markup:
+def prose(
+    text: str, seat: Seat, source: Any = None, *, offers: bool = True, query: str = "", aloud: bool = False
+) -> Markup:
     """The caller has checked that this seat may read `source`. A text with no links takes no query.
 
     It is for this seat alone: no part that a role shares may hold it. `query` is added to notes' addresses.
+    A text that is to be read `aloud` shows only the new titles that the whole table may know.
     """
     found = list(pieces(labelled(text) if seat.is_gm else without_secrets(text)))
     slots = [piece for piece in found if isinstance(piece, Slot)]
     filled = _pictures(seat.campaign.key, slots)
     if links := [slot for slot in slots if slot.kind == "link"]:
-        filled |= _links(seat, links, _renames(source), offer=offers and seat.may_play, query=query)
+        names, renamed = {name_in(slot.target) for slot in links}, _renames(source)
+        things = named(seat, names, renamed)
+        if aloud and renamed:
+            known = named(anyone_in(seat.campaign, TABLE), names, renamed)
+            renamed = [(name, thing.key) for name, thing in known.items() if (name, thing.key) in renamed]
+        for slot in links:
+            thing = things.get(name_in(slot.target))
+            filled[slot] = _link(seat, slot, thing, renamed, offers and seat.may_play, query)
     html = Markup().join(
         filled.get(each) or plain(each) if isinstance(each, Slot) else each for each in found
     )
@@ -56,13 +67,6 @@ def _renames(source: Any) -> list[tuple[str, str]]:
     kind = kind_of(source)
     links = renames_in(source.campaign_id, kind.name, [str(getattr(source, kind.key))])
     return list(links.values_list("name", "renamed"))
-
-
-def _links(
-    seat: Seat, slots: list[Slot], renamed: list[tuple[str, str]], *, offer: bool, query: str = ""
-) -> dict[Slot, Markup]:
-    found = named(seat, {name_in(slot.target) for slot in slots}, renamed)
-    return {slot: _link(seat, slot, found.get(name_in(slot.target)), renamed, offer, query) for slot in slots}
 
 
 def _link(

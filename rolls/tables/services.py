@@ -25,6 +25,8 @@ MAX_DEPTH = 3
 MAX_THROWS = 12
 # Each is read under the lock, whether or not it turns out to hold a table.
 MAX_NOTES_READ = 6
+# Whoever shares a hidden table's line has not chosen to share its name.
+_UNNAMED = "A table"
 
 
 def thrown(roll: Roll) -> Result:
@@ -57,8 +59,8 @@ def _written(line: Line) -> str:
     )
 
 
-def tables_of(note: Note, seat: Seat) -> list[Table]:
-    return tables_in(prose(note.text, seat, note, offers=False))
+def tables_of(note: Note, seat: Seat, *, aloud: bool = False) -> list[Table]:
+    return tables_in(prose(note.text, seat, note, offers=False, aloud=aloud))
 
 
 class _Throw(NamedTuple):
@@ -71,10 +73,11 @@ class _Throw(NamedTuple):
 class _Roller:
     """Throws for a table and for whatever its line names. An inner throw comes before its outer one."""
 
-    def __init__(self, reader: Seat) -> None:
+    def __init__(self, reader: Seat, *, aloud: bool) -> None:
         self.throws: list[_Throw] = []
-        self._reader, self._left = reader, MAX_THROWS
+        self._reader, self._aloud, self._left = reader, aloud, MAX_THROWS
         self._linked: dict[str, Table | None] = {}
+        self._unnamed: set[str] = set()
 
     def roll(self, table: Table, name: str, depth: int = 0) -> str:
         self._left -= 1
@@ -95,7 +98,8 @@ class _Roller:
         if isinstance(piece, Table):
             return self.roll(piece, label(piece.dice), depth) if may_roll else ""
         table = self._table_in(piece.note) if may_roll and piece.note else None
-        return self.roll(table, piece.words, depth) if table else piece.words
+        name = _UNNAMED if piece.note in self._unnamed else piece.words
+        return self.roll(table, name, depth) if table else piece.words
 
     def _dice(self, written: str) -> str:
         if self._left <= 0 or not (dice := dice_of(written)):
@@ -109,8 +113,10 @@ class _Roller:
         if key not in self._linked and len(self._linked) < MAX_NOTES_READ:
             note = Note.objects.visible_to(self._reader).filter(key=key).first()
             is_table = note and (not note.tags or {"table", "tables"} & set(map(link_key, note.tags)))
-            tables = tables_of(note, self._reader) if note and is_table else []
+            tables = tables_of(note, self._reader, aloud=self._aloud) if note and is_table else []
             self._linked[key] = min(tables, key=lambda table: table.secret, default=None)
+            if note and self._aloud and note.audience != TABLE:
+                self._unnamed.add(key)
         return self._linked.get(key)
 
 
@@ -118,14 +124,16 @@ def roll_table(pen: Pen, *, note: str, table: str, seen_by: str) -> None:
     """`table` is its mark. The pen's answer is the place of the line, if the roller may know it."""
     pen.require(Role.PLAYER)
     source, audience = note_for(pen.seat, note), audience_for(pen.seat, seen_by)
-    found = next((each for each in tables_of(source, pen.seat) if mark_of(source, each) == table), None)
-    if found is None:
+    tables, aloud = tables_of(source, pen.seat), audience == TABLE
+    marks = [mark_of(source, each) for each in tables]
+    if aloud and "[[" in source.text:
+        tables = tables_of(source, pen.seat, aloud=True)
+    if table not in marks or len(tables) != len(marks):
         raise Conflict("This table has just changed, so it was not rolled. Look at it again.")
-    opened = is_open(source, found)
+    opened = is_open(source, found := tables[marks.index(table)])
     # Rolling an open table for everyone must not bring out a hidden one that it links to.
-    roller = _Roller(anyone_in(pen.campaign, TABLE) if opened and audience == TABLE else pen.seat)
-    # Whoever shares a hidden table's line has not chosen to share its name.
-    name = (found.heading or source.title) if opened or audience != TABLE else "A table"
+    roller = _Roller(anyone_in(pen.campaign, TABLE) if opened and aloud else pen.seat, aloud=aloud)
+    name = (found.heading or source.title) if opened or not aloud else _UNNAMED
     rolling.count_toward_limit(pen.seat)
     roller.roll(found, name)
     for each in roller.throws:

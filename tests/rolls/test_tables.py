@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from rolls.tables.jinja import with_rolls
-from rolls.tables.services import MAX_THROWS, mark_of, tables_of
+from rolls.tables.services import MAX_THROWS, mark_of, roll_table, tables_of
 from tests.rooms.exploring import note
 from world.prose import prose
 from world.services import change_note
@@ -155,3 +155,16 @@ def test_the_oracle_answers_with_the_four_outcomes(table, faces, shown, answer):
     faces(*shown)
     reply = table.player.post("ask_oracle", question="Locked?", likelihood="Even", audience="table")
     assert f"<b>{answer}</b>" in reply.text and table.last.words == {"task": "Locked?", "result": answer}
+
+
+@pytest.mark.parametrize("readers", ["table", "gm"])
+def test_a_line_rolled_for_everyone_shows_no_hidden_title(table, readers):
+    pell, mill = note(table.gm, "Pell", tags=["Folk"]), note(table.gm, "Mill", "", "table")
+    note(table.gm, "Plots", "1. Arson\n2. Arson")
+    source = note(table.gm, "Rumours", "1. [[Pell]] at [[Mill]], [[Plots]]\n" * 2, readers)
+    for each, title in ((pell, "The traitor"), (mill, "Ruin")):
+        table.gm.do(change_note, key=each.key, title=title)
+    [found] = tables_of(source, table.gm.seat)
+    table.gm.do(roll_table, note=source.key, table=mark_of(source, found), seen_by="table")
+    assert table.last.words["result"] == f"Pell at Ruin, {'Arson' if readers == 'gm' else 'Plots'}"
+    assert "Plots" not in [entry.words["task"] for entry in table.campaign.entries.filter(kind="roll")]
