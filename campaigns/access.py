@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from campaigns.log import statements
 from campaigns.models import Invite, Role, Seat
 from common.errors import Forbidden
 
@@ -19,12 +20,11 @@ class Person(Protocol):
     def get_username(self) -> str: ...
 
 
-def seat_in(user: Person, campaign: str, role: Role = Role.SPECTATOR) -> Seat:
+def seat_in(user: Person, campaign: str, role: Role = Role.SPECTATOR, *, lock: bool = False) -> Seat:
     """This person's seat, with its campaign loaded."""
-    try:
-        seat = Seat.objects.select_related("campaign").get(campaign__key=campaign, user_id=user.pk)
-    except Seat.DoesNotExist:
-        raise Http404("There is no such campaign, or you have no seat in it.") from None
+    seat = statements.seat_of(user.pk, campaign, lock=lock)
+    if seat is None:
+        raise Http404("There is no such campaign, or you have no seat in it.")
     require(seat, role)
     return seat
 

@@ -14,7 +14,7 @@ ACTS = {
     "editor": lambda t, row: t.gm.get("editor", t.wren),
     "home": lambda t, row: t.player.client.get("/"),
 }
-# With the sign-in's two. A change on PostgreSQL also takes a lock and sends a notice.
+# With the sign-in's two. A change on PostgreSQL also sends a notice.
 QUERIES = {"roll": 11, "edit": 10, "table": 10, "party": 8, "editor": 9, "home": 5}
 
 
@@ -24,10 +24,11 @@ def test_queries_are_few_and_fixed(table, load_dice, name, more):
     for number in range(more):
         table.player.post("add_row", table.wren, kind="ability", name=f"Skill {number}")
         table.player.roll(table.player.make("Extra: Might 3, Health 2/2"), "Might")
+    table.player.roll(table.wren, "Might")
     row = table.wren.rows.get(name="Stealth")
     assert table.gm.client and table.player.client
     load_dice(6, 6)
     with CaptureQueriesContext(connection) as captured:
         assert ACTS[name](table, row).status_code < 300
     queries = [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]
-    assert len(queries) == QUERIES[name] + (2 if name in ("roll", "edit") and not is_sqlite() else 0)
+    assert len(queries) == QUERIES[name] + (1 if name in ("roll", "edit") and not is_sqlite() else 0)

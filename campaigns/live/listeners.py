@@ -8,7 +8,7 @@ from typing import NamedTuple
 from campaigns.live.parts import Drawings, Page, changes_in
 from campaigns.live.sign_ins import SignedIn, still_good
 from campaigns.log.kinds import Names
-from campaigns.log.reading import following
+from campaigns.log.statements import following
 from campaigns.models import Campaign, Entry, Role, Seat
 
 BATCH = 100

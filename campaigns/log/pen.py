@@ -9,6 +9,7 @@ from typing import NamedTuple
 from django.utils.crypto import salted_hmac
 
 from campaigns.access import Person, require, seat_in
+from campaigns.log import statements
 from campaigns.log.append import append, lock
 from campaigns.log.format import TABLE
 from campaigns.log.kinds import Facts
@@ -47,17 +48,14 @@ class Retry(NamedTuple):
     @property
     def digest(self) -> str:
         """Keyed, so that struck words cannot be guessed from a receipt."""
-        return salted_hmac("receipt", self.request.encode(errors="replace"), algorithm="sha256").hexdigest()[
-            :16
-        ]
+        keyed = salted_hmac("receipt", self.request.encode(errors="replace"), algorithm="sha256")
+        return keyed.hexdigest()[:16]
 
 
 @contextmanager
 def writing(user: Person, campaign: str, role: Role = Role.PLAYER) -> Iterator[Pen]:
     with db.atomic():
-        if not db.is_sqlite():  # SQLite's transaction is itself the lock.
-            Campaign.objects.select_for_update(no_key=True).filter(key=campaign).exists()
-        yield Pen(seat_in(user, campaign, role))
+        yield Pen(seat_in(user, campaign, role, lock=True))
 
 
 def pen_for(seat: Seat) -> Pen:
@@ -98,10 +96,7 @@ def write(
 def receipt_for(user: Person, campaign: str, retry: Retry) -> Receipt | None:
     if not _NONCE.fullmatch(retry.nonce):
         raise Refused("A nonce is 16 to 64 printable ASCII characters.", field="nonce")
-    try:
-        receipt = Receipt.objects.get(user_id=user.pk, campaign_key=campaign, nonce=retry.nonce)
-    except Receipt.DoesNotExist:
-        return None
-    if receipt.request != retry.digest:
+    receipt = statements.receipt_of(user.pk, campaign, retry.nonce)
+    if receipt and receipt.request != retry.digest:
         raise Conflict("That nonce was already used for a different request. Send a new one.")
     return receipt

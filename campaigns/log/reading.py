@@ -5,9 +5,5 @@ from collections.abc import Iterable
 from campaigns.models import Entry
 
 
-def following(campaign_id: int, cursor: int, limit: int) -> list[Entry]:
-    return list(Entry.objects.filter(campaign_id=campaign_id, seq__gt=cursor).order_by("seq")[:limit])
-
-
 def numbered(campaign_id: int, seqs: Iterable[int]) -> list[Entry]:
     return list(Entry.objects.filter(campaign_id=campaign_id, seq__in=set(seqs)).order_by("seq"))

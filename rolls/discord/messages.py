@@ -7,6 +7,7 @@ from campaigns.kinds import Revealed, Voided
 from campaigns.log import reading
 from campaigns.log.format import TABLE
 from campaigns.log.kinds import Names
+from campaigns.log.statements import following
 from campaigns.models import Entry
 from common.chat import MAX_LENGTH, length, plain, shortened
 from rolls.feed.telling import Told, tell
@@ -38,7 +39,7 @@ def _said(told: Told, known: Names) -> str:
 
 def next_message(campaign_id: int, after: int, *, singly: bool = False) -> Message:
     """As many of the following entries as fit in one message."""
-    entries, known = reading.following(campaign_id, after, _BATCH), names(campaign_id)
+    entries, known = following(campaign_id, after, _BATCH), names(campaign_id)
     message = Message("", after)
     for told in tell(entries, known):
         seq, line = told.entry.seq, shortened(plain(" ".join(_said(told, known).split())), MAX_LENGTH)
