@@ -5,12 +5,27 @@ from types import SimpleNamespace
 
 import pytest
 import uvicorn
+from django.db.models.signals import post_save
 
 from campaigns.log import wake
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Entry
 from common.db import is_sqlite, run
 from tests.cast import Table
+from twofold.archives.entries import check_words, checked_facts
 from twofold.serving.app import App
+
+
+@pytest.fixture(autouse=True)
+def every_entry_could_move():
+    """One entry that an import would refuse keeps its whole campaign from being moved, for good."""
+
+    def check(instance, created, **signal):
+        if created:
+            check_words(checked_facts(instance.raw_facts, instance.facts_text, None), instance.words)
+
+    post_save.connect(check, Entry)
+    yield
+    post_save.disconnect(check, Entry)
 
 
 @pytest.fixture

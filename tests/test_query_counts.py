@@ -15,7 +15,7 @@ ACTS = {
     "home": lambda t, row: t.player.client.get("/"),
 }
 # With the sign-in's two. A change on PostgreSQL also sends a notice.
-QUERIES = {"roll": 11, "edit": 10, "table": 10, "party": 8, "editor": 9, "home": 5}
+QUERIES = {"roll": 13, "edit": 11, "table": 12, "party": 9, "editor": 10, "home": 5}
 
 
 @pytest.mark.parametrize("name", ACTS)

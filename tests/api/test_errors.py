@@ -1,6 +1,9 @@
 import pytest
 
+from scenes.clocks.services import add_clock
+from scenes.services.scenes import prepare_scene
 from twofold.api.routes import schema
+from world.services import add_note
 
 NONCE = "n" * 16
 
@@ -64,6 +67,11 @@ def test_too_many_rolls_is_a_429(table, api, refused, settings, monkeypatch):
 def test_every_route_but_odds_needs_a_token_and_hides_a_campaign_from_strangers(table, api, client, refused):
     stranger = api(table.outsider)
     ids = {"campaign": table.key, "character": table.key + table.wren.key, "call": "0" * 12, "code": "wrong"}
+    ids |= {
+        "scene": table.key + table.gm.do(prepare_scene, title="Ambush").key,
+        "note": table.gm.do(add_note, title="Tides", audience="table").key,
+        "clock": table.gm.do(add_clock, name="The tide", segments="4").key,
+    }
     bodies = {
         "roll_notation": {"roll": "3", "nonce": NONCE},
         "roll_from_sheet": {"rating": "Might", "nonce": NONCE},
@@ -72,14 +80,25 @@ def test_every_route_but_odds_needs_a_token_and_hides_a_campaign_from_strangers(
         "add_character": {"name": "Spy"},
         "import_characters": {"name": "Spy"},
         "change_tracker": {"name": "Health", "change": "-1", "nonce": NONCE},
+        "show_character": {"shown": "face"},
+        "create_scene": {"title": "Ambush"},
+        "create_clock": {"name": "The tide", "segments": 4},
+        "tick_clock": {"by": 1, "nonce": NONCE},
+        "add_note": {"title": "Tides", "text": ""},
+        "change_note": {"title": "Tides"},
     }
     for path, methods in schema("/api/")["paths"].items():
         for method, operation in methods.items():
-            url, body = path.format(**ids), bodies.get(operation["operationId"])
+            url, body = path.format(**ids), bodies.get(operation["operationId"], {"nonce": NONCE})
             if path != "/api/odds":
                 refused(getattr(client, method)(url), 401)
             if "{" in path:
-                refused(getattr(stranger.client, method)(url, body, content_type="application/json"), 404)
+                refused(
+                    getattr(stranger.client, method)(
+                        url, None if method == "get" else body, content_type="application/json"
+                    ),
+                    404,
+                )
 
 
 def test_a_page_on_another_site_may_call_with_a_token_but_never_a_cookie(table, api, client):

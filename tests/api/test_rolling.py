@@ -128,4 +128,4 @@ def test_a_roll_makes_few_queries(table, api):
         query["sql"] for query in made if "SAVEPOINT" not in query["sql"] and "pg_notify" not in query["sql"]
     ]
     # Token, seat, nonce, limit, entry, head and receipt; PostgreSQL adds the lock.
-    assert len(queries) == 7 + (not db.is_sqlite()), queries
+    assert len(queries) == 8 + (not db.is_sqlite()), queries

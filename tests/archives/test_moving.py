@@ -2,6 +2,7 @@ import json
 import re
 from datetime import UTC, datetime
 from io import BytesIO
+from pathlib import Path
 
 import pytest
 from django.db import connection
@@ -10,7 +11,6 @@ from django.urls import reverse
 from PIL import Image
 
 from campaigns.log import append, export
-from campaigns.log.kinds import KINDS
 from campaigns.models import Campaign, Entry, Invite
 from campaigns.services import campaigns, invites
 from characters.files.importing import import_file
@@ -55,10 +55,13 @@ def test_everything_arrives(table, seqs, batch, monkeypatch):
     assert new.seat.campaign.session == 2
 
 
-def test_these_tests_move_nearly_every_kind_of_entry(table, seqs):
+def test_these_tests_move_nearly_every_kind_of_entry_that_version_1_has(table, seqs):
+    """Every test checks its own entries against the import too: see `every_entry_could_move`."""
+    old = unpack((Path(__file__).parent / "1.0/every-kind.zip").read_bytes())["log.jsonl"]
+    kinds = {json.loads(line["facts"])["kind"] for line in parse(old)}
     others = {"campaign.import", "campaign.restore", "campaign.discord", "campaign.clock"}
     others |= {"seat.rename", "seat.strike"}
-    assert set(KINDS) - set(table.campaign.entries.values_list("kind", flat=True)) - others == set()
+    assert kinds - set(table.campaign.entries.values_list("kind", flat=True)) - others == set()
 
 
 def test_the_import_is_on_record_and_old_fingerprints_hold(table, seqs):

@@ -12,15 +12,22 @@ from tests.verify.playing import parse
 RELEASE = Path(__file__).parent / "1.0"
 
 
+def as_far_as(was, now):
+    """A record without the members that later formats add."""
+    if isinstance(was, dict):
+        return {name: as_far_as(value, now[name]) for name, value in was.items()}
+    return [as_far_as(*pair) for pair in zip(was, now, strict=True)] if isinstance(was, list) else now
+
+
 @pytest.mark.parametrize("name", ["sample.zip", "every-kind.zip"])
 def test_an_archive_opens_whole(table, name):
     data = (RELEASE / name).read_bytes()
     new = imported(table.gm, data)
     before, after = unpack(data), unpack(exported(new))
-    assert after.keys() == before.keys() and any(name.endswith(".webp") for name in after)
+    assert after.keys() >= before.keys() and any(name.endswith(".webp") for name in after)
     for file in ("seats", "sheets", "notes", "sessions", "marks", "calls"):
         for was, now in zip(parse(before[f"{file}.jsonl"]), parse(after[f"{file}.jsonl"]), strict=True):
-            assert now.items() >= was.items()
+            assert as_far_as(was, now) == was
     about = json.loads(before["campaign.json"])
     kept = about.pop("fingerprint")
     assert about.pop("format") == "twofold.campaign/1"

@@ -78,12 +78,11 @@ def test_a_note_is_for_gms_until_shared(table):
     assert "No notes yet" in table.player.get("notes").text
 
 
-def test_the_feed_marks_what_is_new(table):
-    table.player.post("seen", seq=table.last.seq)
-    assert "since your last visit" not in table.player.get("table").text
+def test_the_table_knows_how_far_its_reader_had_come(table):
+    seen = table.last.seq
+    table.player.post("seen", seq=seen)
     table.other.post("say", text="Anyone there?")
-    page = table.player.get("table").text
-    assert page.index("Anyone there?") < page.index("since your last visit") < page.index("made Odo")
+    assert f'data-seq="{seen + 1}" data-seen="{seen}"' in table.player.get("table").text
 
 
 def test_markdown_runs_nothing_and_loads_nothing():

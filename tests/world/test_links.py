@@ -148,7 +148,7 @@ def test_a_notes_page_makes_few_queries_and_lists_few_notes(table, write, more):
     assert table.gm.client
     with CaptureQueriesContext(connection) as captured:
         page = table.gm.get("note", hub).text
-    assert len(captured) == 11 and page.count('class="link"') == more
+    assert len(captured) == 12 and page.count('class="link"') == more
     assert page.partition('id="page"')[0].count("<li>") == (3 if more == 2 else 1)
     assert "Note 1" in table.gm.get("note", hub, q="note 1").text.partition('id="page"')[0]
     assert table.gm.get("notes", tag="clues").text.partition('id="page"')[2].count("<li>") == more

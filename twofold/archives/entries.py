@@ -35,7 +35,7 @@ class _Envelope(Data):
     clock: str = ""
 
 
-def _checked_facts(raw: RawFacts, facts_text: str, kinds_so_far: Sequence[str]) -> Facts:
+def checked_facts(raw: RawFacts, facts_text: str, kinds_so_far: Sequence[str] | None) -> Facts:
     envelope = _Envelope.model_validate_json(facts_text)
     if envelope.kind not in KINDS:
         raise Refused(f"This version of Twofold does not know its kind, {envelope.kind[:40]!r}.")
@@ -56,14 +56,14 @@ def _checked_facts(raw: RawFacts, facts_text: str, kinds_so_far: Sequence[str]) 
     return KINDS[envelope.kind].model_validate_json(facts_text, context=kinds_so_far)
 
 
-def _check_words(facts: Facts, words: RawFacts) -> None:
+def check_words(facts: Facts, words: RawFacts) -> None:
     if not all(isinstance(written, str) for written in words.values()):
         raise Refused("Its words are not a few pieces of text.")
     for name in words.keys() - {"salt"}:
         if name not in facts.words:
             raise Refused(f"Its words cannot have “{name[:40]}”, as a “{facts.kind}” entry.")
         limit, written = facts.words[name], words[name]
-        if text.clean(written, field=name, limit=limit, multiline=limit == text.PAGE) != written:
+        if text.clean(written, field=name, limit=limit, multiline=limit > text.LINE) != written:
             raise Refused("Its words have stray spaces or line breaks.")
 
 
@@ -121,8 +121,8 @@ class LogImport:
             if parts is None or facts_text is None:
                 raise Refused("It is sealed. Only a GM’s download holds the whole log.")
             raw, words = parts
-            facts = _checked_facts(raw, facts_text, self._kinds)
-            _check_words(facts, words)
+            facts = checked_facts(raw, facts_text, self._kinds)
+            check_words(facts, words)
             at = time_of(report.at, raw)
             _check_time(report.at)
             _check_time(at)

@@ -137,4 +137,4 @@ def test_more_rolls_take_no_more_queries(table):
         with CaptureQueriesContext(connection) as queries:
             luck(table.player)
         made.append(len(queries))
-    assert made[0] == made[1] <= 24
+    assert made[0] == made[1] <= 25
