@@ -328,8 +328,14 @@ def _settle(pen: Pen, call: Call, *, openly: bool) -> None:
 
 def stop_waiting_for(pen: Pen, character: Character, **signal: object) -> None:
     """For a character that has just been hidden or retired."""
-    for ask in character.asks.filter(answer=None, call__open=True).select_related("call"):
-        _settle(pen, ask.call, openly=ask.audience == TABLE)
+    stop_waiting_for_all(pen, [character])
+
+
+def stop_waiting_for_all(pen: Pen, characters: Sequence[Character]) -> None:
+    waiting = Ask.objects.filter(character__in=characters, answer=None, call__open=True)
+    in_sight = set(waiting.filter(audience=TABLE).values_list("call", flat=True))
+    for call in Call.objects.filter(pk__in=waiting.values("call")).order_by("pk"):
+        _settle(pen, call, openly=call.pk in in_sight)
 
 
 def cancel_call(pen: Pen, *, call: str) -> None:

@@ -11,7 +11,7 @@ from characters.kinds import RowEdited
 from characters.models import TRACKER, Character, Row
 from common import db
 from common.errors import Conflict, Refused
-from rolls.services.calls import stop_waiting_for
+from rolls.services.calls import stop_waiting_for_all
 from scenes.kinds import CastChange, CastChanged
 from scenes.models import Member
 from scenes.services import extras, turns
@@ -95,11 +95,9 @@ def retire_extras(pen: Pen, members: Sequence[Member], *, retired: bool) -> None
     characters = [member.character for member in members if member.character.extra]
     for character in characters:
         character.retired = retired
-    changed = Character.objects.filter(pk__in=[character.pk for character in characters])
-    changed.update(retired=retired)
+    Character.objects.filter(pk__in=[character.pk for character in characters]).update(retired=retired)
     if retired:
-        for character in changed.filter(asks__answer=None, asks__call__open=True).distinct():
-            stop_waiting_for(pen, character)
+        stop_waiting_for_all(pen, characters)
 
 
 def _remove(pen: Pen, stage: Stage, members: Sequence[Member]) -> None:

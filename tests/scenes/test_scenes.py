@@ -135,6 +135,17 @@ def test_a_prepared_scene_is_removed_with_undo_and_a_played_one_stays(table):
     play("remove_scene", status=409)
 
 
+def test_a_call_stops_waiting_for_extras_who_leave_together(table):
+    play = Play(table, "Rat x3: Might 1")
+    asked = [member.character.key for member in play.stage().cast]
+    table.gm.post("ask", character=asked, rating="Might", audience="table")
+    call = table.campaign.calls.get()
+    for character in (table.wren, table.odo):
+        table.gm.post("answer_call", call, character)
+    play("end_scene")
+    assert (table.campaign.calls.get().open, Entry.objects.filter(kind="order").count()) == (False, 1)
+
+
 def test_a_tracker_that_counts_up_does_not_beat_its_owner(table):
     play = Play(table, "Thug x4: Stress 0/6, Health 5/5, Ammo 2/2", "Ogre x2: Wounds 0/3")
     play("clear_beaten", status=409)
