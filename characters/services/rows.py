@@ -78,7 +78,8 @@ def _edited(row: Row, edit: Edit) -> Line:
     field = text.one_of(edit.field, ("name", "value", "heading", "maximum", "quantity"), field="field")
     if field == "value" and row.kind != ITEM and not edit.value.strip():
         raise Refused(f"{row.name} needs a value. To take it off the sheet, remove it.", field=field)
-    return clean_line(**line._asdict() | {field: edit.value}, scale=scale)
+    edited: dict[str, Any] = line._asdict() | {field: edit.value}
+    return clean_line(**edited, scale=scale)
 
 
 def _still_holds(row: Row, seen: Edit) -> bool:
