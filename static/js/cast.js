@@ -37,9 +37,7 @@
 
   for (const name of ["htmx:sendError", "htmx:responseError", "htmx:timeout"]) {
     document.addEventListener(name, ({ detail }) => {
-      if (detail.target !== menu) return;
-      menu.hidePopover();
-      twofold.warn({ detail: "That menu could not be fetched. Try again." });
+      if (detail.target === menu) menu.textContent = "This menu did not arrive. Try again in a moment.";
     });
   }
 

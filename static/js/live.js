@@ -174,6 +174,9 @@
     connect();
   });
   addEventListener("offline", lost);
+  document.addEventListener("twofold:settled", ({ detail }) => {
+    if (detail.ok && state === "Offline" && !connection) connect();
+  });
   document.addEventListener("twofold:drawn", () => showCalls());
   document.addEventListener("twofold:link", () => show());
   document.addEventListener("twofold:outbox", ({ detail }) => {

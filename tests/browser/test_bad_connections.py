@@ -14,7 +14,7 @@ def pia(visit, table):
 
 
 def rolls(table):
-    return list(table.campaign.entries.filter(kind="roll").order_by("-seq").values_list("seq", flat=True))
+    return list(table.campaign.entries.filter(kind="roll").order_by("seq").values_list("seq", flat=True))
 
 
 def shown(page):

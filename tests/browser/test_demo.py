@@ -4,6 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
+from tests.browser.actions import row
 from tests.process import MANAGE, Served, free_port
 
 
@@ -12,7 +13,7 @@ def test_the_demos_link_signs_straight_in_and_a_roll_reaches_a_second_tab(browse
     env = {"TWOFOLD_URL": f"http://table.test:{port}/rpg/"}
     with (
         Served(tmp_path, command=(*MANAGE, "demo"), env=env, port=port) as server,
-        browser.new_context() as context,
+        browser.new_context(viewport={"width": 1366, "height": 768}) as context,
     ):
         errors = []
         context.on("weberror", lambda error: errors.append(error.error))
@@ -20,9 +21,13 @@ def test_the_demos_link_signs_straight_in_and_a_roll_reaches_a_second_tab(browse
         page = context.new_page()
         page.goto(re.search(r"http\S+/link/\S+", server.output)[0])
         expect(page).to_have_title(re.compile("The Salt Marches"))
+        expect(page.locator(".member")).to_have_count(8)
+        for member in page.locator(".member").all():
+            expect(member).to_be_in_viewport(ratio=1)
         second = context.new_page()
         second.goto(page.url)
-        page.locator("[name=task]").first.fill("row out to the wreck")
-        page.get_by_role("button", name="Stealth").first.click()
+        page.locator("#cast").get_by_role("link", name="Wren Ashdown").click()
+        page.locator("#sheet [name=task]").fill("row out to the wreck")
+        row(page, "Anything else").click()
         expect(second.locator("#feed")).to_contain_text("row out to the wreck")
         assert errors == []

@@ -115,8 +115,8 @@ def test_every_action_counts_once_and_both_pages_end_as_the_database(visit, prox
         expect(notes).to_have_js_property("defaultValue", table.wren.notes)
         expect(person.editor.locator("#item-rows .name")).to_have_count(len(items))
         feed = person.sheet.locator("#feed > [data-seq]")
-        visible = [entry.seq for entry in reversed(log) if member.seat.sees(entry.audience)]
-        expect(feed.first).to_have_attribute("data-seq", str(visible[0]))
+        visible = [entry.seq for entry in log if member.seat.sees(entry.audience)]
+        expect(feed.last).to_have_attribute("data-seq", str(visible[-1]))
         shown = feed.evaluate_all("items => items.map(item => Number(item.dataset.seq))")
-        assert shown == visible[: len(shown)]
+        assert shown == visible[-len(shown) :]
         expect(cards(person.sheet)).to_have_count(sum(roll.seq in shown for roll in rolls))

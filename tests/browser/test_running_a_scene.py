@@ -303,3 +303,20 @@ def test_a_gm_runs_a_scene_from_a_phone(visit, table, load_dice):
     link(gm, "Story").click()
     expect(gm.locator("#feed")).to_contain_text("Odo wins")
     assert gm.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+def test_offline_a_phone_says_so_without_covering_or_moving_anything(visit, proxy, table):
+    table.gm.post("new_scene", title="The False Light", start=1)
+    gm = visit(table.gm, table.gm.url("table"), phone=True, through=proxy)
+    expect(gm.locator("#link")).to_have_text("Live")
+    before = member(gm, "Wren").bounding_box()
+    proxy.go_offline()
+    button(gm, "Start turns").click()
+    expect(gm.locator("#waiting")).to_contain_text("did not answer")
+    pane, notice = gm.locator("#scene").bounding_box(), gm.locator("#waiting p").bounding_box()
+    assert pane["y"] + pane["height"] <= notice["y"]
+    assert member(gm, "Wren").bounding_box() == before
+    button(gm, "More for Wren").click()
+    expect(gm.locator("#menu")).to_contain_text("did not arrive")
+    proxy.mend()
+    expect(gm.locator("#round")).to_contain_text("Round 1", timeout=20_000)
