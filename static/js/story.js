@@ -97,7 +97,8 @@
   async function load(side) {
     if (meanwhile) return;
     meanwhile = [];
-    const from = edge(side, END), address = `${page.table}feed/${side === "later" ? "later?after=" : ""}${from}`;
+    const from = edge(side, END),
+      address = `${page.table}feed/${side === "later" ? "later?after=" : ""}${from}`;
     const markup = await twofold.get(address).then((reply) => reply.ok && reply.text()).catch(() => false);
     const arrived = meanwhile;
     meanwhile = null;
