@@ -32,6 +32,11 @@ def untrained(name: str = "") -> Row:
     return Row(key="", kind=ABILITY, name=name, value=str(UNTRAINED))
 
 
+def changed_by(rating: Rating, reasons: Iterable[Reason]) -> Rating:
+    by = sum(reason.steps + reason.pips for reason in reasons)
+    return with_steps(rating, by) if isinstance(rating, Ability) else with_pips(rating, by)
+
+
 def as_rolled(row: Row, rows: Iterable[Row]) -> Rated:
     """`rows` are the character's rows, or just those with effects."""
     reasons = []
@@ -42,10 +47,7 @@ def as_rolled(row: Row, rows: Iterable[Row]) -> Rated:
             if steps or pips:
                 facts = {"name": source.name, "kind": source.kind, "steps": steps, "pips": pips}
                 reasons.append(Reason.model_validate(facts))
-    value = row.value
-    if reasons:
-        rating, by = row.rating, sum(reason.steps + reason.pips for reason in reasons)
-        value = str(with_steps(rating, by) if isinstance(rating, Ability) else with_pips(rating, by))
+    value = str(changed_by(row.rating, reasons)) if reasons else row.value
     return Rated(row.key, row.kind, row.name, row.heading, value, row.value, tuple(reasons))
 
 

@@ -3,10 +3,12 @@
 from typing import NamedTuple
 
 from campaigns.models import Campaign
+from characters.rated import changed_by
 from common.text import counted
 from rolls.kinds import Coins, Contest, Result, Throw
 from rules.d2 import AttributeTest, Target
-from rules.notation import Rating, parse_roll
+from rules.errors import RulesError
+from rules.notation import Rating, parse_rating, parse_roll
 from rules.plain import PlainRoll
 from rules.scores import HUMAN, Score
 from rules.twodx import CRITICAL_FACE, AbilityRoll, read_face
@@ -58,9 +60,16 @@ def explain(facts: Result, campaign: Campaign | None = None) -> Explained:
     if not isinstance(facts, Throw):
         return explained
     changes = [f"{effect}." for effect in facts.effects]
-    if facts.sheet:
+    if facts.sheet and not _effects_explain(rating, facts):
         changes.append(f"Rolled as {rating}; the sheet has {facts.sheet}.")
     return explained._replace(why=" ".join([explained.why, *changes]))
+
+
+def _effects_explain(rating: Rating, facts: Throw) -> bool:
+    try:
+        return bool(facts.effects) and changed_by(parse_rating(facts.sheet), facts.effects) == rating
+    except RulesError:  # An archive can claim any sheet.
+        return False
 
 
 def _ability(roll: AbilityRoll, faces: list[int], outcome: str, campaign: Campaign | None) -> Explained:

@@ -1,6 +1,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
@@ -27,7 +28,8 @@ ROLLS_AT_ONCE = 25
 @require_safe
 def page(request: HttpRequest, campaign: str) -> HttpResponse:
     seat = seat_in(request.user, campaign, Role.GM)
-    cast = Character.objects.visible_to(seat).filter(retired=False)
+    at_hand = Q(extra=False) | Q(appearances__scene__key=seat.campaign.scene)
+    cast = Character.objects.visible_to(seat).filter(at_hand, retired=False).distinct()
     context = {
         "seat": seat,
         "cast": sorted(

@@ -31,17 +31,16 @@ def test_draw(visit, monkeypatch, load_dice):
     monkeypatch.setattr("rolls.services.rolling.secrets", SimpleNamespace(randbelow=random.randrange))
     user = UserFactory(name="Mara")
     campaign = play_sample(user=user)
-    gm, (wren, odo, zoe) = Member(user, campaign.key), campaign.characters.order_by("pk")[:3]
+    gm, (wren, _, zoe) = Member(user, campaign.key), campaign.characters.order_by("pk")[:3]
     zoe.seat.user = UserFactory()
     zoe.seat.save()
     player = Member(zoe.seat.user, campaign.key)
-    gm.post("cancel_call", campaign.calls.last())
     for mark in (*wren.marks.all(), *zoe.marks.all()):
         gm.post("clear_mark", mark.character, mark.seq)
     campaign.refresh_from_db()
+    load_dice(7, 4, 4, 4, 4, 9)
+    gm.post("answer_all", campaign.calls.last())
     gm.post("say", text="The beam swings past. Below it, three figures wait on the rocks with hooks.")
-    load_dice(7, 4, 4, 9)
-    gm.roll(odo, "Notice", Terms(3), task="count the lanterns")
     player.post("say", text="Zoë leans on the tiller and runs for the gap.")
     gm.roll(wren, "Blades", Terms(3), task="cut the light down")
     IMAGES.mkdir(exist_ok=True)

@@ -15,6 +15,7 @@ from characters.services.characters import set_shown
 from rolls.feed import pages, threads
 from rolls.feed.markup import FEED_LENGTH
 from rolls.kinds import Rolled
+from rolls.terms import Terms
 from tests.rolls.test_asking import ask, contest
 
 
@@ -177,7 +178,9 @@ def test_an_answer_names_each_effect(table):
     effect = Effect(steps=-1).data
     table.wren.rows.create(kind="condition", name="Wounded", position=9, value="", effect_data=effect)
     ask(table, table.wren, rating="Stealth", now="yes")
-    assert "Wounded: one step down. Rolled as d8+d8; the sheet has d8+d10." in call_in(table.other)
+    assert "Wounded: one step down." in call_in(table.other) and "Rolled as" not in call_in(table.other)
+    table.player.roll(table.wren, "Stealth", Terms(2, large=2))
+    assert "Wounded: one step down. Rolled as d8+d12; the sheet has d8+d10." in feed(table.other)[-1]
 
 
 def test_a_roll_on_a_table_leads_with_its_line(table):

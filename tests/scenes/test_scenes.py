@@ -270,3 +270,11 @@ def test_scenes_move_with_their_campaign(table):
     assert [each.character.name for each in live_stage(moved.seat.campaign, for_gm=True).up] == ["Spy"]
     assert moved.post("start_scene", moved.seat.campaign.scenes.latest("pk")).status_code == 204
     assert live_stage(moved.seat.campaign).cast[-1].character.name == "Cat"
+
+
+def test_the_call_page_offers_only_the_live_scenes_extras(table):
+    Play(table, "Rat x2: Bite 2d6")
+    assert "Rat 2" in table.gm.get("new_call").text
+    table.gm.post("new_scene", title="The Reef", start=1)
+    page = table.gm.get("new_call").text
+    assert "Wren" in page and "Rat 2" not in page
