@@ -1,6 +1,5 @@
 """The notes of version 1.0, from its database and from its archives."""
 
-
 from tests.archives.test_old_archives import RELEASE
 from tests.archives.zips import imported, unpack
 from tests.durability.test_upgrades import OldSite
