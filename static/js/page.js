@@ -21,6 +21,7 @@
       const text = format(time.dataset.format ?? age, date);
       if (time.textContent !== text) time.textContent = text;
     }
+    document.documentElement.classList.add("local");
   }
   localise(document);
   for (const name of ["twofold:drawn", "htmx:load"]) {
