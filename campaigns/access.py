@@ -41,7 +41,8 @@ def require(seat: Seat, role: Role) -> None:
 
 def names(campaign_id: int) -> dict[str, str]:
     """Each seat's name by its key, for showing entries."""
-    return dict(Seat.objects.filter(campaign_id=campaign_id).values_list("key", "name"))
+    # In a fixed order: PostgreSQL's own puts last whoever rolled last, even in secret.
+    return dict(Seat.objects.filter(campaign_id=campaign_id).order_by("pk").values_list("key", "name"))
 
 
 def live_invites() -> QuerySet[Invite]:

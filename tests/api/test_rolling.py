@@ -2,8 +2,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from common import db
-
 
 def test_a_2dx_roll(table, api, load_dice):
     player = api(table.player)
@@ -128,4 +126,4 @@ def test_a_roll_makes_few_queries(table, api):
         query["sql"] for query in made if "SAVEPOINT" not in query["sql"] and "pg_notify" not in query["sql"]
     ]
     # Token, seat, nonce, limit, entry, head and receipt; PostgreSQL adds the lock.
-    assert len(queries) == 8 + (not db.is_sqlite()), queries
+    assert len(queries) == 8, queries
