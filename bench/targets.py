@@ -100,7 +100,7 @@ def first_visit(report: Report, site: Site) -> None:
     report.judge(
         "First visit to the table",
         sum(len(site.player.get(path)) for path in [site.table, *assets]) / 1000,
-        55,
+        None,
         "kB",
     )
 

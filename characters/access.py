@@ -9,7 +9,7 @@ from common.errors import Conflict, Forbidden
 
 
 def _one_of(characters: QuerySet[Character], key: str) -> Character:
-    if key.isalnum() and (character := characters.filter(key=key).first()):
+    for character in characters.filter(key=key) if key.isalnum() else ():
         return character
     raise Http404("There is no such character.")
 
@@ -51,6 +51,6 @@ def rows_of(character: Character) -> list[Row]:
 
 
 def row_of(character: Character, key: str) -> Row:
-    if key.isalnum() and (row := character.rows.filter(key=key).first()):
+    for row in character.rows.filter(key=key) if key.isalnum() else ():
         return row
     raise Http404("That row is no longer on the sheet.")

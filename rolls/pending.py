@@ -50,9 +50,12 @@ class Pending:
 
 def waiting_for(seats: list[Seat]) -> QuerySet[Ask]:
     """The asks that these seats' own characters have yet to answer."""
+    # Few of a person's seats have anything waiting, and each costs a subquery.
+    unanswered = Ask.objects.filter(character__seat__in=seats, call__open=True, answer=None)
+    asked = set(unanswered.values_list("character__seat", flat=True))
     own = Q(pk__in=[])
     for seat in seats:
-        if seat.may_play:
+        if seat.may_play and seat.pk in asked:
             own |= Q(pk__in=Ask.objects.visible_to(seat).filter(character__seat=seat, call__open=True))
     return Ask.objects.filter(own, answer=None, character__retired=False)
 

@@ -125,5 +125,5 @@ def test_a_roll_makes_few_queries(table, api):
     queries = [
         query["sql"] for query in made if "SAVEPOINT" not in query["sql"] and "pg_notify" not in query["sql"]
     ]
-    # Token, seat, nonce, limit, entry, head and receipt; PostgreSQL adds the lock.
+    # Token, campaign, seat, nonce, limit, entry, head and receipt.
     assert len(queries) == 8, queries

@@ -64,7 +64,7 @@ def _reader(seat: Seat, key: str) -> Seat:
 def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
     choices = _choices(query)
     reader = _reader(seat, choices.get("as", ""))
-    note = Note.objects.visible_to(reader).filter(key=key).first() if key else None
+    note = next(iter(Note.objects.visible_to(reader).filter(key=key)), None) if key else None
     kept = f"?as={reader.key}" if reader is not seat else ""
     shown: dict[str, Any] = {
         "seat": seat,
