@@ -1,3 +1,5 @@
+import json
+
 import pytest
 from django.urls import URLResolver, get_resolver
 
@@ -25,7 +27,8 @@ def test_a_site_moves_whole_and_only_into_an_empty_database(cluster, table, data
     moved = manage(data, "move", env=env)
     assert moved.returncode == 0, moved.stderr
     assert sample.key in before.stdout
-    assert manage(data, "dumpdata", "--all", env=env).stdout == before.stdout
+    # Parsed, because PostgreSQL keeps the keys of a JSON field in an order of its own.
+    assert json.loads(manage(data, "dumpdata", "--all", env=env).stdout) == json.loads(before.stdout)
     assert cluster.run("SELECT nextval('campaigns_entry_id_seq')") == [(table.last.pk + 1,)]
 
     with pytest.raises(cluster.psycopg.IntegrityError, match="append-only"):
