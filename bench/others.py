@@ -36,7 +36,7 @@ def _reads(site: Site, busy: Client, large: str) -> dict[str, partial[bytes]]:
         "Table, 500 ratings": big,
         "Table, 500 ratings against rank 2,000": f"{big}?mode=against&against=2000",
         "Editor, 500 ratings": f"{big}edit/",
-        "Party, 50 NPCs and 500 ratings": f"{large}party/",
+        "Characters, 50 NPCs and 500 ratings": f"{large}party/",
     }
     calls = {
         "API: odds": f"/api/odds?roll={quote('d8+d10 vs 3')}",

@@ -84,7 +84,7 @@ def pages(report: Report, site: Site) -> None:
     report.in_f(
         "History, slowest of 11 depths and filters", _worst(site, [f"history/?{each}" for each in filters]), 6
     )
-    report.in_f("Party screen", _worst(site, ["party/"]))
+    report.in_f("Characters page", _worst(site, ["party/"]))
     report.in_f("A search that finds nothing", _worst(site, ["history/?q=nothing+matches"]), 50)
     report.in_f("Other searches, slowest of 6", _worst(site, [f"history/?{each}" for each in searches]), 50)
     report.in_f("Recap", _worst(site, [f"sessions/{middle}/recap/"]))

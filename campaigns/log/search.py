@@ -1,10 +1,13 @@
 """Finding entries by their columns and words: a scan, in reads short enough to hold up no roll."""
 
+import time
+from contextlib import nullcontext
 from typing import NamedTuple
 
 from django.db.models import QuerySet
 
 from campaigns.models import Entry
+from common import db
 
 BATCH = 10_000
 
@@ -21,7 +24,11 @@ def newest(wanted: Wanted, limit: int) -> list[Entry]:
     entries = wanted.entries.order_by("-seq")
     found: list[Entry] = []
     for last in range(wanted.last, wanted.first - 1, -BATCH):
-        found += entries.filter(seq__range=(max(wanted.first, last - BATCH + 1), last))[: limit - len(found)]
+        batch = entries.filter(seq__range=(max(wanted.first, last - BATCH + 1), last))
+        # A long scan takes turns with SQLite's writers, who would otherwise never find it between two reads.
+        with db.atomic() if last < wanted.last and db.is_sqlite() else nullcontext():
+            found += batch[: limit - len(found)]
         if len(found) == limit:
             break
+        time.sleep(0)  # Hands over the GIL.
     return found
