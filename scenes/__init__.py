@@ -1,1 +1,1 @@
-"""What is happening now: the table, the party screen and what people say."""
+"""What is happening now: scenes, turns, the table, the roster and what people say."""
