@@ -1,3 +1,4 @@
+import random
 import socket
 import threading
 import time
@@ -33,15 +34,25 @@ def table(db):
     return Table()
 
 
+def draw_dice_from(randbelow, monkeypatch):
+    for module in ("rolls.services.rolling", "rolls.tables.services"):
+        monkeypatch.setattr(f"{module}.secrets", SimpleNamespace(randbelow=randbelow))
+
+
+@pytest.fixture(autouse=True)
+def seeded_dice(request, monkeypatch):
+    """A test meets the same rolls at every run, so it cannot pass by luck on one and fail on the next."""
+    random.seed(request.node.name)
+    draw_dice_from(random.Random(request.node.name).randrange, monkeypatch)
+
+
 @pytest.fixture
 def load_dice(monkeypatch):
     """`load_dice(8, 2)` fixes the next rolls' faces; for coins, give the heads as bits: `coins=[0b011]`."""
 
     def load(*faces, coins=()):
         draws = [face - 1 for face in faces] + list(coins)
-        monkeypatch.setattr(
-            "rolls.services.rolling.secrets", SimpleNamespace(randbelow=lambda _: draws.pop(0))
-        )
+        draw_dice_from(lambda _: draws.pop(0), monkeypatch)
 
     return load
 
