@@ -1,5 +1,3 @@
-from types import SimpleNamespace
-
 import pytest
 
 from rolls.tables.jinja import with_rolls
@@ -9,17 +7,6 @@ from world.prose import prose
 from world.services import change_note
 
 RUMOURS = "### Overheard\n\n1. A light moved.\n2. A cask of **keys** & <b>.\n3. Salt is dear."
-
-
-@pytest.fixture
-def faces(monkeypatch):
-    def load(*shown):
-        draws = [face - 1 for face in shown]
-        monkeypatch.setattr(
-            "rolls.tables.services.secrets", SimpleNamespace(randbelow=lambda _: draws.pop(0))
-        )
-
-    return load
 
 
 def roll(member, source, audience="table", place=0, **more):
@@ -37,9 +24,9 @@ def ranged(heading, *ranges):
     )
 
 
-def test_a_list_rolls_into_the_log_once(table, faces):
+def test_a_list_rolls_into_the_log_once(table, load_dice):
     source = note(table.gm, "Queue", RUMOURS, "table")
-    faces(2)
+    load_dice(2)
     first, again = (roll(table.player, source, nonce="n" * 16) for _ in range(2))
     entry = table.last
     assert (entry.facts.roll, entry.facts.faces, entry.audience) == ("sum 1d3", [2], "table")
@@ -64,9 +51,9 @@ def test_a_list_rolls_into_the_log_once(table, faces):
         ("1. 2d6+1 wreckers, not `d4`\n2. None", [1, 3, 4], "8 wreckers, not d4"),
     ],
 )
-def test_what_is_a_table_and_where_it_lands(table, faces, text, shown, result):
+def test_what_is_a_table_and_where_it_lands(table, load_dice, text, shown, result):
     source = note(table.gm, "T", text, "table")
-    faces(*shown)
+    load_dice(*shown)
     roll(table.gm, source)
     assert table.last.words["result"] == result
     assert "table-problems" not in page(table.gm, source)
@@ -83,16 +70,16 @@ def test_other_lists_and_tables_do_not_roll(table):
     assert tables_of(note(table.gm, "T", text), table.gm.seat) == []
 
 
-def test_gaps_and_overlaps_are_pointed_out(table, faces):
+def test_gaps_and_overlaps_are_pointed_out(table, load_dice):
     source = note(table.gm, "T", ranged("d10", "1-4", "4-5", "9", "12"))
     for problem in ("No line for 6–8 and 10.", "More than one line for 4;", "never lands on line 4."):
         assert problem in page(table.gm, source)
-    faces(7)
+    load_dice(7)
     roll(table.gm, source)
     assert table.last.words["result"] == "(no line)"
 
 
-def test_a_linked_table_rolls_unless_it_is_hidden_or_only_a_place(table, faces):
+def test_a_linked_table_rolls_unless_it_is_hidden_or_only_a_place(table, load_dice):
     note(table.gm, "Weather", "1. fog\n2. rain", "table", tags=["Tables"])
     note(table.gm, "Traitors", "1. Pell\n2. Vhey")
     note(table.gm, "Gull Point", "1. stair\n2. lamp", "table", tags=["Places"])
@@ -102,7 +89,7 @@ def test_a_linked_table_rolls_unless_it_is_hidden_or_only_a_place(table, faces):
         (table.gm, "table", "rain, Traitors, Gull Point"),
         (table.gm, "gm", "rain, Pell, Gull Point"),
     ):
-        faces(1, 2, 1)
+        load_dice(1, 2, 1)
         roll(member, source, audience)
         assert table.last.words["result"] == result
 
@@ -114,28 +101,28 @@ def test_a_table_that_names_itself_stops(table, line, throws):
     assert [entry.facts.inner for entry in rolls] == [True] * (throws - 1) + [False]
 
 
-def test_a_secret_table_is_for_gms_by_default_and_keeps_its_name(table, faces):
+def test_a_secret_table_is_for_gms_by_default_and_keeps_its_name(table, load_dice):
     source = note(table.gm, "Queue", "> [!secret]\n> ### Lies\n> 1. a\n> 2. b", "table")
     assert '<option value="gm" selected>' in page(table.gm, source) and "Roll" not in page(
         table.player, source
     )
     mark = mark_of(source, tables_of(source, table.gm.seat)[0])
     assert table.player.post("roll_table", source, table=mark, audience="gm").status_code == 409
-    faces(1, 1)
+    load_dice(1, 1)
     roll(table.gm, source, "gm")
     assert (table.last.audience, table.last.words["task"]) == ("gm", "Lies")
     roll(table.gm, source, "table")
     assert table.last.words == {"task": "A table", "result": "a"}
 
 
-def test_a_secret_inside_a_line_stays_out_of_the_result(table, faces):
-    faces(1)
+def test_a_secret_inside_a_line_stays_out_of_the_result(table, load_dice):
+    load_dice(1)
     roll(table.gm, note(table.gm, "T", "1. A light.\n   > [!secret]\n   > Pell did it.\n2. Salt.", "table"))
     assert table.last.words["result"] == "A light."
 
 
-def test_a_blind_roll_tells_its_roller_nothing(table, faces):
-    faces(3)
+def test_a_blind_roll_tells_its_roller_nothing(table, load_dice):
+    load_dice(3)
     reply = roll(table.player, note(table.gm, "Queue", RUMOURS, "table"), "blind")
     assert "Salt" not in reply.text and '"line": ""' in reply["HX-Trigger"]
 
@@ -151,8 +138,8 @@ def test_a_table_that_was_hidden_since_or_a_lost_audience_is_refused(table):
 @pytest.mark.parametrize(
     ("shown", "answer"), [((8, 5), "Yes, and…"), ((5, 3), "Yes"), ((3, 4), "No"), ((1, 3), "No, and…")]
 )
-def test_the_oracle_answers_with_the_four_outcomes(table, faces, shown, answer):
-    faces(*shown)
+def test_the_oracle_answers_with_the_four_outcomes(table, load_dice, shown, answer):
+    load_dice(*shown)
     reply = table.player.post("ask_oracle", question="Locked?", likelihood="Even", audience="table")
     assert f"<b>{answer}</b>" in reply.text and table.last.words == {"task": "Locked?", "result": answer}
 
