@@ -2,6 +2,7 @@
 
 from functools import partial
 
+from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.live.parts import Reader, content, part
@@ -11,26 +12,27 @@ from characters.views.builder import builder_context
 from characters.views.editor import editor_context
 from characters.views.template import template_context
 from common.macros import macros
+from common.queries import prepared
 
 
-def player_of(campaign_id: int, character: str, *keys: str) -> list[int | None]:
-    return list(
-        Character.objects.filter(campaign_id=campaign_id, key=character).values_list("seat", flat=True)
-    )
+@prepared
+def player_of(campaign_id: int, character: str, *keys: str) -> QuerySet[Character, int | None]:
+    return Character.objects.filter(campaign_id=campaign_id, key=character).values_list("seat", flat=True)
 
 
 def tracker_for(reader: Reader, character: str, row: str) -> Row:
     """With its character. It is read once, however many ways it is drawn."""
     seat = reader.seat
     found = reader.once(("tracker", character, row), partial(_tracker, seat.campaign_id, character, row))
-    if found is None or not reads_sheet(seat, found.character):
+    if not (found and reads_sheet(seat, found[0].character)):
         raise Http404("There is no such tracker.")
-    return found
+    return found[0]
 
 
-def _tracker(campaign_id: int, character: str, row: str) -> Row | None:
+@prepared
+def _tracker(campaign_id: int, character: str, row: str) -> QuerySet[Row]:
     on_sheet = Row.objects.filter(character__campaign_id=campaign_id, character__key=character)
-    return on_sheet.filter(key=row, kind=TRACKER).select_related("character").first()
+    return on_sheet.filter(key=row, kind=TRACKER).select_related("character")
 
 
 @part("tracker", "tracker:*:*", personal_to=player_of)

@@ -144,14 +144,13 @@ class Page(NamedTuple):
 
     def due(self, changes: Iterable[str]) -> list[tuple[str, Keys]]:
         """The parts that these changes leave out of date."""
-        shown = [name.split(":") for name in self.shown]
-        due = (
-            (name, found)
-            for change in dict.fromkeys(changes)
-            for name, *keys in shown
-            for found in PARTS[name].keys_to_draw(tuple(keys), change)
-        )
-        return list(dict.fromkeys(due))
+        return list(dict.fromkeys(due for change in dict.fromkeys(changes) for due in _due(self, change)))
+
+
+@lru_cache(maxsize=1024)
+def _due(page: Page, change: str) -> list[tuple[str, Keys]]:
+    shown = [name.split(":") for name in page.shown]
+    return [(name, found) for name, *keys in shown for found in PARTS[name].keys_to_draw(tuple(keys), change)]
 
 
 class Drawings:

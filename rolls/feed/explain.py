@@ -49,7 +49,14 @@ class Explained(NamedTuple):
         return self._replace(headline=result, why=f"{self.headline} on {roll.removeprefix('sum ')}.")
 
 
-def explain(facts: Result, campaign: Campaign | None = None) -> Explained:
+class Wording(NamedTuple):
+    """All that an explanation takes from a campaign."""
+
+    critical_text: str = ""
+    fumble_text: str = ""
+
+
+def explain(facts: Result, campaign: Campaign | Wording | None = None) -> Explained:
     roll = parse_roll(facts.roll)
     if isinstance(roll, PlainRoll):
         dice = tuple(Die(sides, face, "plain") for sides, face in zip(roll.dice, facts.faces, strict=True))
@@ -74,7 +81,9 @@ def _effects_explain(rating: Rating, facts: Throw) -> bool:
         return False
 
 
-def _ability(roll: AbilityRoll, faces: list[int], outcome: str, campaign: Campaign | None) -> Explained:
+def _ability(
+    roll: AbilityRoll, faces: list[int], outcome: str, campaign: Campaign | Wording | None
+) -> Explained:
     readings = [read_face(face, roll.difficulty) for face in faces]
     why = {
         "critical": (campaign and campaign.critical_text) or "Takes no action, or half the time.",

@@ -1,8 +1,10 @@
-"""Entries as list items. Only a post's depends on its reader, so any other is rendered once."""
+"""Entries as list items. Only a post's depends on its reader, so any other is drawn once and kept."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
+from operator import attrgetter
 from typing import Self
 
 from django.urls import reverse
@@ -12,11 +14,11 @@ from campaigns.kinds import Amendment, Struck
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import Names, name_of
 from campaigns.log.tasks import tasks_of
-from campaigns.models import Campaign, Entry, Seat
+from campaigns.models import Entry, Seat
 from common.macros import macros
 from common.text import LINE
 from rolls.feed import telling
-from rolls.feed.explain import explain
+from rolls.feed.explain import Wording, explain
 from rolls.feed.faces import Face, faces_of
 from rolls.feed.kinds import PostEdited, in_character, is_post
 from rolls.feed.posts import Post, html_of, may_edit, read_posts
@@ -25,6 +27,7 @@ from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
 FEED_LENGTH = 20
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120
+_row_of = attrgetter(*(column.attname for column in Entry._meta.fields))
 
 
 @dataclass(frozen=True)
@@ -35,7 +38,7 @@ class Setting:
     table_url: str
     tasks: Mapping[int, str] = field(default_factory=dict)
     faces: Mapping[str, Face] = field(default_factory=dict)
-    campaign: Campaign | None = None
+    wording: Wording = field(default_factory=Wording)
     posts: Mapping[int, Post] = field(default_factory=dict)
     html: Mapping[int, Markup] = field(default_factory=dict)
     reader: Seat | None = None
@@ -59,7 +62,8 @@ class Setting:
         faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
         posts = read_posts(entries)
         html = html_of(posts.values(), seat)
-        return cls(names, table_url, tasks_of(entries), faces, seat.campaign, posts, html, seat)
+        wording = Wording(seat.campaign.critical_text, seat.campaign.fumble_text)
+        return cls(names, table_url, tasks_of(entries), faces, wording, posts, html, seat)
 
     def face(self, entry: Entry, character: str = "") -> Face:
         """Outside the GMs' own entries, a hidden NPC looks like one that no longer exists."""
@@ -98,12 +102,27 @@ def is_bookkeeping(entry: Entry) -> bool:
 
 
 def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
-    feed, facts, names = macros("rolls/_entries.html"), entry.facts, setting.names
-    task = setting.tasks.get(entry.seq, "")
-    if isinstance(facts, Result) and not is_bookkeeping(entry):
-        return _roll(entry, setting, task, in_call)
-    if is_post(facts):
+    if is_post(entry.facts):
         return _post(setting.posts.get(entry.seq) or Post(entry), setting)
+    row, names, task = _row_of(entry), tuple(setting.names.items()), setting.tasks.get(entry.seq, "")
+    return _item(row, names, setting.table_url, setting.wording, task, setting.face(entry), in_call)
+
+
+@lru_cache(maxsize=1024)
+def _item(
+    row: tuple[object, ...],
+    named: tuple[tuple[str, str], ...],
+    table_url: str,
+    wording: Wording,
+    task: str,
+    face: Face,
+    in_call: bool,
+) -> Markup:
+    """It is given values and reads nothing else, so what is kept can never be out of date."""
+    entry, setting = Entry(*row), Setting(dict(named), table_url, wording=wording)
+    feed, facts, names = macros("rolls/_entries.html"), entry.facts, setting.names
+    if isinstance(facts, Result) and not is_bookkeeping(entry):
+        return _roll(entry, setting, task, face, in_call)
     said = telling.sentence(entry, names, task)
     if isinstance(facts, Order):
         return Markup(feed.order(entry, setting, said=said, task="" if in_call else task))
@@ -143,15 +162,16 @@ def _cut(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def _roll(entry: Entry, setting: Setting, task: str, in_call: bool) -> Markup:
+def _roll(entry: Entry, setting: Setting, task: str, face: Face, in_call: bool) -> Markup:
     facts, names = entry.facts_as(Result), setting.names
-    result = explain(facts, setting.campaign)
+    result = explain(facts, setting.wording)
     about = [facts.rating or ""] if in_call else [telling.subject(facts), task]
     card = macros("rolls/_entries.html").roll(
         entry,
         setting,
         said=telling.roll_sentence(entry, names, task, result),
         who=telling.roller(entry, names),
+        whose=face,
         about=about[1:] if "result" in entry.words and task else about,
         result=result.giving(entry.words["result"], facts.roll) if "result" in entry.words else result,
         sides=[side.character for side in facts.sides] if isinstance(facts, Contest) else [],
