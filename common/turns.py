@@ -5,8 +5,8 @@ Threads that run side by side hand the interpreter over at every query, which ma
 
 import asyncio
 from collections.abc import Callable
-from concurrent.futures import Executor
-from typing import TypeVar
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from typing import Any, TypeVar
 
 T = TypeVar("T")
 
@@ -17,9 +17,16 @@ TURN_SECONDS = 0.03
 class Turns:
     def __init__(self) -> None:
         self._queue = asyncio.Lock()
+        self._usual = ThreadPoolExecutor(1, "turns")
+        self._on_usual: Future[Any] | None = None
 
-    async def take(self, threads: Executor, work: Callable[[], T]) -> T:
+    async def take(self, spare: Executor, work: Callable[[], T]) -> T:
+        """On the usual thread if it is free. SQLite drops a connection's cache when another one writes."""
         async with self._queue:
-            done = asyncio.get_running_loop().run_in_executor(threads, work)
+            if self._on_usual is None or self._on_usual.done():
+                started = self._on_usual = self._usual.submit(work)
+            else:
+                started = spare.submit(work)
+            done: asyncio.Future[T] = asyncio.wrap_future(started)
             await asyncio.wait([done], timeout=TURN_SECONDS)
         return await done

@@ -26,6 +26,8 @@ logger = logging.getLogger(__name__)
 
 def _read(campaign_id: int, listeners: list[Listener]) -> list[Reply] | None:
     """None while the database is out."""
+    # Django keeps the site's path prefix for each thread, and entries are drawn with links.
+    set_script_prefix(settings.FORCE_SCRIPT_NAME or "/")
     try:
         outages.drop_lost_connection()
         return read(campaign_id, listeners)
@@ -107,10 +109,7 @@ class Hub:
     def __init__(self, turns: Turns) -> None:
         self._turns = turns
         self.rooms: dict[int, Room] = {}
-        # Django keeps the site's path prefix for each thread, and entries are drawn with links.
-        self._threads = ThreadPoolExecutor(
-            2, "streams", set_script_prefix, (settings.FORCE_SCRIPT_NAME or "/",)
-        )
+        self._threads = ThreadPoolExecutor(2, "streams")
         self._loop: asyncio.AbstractEventLoop | None = None
         self._closed = False
 
