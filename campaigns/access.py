@@ -6,11 +6,10 @@ from django.db.models import QuerySet
 from django.http import Http404
 from django.utils import timezone
 
+from campaigns.log import statements
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Invite, Role, Seat
-from common import db
 from common.errors import Forbidden
-from common.queries import prepared
 
 
 class Person(Protocol):
@@ -22,24 +21,13 @@ class Person(Protocol):
     def get_username(self) -> str: ...
 
 
-@prepared
-def _lock(campaign: str) -> QuerySet[Campaign, int]:
-    return Campaign.objects.select_for_update(no_key=True).filter(key=campaign).values_list("pk", flat=True)
-
-
-@prepared
-def _seat(user_id: int, campaign: str) -> QuerySet[Seat]:
-    return Seat.objects.filter(user_id=user_id, campaign__key=campaign).select_related("campaign")
-
-
 def seat_in(user: Person, campaign: str, role: Role = Role.SPECTATOR, *, lock: bool = False) -> Seat:
-    """This person's seat, with its campaign loaded. The lock is the campaign's, and is taken first."""
-    # SQLite's transaction is itself the lock.
-    may_read = not lock or db.is_sqlite() or _lock(campaign)
-    for seat in _seat(user.pk or 0, campaign) if may_read else ():
-        require(seat, role)
-        return seat
-    raise Http404("There is no such campaign, or you have no seat in it.")
+    """This person's seat, with its campaign loaded."""
+    seat = statements.seat_of(user.pk, campaign, lock=lock)
+    if seat is None:
+        raise Http404("There is no such campaign, or you have no seat in it.")
+    require(seat, role)
+    return seat
 
 
 def anyone_in(campaign: Campaign, audience: str = TABLE, role: str = Role.SPECTATOR.value) -> Seat:
@@ -60,20 +48,10 @@ def require(seat: Seat, role: Role) -> None:
         raise Forbidden("Only a GM can do that." if role == Role.GM else "Spectators can only watch.")
 
 
-@prepared
-def _names(campaign_id: int) -> QuerySet[Seat, tuple[str, str]]:
-    # In a fixed order: PostgreSQL's own puts last whoever rolled last, even in secret.
-    return Seat.objects.filter(campaign_id=campaign_id).order_by("pk").values_list("key", "name")
-
-
 def names(campaign_id: int) -> dict[str, str]:
     """Each seat's name by its key, for showing entries."""
-    return dict(_names(campaign_id))
-
-
-@prepared
-def gm_keys(campaign_id: int) -> QuerySet[Seat, str]:
-    return Seat.objects.filter(campaign_id=campaign_id, role=Role.GM).values_list("key", flat=True)
+    # In a fixed order: PostgreSQL's own puts last whoever rolled last, even in secret.
+    return dict(Seat.objects.filter(campaign_id=campaign_id).order_by("pk").values_list("key", "name"))
 
 
 def live_invites() -> QuerySet[Invite]:

@@ -6,28 +6,21 @@ from django.http import Http404
 from campaigns.models import Seat
 from characters.models import Character, Row
 from common.errors import Conflict, Forbidden
-from common.queries import prepared
 
 
-@prepared
-def _with_key(seat: Seat, key: str, *, for_sheet: bool) -> QuerySet[Character]:
-    among = Character.objects.readable_by(seat) if for_sheet else Character.objects.visible_to(seat)
-    return among.filter(key=key)
-
-
-def _one(seat: Seat, key: str, *, for_sheet: bool) -> Character:
-    for character in _with_key(seat, key, for_sheet=for_sheet) if key.isalnum() else ():
+def _one_of(characters: QuerySet[Character], key: str) -> Character:
+    for character in characters.filter(key=key) if key.isalnum() else ():
         return character
     raise Http404("There is no such character.")
 
 
 def character_for(seat: Seat, key: str) -> Character:
     """For its name, face and conditions."""
-    return _one(seat, key, for_sheet=False)
+    return _one_of(Character.objects.visible_to(seat), key)
 
 
 def sheet_for(seat: Seat, key: str) -> Character:
-    return _one(seat, key, for_sheet=True)
+    return _one_of(Character.objects.readable_by(seat), key)
 
 
 def reads_sheet(seat: Seat, character: Character) -> bool:
@@ -53,18 +46,11 @@ def own_character(seat: Seat, key: str, *, even_retired: bool = False) -> Charac
     return character
 
 
-@prepared
-def rows_of(character: Character) -> QuerySet[Row]:
-    return Row.objects.filter(character_id=character.pk)
-
-
-@prepared
-def _row(character: Character, key: str) -> QuerySet[Row]:
-    return Row.objects.filter(character_id=character.pk, key=key)
+def rows_of(character: Character) -> list[Row]:
+    return list(character.rows.all())
 
 
 def row_of(character: Character, key: str) -> Row:
-    for row in _row(character, key) if key.isalnum() else ():
-        row.character = character
+    for row in character.rows.filter(key=key) if key.isalnum() else ():
         return row
     raise Http404("That row is no longer on the sheet.")

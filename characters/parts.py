@@ -2,7 +2,6 @@
 
 from functools import partial
 
-from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.live.parts import Reader, content, part
@@ -12,27 +11,26 @@ from characters.views.builder import builder_context
 from characters.views.editor import editor_context
 from characters.views.template import template_context
 from common.macros import macros
-from common.queries import prepared
 
 
-@prepared
-def player_of(campaign_id: int, character: str, *keys: str) -> QuerySet[Character, int | None]:
-    return Character.objects.filter(campaign_id=campaign_id, key=character).values_list("seat", flat=True)
+def player_of(campaign_id: int, character: str, *keys: str) -> list[int | None]:
+    return list(
+        Character.objects.filter(campaign_id=campaign_id, key=character).values_list("seat", flat=True)
+    )
 
 
 def tracker_for(reader: Reader, character: str, row: str) -> Row:
     """With its character. It is read once, however many ways it is drawn."""
     seat = reader.seat
     found = reader.once(("tracker", character, row), partial(_tracker, seat.campaign_id, character, row))
-    if not (found and reads_sheet(seat, found[0].character)):
+    if found is None or not reads_sheet(seat, found.character):
         raise Http404("There is no such tracker.")
-    return found[0]
+    return found
 
 
-@prepared
-def _tracker(campaign_id: int, character: str, row: str) -> QuerySet[Row]:
+def _tracker(campaign_id: int, character: str, row: str) -> Row | None:
     on_sheet = Row.objects.filter(character__campaign_id=campaign_id, character__key=character)
-    return on_sheet.filter(key=row, kind=TRACKER).select_related("character")
+    return on_sheet.filter(key=row, kind=TRACKER).select_related("character").first()
 
 
 @part("tracker", "tracker:*:*", personal_to=player_of)

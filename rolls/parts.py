@@ -2,7 +2,7 @@
 
 import re
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 from django.template.loader import render_to_string
 
 from campaigns.access import names
@@ -12,7 +12,6 @@ from campaigns.log.kinds import MAX_SEQ
 from campaigns.log.reading import numbered
 from campaigns.log.tasks import borrowers
 from campaigns.models import Entry, Seat
-from common.queries import prepared
 from common.text import whole_number
 from rolls.feed import pages
 from rolls.feed.markup import items
@@ -31,10 +30,9 @@ def seq_in(key: str) -> int:
     return whole_number(key, field="seq", low=1, high=MAX_SEQ)
 
 
-@prepared
-def _awaited(campaign_id: int) -> QuerySet[Ask, int | None]:
+def _awaited(campaign_id: int) -> list[int | None]:
     asks = Ask.objects.filter(call__campaign_id=campaign_id, call__open=True)
-    return asks.values_list("character__seat", flat=True)
+    return list(asks.values_list("character__seat", flat=True))
 
 
 @part("calls", "calls", "entry", "sheet", personal_to=_awaited)

@@ -12,7 +12,6 @@ from characters.access import may_play, reads_sheet
 from characters.models import ABILITY, Row, load_effects
 from characters.rated import as_rolled
 from common.errors import Refused
-from common.queries import prepared
 from rolls.kinds import Called
 from rolls.models import Ask, Call
 from rolls.previews import preview
@@ -79,13 +78,11 @@ def _preview(ask: Ask, call: Call, rows: list[Row], rivals: list[Ask]) -> str:
     return f"{rolled}{untrained} · {shown.spoken}" if shown.odds else str(rolled)
 
 
-@prepared
-def _open_asks(seat: Seat) -> QuerySet[Ask]:
-    return Ask.objects.visible_to(seat).filter(call__open=True).select_related("call", "character")
-
-
 def pending_calls(seat: Seat) -> list[Pending]:
-    if not (asks := _open_asks(seat)):
+    if not Call.objects.filter(campaign_id=seat.campaign_id, open=True).exists():
+        return []  # As mostly, and asking so costs a quarter of the query below.
+    asks = list(Ask.objects.visible_to(seat).filter(call__open=True).select_related("call", "character"))
+    if not asks:
         return []
     told = {
         entry.seq: entry for entry in Entry.objects.visible_to(seat).filter(seq__in={a.seq for a in asks})

@@ -4,12 +4,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.http import Http404
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat
-from common.queries import prepared
 from scenes.models import Member, Scene
 
 
@@ -134,39 +132,19 @@ def grouped(members: Iterable[Member]) -> list[list[Member]]:
     return list(groups.values())
 
 
-@prepared
-def _members(scene: Scene) -> QuerySet[Member]:
-    members = Member.objects.filter(scene_id=scene.pk).select_related("character")
-    return members.defer("character__notes", "character__gm_note")
-
-
-@prepared
-def _live(campaign: Campaign) -> QuerySet[Scene]:
-    return Scene.objects.filter(campaign_id=campaign.pk, key=campaign.scene)
-
-
-@prepared
-def _with_key(seat: Seat, key: str) -> QuerySet[Scene]:
-    return Scene.objects.visible_to(seat).filter(key=key)
-
-
 def _stage(campaign: Campaign, scene: Scene, for_gm: bool) -> Stage:
-    members = _members(scene)
-    for member in members:
-        member.scene = scene
-    return Stage(scene, members, scene.key == campaign.scene, for_gm)
+    members = scene.members.select_related("character").defer("character__notes", "character__gm_note")
+    return Stage(scene, list(members), scene.key == campaign.scene, for_gm)
 
 
 def live_stage(campaign: Campaign, *, for_gm: bool = False) -> Stage | None:
     """Two queries, or none if no scene is live."""
-    for scene in _live(campaign) if campaign.scene else ():
-        scene.campaign = campaign
-        return _stage(campaign, scene, for_gm)
-    return None
+    scene = campaign.scenes.filter(key=campaign.scene).first() if campaign.scene else None
+    return _stage(campaign, scene, for_gm) if scene else None
 
 
 def scene_for(seat: Seat, key: str) -> Scene:
-    for scene in _with_key(seat, key) if key.isalnum() else ():
+    if key.isalnum() and (scene := Scene.objects.visible_to(seat).filter(key=key).first()):
         return scene
     raise Http404("There is no such scene.")
 

@@ -2,32 +2,18 @@
 
 from collections import defaultdict
 
-from django.db.models import Case, QuerySet, When
+from django.db.models import Case, When
 from django.utils.functional import cached_property
 
 from campaigns.live.parts import Reader
-from campaigns.models import Seat
 from characters.access import character_for, may_play, reads_sheet, rows_of
 from characters.models import RATINGS, Character, Row
-from common.queries import prepared
 from rolls.rows import Marks, SheetRows, marks_by_row
 from rolls.terms import Terms
 from scenes.models import Member
 from scenes.stage import Stage, live_stage, member_of
 
 MOST_IN_PARTY = 60
-
-
-@prepared
-def _party(seat: Seat) -> QuerySet[Character]:
-    playing = Character.objects.visible_to(seat).filter(seat__isnull=False, retired=False)
-    return playing.order_by(Case(When(seat=seat.pk, then=0), default=1), "pk")[:MOST_IN_PARTY]
-
-
-@prepared
-def _rows(characters: list[int], *, with_ratings: bool) -> QuerySet[Row]:
-    rows = Row.objects.filter(character__pk__in=characters)
-    return rows if with_ratings else rows.exclude(kind__in=RATINGS)
 
 
 class Table:
@@ -40,7 +26,9 @@ class Table:
     @cached_property
     def party(self) -> list[Character]:
         """The players' characters, with the reader's own first."""
-        return _party(self.seat)
+        playing = Character.objects.visible_to(self.seat).filter(seat__isnull=False, retired=False)
+        own_first = playing.order_by(Case(When(seat=self.seat, then=0), default=1), "pk")
+        return list(own_first[:MOST_IN_PARTY])
 
     @cached_property
     def character(self) -> Character | None:
@@ -75,8 +63,9 @@ class Table:
 
     def sheets(self, members: list[Member]) -> dict[int, SheetRows]:
         """By character, in one query. Only a GM's rows show ratings."""
+        rows = Row.objects.filter(character__in=[member.character_id for member in members])
         found = defaultdict(list)
-        for row in _rows([member.character_id for member in members], with_ratings=self.seat.is_gm):
+        for row in rows if self.seat.is_gm else rows.exclude(kind__in=RATINGS):
             found[row.character_id].append(row)
         return {member.character_id: SheetRows(found[member.character_id]) for member in members}
 

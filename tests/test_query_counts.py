@@ -14,8 +14,8 @@ ACTS = {
     "editor": lambda t, row: t.gm.get("editor", t.wren),
     "home": lambda t, row: t.player.client.get("/"),
 }
-# With the sign-in's two. A change on PostgreSQL also takes a lock and sends a notice.
-QUERIES = {"roll": 13, "edit": 10, "table": 11, "party": 8, "editor": 9, "home": 8}
+# With the sign-in's two. A change on PostgreSQL also sends a notice.
+QUERIES = {"roll": 13, "edit": 11, "table": 12, "party": 9, "editor": 10, "home": 8}
 
 
 @pytest.mark.parametrize("name", ACTS)
@@ -31,4 +31,4 @@ def test_queries_are_few_and_fixed(table, load_dice, name, more):
     with CaptureQueriesContext(connection) as captured:
         assert ACTS[name](table, row).status_code < 300
     queries = [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]
-    assert len(queries) == QUERIES[name] + (2 if name in ("roll", "edit") and not is_sqlite() else 0)
+    assert len(queries) == QUERIES[name] + (1 if name in ("roll", "edit") and not is_sqlite() else 0)

@@ -105,7 +105,6 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "sign_in"
-SESSION_ENGINE = "twofold.sessions"
 SESSION_COOKIE_AGE = 365 * 24 * 60 * 60
 # Cookies ignore ports, so Django's usual names would clash with any other site on this host.
 SESSION_COOKIE_NAME = "twofold_session"

@@ -5,15 +5,12 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from campaigns.access import anyone_in
 from campaigns.live.parts import Page, changes_in, drawings_at
 from campaigns.live.sign_ins import SignedIn, still_good
 from campaigns.log.kinds import Names
-from campaigns.log.reading import following
-from campaigns.models import Campaign, Entry, Seat
-from common.queries import prepared
+from campaigns.log.statements import following, seats_of
+from campaigns.models import Entry, Seat
 
 BATCH = 100
 
@@ -55,24 +52,10 @@ def _event(first_line: str, data: str) -> bytes:
     return f"{first_line}\ndata: {lines}\n\n".encode()
 
 
-@prepared
-def _campaign(campaign_id: int) -> QuerySet[Campaign]:
-    return Campaign.objects.filter(pk=campaign_id)
-
-
-@prepared
-def _seats_of(campaign_id: int) -> QuerySet[Seat]:
-    return Seat.objects.filter(campaign_id=campaign_id).order_by("pk")
-
-
 def _seats(campaign_id: int) -> dict[int, Seat]:
-    """As they now stand, by id. Screens look on from one more. A campaign that is gone has none."""
-    for campaign in _campaign(campaign_id):
-        seats = _seats_of(campaign_id)
-        for seat in seats:
-            seat.campaign = campaign
-        return {seat.pk: seat for seat in [*seats, anyone_in(campaign)]}
-    return {}
+    """As they now stand, by id. Screens look on from one more."""
+    seats = seats_of(campaign_id)
+    return {seat.pk: seat for seat in [*seats, anyone_in(seats[0].campaign)]} if seats else {}
 
 
 def _parts(campaign_id: int, seen: dict[Listener, list[Entry]]) -> dict[Listener, bytes]:
@@ -109,7 +92,7 @@ def _is_personal(entry: Entry, seat: Seat) -> bool:
 def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
     """It changes no listener, so a read that fails can be tried again."""
     cursors = {listener.cursor for listener in listeners}
-    batches = {cursor: following(campaign_id, cursor, limit=BATCH) for cursor in cursors}
+    batches = {cursor: following(campaign_id, cursor, BATCH) for cursor in cursors}
     seen = {
         listener: [entry for entry in batches[listener.cursor] if listener.seat.sees(entry.audience)]
         for listener in listeners

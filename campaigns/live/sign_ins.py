@@ -2,15 +2,8 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
-from datetime import datetime
-from typing import Any
 
-from django.contrib.auth import get_user_model
-from django.contrib.sessions.models import Session
-from django.db.models import QuerySet
-from django.utils import timezone
-
-from common.queries import prepared
+from campaigns.log import statements
 
 SignedIn = Callable[[], bool]
 
@@ -34,19 +27,9 @@ def still_good(checks: Collection[SignedIn]) -> set[SignedIn]:
     return others.union(_current(browsers)) if browsers else others
 
 
-@prepared
-def _live(keys: list[str], now: datetime) -> QuerySet[Session, str]:
-    return Session.objects.filter(pk__in=keys, expire_date__gt=now).values_list("pk", flat=True)
-
-
-@prepared
-def _passwords(user_ids: list[int]) -> QuerySet[Any, tuple[int, str]]:
-    return get_user_model().objects.filter(pk__in=user_ids).values_list("pk", "password")
-
-
 def _current(sign_ins: list[SignIn]) -> list[SignIn]:
-    live = set(_live([each.session or "" for each in sign_ins], timezone.now()))
-    passwords = dict(_passwords([each.user_id or 0 for each in sign_ins]))
+    live = statements.live_sessions([each.session for each in sign_ins])
+    passwords = statements.passwords([each.user_id for each in sign_ins])
     return [
         each
         for each in sign_ins

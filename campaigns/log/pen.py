@@ -6,17 +6,16 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from django.db.models import QuerySet
 from django.utils.crypto import salted_hmac
 
 from campaigns.access import Person, require, seat_in
+from campaigns.log import statements
 from campaigns.log.append import append, lock
 from campaigns.log.format import TABLE
 from campaigns.log.kinds import Facts
 from campaigns.models import Campaign, Entry, Receipt, Role, Seat
 from common import db
 from common.errors import Conflict, Refused
-from common.queries import prepared
 
 _NONCE = re.compile(r"[ -~]{16,64}")
 
@@ -94,15 +93,10 @@ def write(
     return pen
 
 
-@prepared
-def _receipts(user_id: int, campaign: str, nonce: str) -> QuerySet[Receipt]:
-    return Receipt.objects.filter(user_id=user_id, campaign_key=campaign, nonce=nonce)
-
-
 def receipt_for(user: Person, campaign: str, retry: Retry) -> Receipt | None:
     if not _NONCE.fullmatch(retry.nonce):
         raise Refused("A nonce is 16 to 64 printable ASCII characters.", field="nonce")
-    receipt = next(iter(_receipts(user.pk, campaign, retry.nonce)), None)
+    receipt = statements.receipt_of(user.pk, campaign, retry.nonce)
     if receipt and receipt.request != retry.digest:
         raise Conflict("That nonce was already used for a different request. Send a new one.")
     return receipt

@@ -10,7 +10,6 @@ from django.db.models import Exists, OuterRef, Q
 from django.db.models.lookups import Exact, IsNull
 
 from campaigns.log.format import GMS, TABLE
-from campaigns.log.reading import numbered
 from campaigns.models import Entry
 
 # The longest way to a task: from an order to a re-judging, to the first judging, to the call.
@@ -26,8 +25,9 @@ def tasks_of(entries: Sequence[Entry]) -> dict[int, str]:
     """The task of each of one campaign's entries, by seq. It is the same for everyone who sees the entry."""
     known: dict[int | None, Entry] = {entry.seq: entry for entry in entries}
     for _ in range(_STEPS):
-        if missing := {seq for entry in known.values() if (seq := entry.task_from) and seq not in known}:
-            known |= {lender.seq: lender for lender in numbered(entries[0].campaign_id, missing)}
+        if missing := {entry.task_from for entry in known.values()} - {None, *known}:
+            lenders = Entry.objects.filter(campaign_id=entries[0].campaign_id, seq__in=missing)
+            known |= {lender.seq: lender for lender in lenders}
 
     def task(entry: Entry) -> str:
         for _ in range(_STEPS):

@@ -7,7 +7,6 @@ from django.http import Http404
 
 from campaigns.kinds import Struck
 from campaigns.models import Entry, Seat
-from common.queries import prepared
 
 # In this order, so that SQLite searches the facts of strikes alone.
 _STRUCK_IN_BULK = Q(kind=Struck.kind) & Q(facts_text__contains='"bulk":true')
@@ -27,14 +26,12 @@ def _in_the_feed(seat: Seat) -> QuerySet[Entry]:
     return Entry.objects.visible_to(seat).exclude(_STRUCK_IN_BULK)
 
 
-@prepared
-def newest(seat: Seat, before: int, /, *, limit: int) -> QuerySet[Entry]:
-    return _in_the_feed(seat).filter(seq__lt=before).order_by("-seq")[:limit]
+def newest(seat: Seat, *, before: int, limit: int) -> list[Entry]:
+    return list(_in_the_feed(seat).filter(seq__lt=before).order_by("-seq")[:limit])
 
 
-@prepared
-def oldest(seat: Seat, after: int, /, *, limit: int) -> QuerySet[Entry]:
-    return _in_the_feed(seat).filter(seq__gt=after).order_by("seq")[:limit]
+def oldest(seat: Seat, *, after: int, limit: int) -> list[Entry]:
+    return list(_in_the_feed(seat).filter(seq__gt=after).order_by("seq")[:limit])
 
 
 def entry_for(seat: Seat, seq: int) -> Entry:

@@ -104,8 +104,11 @@ def is_bookkeeping(entry: Entry) -> bool:
 def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
     if is_post(entry.facts):
         return _post(setting.posts.get(entry.seq) or Post(entry), setting)
-    row, names, task = _row_of(entry), tuple(setting.names.items()), setting.tasks.get(entry.seq, "")
-    return _item(row, names, setting.table_url, setting.wording, task, setting.face(entry), in_call)
+    # A roll names few seats, so its reply, which knows only its own, draws the item that the stream wants.
+    seats = (telling.thrower(entry), entry.audience) if isinstance(entry.facts, Result) else setting.names
+    named = tuple((seat, setting.names[seat]) for seat in seats if seat in setting.names)
+    task, face = setting.tasks.get(entry.seq, ""), setting.face(entry)
+    return _item(_row_of(entry), named, setting.table_url, setting.wording, task, face, in_call)
 
 
 @lru_cache(maxsize=1024)

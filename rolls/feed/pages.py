@@ -33,7 +33,7 @@ def opening(seat: Seat, at: int = 0) -> dict[str, object]:
     """The newest page, or a longer one from the entry `at`, or else from the first unread entry."""
     entries, more = _ending_at(seat, seat.campaign.seq + 1)
     if more and 0 < (read := at - 1 if at else seat.seen) < entries[0].seq:
-        unread = oldest(seat, read, limit=_MOST_UNREAD + 1)
+        unread = oldest(seat, after=read, limit=_MOST_UNREAD + 1)
         entries = fitting(unread[:_MOST_UNREAD])
         return _page(seat, entries, earlier=True, later=len(unread) > len(entries))
     return _page(seat, entries, earlier=more)
@@ -45,7 +45,7 @@ def before(seat: Seat, seq: int) -> dict[str, object]:
 
 
 def after(seat: Seat, seq: int) -> dict[str, object]:
-    found = oldest(seat, seq, limit=_LONGEST + 1)
+    found = oldest(seat, after=seq, limit=_LONGEST + 1)
     entries = fitting(found[:_LONGEST])
     return _page(seat, entries, later=len(found) > len(entries))
 
@@ -58,7 +58,7 @@ def fitting(entries: list[Entry]) -> list[Entry]:
 
 def _ending_at(seat: Seat, seq: int) -> tuple[list[Entry], bool]:
     """A page's entries, and whether there are earlier ones."""
-    found = newest(seat, seq, limit=_LONGEST + 1)
+    found = newest(seat, before=seq, limit=_LONGEST + 1)
     entries, room = [], FEED_LENGTH
     for entry in fitting(found[:_LONGEST]):
         entries.append(entry)

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.urls import reverse
 from markupsafe import Markup
 
@@ -16,7 +16,6 @@ from campaigns.log.reading import numbered
 from campaigns.models import Entry, Seat
 from common.macros import macros
 from common.markdown import Slot, bare, plain
-from common.queries import prepared
 from rolls.feed.explain import explain
 from rolls.feed.kinds import MAX_ROLLS, PostEdited, Said, is_post
 from rolls.feed.story import commands_in, story_pieces
@@ -112,30 +111,21 @@ def _told(roll: Entry) -> str:
     return f"{_subject(facts)}: {', '.join(filter(None, notes))}"
 
 
-@prepared
-def _newest_edits(campaign_id: int, posts: list[int]) -> QuerySet[Entry]:
-    log = Entry.objects.filter(campaign_id=campaign_id)
-    # Picked out here, or SQLite would pass over the index that finds them.
-    later = log.filter(task_from__in=posts).values("task_from").annotate(last=Max("seq"))
-    return log.filter(seq__in=later.values("last"))
-
-
 def read_posts(entries: Iterable[Entry]) -> dict[int, Post]:
     """By seq, the posts among one campaign's entries. Whoever may see a post may see all that it holds."""
     posts = {entry.seq: Post(entry) for entry in entries if is_post(entry.facts)}
     if not posts:
         return {}
-    campaign_id = next(iter(posts.values())).entry.campaign_id
-    for edit in _newest_edits(campaign_id, list(posts)):
+    log = Entry.objects.filter(campaign_id=next(iter(posts.values())).entry.campaign_id)
+    # Picked out here, or SQLite would pass over the index that finds them.
+    later = log.filter(task_from__in=list(posts)).values("task_from").annotate(last=Max("seq"))
+    for edit in log.filter(seq__in=later.values("last")):
         if isinstance(edit.facts, PostEdited) and edit.audience == posts[edit.facts.post].entry.audience:
             posts[edit.facts.post].edit = edit
     # A roll may bring an entry for the GMs with it, and the log may note a wrong clock.
     counts = {seq: min(getattr(post.entry.facts, "rolls", 0), MAX_ROLLS) for seq, post in posts.items()}
     near = [seq + n for seq, count in counts.items() if count for n in range(1, 2 * count + 2)]
-    if not near:
-        return posts
-    log = Entry.objects.filter(campaign_id=campaign_id)
-    rolls = sorted(log.filter(seq__in=near, kind=Rolled.kind), key=lambda roll: roll.seq)
+    rolls = sorted(log.filter(seq__in=near, kind=Rolled.kind), key=lambda roll: roll.seq) if near else []
     rejudged = [roll.seq for roll in rolls if roll.rejudged]
     again = log.filter(task_from__in=rejudged, kind=Rejudged.kind, rejudged=None) if rejudged else ()
     newest = {entry.task_from: entry for entry in again}

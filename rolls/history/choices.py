@@ -1,12 +1,9 @@
 """What the filter form offers. It draws only on characters that the reader may see."""
 
-from typing import Any
-
-from django.db.models import Case, Max, Q, QuerySet, When
+from django.db.models import Case, Max, Q, When
 
 from campaigns.models import Seat
 from characters.models import RATINGS, Character, Row
-from common.queries import prepared
 
 CHARACTERS = 200
 _SHEETS_READ = 24
@@ -15,13 +12,8 @@ _SCENES = 200
 _IN_THE_PARTY = Q(seat__isnull=False, retired=False)
 
 
-def scenes_for(seat: Seat) -> QuerySet[Any]:
-    """Their room is above this one, so it cannot be imported."""
-    return seat.campaign.scenes.model.objects.visible_to(seat)
-
-
-@prepared
-def _ranked(seat: Seat, chosen: str) -> QuerySet[Character, tuple[int, str, str]]:
+def characters(seat: Seat, chosen: str) -> dict[str, str]:
+    """Names by key: the party first, and always the chosen one if it is in sight."""
     rank = Case(When(key=chosen, then=0), When(_IN_THE_PARTY, then=1), default=2)
     found = (
         Character.objects.visible_to(seat)
@@ -29,30 +21,19 @@ def _ranked(seat: Seat, chosen: str) -> QuerySet[Character, tuple[int, str, str]
         .annotate(rank=rank)
         .order_by("rank", "-pk")
     )
-    return found.values_list("rank", "name", "key")[:CHARACTERS]
-
-
-def characters(seat: Seat, chosen: str) -> dict[str, str]:
-    """Names by key: the party first, and always the chosen one if it is in sight."""
-    rows = _ranked(seat, chosen)
+    rows = found.values_list("rank", "name", "key")[:CHARACTERS]
     return {key: name for _, name, key in sorted(rows, key=lambda row: (row[0], row[1].casefold()))}
-
-
-@prepared
-def _ratings(seat: Seat) -> QuerySet[Row, tuple[str, str]]:
-    party = Character.objects.visible_to(seat).filter(_IN_THE_PARTY)[:_SHEETS_READ]
-    rows = Row.objects.filter(character__in=party, kind__in=RATINGS).order_by("name_key")
-    return rows.values_list("name_key", "name").distinct()[:_RATINGS]
 
 
 def ratings(seat: Seat) -> list[str]:
     """Suggestions from the party's sheets. Any other name can be typed."""
-    return list(dict(_ratings(seat)).values())
+    party = Character.objects.visible_to(seat).filter(_IN_THE_PARTY)[:_SHEETS_READ]
+    rows = Row.objects.filter(character__in=party, kind__in=RATINGS).order_by("name_key")
+    return list(dict(rows.values_list("name_key", "name").distinct()[:_RATINGS]).values())
 
 
-@prepared
-def scenes(seat: Seat, chosen: str) -> QuerySet[Any, tuple[str, str]]:
-    """Keys and titles: the chosen one, then those that were played, the latest first."""
-    played: QuerySet[Any] = scenes_for(seat).filter(started=True).annotate(at=Max("stretches__first"))
+def scenes(seat: Seat, chosen: str) -> dict[str, str]:
+    """Titles by key: the chosen one, then those that were played, the latest first."""
+    played = seat.campaign.scenes.visible_to(seat).filter(started=True).annotate(at=Max("stretches__first"))
     latest = played.order_by(Case(When(key=chosen, then=0), default=1), "-at")
-    return latest.values_list("key", "title")[:_SCENES]
+    return dict(latest.values_list("key", "title")[:_SCENES])

@@ -2,16 +2,14 @@
 
 from collections.abc import Sequence
 from itertools import groupby
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from django.db.models import F, QuerySet, Subquery
+from django.db.models import F, Subquery
 from django.db.models.functions import Coalesce
 from markupsafe import Markup
 
 from campaigns.log import search
 from campaigns.models import Entry, GameSession, Seat
-from common.queries import prepared
-from rolls.history.choices import scenes_for
 from rolls.history.filters import Filters
 
 
@@ -32,26 +30,18 @@ def find(seat: Seat, filters: Filters, *, limit: int, after: int = 0) -> list[En
     return search.newest(wanted._replace(first=max(wanted.first, after + 1)), limit)
 
 
-@prepared
-def _sessions(seat: Seat, first: int, last: int) -> QuerySet[GameSession]:
-    every = GameSession.objects.filter(campaign_id=seat.campaign_id).order_by("-number")
-    oldest = Subquery(every.filter(first__lte=first).values("number")[:1])
-    return every.filter(number__gte=Coalesce(oldest, 0), first__lte=last).defer("summary")
-
-
-@prepared
-def _scenes(seat: Seat, first: int, last: int) -> QuerySet[Any, tuple[int, int, str, str]]:
-    spans: QuerySet[Any] = scenes_for(seat)
-    spans = spans.annotate(start=F("stretches__first"), stop=Coalesce("stretches__last", last))
-    return spans.filter(start__lte=last, stop__gte=first).values_list("start", "stop", "key", "title")
-
-
 def in_stretches(seat: Seat, entries: Sequence[Entry], items: Sequence[Markup]) -> list[Stretch]:
     """For entries newest first, and the item of each."""
     if not entries:
         return []
     first, last = entries[-1].seq, entries[0].seq
-    sessions, scenes = _sessions(seat, first, last), _scenes(seat, first, last)
+    every = seat.campaign.game_sessions.order_by("-number")
+    oldest = Subquery(every.filter(first__lte=first).values("number")[:1])
+    sessions = list(every.filter(number__gte=Coalesce(oldest, 0), first__lte=last).defer("summary"))
+    spans = seat.campaign.scenes.visible_to(seat).annotate(
+        start=F("stretches__first"), stop=Coalesce("stretches__last", last)
+    )
+    scenes = list(spans.filter(start__lte=last, stop__gte=first).values_list("start", "stop", "key", "title"))
 
     def place(drawn: tuple[Entry, Markup]) -> tuple[GameSession | None, bool, str, str]:
         seq = drawn[0].seq

@@ -78,7 +78,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         "query": urlencode(query),
         "newest": newest,
         "characters": choices.characters(seat, query.get("character", "")),
-        "scenes": dict(choices.scenes(seat, query.get("scene", ""))),
+        "scenes": choices.scenes(seat, query.get("scene", "")),
         "players": known,
         "ratings": choices.ratings(seat),
         "families": families(),

@@ -7,12 +7,10 @@ from django.shortcuts import get_object_or_404
 
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
-from campaigns.log.reading import numbered
 from campaigns.models import Campaign, Entry, Role
 from characters.access import own_character
 from characters.models import ABILITY, Character
 from common.errors import Conflict
-from common.queries import prepared
 from common.text import name_key
 from rolls.kinds import MarkCleared, Rolled, Throw
 from rolls.models import Mark
@@ -37,24 +35,14 @@ class NothingChanged(Conflict):
         self.tasks = tasks
 
 
-@prepared
-def _marks_on(character: Character) -> QuerySet[Mark]:
-    return Mark.objects.filter(character_id=character.pk)
-
-
-@prepared
-def _marks_in(campaign_id: int) -> QuerySet[Mark]:
-    return Mark.objects.filter(character__campaign_id=campaign_id)
-
-
 def fumbles(campaign: Campaign, character: Character | None = None) -> list[Fumble]:
     """One character's open fumbles, or everyone's."""
     if not campaign.fumble_marks:
         return []
-    found = _marks_on(character) if character else _marks_in(campaign.pk)
+    found = character.marks.all() if character else Mark.objects.filter(character__campaign=campaign)
     if not (marks := sorted(found, key=lambda mark: mark.seq)):
         return []
-    naming = numbered(campaign.pk, {mark.task_seq for mark in marks})
+    naming = campaign.entries.filter(seq__in={mark.task_seq for mark in marks})
     tasks = {entry.seq: entry.words.get("task", "") for entry in naming}
     return [Fumble(mark.character_id, mark.row, mark.seq, tasks[mark.task_seq]) for mark in marks]
 

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import Q, QuerySet
+from django.db.models import Q
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
@@ -18,7 +18,6 @@ from characters.models import ABILITY, ATTRIBUTE, CONDITION, HAS_EFFECT, ITEM, R
 from characters.rated import as_rolled, untrained
 from common import db, text
 from common.errors import Conflict, Forbidden, Refused, TooMany
-from common.queries import prepared
 from rolls.dice import faces_for
 from rolls.kinds import Rolled
 from rolls.services import marks
@@ -99,17 +98,13 @@ def roll_typed(pen: Pen, *, notation: str, attempt: Attempt) -> Entry:
     return _throw(pen, roll, attempt, attempt.audience_for(pen.seat))
 
 
-@prepared
-def _effects_and_row(character: Character, key: str) -> QuerySet[Row]:
-    return Row.objects.filter(HAS_EFFECT | Q(key=key), character_id=character.pk)
-
-
 def roll_row(
     pen: Pen, *, character: str, row: str, terms: Terms, attempt: Attempt, ask_which_task: bool = False
 ) -> Entry:
     """With no row, an ability that is not on the sheet."""
     roller = own_character(pen.seat, character)
-    roller.effect_rows = _effects_and_row(roller, row if row.isalnum() else "")
+    # One query for the rating and the effects.
+    roller.effect_rows = list(roller.rows.filter(HAS_EFFECT | Q(key=row if row.isalnum() else "")))
     found = next((each for each in roller.effect_rows if each.key == row), None)
     rating = found or (row_of(roller, row) if row else untrained())
     return roll_rating(pen, roller, rating, terms, attempt, ask_which_task=ask_which_task)

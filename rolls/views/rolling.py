@@ -40,7 +40,8 @@ def result_of(pen: Pen) -> HttpResponse:
     entry, seat = pen.entries[0], pen.seat
     if not seat.sees(entry.audience):
         return _rising(macros("rolls/_entries.html").sealed(entry))
-    return _rising(items([entry], names(seat.campaign_id), seat)[0])
+    known = {seat.key: seat.name} if entry.audience in ("table", "gm", seat.key) else names(seat.campaign_id)
+    return _rising(items([entry], known, seat)[0])
 
 
 @require_POST

@@ -1,16 +1,12 @@
 from functools import cache
 from math import cos, sin, tau
 
-from django.db.models import QuerySet
-
 from campaigns.models import Seat
-from common.queries import prepared
 from scenes.clocks.models import Clock
 
 
-@prepared
-def clocks_in_play(seat: Seat) -> QuerySet[Clock]:
-    return Clock.objects.visible_to(seat).during(seat.campaign.scene)
+def clocks_in_play(seat: Seat) -> list[Clock]:
+    return list(Clock.objects.visible_to(seat).during(seat.campaign.scene))
 
 
 def clocks_of_scene(seat: Seat, scene: str) -> list[Clock]:

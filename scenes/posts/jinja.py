@@ -2,12 +2,8 @@
 
 from typing import NamedTuple
 
-from django.db.models import QuerySet
-
 from campaigns.log.format import GMS, TABLE
-from campaigns.models import Seat
 from characters.models import Character
-from common.queries import prepared
 from common.text import fold
 from rolls.services.marks import CHANGES
 from scenes.posts.drafts import NARRATOR
@@ -25,20 +21,16 @@ class Choices(NamedTuple):
     changes: tuple[str, ...] = CHANGES
 
 
-@prepared
-def _newest_npcs(seat: Seat) -> QuerySet[Character]:
-    npcs = Character.objects.visible_to(seat).filter(seat=None, retired=False, extra=False)
-    return npcs.only("key", "name", "hidden", "seat", "retired").order_by("-pk")[:MOST_NPCS]
-
-
 def box_choices(table: Table) -> Choices:
     seat = table.seat
     cast = [each for each in (table.character, *table.party) if each and each.seat_id == seat.pk]
     hearers = [(TABLE, "To everyone"), (GMS, "To the GMs")]
     if seat.is_gm:
+        npcs = Character.objects.visible_to(seat).filter(seat=None, retired=False, extra=False)
+        newest = npcs.only("key", "name", "hidden", "seat", "retired").order_by("-pk")[:MOST_NPCS]
         at_hand = [table.character, *(member.character for member in table.cast)]
         cast += [each for each in at_hand if each and not each.seat_id]
-        cast += sorted(_newest_npcs(seat), key=lambda each: fold(each.name))
+        cast += sorted(newest, key=lambda each: fold(each.name))
         hearers += [(key, f"To {name}") for key, name in hearers_of(seat).items()]
     speakers = {NARRATOR: ("As the GM", False)} if seat.is_gm else {}
     for each in cast:

@@ -3,12 +3,9 @@
 import re
 from collections import defaultdict
 
-from django.db.models import QuerySet
-
 from campaigns.models import Role, Seat
 from characters.models import Character
 from common.markdown import bare, markdown
-from common.queries import prepared
 from common.text import fold
 from rolls.feed.story import as_story
 
@@ -17,15 +14,10 @@ THE_GMS = ("gm", "gms")
 _CODE = re.compile("<code>.*?</code>", re.DOTALL)
 
 
-@prepared
-def _players(campaign_id: int) -> QuerySet[Seat, tuple[str, str]]:
-    players = Seat.objects.filter(campaign_id=campaign_id, role=Role.PLAYER, user__isnull=False)
-    return players.order_by("pk").values_list("key", "name")
-
-
 def hearers_of(seat: Seat) -> dict[str, str]:
     """By key, the names of the players whom this seat can whisper to."""
-    return dict(_players(seat.campaign_id)) if seat.is_gm else {}
+    players = seat.campaign.seats.filter(role=Role.PLAYER, user__isnull=False).order_by("pk")
+    return dict(players.values_list("key", "name")) if seat.is_gm else {}
 
 
 def names_for(writer: Seat) -> list[tuple[str, Seat]]:

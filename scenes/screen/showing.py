@@ -57,7 +57,7 @@ def _last_cue(seat: Seat) -> Entry | None:
 
 def _thrown(seat: Seat, after: int) -> list[Entry]:
     """The newest first, counting a hidden roll from when it was revealed."""
-    recent = newest(seat, seat.campaign.seq + 1, limit=_LOOK_BACK)
+    recent = newest(seat, before=seat.campaign.seq + 1, limit=_LOOK_BACK)
     news = [entry for entry in recent if entry.seq > after and isinstance(entry.facts, Result | Revealed)]
     if not news:
         return []

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import Literal, NamedTuple
 
-from django.db.models import F, Q, QuerySet
+from django.db.models import F, Q
 from django.urls import reverse
 
 from campaigns.models import Entry, Seat
 from characters.access import may_play
 from characters.models import Character
-from common.queries import prepared
 from common.text import listed
 from rolls.pending import unanswered
 from scenes.kinds import TurnPassed
@@ -51,12 +50,6 @@ def _calls(seats: Sequence[Seat]) -> Iterator[Item]:
         yield Item(seat, "call", ask.seq, sentence, _place(seat, character, ""), character)
 
 
-@prepared
-def _last_turn(seat: Seat) -> QuerySet[Entry, int]:
-    turns = Entry.objects.visible_to(seat).filter(kind=TurnPassed.kind)
-    return turns.order_by("-seq").values_list("seq", flat=True)[:1]
-
-
 def _turns(seats: Sequence[Seat]) -> Iterator[Item]:
     """An NPC's turn waits for the GMs."""
     seats = [seat for seat in seats if seat.campaign.scene and seat.may_play]
@@ -75,7 +68,8 @@ def _turns(seats: Sequence[Seat]) -> Iterator[Item]:
         up = [member.character for member in Stage(here[0].scene, list(here), True, seat.is_gm).up]
         if own := [each for each in up if each.seat_id in (seat.pk, None) and may_play(seat, each)]:
             who = listed([each.name for each in own]) if len(own) < 3 else f"{own[0].name} and others"
-            seq = max(_last_turn(seat), default=0)
+            turns = Entry.objects.visible_to(seat).filter(kind=TurnPassed.kind).order_by("seq")
+            seq = turns.values_list("seq", flat=True).last() or 0
             sentence = f"It is your turn, as {who}"
             yield Item(seat, "turn", seq, sentence, _place(seat, own[0], "#story"), own[0])
 

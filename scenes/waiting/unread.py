@@ -8,14 +8,13 @@ from typing import NamedTuple
 
 from django.db.models import Q, QuerySet
 
-from campaigns.access import gm_keys, names
+from campaigns.access import names
 from campaigns.log.columns import among_others
 from campaigns.log.format import TABLE
 from campaigns.log.kinds import KINDS, name_of
-from campaigns.models import Entry, Seat
+from campaigns.models import Entry, Role, Seat
 from campaigns.models.entries import NAMES_OTHERS
 from common import db
-from common.queries import prepared
 from rolls.feed.kinds import Posted, PostEdited
 from rolls.kinds import Called, Order, Result, Rolled
 
@@ -53,40 +52,28 @@ def _story(seat: Seat) -> QuerySet[Entry, int]:
     return _unread(seat, kinds).exclude(inside, kind=Rolled.kind).values_list("seq", flat=True)
 
 
-@prepared
-def _counted(seat: Seat, *, limit: int) -> QuerySet[Entry, int]:
-    # In no order, or the database would read everything unread to sort it.
-    return _story(seat)[:limit]
-
-
 def unread_by(seat: Seat) -> list[int]:
     """Their seqs: all of them, or one more than `MOST_COUNTED`."""
-    return sorted(_counted(seat, limit=MOST_COUNTED + 1)) if _is_behind(seat) else []
+    # In no order, or the database would read everything unread to sort it.
+    return sorted(_story(seat)[: MOST_COUNTED + 1]) if _is_behind(seat) else []
 
 
 def first_unread(seat: Seat, *, before: int) -> int | None:
     return _story(seat).filter(seq__lt=before).order_by("seq").first()
 
 
-@prepared
-def _addressed(
-    seat: Seat, named: str, opened: list[int], gms: list[str], *, limit: int
-) -> QuerySet[Entry, tuple[int, int | None, str, str]]:
-    calling = Q(others__contains=named)
-    if seat.is_gm:  # One GM's whisper to a player is not for the others.
-        calling |= Q(kind=Posted.kind) & ~Q(audience=TABLE) & ~Q(seat__in=gms)
-    # By the index of entries that name someone, and in its order, so that no other post is read.
-    posts = _unread(seat, [Posted.kind, PostEdited.kind]).filter(NAMES_OTHERS, calling)
-    posts = posts.exclude(seq__in=opened).order_by("-kind", "-seq")
-    return posts.values_list("seq", "task_from", "audience", "seat")[:limit]
-
-
 def addressed_to(seat: Seat) -> list[Addressed]:
     """Unread whispers and mentions, oldest first."""
     if not _is_behind(seat):
         return []
-    gms = gm_keys(seat.campaign_id) if seat.is_gm else []
-    rows = sorted(_addressed(seat, among_others(seat.key), seat.opened, gms, limit=MOST_LISTED))
+    calling = Q(others__contains=among_others(seat.key))
+    if seat.is_gm:  # One GM's whisper to a player is not for the others.
+        gms = list(seat.campaign.seats.filter(role=Role.GM).values_list("key", flat=True))
+        calling |= Q(kind=Posted.kind) & ~Q(audience=TABLE) & ~Q(seat__in=gms)
+    # By the index of entries that name someone, and in its order, so that no other post is read.
+    posts = _unread(seat, [Posted.kind, PostEdited.kind]).filter(NAMES_OTHERS, calling)
+    posts = posts.exclude(seq__in=seat.opened).order_by("-kind", "-seq")
+    rows = sorted(posts.values_list("seq", "task_from", "audience", "seat")[:MOST_LISTED])
     known = names(seat.campaign_id) if rows else {}
     return [
         Addressed(seq, edited or seq, audience != TABLE, name_of(writer, known))

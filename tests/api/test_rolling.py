@@ -2,8 +2,6 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from common.db import is_sqlite
-
 
 def test_a_2dx_roll(table, api, load_dice):
     player = api(table.player)
@@ -127,5 +125,5 @@ def test_a_roll_makes_few_queries(table, api):
     queries = [
         query["sql"] for query in made if "SAVEPOINT" not in query["sql"] and "pg_notify" not in query["sql"]
     ]
-    # Token, PostgreSQL's lock, seat, nonce, limit, entry, head and receipt.
-    assert len(queries) == (7 if is_sqlite() else 8), queries
+    # Token, campaign, seat, nonce, limit, entry, head and receipt.
+    assert len(queries) == 8, queries

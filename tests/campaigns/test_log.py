@@ -67,7 +67,11 @@ def test_every_way_of_asking_who_sees_an_entry_agrees(table):
     for member, hidden in ((table.gm, 6), (table.player, 1), (table.spectator, 0)):
         seat = member.seat
         seen = [entry for entry in every if seat.sees(entry.audience)]
-        assert seen == list(Entry.objects.visible_to(seat).order_by("-seq")) == newest(seat, 999, limit=999)
+        assert (
+            seen
+            == list(Entry.objects.visible_to(seat).order_by("-seq"))
+            == newest(seat, before=999, limit=999)
+        )
         assert sum(entry.audience != "table" for entry in seen) == hidden
 
 

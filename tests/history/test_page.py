@@ -127,7 +127,7 @@ def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, 
     client, url = table.player.client, table.player.url("history")
     for _ in range(2):
         chatter(table, 520)
-        with django_assert_num_queries(9 + more):
+        with django_assert_num_queries(10 + more):
             client.get(url, query)
 
 

@@ -160,7 +160,7 @@ def test_a_long_session_has_a_short_recap_that_is_not_counted_twice(
     assert len(text) < 2000 and "Pia: 300 rolls" in text
     assert f"Criticals ({counts['critical']})" in text and f"Fumbles ({counts['fumble']})" in text
     table.player.type("2d8 vs 2")
-    with django_assert_num_queries(14):
+    with django_assert_num_queries(15):
         table.gm.get("recap", 1)
 
 
