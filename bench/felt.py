@@ -5,6 +5,7 @@ import shutil
 import statistics
 from collections.abc import Callable, Iterable
 from itertools import cycle, islice
+from urllib.parse import urljoin
 
 from playwright.sync_api import Locator, sync_playwright
 
@@ -22,6 +23,13 @@ FIRST_PAINT = """new Promise((resolve) => new PerformanceObserver((seen) => {
 BYTES = """[...performance.getEntriesByType("navigation"), ...performance.getEntriesByType("resource")]
   .filter(({name}) => !/[.](woff2|png|svg|webmanifest)$|[/]live[?]/.test(name))
   .reduce((sum, each) => sum + each.encodedBodySize, 0)"""
+
+EMPTY_PAGE = """() => {
+  document.head.innerHTML = '<meta name="viewport" content="width=device-width">';
+  document.body.innerHTML = "<button>Ask</button><p></p>";
+  const show = (text) => document.querySelector("p").append(text);
+  document.querySelector("button").onclick = () => fetch(location).then((reply) => reply.text()).then(show);
+}"""
 
 
 def _button(tab: Tab, name: str | re.Pattern[str]) -> Locator:
@@ -48,6 +56,16 @@ class Felt:
         act()
         self.gm.page.wait_for_timeout(1000)
         return sum(tab.requests for tab in self.tabs) - before
+
+    def least(self) -> None:
+        """What the browser itself takes, which no page can go below."""
+        tab = self.player
+        with tab.throttled():
+            tab.page.goto(urljoin(tab.address, "/healthz"))
+            tab.page.evaluate(EMPTY_PAGE)
+            taken = _taps(tab, [_button(tab, "Ask")], "p")
+        self.judge("Tap to a bare request's answer, on an empty page", taken, None)
+        tab.leave()
 
     def visits(self) -> None:
         """Each player's first visit, with nothing cached, and their second."""
@@ -183,6 +201,7 @@ def felt(report: Report, site: Site, table: Table) -> None:
         browser = playwright.chromium.launch(executable_path=chromium, args=args)
         run = Felt(report, site, table, link, [Tab(browser, link, site, person) for person in range(7)])
         run.visits()
+        run.least()
         run.on_a_phone()
         run.for_the_gm()
         run.across_the_table()

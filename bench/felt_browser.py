@@ -7,33 +7,32 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from functools import partial
 
 from playwright.sync_api import Browser, Locator
 
 from bench.client import CSRF
 from bench.site import Site
 
-ROUND_TRIP, THROTTLE = 0.150, 4
+ROUND_TRIP, FINGER_RESTS, THROTTLE = 0.150, 0.060, 4
 PHONE = {"viewport": {"width": 390, "height": 844}, "is_mobile": True, "has_touch": True}
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
-# A message posted from an animation frame arrives once that frame is painted.
+# An urgent task posted from an animation frame runs once that frame is painted, ahead of the page's own.
 STOPWATCH = """
 const now = () => performance.timeOrigin + performance.now();
 addEventListener("pointerup", (event) => (window.tapped = performance.timeOrigin + event.timeStamp), true);
 window.watch = (selector) => {
   const look = () => [...document.querySelectorAll(selector)].map((each) => each.outerHTML).join()
     .replaceAll(/ ?htmx-request| class=""/g, "");
-  const before = look(), { port1, port2 } = new MessageChannel();
+  const before = look(), { promise, resolve, reject } = Promise.withResolvers();
   const observer = new MutationObserver(() => {
     if (look() === before) return;
     observer.disconnect();
-    requestAnimationFrame(() => port2.postMessage(0));
+    requestAnimationFrame(() => scheduler.postTask(() => resolve(now()), { priority: "user-blocking" }));
   });
   observer.observe(document, { subtree: true, childList: true, attributes: true, characterData: true });
-  window.painted = new Promise((resolve, reject) => {
-    port1.onmessage = () => resolve(now());
-    setTimeout(reject, 20000, new Error(`${selector} did not change.`));
-  });
+  window.painted = promise;
+  setTimeout(reject, 20000, new Error(`${selector} did not change.`));
 };
 """
 
@@ -117,15 +116,23 @@ class Tab:
         box = control.bounding_box()
         watcher.evaluate("watch", until)
         self.page.wait_for_timeout(100)
-        press = self.page.touchscreen.tap if self.person else self.page.mouse.click
-        press(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        self._press(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
         # Asleep, since asking the page anything would be work for it.
         time.sleep(0.3)
         taken = watcher.evaluate("painted") - self.page.evaluate("tapped")
         self.settle()
         return float(taken)
 
+    def _press(self, x: float, y: float) -> None:
+        """A finger rests for a moment. Lifted at once, it would also be timed for landing."""
+        if not self.person:
+            return self.page.mouse.click(x, y, delay=FINGER_RESTS * 1000)
+        touch = partial(self._devtools.send, "Input.dispatchTouchEvent")
+        touch({"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        time.sleep(FINGER_RESTS)
+        touch({"type": "touchEnd", "touchPoints": []})
+
     def settle(self) -> None:
         """Also waits out the moment in which a second tap would count as the same one."""
-        self.page.wait_for_function("() => !twofold.outbox.waiting.length", polling=50)
+        self.page.wait_for_function("() => !window.twofold?.outbox.waiting.length", polling=50)
         self.page.wait_for_timeout(250)
