@@ -74,7 +74,8 @@
     if (!item.querySelector(".dismiss")) {
       item.append(document.getElementById("dismiss").content.cloneNode(true));
     }
-    twofold.guardTaps();
+    // A card alone brings no button that acts, and measuring the page would delay it.
+    if (item.matches(".ask") || document.getElementById("calls").firstElementChild) twofold.guardTaps();
     result.replaceChildren(item);
     htmx.trigger(result, "twofold:drawn");
   }

@@ -56,15 +56,16 @@ globalThis.Outbox = class Outbox {
   async wake() {
     this.#cancelPause?.();
     this.#readStorage();
-    this.#listener.changed();
-    if (this.#sending) return;
+    if (this.#sending) return this.#listener.changed();
     const [change] = this.waiting;
     this.held = change?.roll && this.#age(change) >= Outbox.STALE_MS ? change : null;
-    if (this.held) this.#listener.changed();
-    if (!change || this.held) return;
+    if (!change || this.held) return this.#listener.changed();
 
     this.#sending = true;
-    const reply = await this.#send(change);
+    const answered = this.#send(change);
+    // Only now, so that the request travels while the page shows it.
+    this.#listener.changed();
+    const reply = await answered;
     this.#sending = false;
     if (change.durable && Outbox.TRY_LATER.includes(reply.status)) return this.#pause(reply);
     try {

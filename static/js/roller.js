@@ -19,6 +19,7 @@
 
 // The table's terms follow the GM's, and each row's odds follow the difficulty. The server worked them all out.
 (() => {
+  const ROWS_IN_SIGHT = 15;
   const sent = document.querySelector("[data-odds-by-dice]");
   if (!sent) return;
   const odds = JSON.parse(sent.dataset.oddsByDice);
@@ -27,21 +28,28 @@
   const control = (group, name) => group.querySelector("input").form.elements[name];
   const followed = new WeakMap(groups().map((group) => [group, group.dataset.usual]));
 
-  function showOdds() {
+  function showOddsIn(cell, difficulty) {
+    const [chance, ...starts] = odds[cell.dataset.dice][difficulty - 1];
+    const figure = cell.querySelector(".chance").firstChild;
+    if (figure.data !== chance) figure.data = chance;
+    cell.querySelectorAll("rect").forEach((band, n) => {
+      if (band.getAttribute("x") !== `${starts[n]}%`) band.setAttribute("x", `${starts[n]}%`);
+    });
+  }
+
+  // With `tapped`, rows too far from the control to be in sight wait until those near it are painted.
+  function showOdds(tapped = false) {
     for (const group of groups()) {
       const differs = usual(group).some(([name, value]) => control(group, name).value !== value);
       group.classList.toggle("departs", differs);
       const difficulty = group.querySelector("[name=difficulty]:checked")?.value;
       if (!difficulty) continue;
-      for (const cell of group.closest("#sheet, #stage").querySelectorAll("[data-dice]")) {
-        const [chance, ...starts] = odds[cell.dataset.dice][difficulty - 1];
-        const figure = cell.querySelector(".chance").firstChild;
-        if (figure.data !== chance) figure.data = chance;
-        cell.querySelectorAll("rect").forEach((band, n) => {
-          if (band.getAttribute("x") !== `${starts[n]}%`) band.setAttribute("x", `${starts[n]}%`);
-        });
+      const far = tapped ? `:not(.rows > :nth-child(n + ${ROWS_IN_SIGHT + 1}) *)` : "";
+      for (const cell of group.closest("#sheet, #stage").querySelectorAll(`[data-dice]${far}`)) {
+        showOddsIn(cell, difficulty);
       }
     }
+    if (tapped) twofold.afterFrame(() => showOdds());
   }
 
   function follow(group) {
@@ -53,7 +61,7 @@
   }
 
   document.addEventListener("twofold:drawn", ({ target }) => {
-    if (!target.querySelector("[data-usual], [data-dice]")) return;
+    if (!target.matches("[data-usual]") && !target.querySelector("[data-usual], [data-dice]")) return;
     for (const group of groups()) {
       const isNews = followed.get(group) !== group.dataset.usual;
       if (isNews && !group.querySelector(".htmx-request")) follow(group);
@@ -75,7 +83,7 @@
     }
   });
 
-  document.addEventListener("input", ({ target }) => target.closest("[data-usual]") && showOdds());
+  document.addEventListener("input", ({ target }) => target.closest("[data-usual]") && showOdds(true));
   document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "menu" && showOdds());
   showOdds();
 })();

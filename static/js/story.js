@@ -153,14 +153,16 @@
     look();
   }
 
-  // What arrives together is laid out once. A covered feed lets the pane in sight be painted first.
+  // What arrives together is laid out once. A covered feed, or a small line, lets the rest be painted first.
   twofold.addToFeed = (item, how) => {
     meanwhile?.push([item.cloneNode(true), how]);
-    const soon = document.hidden || isInSight() ? queueMicrotask : twofold.afterFrame;
-    if (arrivals.push([item.cloneNode(true), how]) === 1) soon(takeArrivals);
+    arrivals.push([item.cloneNode(true), how]);
+    const isUrgent = document.hidden || (isInSight() && !item.matches(".event"));
+    (isUrgent ? queueMicrotask : twofold.afterFrame)(takeArrivals);
   };
 
   function takeArrivals() {
+    if (!arrivals.length) return;
     const last = Math.max(...items().map(lastOf)), arrived = arrivals.splice(0);
     const news = arrived.map(([item]) => item).filter((item) => lastOf(item) > last);
     const own = news.filter((item) => item.dataset.seat === page.seat && item.matches(".say, .card"));

@@ -18,8 +18,8 @@
     const { call, turn, whisper, mention } = told.waiting;
     const fromPage = atTable && !askedWhileHidden;
     const waits = {
-      call: fromPage ? document.querySelector(".call.own") : call,
-      turn: fromPage ? document.querySelector("#up[data-up]") : turn,
+      call: fromPage ? document.getElementById("calls").querySelector(".own") : call,
+      turn: fromPage ? document.getElementById("up")?.hasAttribute("data-up") : turn,
       whisper: isUnread(whisper),
       mention: isUnread(mention),
     };
