@@ -101,7 +101,7 @@ class Rolled(Throw):
         if self.call:
             yield from ("calls", f"call:{self.call}")
         if self.character and (self.outcome == "fumble" or self.after_fumble):
-            yield f"sheet:{self.character}"
+            yield f"mark:{self.character}:{self.row}" if self.row else f"sheet:{self.character}"
 
 
 class Rejudged(Throw, Amendment):

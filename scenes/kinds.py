@@ -77,6 +77,10 @@ class SceneTermsSet(AboutScene):
     def sentence(self, names: Names) -> str:
         return f"set the {self.field} to {self.after.removesuffix(' B') or 'none'}"
 
+    def changes(self) -> Iterable[str]:
+        # A page has the odds of every difficulty already, but not of every target.
+        return ["difficulty", "scenes"] if self.field == "difficulty" else super().changes()
+
 
 class SceneRemoved(AboutScene):
     kind = "scene.remove"

@@ -4,9 +4,10 @@ from django.db.models import F
 from django.http import Http404
 
 from campaigns.live.parts import Reader, content, part
-from characters.access import character_for
+from characters.access import character_for, may_play, reads_sheet, rows_of
 from characters.parts import player_of, tracker_for
 from common.macros import macros
+from rolls.rows import SheetRows
 from scenes.models import Member
 from scenes.table import Table
 from scenes.views.party import party_context
@@ -23,6 +24,22 @@ def _sheet(table: Table) -> str:
 @part("sheet", "sheet:*", "roster", "entry", "scene")
 def sheet(reader: Reader, character: str) -> str:
     return _sheet(Table(reader, character))
+
+
+@part("rating", "mark:*:*", personal_to=player_of)
+def rating(reader: Reader, character: str, row: str) -> str:
+    table, seat = Table(reader, character), reader.seat
+    found = character_for(seat, character)
+    if not reads_sheet(seat, found):
+        raise Http404
+    drawn, plays = macros("scenes/table/_ratings.html"), may_play(seat, found)
+    marked = [rated for rated in SheetRows(rows_of(found)).abilities if rated.key == row]
+    return "".join(drawn.rating(table, found, rated, plays) for rated in marked)
+
+
+@part("difficulty", "difficulty", personal_to=_by_role)
+def difficulty(reader: Reader) -> str:
+    return str(macros("scenes/table/_sheet.html").difficulty(Table(reader)))
 
 
 @part("no_sheet", "roster")
@@ -56,7 +73,7 @@ def turn(reader: Reader) -> str:
     return str(drawn.up(table) + drawn.round(table))
 
 
-@part("terms", "scene", personal_to=_by_role)
+@part("terms", "scene", "difficulty", personal_to=_by_role)
 def terms(reader: Reader) -> str:
     return str(macros("scenes/table/_scene.html").terms(Table(reader)))
 
@@ -67,7 +84,9 @@ def cast(reader: Reader) -> str:
 
 
 @part("member", "sheet:*", personal_to=player_of)
+@part("marked_member", "mark:*", personal_to=player_of)
 def member(reader: Reader, character: str) -> str:
+    """Only a GM's row shows fumble marks, so only a GM's page follows them."""
     table = Table(reader)
     found = table.member(character)
     return str(

@@ -114,7 +114,7 @@ def test_a_shared_drawing_holds_no_seats_secret(table, monkeypatch):
 def test_the_reply_to_a_blind_roll_does_not_tell_whether_it_fumbled(table, load_dice):
     load_dice(1, 1, 8, 8)
     row = f"{table.wren.key}:{table.wren.rows.get(name='Stealth').key}"
-    follows = f"calls sheet:{table.wren.key}"
+    follows = f"calls sheet:{table.wren.key} rating:{table.wren.key}"
     replies = [post(table.player, follows, "roll", row=row, audience="blind", nonce=n * 16) for n in "ab"]
     assert drawn_in(replies[0].text) == drawn_in(replies[1].text)
 

@@ -6,6 +6,7 @@ import re
 from types import SimpleNamespace
 
 import pytest
+from bs4 import BeautifulSoup
 from django.db import connection
 from django.http import QueryDict
 from django.test.utils import CaptureQueriesContext
@@ -123,3 +124,37 @@ def test_a_turn_is_drawn_once_for_each_role_and_once_for_whoever_is_up(table, sc
     replies = read(table.campaign.pk, listeners)
     assert [b"End turn" in reply.chunk for reply in replies] == [False, False, True, False]
     assert [reader.seat.name or reader.seat.role for reader in readers] == ["gm", "player", "Otto"]
+
+
+def redrawn_for(member, after):
+    """The ids of what the stream brings to this member's table."""
+    follows = html.unescape(re.search(r'data-follows="([^"]*)"', member.get("table").text)[1])
+    news = member.get("news", after=after, follows=follows).text.replace("\ndata: ", "\n")
+    drawn = BeautifulSoup(news, "html.parser").template.find_all(id=True, recursive=False)
+    return {each["id"]: each.decode() for each in drawn}
+
+
+def test_a_fumble_and_its_retry_redraw_one_row_and_not_the_sheet(table, scene, load_dice):
+    wren, before = table.wren.key, table.last.seq
+    row = f"r{wren}{table.wren.rows.get(name='Stealth').key}"
+    load_dice(1, 1, 8, 8)
+    table.player.roll(table.wren, "Stealth", task="the door")
+    drawn = redrawn_for(table.player, before)
+    assert set(drawn) == {row}
+    assert "Fumbled: the door" in drawn[row] and "<button" in drawn[row]
+    assert "Fumbled Stealth" in redrawn_for(table.gm, before)[f"m{wren}"]
+    assert "<button" not in draw(table.other, "rating", wren, row[-12:])
+
+    before = table.last.seq
+    table.player.roll(table.wren, "Stealth", task="the door", changed="Got help")
+    assert "Fumbled" not in redrawn_for(table.player, before)[row]
+
+
+def test_a_new_difficulty_redraws_its_controls_alone_and_a_new_target_the_sheet(table, scene):
+    before = table.last.seq
+    table.gm.post("edit_scene", scene, field="difficulty", value=4)
+    assert set(redrawn_for(table.gm, before)) == {"terms"}
+    drawn = redrawn_for(table.player, before)
+    assert set(drawn) == {"terms", "roller-difficulty"} and "The GM set 4" in drawn["roller-difficulty"]
+    table.gm.post("edit_scene", scene, field="target", value="6")
+    assert "sheet" in redrawn_for(table.player, before)
