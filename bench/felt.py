@@ -15,7 +15,7 @@ from bench.felt_crowd import Table
 from bench.report import Report
 from bench.site import Site, median
 
-TAPS, WATCHED_TAPS, LIVE_ENTRIES = 7, 3, 3000
+TAPS, WATCHED_TAPS, LIVE_ENTRIES = 11, 5, 3000
 FIRST_PAINT = """new Promise((resolve) => new PerformanceObserver((seen) => {
   for (const paint of seen.getEntriesByName("first-contentful-paint")) resolve(paint.startTime);
 }).observe({type: "paint", buffered: true}))"""

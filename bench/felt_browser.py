@@ -126,7 +126,8 @@ class Tab:
     def _press(self, x: float, y: float) -> None:
         """A finger rests for a moment. Lifted at once, it would also be timed for landing."""
         if not self.person:
-            return self.page.mouse.click(x, y, delay=FINGER_RESTS * 1000)
+            self.page.mouse.click(x, y, delay=FINGER_RESTS * 1000)
+            return
         touch = partial(self._devtools.send, "Input.dispatchTouchEvent")
         touch({"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
         time.sleep(FINGER_RESTS)

@@ -34,7 +34,7 @@ def stage() -> list[dict[str, Any]]:
             for foe in foes:
                 characters.set_shown(gm, key=foe.key)
             turns.next_turn(gm, scene=scene)
-            clock = add_clock(gm, name="Clear the reef", segments="8", scene=scene).key
+            clock = add_clock(gm, name="Clear the reef", segments="12", scene=scene).key
         sheets = [{"key": each.key, "rows": dict(each.rows.values_list("name", "key"))} for each in party]
         return {"campaign": campaign.key, "scene": scene, "clock": clock, "sheets": sheets}
 
