@@ -1,10 +1,13 @@
 """The hot paths make a fixed number of queries, however large the sheet, the party and the log."""
 
+from functools import partial
+
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from common.db import is_sqlite
+from rolls.feed.markup import items
 
 ACTS = {
     "roll": lambda t, row: t.player.post("roll", row=f"{t.wren.key}:{row.key}", audience="table"),
@@ -32,3 +35,23 @@ def test_queries_are_few_and_fixed(table, load_dice, name, more):
         assert ACTS[name](table, row).status_code < 300
     queries = [query["sql"] for query in captured if "SAVEPOINT" not in query["sql"]]
     assert len(queries) == QUERIES[name] + (1 if name in ("roll", "edit") and not is_sqlite() else 0)
+
+
+def count(act):
+    with CaptureQueriesContext(connection) as captured:
+        act()
+    return sum("SAVEPOINT" not in each["sql"] and "pg_notify" not in each["sql"] for each in captured)
+
+
+def test_a_replys_parts_do_not_read_the_seat_again(table):
+    url = table.player.url("adjust_tracker", table.wren, table.wren.rows.get(name="Health"))
+    tap = partial(table.player.client.post, url, {"by": -1})
+    # The tracker, and whose it is.
+    assert count(partial(tap, headers={"X-Follows": "tracker"})) == count(tap) + 2
+
+
+def test_the_newest_post_is_drawn_without_looking_for_edits(table):
+    table.player.post("say", text="Hello", character="", to="table", audience="table")
+    post, seat = table.last, table.other.seat
+    assert seat.campaign.seq == post.seq
+    assert count(lambda: items([post], {}, seat)) == 1  # Whether its writer is a GM.

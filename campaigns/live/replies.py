@@ -21,9 +21,10 @@ def _changes(pen: Pen) -> list[str]:
 
 def _parts(request: HttpRequest, pen: Pen) -> str:
     page = Page.of(request, request.headers["X-Follows"])
-    due = page.due(_changes(pen))
-    # Read again, because the change may have been to this very seat.
-    seat = seat_in(request.user, pen.campaign.key) if due else pen.seat
+    due = page.due(changes := _changes(pen))
+    # Read again if the change may have been to this very seat.
+    unsure = due and ("seats" in changes or EVERYTHING in changes)
+    seat = seat_in(request.user, pen.campaign.key) if unsure else pen.seat
     # What changed with no entry left the head where it was, so nothing drawn there shows it.
     drawings = drawings_at(seat.campaign_id, seat.campaign.head) if pen.entries else Drawings()
     return drawings.markup(seat, page, due)

@@ -4,13 +4,18 @@ Django takes about 0.3 ms to build each of them and the database 0.03 ms to run 
 of a roll. They name no more columns than they test, so the models may have any fields.
 """
 
-from collections.abc import Sized
+from collections.abc import Collection, Sized
+from typing import TypeVar
 
 from django.db import connection
+from django.db.models import Manager, Model
 from django.utils import timezone
 
 from campaigns.models import Campaign, Entry, Receipt, Seat
 from common import db
+
+# A model of a room above this one, whose caller hands over its manager.
+M = TypeVar("M", bound=Model)
 
 
 def seat_of(user_id: int, campaign_key: str, *, lock: bool = False) -> Seat | None:
@@ -40,6 +45,23 @@ def seats_of(campaign_id: int) -> list[Seat]:
 def receipt_of(user_id: int, campaign_key: str, nonce: str) -> Receipt | None:
     sent = "SELECT * FROM campaigns_receipt WHERE user_id = %s AND campaign_key = %s AND nonce = %s"
     return next(iter(Receipt.objects.raw(sent, [user_id, campaign_key, nonce])), None)
+
+
+def effects_and_row(rows: Manager[M], character_id: int, key: str) -> list[M]:
+    """Of one character's rows, those that have an effect and the one with this key."""
+    wanted = "character_id = %s AND (effect_data IS NOT NULL OR key = %s) ORDER BY position"
+    return list(rows.raw(f"SELECT * FROM characters_row WHERE {wanted}", [character_id, key]))
+
+
+def marks_on(marks: Manager[M], character_id: int) -> list[M]:
+    return list(marks.raw("SELECT * FROM rolls_mark WHERE character_id = %s", [character_id]))
+
+
+def portraits(campaign_id: int, keys: Collection[str]) -> list[tuple[str, int | None, str, bool]]:
+    """Each character's key, seat and portrait, and whether it is hidden, for the caller to judge."""
+    every = "SELECT key, seat_id, portrait_key, hidden FROM characters_character WHERE campaign_id = %s"
+    found = db.run(f"{every} AND key IN {_list_of(keys)}", campaign_id, *keys)
+    return [(key, seat, portrait, bool(hidden)) for key, seat, portrait, hidden in found]
 
 
 def following(campaign_id: int, cursor: int, limit: int) -> list[Entry]:

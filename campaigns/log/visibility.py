@@ -12,13 +12,14 @@ from campaigns.models import Entry, Seat
 _STRUCK_IN_BULK = Q(kind=Struck.kind) & Q(facts_text__contains='"bulk":true')
 
 
-def in_the_history(seat: Seat) -> QuerySet[Entry]:
+def in_the_history(seat: Seat, *conditions: Q) -> QuerySet[Entry]:
     """A strike that the feed keeps quiet, such as a whisper's, is only for those who see its target."""
-    entries = Entry.objects.visible_to(seat)
+    # The conditions come first, because SQLite tests in order and they turn most entries away.
+    entries = Entry.objects.filter(*conditions).visible_to(seat)
     if seat.is_gm:
         return entries
     target = Cast(KeyTextTransform("target", Cast(OuterRef("facts_text"), JSONField())), IntegerField())
-    return entries.filter(~_STRUCK_IN_BULK | Exists(entries.filter(seq=target)))
+    return entries.filter(~_STRUCK_IN_BULK | Exists(Entry.objects.visible_to(seat).filter(seq=target)))
 
 
 def _in_the_feed(seat: Seat) -> QuerySet[Entry]:

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from django.urls import reverse
 
+from campaigns.log import statements
 from campaigns.models import Role, Seat
-from characters.models import Character
 
 
 class Face(NamedTuple):
@@ -24,8 +24,7 @@ def faces_of(
     """By the key of a character, or of a GM's seat. An empty collection costs no query."""
     faces = {}
     if characters:
-        found = Character.objects.filter(campaign_id=campaign_id, key__in=characters)
-        for key, seat, portrait, hidden in found.values_list("key", "seat", "portrait_key", "hidden"):
+        for key, seat, portrait, hidden in statements.portraits(campaign_id, characters):
             address = portrait and f"{reverse('portrait', args=[campaign, key])}?v={portrait}"
             faces[key] = Face(key, seat is None, address, hidden)
     if seats:

@@ -60,7 +60,7 @@ class Setting:
         characters = {entry.character for entry in faced if entry.character} | set(asked)
         seats = {entry.seat for entry in faced if not entry.character}
         faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
-        posts = read_posts(entries)
+        posts = read_posts(entries, last_seq=seat.campaign.seq)
         html = html_of(posts.values(), seat)
         wording = Wording(seat.campaign.critical_text, seat.campaign.fumble_text)
         return cls(names, table_url, tasks_of(entries), faces, wording, posts, html, seat)

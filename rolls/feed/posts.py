@@ -111,11 +111,11 @@ def _told(roll: Entry) -> str:
     return f"{_subject(facts)}: {', '.join(filter(None, notes))}"
 
 
-def read_posts(entries: Iterable[Entry]) -> dict[int, Post]:
+def read_posts(entries: Iterable[Entry], last_seq: int = 0) -> dict[int, Post]:
     """By seq, the posts among one campaign's entries. Whoever may see a post may see all that it holds."""
     posts = {entry.seq: Post(entry) for entry in entries if is_post(entry.facts)}
-    if not posts:
-        return {}
+    if set(posts) <= {last_seq}:  # The log's last entry has no edits or rolls after it.
+        return posts
     log = Entry.objects.filter(campaign_id=next(iter(posts.values())).entry.campaign_id)
     # Picked out here, or SQLite would pass over the index that finds them.
     later = log.filter(task_from__in=list(posts)).values("task_from").annotate(last=Max("seq"))

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 
 from markupsafe import Markup
 
@@ -28,6 +29,7 @@ def unfenced(text: str) -> str:
     return "\n".join(_FENCED.split(text)[::2])
 
 
+@lru_cache(maxsize=32)
 def as_story(text: str) -> str:
     parts = _FENCED.split(text)
     # "1847. The light went out" is no list, and a countdown would be numbered upward.

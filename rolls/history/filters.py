@@ -141,7 +141,7 @@ class Filters(forms.Form):
     def wanted(self, seat: Seat) -> Wanted:
         """The entries that pass every filter, and that this seat may see."""
         given, campaign = self.cleaned_data, seat.campaign
-        entries = in_the_history(seat).filter(*self._conditions(seat))
+        entries = in_the_history(seat, *self._conditions(seat))
         first, last = 1, min(campaign.seq, (given["before"] or MAX_SEQ) - 1)
         if given["session"]:
             session = campaign.game_sessions.filter(number=given["session"]).first()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 
+from campaigns.log import statements
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry, Role
@@ -39,7 +40,11 @@ def fumbles(campaign: Campaign, character: Character | None = None) -> list[Fumb
     """One character's open fumbles, or everyone's."""
     if not campaign.fumble_marks:
         return []
-    found = character.marks.all() if character else Mark.objects.filter(character__campaign=campaign)
+    found = (
+        statements.marks_on(Mark.objects, character.pk)
+        if character
+        else Mark.objects.filter(character__campaign=campaign)
+    )
     if not (marks := sorted(found, key=lambda mark: mark.seq)):
         return []
     naming = campaign.entries.filter(seq__in={mark.task_seq for mark in marks})

@@ -6,15 +6,15 @@ from difflib import get_close_matches
 from typing import Any, NamedTuple
 
 from django.conf import settings
-from django.db.models import Q
 
+from campaigns.log import statements
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters import item_dice
 from characters.access import own_character, row_of
 from characters.effect_kinds import RollExplained
-from characters.models import ABILITY, ATTRIBUTE, CONDITION, HAS_EFFECT, ITEM, RATINGS, SHEET, Character, Row
+from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, RATINGS, SHEET, Character, Row
 from characters.rated import as_rolled, untrained
 from common import db, text
 from common.errors import Conflict, Forbidden, Refused, TooMany
@@ -104,7 +104,7 @@ def roll_row(
     """With no row, an ability that is not on the sheet."""
     roller = own_character(pen.seat, character)
     # One query for the rating and the effects.
-    roller.effect_rows = list(roller.rows.filter(HAS_EFFECT | Q(key=row if row.isalnum() else "")))
+    roller.effect_rows = statements.effects_and_row(Row.objects, roller.pk, row if row.isalnum() else "")
     found = next((each for each in roller.effect_rows if each.key == row), None)
     rating = found or (row_of(roller, row) if row else untrained())
     return roll_rating(pen, roller, rating, terms, attempt, ask_which_task=ask_which_task)

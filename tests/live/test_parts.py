@@ -94,6 +94,14 @@ def test_a_reply_and_the_stream_draw_a_part_once_between_them(table, monkeypatch
     assert len(readers) == 1
 
 
+def test_the_reply_to_a_gm_who_steps_down_is_drawn_for_a_player(table):
+    npc = table.npc()
+    table.gm.post("change_role", table.other.seat, value="gm")
+    assert npc.name in news(table.gm, "party", table.last.seq - 1)
+    reply = post(table.gm, "party", "change_role", table.gm.seat, value="player")
+    assert table.wren.name in drawn_in(reply.text) and npc.name not in reply.text
+
+
 def test_a_shared_drawing_holds_no_seats_secret(table, monkeypatch):
     """As when a call is made between finding whom a part is personal to and drawing it."""
     table.gm.post(

@@ -12,7 +12,7 @@ from campaigns.models import Seat
 from characters.effects import Effect
 from characters.models import Character
 from characters.services.characters import set_shown
-from rolls.feed import pages, threads
+from rolls.feed import markup, pages, threads
 from rolls.feed.markup import FEED_LENGTH
 from rolls.kinds import Rolled
 from rolls.terms import Terms
@@ -167,6 +167,36 @@ def test_a_portrait_shows_only_while_its_character_does(table):
     table.gm.do(set_shown, key=npc.key, shown="hidden")
     table.gm.roll(npc, "Might")
     assert "<img" not in "".join(feed(table.player)) and "<img" in feed(table.gm)[-1]
+
+
+def test_a_roll_is_drawn_once_for_its_reply_its_stream_and_the_page(table, monkeypatch):
+    feed(table.other)
+    before, draw, drawn = table.last.seq, markup._roll, []
+    monkeypatch.setattr(markup, "_roll", lambda *args: drawn.append(draw(*args)) or drawn[-1])
+    row = f"{table.wren.key}:{table.wren.rows.get(name='Might').key}"
+    reply = table.player.post("roll", row=row, audience="table")
+    news = table.other.get("news", after=before).text.replace("\ndata: ", "\n")
+    pages = [reply.text, news, table.gm.get("table").text]
+    assert len(drawn) == 1 and all(drawn[0] in page for page in pages)
+
+
+def test_a_kept_item_follows_all_that_it_is_drawn_from(table, load_dice):
+    def card():
+        return next(item for item in feed(table.gm) if f'data-seq="{roll.seq}"' in item)
+
+    load_dice(5, 8)
+    roll = table.player.roll(table.wren, "Stealth", task="Slip past", seen_by="gm")
+    assert "Slip past" in card() and f"{table.player.seat.name} and GMs" in card()
+    Seat.objects.filter(pk=table.player.seat.pk).update(name="Renamed")
+    assert "Renamed and GMs" in card()
+    Character.objects.filter(pk=table.wren.pk).update(portrait_key="abc")
+    assert "?v=abc" in card()
+    table.allow(critical_text="Gain a boon.")
+    assert "Gain a boon." in card()
+    for amendment, badge in (("reveal", "Revealed"), ("void", "Voided"), ("strike", "Words struck")):
+        table.gm.post(amendment, roll.seq, reason="A slip")
+        assert badge in card()
+    assert "Slip past" not in card()
 
 
 def test_a_said_line_is_text_with_links(table):

@@ -24,6 +24,12 @@ def test_short_work_goes_one_at_a_time_and_in_order(monkeypatch):
     assert together(lambda: second_began.wait(0.05), second_began.set) == [False, None]
 
 
+def test_short_work_stays_on_one_thread(monkeypatch):
+    monkeypatch.setattr(turns, "TURN_SECONDS", 10)
+    [name] = set(together(*[lambda: threading.current_thread().name] * 3))
+    assert name.startswith("turns")
+
+
 def test_work_that_outlasts_its_turn_holds_up_nobody():
     second_began = threading.Event()
     assert together(lambda: second_began.wait(10), second_began.set) == [True, None]
