@@ -7,13 +7,15 @@ from django.db.models import Model
 from django.db.models.signals import post_save, pre_save
 
 from campaigns.kinds import SessionWritten, SettingChanged
+from campaigns.log.format import TABLE
 from campaigns.models import Entry
-from characters.kinds import CharactersImported, SheetWritten
+from characters.kinds import CharacterHanded, CharacterMade, CharacterShown, CharactersImported, SheetWritten
 from characters.models import Character
 from common.secret_blocks import without_secrets
 from world.kinds import NoteShown
 from world.links import KINDS, Kind, kind_of, names_in, refuse_hidden_titles
 from world.models import Link, link_key
+from world.wording import TYPED_LINK
 
 # The kind of a link whose source is an entry's seq.
 ENTRY = "entry"
@@ -99,7 +101,31 @@ def follow_entry(instance: Entry, created: bool, update_fields: Any, raw: bool, 
             )
     elif isinstance(facts, NoteShown):
         Link.objects.create(**source, name="", renamed=facts.note)
+    elif isinstance(facts, CharacterShown | CharacterHanded) or (
+        isinstance(facts, CharacterMade) and "|" in entry.words.get("notes", "")
+    ):
+        _check_sheets(entry, [facts.character])
     elif isinstance(facts, CharactersImported):
         keys = [each.character for each in facts.characters]
+        _check_sheets(entry, keys)
         sheets = Character.objects.filter(campaign_id=entry.campaign_id, key__in=keys, notes__contains="[[")
         Link.objects.bulk_create(islice((link for each in sheets for link in links_of(each)), MAX_INDEXED))
+
+
+def _check_sheets(entry: Entry, keys: list[str]) -> None:
+    """Sheets that have come before the table. One from elsewhere may link to things that stayed there."""
+    if entry.audience != TABLE or getattr(entry.facts, "face_only", False):
+        return
+    sheets = Character.objects.filter(campaign_id=entry.campaign_id, key__in=keys, face_only=False)
+    found = list(sheets.filter(notes__contains="|").values_list("name", "notes"))
+    # All in one check, since there may be a thousand sheets.
+    links = dict.fromkeys(link[0] for _, notes in found for link in TYPED_LINK.finditer(notes) if link[2])
+    if links:
+        refuse_hidden_titles(
+            entry.campaign.seats.get(key=entry.seat),
+            " ".join(islice(links, 10 * MAX_INDEXED)),
+            TABLE,
+            field="shown",
+            where="a sheet’s notes" if found[1:] else f"{found[0][0]}’s notes",
+            unmade=isinstance(entry.facts, CharacterShown),
+        )

@@ -119,17 +119,25 @@ def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]]
     return found
 
 
-def refuse_hidden_titles(writer: Seat, text: str, audience: str, *, field: str) -> None:
-    """For a text that its audience can get as it was typed, where a link's other words would hide nothing."""
+def refuse_hidden_titles(
+    writer: Seat, text: str, audience: str, *, field: str, where: str = "the link", unmade: bool = True
+) -> None:
+    """For a text that its audience can get as it was typed, where a link's other words would hide nothing.
+
+    A GM's link to something `unmade` counts too, since it will be hidden when they make it.
+    """
     if "|" not in text or audience in (GMS, writer.key):
         return
     links = (each for each in pieces(text) if isinstance(each, Slot) and each.kind == "link" and each.words)
-    # Only what its writer may see, so that a refusal tells them nothing.
-    meant = named(writer, {name_in(link.target) for link in links})
-    if hidden := meant.keys() - named(anyone_in(writer.campaign, audience), meant).keys():
+    targets = {name_in(link.target): link.target for link in links}
+    # Of a player's, only what they may see, so that a refusal tells them nothing.
+    meant = targets.keys() if writer.is_gm and unmade else named(writer, targets).keys()
+    renames = Link.objects.filter(campaign_id=writer.campaign_id, name__in=meant).exclude(renamed="")
+    known = named(anyone_in(writer.campaign, audience), meant, renames.values_list("name", "renamed"))
+    if hidden := meant - known.keys():
         raise Refused(
-            f"“{meant[min(hidden)].title}” is hidden, and readers could find its name in the link. "
-            "Write only the other words.",
+            f"“{targets[min(hidden)]}” is hidden or not yet made, and readers could find its name in "
+            f"{where}. Write only the link’s other words.",
             field=field,
         )
 

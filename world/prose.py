@@ -1,6 +1,5 @@
 """Markdown as one reader may see it, with its links, pictures and secrets."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
@@ -18,11 +17,11 @@ from common.secret_blocks import LABEL, labelled, without_secrets
 from world.index import ENTRY
 from world.links import Thing, address_of, kind_of, name_in, named, renames_in
 from world.models import Note
+from world.wording import TYPED_LINK
 
 # In one entry. A page shows many entries, and each link is drawn anew for each reader.
 MAX_SLOTS = 200
 
-_TYPED_LINK = re.compile(r"\[\[(?!/)([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
 # Filled in with %, which takes a fraction of the time of `format`.
 _LINK = Markup('<a class="link" href="%s">%s</a>')
 _OFFER = Markup('%s<a class="offer" href="%s" aria-label="Make a note for %s" title="Make this note"></a>')
@@ -96,18 +95,18 @@ def text_as_read(note: Note, seat: Seat) -> str:
 
 def masked(text: str, seat: Seat, source: Any) -> str:
     """For someone who cannot edit it, `[[Title|other words]]` that leads nowhere is only its other words."""
-    names = {name_in(target.removesuffix("\\")) for target, words in _TYPED_LINK.findall(text) if words}
+    names = {name_in(target.removesuffix("\\")) for target, words in TYPED_LINK.findall(text) if words}
     if not names:
         return text
     lost = names - named(seat, names, _renames(source)).keys()
-    return _TYPED_LINK.sub(
+    return TYPED_LINK.sub(
         lambda link: link[2] if link[2] and name_in(link[1].removesuffix("\\")) in lost else link[0], text
     )
 
 
 def said_pieces(line: str) -> Iterator[Markup | Slot]:
     """As `pieces`, for plain text that may hold links."""
-    parts = _TYPED_LINK.split(line)
+    parts = TYPED_LINK.split(line)
     yield escape(parts[0])
     for target, words, after in zip(parts[1::3], parts[2::3], parts[3::3], strict=True):
         yield from (Slot("link", target.strip(), (words or "").strip()), escape(after))

@@ -18,6 +18,7 @@ from common.secret_blocks import keeping_secrets, without_secrets
 from common.text import Edit
 from world import checking, kinds
 from world.checking import Audience
+from world.links import refuse_hidden_titles
 from world.models import Note, Version
 
 # The GMs' and each player's are counted apart, so that no refusal tells of hidden notes.
@@ -62,6 +63,12 @@ def _announce(
         pen.append(kind(note=note.key, seat=None if audience == TABLE else audience), audience=audience)
 
 
+def _check_links(pen: Pen, note: Note, body: str) -> None:
+    """Whoever can edit a note gets its links as they were typed."""
+    if note.author:
+        refuse_hidden_titles(pen.seat, body, TABLE if note.audience == TABLE else note.author, field="text")
+
+
 def check_room(campaign: Campaign, author: str = "", adding: int = 1) -> None:
     most = MAX_OWN_NOTES if author else MAX_NOTES
     if campaign.notes.filter(author=author, removed=False).count() + adding > most:
@@ -96,6 +103,7 @@ def add_note(
     readers = checking.clean_readers(pen.seat, note, audience)
     note.audience, note.told = readers["audience"], readers["told"]
     check_room(pen.campaign, note.author)
+    _check_links(pen, note, note.text)
     note.save()
     _record(pen, kinds.NoteAdded(note=note.key), note.words)
     _announce(pen, kinds.NoteShared, note, _others(pen, note))
@@ -128,6 +136,7 @@ def change_note(
                 changed[field] = names
     if body is not None and (whole := _edited_text(pen.seat, note, body, was.get("text"))) != note.text:
         changed["text"] = whole
+        _check_links(pen, note, _added(without_secrets(note.text), without_secrets(whole)))
     # Whoever loses the note does not hear of the edit, and whoever gains it does not get the old text.
     if audience is not None and audience != TABLE:
         _set_readers(pen, note, audience)
@@ -210,6 +219,8 @@ def _set_readers(pen: Pen, note: Note, audience: Audience) -> None:
     db.update(note, **readers)
     if note.audience != TABLE:
         _withdraw(pen, note, [each for each in before if each not in note.audiences])
+    else:
+        _check_links(pen, note, without_secrets(note.text))
     _announce(pen, kinds.NoteShared, note, [each for each in _others(pen, note) if each not in before])
 
 

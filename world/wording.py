@@ -5,9 +5,13 @@ import re
 from common.secret_blocks import has_secret, without_secrets
 from common.text import fold
 
+# A stretch of a link's target or words, which may hold single brackets.
+_IN_LINK = r"(?:[^\[\]|]++|\[(?!\[)|\](?!\]))"
+TYPED_LINK = re.compile(rf"\[\[(?![/\[])({_IN_LINK}++)(?:\|((?:{_IN_LINK}|\|)*+))?\]\]")
 # What a link leads to is left out where it has other words, since its reader may not know that title.
 _MARKUP = re.compile(
-    r"\[\[[^\[\]|]*\||\]\([^()\n]*\)|\[!secret\]|!?\[|[\]*`~\\]|^[ >#|:-]+|\|", re.MULTILINE | re.IGNORECASE
+    rf"\[\[{_IN_LINK}*+\||\]\([^()\n]*\)|\[!secret\]|!?\[|[\]*`~\\]|^[ >#|:-]+|\|",
+    re.MULTILINE | re.IGNORECASE,
 )
 
 

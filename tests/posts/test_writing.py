@@ -16,7 +16,7 @@ from scenes.views.live import as_item
 from tests.archives.zips import exported, imported
 from tests.rooms.exploring import drawn
 from world.mentions import sources_of
-from world.services import add_note, change_note
+from world.services import add_note, change_note, change_note
 
 
 def feed(member):
@@ -227,8 +227,9 @@ def test_a_page_holds_few_long_posts_and_the_pages_hold_them_all(table):
 
 def test_a_stream_draws_a_post_for_each_reader(table):
     seq = table.gm.do(post, text="A door").seq
+    cellar = table.gm.do(add_note, title="The cellar", audience="table")
     table.gm.do(edit_post, seq=seq, text="[[The cellar|A door]]")
-    table.gm.do(add_note, title="The cellar")
+    table.gm.do(change_note, key=cellar.key, audience="gm")
     members = (table.gm, table.other)
     listeners = [
         Listener(

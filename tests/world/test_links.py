@@ -6,6 +6,10 @@ from django.test.utils import CaptureQueriesContext
 
 from campaigns.live.listeners import Listener, read
 from campaigns.services import sessions
+from characters.files.importing import import_sheets
+from characters.services import characters
+from characters.sheets import clean_sheet
+from common.errors import Refused
 from rolls.feed.posts import html_of, read_posts
 from rolls.services.mistakes import strike_words
 from scenes.posts.services import post
@@ -197,3 +201,68 @@ def test_other_words_cannot_carry_a_hidden_name_to_the_table(table, api):
     assert text in gm.get("table").text
     # To a player it is like a link to nothing.
     assert table.player.post("say", text=text).status_code == 204
+
+
+STRANGER = "It is [[Vhey|the stranger]]."
+
+
+def test_other_words_cannot_carry_the_name_of_something_that_a_gm_has_yet_to_make(table, write):
+    gm = table.gm
+    gm.do(sessions.start_session)
+    for refusal in (
+        gm.post("say", text=STRANGER),
+        gm.post("edit_character", table.wren, field="notes", value=STRANGER),
+        gm.post("edit_session", 1, field="summary", value=STRANGER),
+    ):
+        assert refusal.status_code == 422 and "“Vhey”" in refusal.json()["detail"]
+    known = write("Vhey")
+    assert gm.post("edit_session", 1, field="summary", value=STRANGER).status_code < 300
+    rename(table, known, "Captain Vhey")
+    assert gm.post("edit_session", 1, field="summary", value=f"{STRANGER} More.").status_code < 300
+
+
+def test_a_sheet_is_not_shown_or_handed_over_with_a_hidden_name_in_its_links(table):
+    vhey, npc = table.npc("Vhey"), table.npc()
+    table.gm.post("edit_character", npc, field="notes", value=f"{STRANGER} [[Deckhand|He]] knows.")
+    table.gm.do(characters.set_shown, key=npc.key, shown="face")
+    with pytest.raises(Refused, match=r"“Vhey” is hidden.*Deckhand’s notes"):
+        table.gm.do(characters.set_shown, key=npc.key, shown="sheet")
+    with pytest.raises(Refused, match="“Vhey” is hidden"):
+        table.gm.do(characters.hand_over, key=npc.key, seat=table.player.seat.key)
+    assert table.player.get("export_character", npc).status_code == 404
+    table.gm.do(characters.set_shown, key=vhey.key, shown="face")
+    table.gm.do(characters.set_shown, key=npc.key, shown="sheet")
+    assert STRANGER in table.player.get("export_character", npc).text
+
+
+@pytest.mark.parametrize("count", [1, 40])
+def test_an_imported_sheet_brings_dead_links_but_no_hidden_name(table, count):
+    def bring(**how):
+        sheets = [clean_sheet("Tam", notes=STRANGER)] * count
+        return import_sheets(table.gm.user, table.gm.seat, sheets, **how)
+
+    assert len(bring(npc=False)) == count
+    table.npc("Vhey")
+    assert len(bring(npc=True)) == count
+    with pytest.raises(Refused, match="“Vhey” is hidden"):
+        bring(npc=False)
+
+
+def test_a_note_that_players_edit_takes_no_hidden_name(table, write):
+    write("Vhey", audience=[table.player.seat.key])
+    journal, own = (write("Log", audience=each, by=table.player) for each in ("table", "gm"))
+    table.gm.do(services.change_note, key=journal.key, body=f"> [!secret]\n> {STRANGER}")
+    table.gm.do(services.change_note, key=own.key, body=STRANGER)
+    for refusal in (
+        table.gm.post("save_note", journal, text=STRANGER),
+        table.player.post("save_note", own, audience="table"),
+        table.player.post("add_note", title="Gossip", text=STRANGER, audience="table"),
+    ):
+        assert refusal.status_code == 422 and "“Vhey” is hidden" in refusal.json()["detail"]
+
+
+def test_a_note_masks_every_link_that_its_page_does(table, write, api):
+    note = write("Log", "[[Vhey|the [tall] one]] [[Vhey|*a*\nman]] [[Vhey [1]|him]] [[Vhey|a|b]]")
+    page = prose(note.text, table.player.seat, note)
+    assert page.count("Vhey") == api(table.player).note(note)["text"].count("Vhey")
+    assert page.count("Vhey") == table.campaign.notes.get().search.count("vhey")
