@@ -56,8 +56,20 @@ def test_strangers_cannot_lock_out_a_browser_that_has_signed_in(table, monkeypat
 def test_one_address_cannot_try_name_after_name(table, monkeypatch):
     monkeypatch.setattr(rates, "SIGN_INS_FROM_ADDRESS", rates.SIGN_INS_FROM_ADDRESS._replace(most=2))
     assert [sign_in(name, "wrong").status_code for name in "abc"] == [200, 200, 429]
-    assert sign_in("Pia").status_code == 302
-    assert [sign_in(name, "wrong").status_code for name in ("Pia", "Otto", "Sam")] == [200, 200, 429]
+    assert sign_in("Pia", address="10.0.0.2").status_code == 302
+
+
+@pytest.mark.parametrize("tried", [("a", "b"), ("Otto", "Sam")])
+def test_a_spent_limit_does_not_tell_which_names_exist(table, monkeypatch, wait, tried):
+    monkeypatch.setattr(rates, "SIGN_INS_FROM_ADDRESS", rates.SIGN_INS_FROM_ADDRESS._replace(most=2))
+    sign_in("Pia", client=(known := Client()))
+    known.post("/sign-out/")
+    for name in tried:
+        fail(name, 1)
+    real, made_up = (sign_in(name, "wrong") for name in ("Pia", "Nia"))
+    assert (real.status_code, made_up.status_code) == (429, 429)
+    assert real["Retry-After"] == made_up["Retry-After"]
+    assert sign_in("Pia", client=known).status_code == 302
 
 
 @pytest.mark.parametrize(

@@ -74,6 +74,6 @@ def _meters(request: HttpRequest) -> list[Meter]:
     return [
         Meter(rates.SIGN_INS, f"{place} {name}"),
         Meter(rates.SIGN_INS_TO_NAME, name),
-        # Made-up names count apart, or one prankster could use up the tries of everyone at the table.
-        Meter(rates.SIGN_INS_FROM_ADDRESS, f"{place} {'real' if user else 'made-up'} names"),
+        # Real and made-up names count together, or a refusal would tell which is which.
+        Meter(rates.SIGN_INS_FROM_ADDRESS, place),
     ]
