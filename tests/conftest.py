@@ -16,6 +16,7 @@ from campaigns.models import Campaign, Entry
 from common.db import is_sqlite, run
 from common.jobs import running as jobs
 from tests.cast import Table
+from twofold.accounts.signup import tunnelled
 from twofold.archives.entries import check_words, checked_facts
 from twofold.serving.app import App
 
@@ -49,6 +50,11 @@ def jobs_share_the_transaction(monkeypatch):
         return future
 
     monkeypatch.setattr(jobs, "_in_background", begin)
+
+
+@pytest.fixture(autouse=True)
+def no_tunnel_has_been_seen():
+    tunnelled.clear()
 
 
 @pytest.fixture

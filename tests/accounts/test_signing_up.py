@@ -62,6 +62,19 @@ def test_sign_up_is_open_through_a_tunnel_only_if_the_host_says_so(table, settin
     assert sign_up(Client(headers={header: "192.0.2.1"}), "Ulla").status_code == 302
 
 
+@pytest.mark.parametrize("sign", [{"Host": "tunnel.test:4000"}, {"Origin": "https://tunnel.test"}])
+def test_a_tunnel_that_adds_no_headers_closes_sign_up_at_its_first_visitor(db, settings, caplog, sign):
+    assert sign_up(Client(headers={"Host": "[::1]:80", "Origin": "http://localhost:8000"}), "Mara").url == "/"
+    Client(headers={**sign, "Via": "A tunnel that says so"}).post("/sign-in/")
+    assert sign_up(Client(headers={"Origin": "null"}), "Pia").url == "/"
+    for _ in range(2):
+        Client(headers=sign).post("/sign-in/")
+    assert sign_up(Client(headers={"Host": "localhost"}), "Nia").status_code == 403
+    assert caplog.text.count("Sign-up is now by invite") == 1
+    settings.OPEN_SIGNUP_BY_PROXY = True
+    assert sign_up(Client(), "Ulla").url == "/"
+
+
 def test_a_race_for_one_name_has_one_winner(real_db, monkeypatch):
     hashed_in_transaction, make_password = [], passwords.make_password
 

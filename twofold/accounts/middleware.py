@@ -2,11 +2,14 @@ from django.conf import settings
 from django.contrib.sessions.middleware import SessionMiddleware
 from django.http import HttpRequest
 
+from twofold.accounts.signup import watch_for_tunnel
+
 
 class Sessions(SessionMiddleware):
     """Takes a cookie that holds a NUL for none, because PostgreSQL refuses to look for one."""
 
     def process_request(self, request: HttpRequest) -> None:
+        watch_for_tunnel(request)  # Here, since the next middleware refuses an unknown host.
         if "\0" in request.COOKIES.get(settings.SESSION_COOKIE_NAME, ""):
             del request.COOKIES[settings.SESSION_COOKIE_NAME]
         super().process_request(request)
