@@ -1,6 +1,7 @@
 from datetime import timedelta
 
 import pytest
+from django.contrib.auth.hashers import make_password
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError
 from django.db import IntegrityError, connection
@@ -9,13 +10,18 @@ from django.utils import timezone
 from campaigns.models import Campaign, Entry, Invite
 from campaigns.services.campaigns import set_archived
 from characters.services.portraits import set_portrait
+from rolls.services.mistakes import strike_words
+from scenes.posts.services import post
 from scenes.screen.models import Screen
-from tests.cast import Table
-from tests.factories import GMSeatFactory
-from twofold.accounts.models import Link
+from tests.cast import Member, Table
+from tests.factories import PASSWORD, GMSeatFactory
+from twofold.accounts.deleting import delete_account
+from twofold.accounts.models import Link, User
+from twofold.accounts.services import rename, set_password
 from twofold.api.tokens import bearer_of, create_token
 from twofold.backups import files, lock
 from twofold.backups.restoring import verify_log
+from world.services import add_note
 
 
 def edit(path, script):
@@ -63,6 +69,67 @@ def test_restoring_lets_nobody_back_in(table, command, tmp_path):
     assert not any(model.objects.exists() for model in (Session, Link, Invite, Screen))
 
 
+def set_new_password(member):
+    set_password(user=member.user, hashed=make_password("a fresh pair of dice"))
+
+
+def has_old_password(member):
+    return User.objects.get(pk=member.user.pk).check_password(PASSWORD)
+
+
+def test_passwords_stay_as_they_are_now(table, command, tmp_path):
+    command("backup", tmp_path / "b")
+    for member in (table.player, table.outsider):
+        set_new_password(member)
+    rename(user=table.player.user, name="Pippa")
+    assert "Passwords stay as they are now" in command("restore", tmp_path / "b")
+    assert User.objects.named("Pia").get().check_password("a fresh pair of dice")
+    assert (has_old_password(table.outsider), has_old_password(table.gm)) == (False, True)
+    assert "as they were in the backup" in command("restore", tmp_path / "b", "--as-it-was")
+    assert has_old_password(table.player)
+
+
+def test_another_sites_backup_takes_no_passwords_from_this_one(table, backup, command):
+    edit(backup, "UPDATE campaigns_campaign SET key = 'aaaaaaaaaaaa'")
+    set_new_password(table.player)
+    assert "as they were in the backup" in command("restore", backup)
+    assert has_old_password(table.player)
+
+
+def test_struck_words_stay_struck(table, command, tmp_path):
+    said = [table.gm.do(post, text="Regretted", audience=each).seq for each in ("table", "gm")]
+    table.gm.post("edit_character", table.wren, field="notes", value="Regretted")
+    said.append(table.last.seq)
+    table.gm.do(add_note, title="Mill", body="Regretted")
+    said.append(table.last.seq)
+    table.other.post("edit_character", table.odo, field="notes", value="Regretted")
+    table.other.do(add_note, title="Diary", body="Regretted")
+    kept = table.gm.do(post, text="Meant")
+    command("backup", tmp_path / "b")
+    for seq in (*said, table.gm.do(post, text="Later").seq):
+        table.gm.do(strike_words, seq=seq)
+    delete_account(user=table.other.user, strike=True, heirs={})
+    table.gm.do(set_archived, archived=True)
+
+    command("restore", tmp_path / "b")
+    assert b"egretted" not in files.database().read_bytes()
+    assert table.campaign.entries.get(seq=kept.seq).words == {"text": "Meant"}
+    verify_log(table.campaign)
+    assert "struck the words of" in Member(table.player.user, table.key).get("history").text
+    command("restore", tmp_path / "b", "--as-it-was")
+    assert table.campaign.notes.get(title="Mill").text == "Regretted"
+
+
+def test_a_strike_does_not_reach_another_entry_of_the_same_number(table, backup, command, tmp_path):
+    meant = table.gm.do(post, text="Meant")
+    command("backup", tmp_path / "later")
+    connection.close()
+    files.database().write_bytes(backup.read_bytes())
+    table.gm.do(strike_words, seq=table.gm.do(post, text="Regretted").seq)
+    command("restore", tmp_path / "later")
+    assert table.campaign.entries.get(seq=meant.seq).words == {"text": "Meant"}
+
+
 def test_a_restore_can_be_undone_from_the_data_that_it_kept(table, backup, command):
     later, untouched = table.player.type("d8+d10 vs 2"), backup.read_bytes()
     said = command("restore", backup)
@@ -79,7 +146,7 @@ def test_a_lost_or_ruined_database_can_be_restored(table, backup, command, ruin)
     files.database().unlink()
     if ruin:
         files.database().write_bytes(ruin)
-    command("restore", backup)
+    assert "as they were in the backup" in command("restore", backup)
     assert table.last.kind == "campaign.restore"
     assert [kept.read_bytes() for kept in kept_backups()] == ([ruin] if ruin else [])
 

@@ -68,7 +68,7 @@ def delete_account(*, user: User, strike: bool, heirs: Mapping[str, str]) -> Non
         else:
             alone.add(charge.campaign.pk)
     for seat in _seats(user):
-        struck_to = _strike(seat) if strike and seat.campaign_id not in alone else 0
+        struck_to = strike_words_of(seat) if strike and seat.campaign_id not in alone else 0
         with db.atomic():
             pen = pen_for(seat)
             if user.pk not in (pen.seat.user_id, pen.seat.former_user_id):
@@ -87,7 +87,7 @@ def delete_account(*, user: User, strike: bool, heirs: Mapping[str, str]) -> Non
     delete_in_batches(User.objects.filter(pk=user.pk))
 
 
-def _strike(seat: Seat) -> int:
+def strike_words_of(seat: Seat) -> int:
     """Returns the seq up to which the seat has no words left."""
     erase_writing(seat)
     reached = 0

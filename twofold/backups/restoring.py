@@ -2,8 +2,9 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import NamedTuple
 
 from django.contrib.sessions.models import Session
 from django.core.management import CommandError, call_command
@@ -19,7 +20,7 @@ from scenes.push.models import Device
 from scenes.screen.models import Screen
 from twofold.accounts.models import Link
 from twofold.api.models import Token
-from twofold.backups import files, lock, versions
+from twofold.backups import files, lock, taken_back, versions
 from twofold.serving import disk
 
 # Any of these may have been revoked or used since the backup was taken.
@@ -28,10 +29,20 @@ SIGNED_OUT = (
     "Everyone is signed out, and their notifications are off. "
     "API tokens, invites, screens and one-time links need making again."
 )
+AS_IT_WAS = (
+    "Passwords, members and struck words are as they were in the backup: "
+    "repeat any later change of password, removal or strike."
+)
 
 
-def restore(backup: Path, *, check_logs: bool = True) -> Path | None:
-    """Returns where the data that it replaced is kept, if there was any."""
+class Restored(NamedTuple):
+    # Where the data that it replaced is kept, if there was any.
+    kept: Path | None
+    # Whether later passwords and strikes were carried over from that data.
+    carried: bool
+
+
+def restore(backup: Path, *, check_logs: bool = True, as_it_was: bool = False) -> Restored:
     if not backup.is_file():
         raise CommandError(f"There is no file {backup}.")
     database = files.database()
@@ -44,13 +55,23 @@ def restore(backup: Path, *, check_logs: bool = True) -> Path | None:
             if disk.journal_of(backup).exists():  # Kept from a site that crashed in mid-write.
                 shutil.copyfile(disk.journal_of(backup), disk.journal_of(draft))
             _check(draft, str(backup))
+            present = None if as_it_was else _present(database)
             with _connected_to(draft):
                 call_command("migrate", verbosity=0)
                 if check_logs:
                     _check_logs(str(backup))
                 mark_restored()
+                carried = bool(present and taken_back.take_back_again(present))
             kept = _keep(database)
-    return kept
+    return Restored(kept, carried)
+
+
+def _present(database: Path) -> taken_back.Present | None:
+    """None if it is lost or too damaged to read, which is often why a backup is wanted."""
+    if database.exists():
+        with suppress(DatabaseError, ValueError):
+            return taken_back.read_present()
+    return None
 
 
 def delete_drafts() -> None:

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management import BaseCommand
 
 from twofold.backups import lock, upkeep
-from twofold.backups.restoring import SIGNED_OUT, mark_restored
+from twofold.backups.restoring import AS_IT_WAS, SIGNED_OUT, mark_restored
 
 
 class Command(BaseCommand):
@@ -14,4 +14,4 @@ class Command(BaseCommand):
         with lock.alone():
             upkeep.migrate()
             mark_restored()
-        self.stdout.write(f"Each log now says that a backup was restored.\n{SIGNED_OUT}")
+        self.stdout.write(f"Each log now says that a backup was restored.\n{SIGNED_OUT}\n{AS_IT_WAS}")
