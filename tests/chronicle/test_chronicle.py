@@ -21,6 +21,7 @@ from scenes.posts.services import edit_post, post
 from scenes.services import order, scenes
 from tests.rooms.exploring import drawn, note
 from twofold.api.tokens import create_token
+from world.services import change_note
 
 
 def markdown(member, **query):
@@ -133,8 +134,9 @@ def test_a_session_and_a_scene_hold_only_their_own(table):
 def test_the_players_edition_is_the_same_for_everyone_and_holds_no_secret(table):
     begin(table, "Quay", "See [[Zyzzyva’s lair|the cave]].\n\n> [!secret]\n> Zyzzyva waits.")
     table.gm.do(scenes.prepare_scene, title="Zyzzyva strikes")
+    lair = note(table.gm, "Zyzzyva’s lair", "", "table")
     narrate(table, "To [[Zyzzyva’s lair|the cave]]!")
-    note(table.gm, "Zyzzyva’s lair")
+    table.gm.do(change_note, key=lair.key, audience="gm")
     speak(table, "I am Zyzzyva.", audience="gm")
     table.player.roll(table.wren, "Stealth", task="find Zyzzyva", seen_by="blind")
     assert "> GMs only\n>\n> Zyzzyva waits." in markdown(table.gm)

@@ -11,7 +11,7 @@ ROUTES = {"edit_post": Route("gm"), "save_post": Route("gm", {"text": "Changed",
 def furnish(world):
     table = world.table
     told = table.gm.do(post, text="The tide *turns*. [[/r 1d20]]", character="narrator")
-    table.gm.do(edit_post, seq=told.seq, text="[[/r 1d20]] The tide turns at [[The cellar|a door]].")
+    table.gm.do(edit_post, seq=told.seq, text="[[/r 1d20]] It turns at [[The cellar]] for [[Wren|her]].")
     table.other.do(post, text="/w May I follow [[Wren]]?", character=table.odo.key)
     world.values["post"] = told.seq
 
