@@ -6,21 +6,24 @@ import time
 from datetime import timedelta
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
 
 from campaigns.models import Campaign
+from characters.files import reading as files
 from common.errors import Refused
 from common.jobs import running
 from common.jobs.models import Job
 from rolls.luck import tally, views
-from tests.archives.zips import exported, upload
+from tests.archives.zips import exported, pack, upload
 from tests.cast import Table
 from tests.factories import PASSWORD
 from twofold.accounts import deleting
 from twofold.archives import entries
 from twofold.backups.upkeep import delete_expired
+from world.vault import reading
 
 PAGE = "/campaigns/import/"
 
@@ -147,6 +150,38 @@ def test_deleting_an_account_shows_its_bar_until_the_account_is_gone(held, monke
     assert leaver.get(bar)["HX-Refresh"] and "deleted" in leaver.get(page).text
     delete_expired()
     assert not Job.objects.exists()
+
+
+@pytest.mark.parametrize("error", [None, Refused("It is odd.")])
+def test_a_slow_preview_shows_a_bar_in_its_form_and_is_not_kept(held, monkeypatch, error):
+    monkeypatch.setattr(reading, "check_room", lambda *_, **__: held.stand())
+    vault = pack({"Mill.md": "", "Quay.md": ""})
+    first, second = (
+        re.search(r'hx-get="(.*?)"', held.gm.post("import_world", vault=SimpleUploadedFile("v", vault)).text)[
+            1
+        ]
+        for _ in range(2)
+    )
+    wait_for(percent=75)
+    assert 'value="75"' in held.page(first) and "<progress" not in held.page("/")
+    assert running.STOPPED in held.table.player.client.get(first).text
+    held.error = error
+    held.gate.set()
+    for bar in (first, second):
+        wait_for(key=bar.split("/")[2], ended=True)
+        shown = held.gm.client.get(bar)
+        assert ("It is odd." if error else "Found 2 notes") in shown.text
+        assert shown["HX-Reswap"] == "outerHTML"
+    assert not Job.objects.exists()
+
+
+def test_characters_are_read_within_the_job_that_imports_them(held, monkeypatch):
+    monkeypatch.setattr(files, "_look_over", lambda preview: held.stand())
+    reply = held.gm.post("import_characters", text="Tam: Might 3+h", confirm="yes", previewed="other")
+    assert "<progress" in held.page(reply["HX-Redirect"])
+    held.finish()
+    assert "differs from the last preview" in held.page(reply["HX-Redirect"])
+    assert held.table.campaign.characters.count() == 2
 
 
 def test_luck_is_counted_on_with_no_page_open(held, monkeypatch):

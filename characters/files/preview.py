@@ -61,7 +61,9 @@ class ReadLine(NamedTuple):
 
 def quoted(value: str) -> str:
     value = " ".join(value[:61].split()) + ("…" if len(value) > 61 else "")
-    return f"“{''.join(letter if letter.isprintable() else '�' for letter in value)}”"
+    if not value.isprintable():
+        value = "".join(letter if letter.isprintable() else "�" for letter in value)
+    return f"“{value}”"
 
 
 def check_count(sheets: int) -> None:

@@ -21,6 +21,7 @@ from characters.files.tables import read_table
 from characters.files.written import read_written
 from characters.sheets import Sheet, clean_field
 from common.errors import Refused
+from common.jobs.running import progress
 from common.text import listed
 
 # A few names are too little to tell these apart by, so the preview asks.
@@ -81,6 +82,7 @@ def _read_documents(data: object, preview: Preview) -> None:
     if sum(isinstance(each, dict) and "portrait" in each for each in data) > MAX_PORTRAITS:
         raise TooLarge(f"An import holds at most {MAX_PORTRAITS} portraits. Split this one in parts.")
     for number, document in enumerate(data, 1):
+        progress(number, len(data))
         with preview.at(f"Character {number}"):
             preview.add(from_document(document))
 

@@ -1,9 +1,12 @@
 """The import page, the downloads and the printed sheet."""
 
 import json
+from collections.abc import Callable
+from contextlib import suppress
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
+from django.template.loader import render_to_string
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_safe
 
@@ -18,8 +21,10 @@ from characters.files.preview import MAX_BYTES, MAX_SHEETS, Preview
 from characters.sheets import sheet_of
 from characters.steps import chances
 from common.downloads import attachment, streamed
+from common.errors import Conflict
 from common.http import go
-from common.jobs.running import Done, start
+from common.jobs.previews import previewed
+from common.jobs.running import Done, stage, start
 from common.limits import rates
 from common.limits.decorators import limit_posts
 from common.marks import accepts_upload, long_running
@@ -29,23 +34,32 @@ DRAWN = 24  # Sheets in a preview; the rest are listed by name.
 LINES_SHOWN = 200  # Of text, at a time.
 
 
-def _preview(request: HttpRequest, seat: Seat) -> Preview:
+class _Unseen(Conflict):
+    """What was sent to be imported is not what the preview showed."""
+
+
+def _reader(request: HttpRequest, seat: Seat) -> Callable[[], Preview]:
     """The page sends the file again with each answer, so the server keeps nothing between requests."""
     if upload := request.FILES.get("file"):
         data, filename = upload.read(MAX_BYTES + 1), upload.name or ""
     else:
         data, filename = request.POST.get("text", "").encode(), ""
     answers = {key: request.POST.get(key, "") for key in request.POST}
-    return importing.preview_for(seat, data, filename, answers)
+    return lambda: importing.preview_for(seat, data, filename, answers)
 
 
-def _save(request: HttpRequest, seat: Seat, preview: Preview) -> HttpResponse:
-    npc = request.POST.get("as") == "npc"
+def _save(request: HttpRequest, seat: Seat, read: Callable[[], Preview]) -> HttpResponse:
+    npc, seen = request.POST.get("as") == "npc", request.POST.get("previewed")
     # The preview's own nonce, so that no second tap on its button imports again, however late.
-    retry = Retry(request.POST.get("once", ""), f"import {npc} {preview.digest}")
+    retry = Retry(request.POST.get("once", ""), f"import {npc} {seen}")
 
     def save() -> Done:
-        made = importing.import_sheets(request.user, seat, preview.sheets, npc=npc, retry=retry)
+        with stage(0, 25):
+            preview = read()
+        if preview.problems or preview.digest != seen:
+            raise _Unseen("Nothing was saved, because this differs from the last preview. Try again.")
+        with stage(25, 100):
+            made = importing.import_sheets(request.user, seat, preview.sheets, npc=npc, retry=retry)
         if len(made) == 1:
             return Done(url=reverse("sheet", args=[seat.campaign.key, made[0].key]))
         return Done(url=reverse("party", args=[seat.campaign.key]))
@@ -81,19 +95,24 @@ def import_characters(request: HttpRequest, campaign: str) -> HttpResponse:
     if request.method != "POST":
         context = {"seat": seat, "max_bytes": MAX_BYTES, "max_sheets": MAX_SHEETS}
         return render(request, "characters/files/import.html", context)
-    preview = _preview(request, seat)
-    confirmed = "confirm" in request.POST and not preview.problems
-    if confirmed and request.POST.get("previewed") == preview.digest:
-        return _save(request, seat, preview)
-    context = {
-        "seat": seat,
-        "preview": preview,
-        "changed": confirmed,
-        "drawn": [(sheet, layout.by_kind(sheet)) for sheet in preview.sheets[:DRAWN]],
-        "once": new_code(),
-        "owner": request.POST.get("as", "own"),
-    }
-    return render(request, "characters/files/_preview.html", context | _lines(preview))
+    read, confirmed = _reader(request, seat), "confirm" in request.POST
+    if confirmed:
+        with suppress(_Unseen):
+            return _save(request, seat, read)
+
+    def draw() -> str:
+        preview = read()
+        context = {
+            "seat": seat,
+            "preview": preview,
+            "changed": confirmed,
+            "drawn": [(sheet, layout.by_kind(sheet)) for sheet in preview.sheets[:DRAWN]],
+            "once": new_code(),
+            "owner": request.POST.get("as", "own"),
+        }
+        return render_to_string("characters/files/_preview.html", context | _lines(preview), request)
+
+    return previewed(request, "Reading the characters", draw)
 
 
 @require_safe

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from functools import cache
 from itertools import islice
 
 from characters.files import grammar, headers, private
@@ -13,6 +14,7 @@ from characters.sheets import Line, clean_field, clean_line, clean_sheet
 from characters.shorthand import read_rows
 from common import text
 from common.errors import Refused
+from common.jobs.running import progress
 
 MAX_TEXT_LINES = 100_000
 START, END, SAME, SKIP = "start", "end", "same", "skip"
@@ -50,6 +52,7 @@ class _Reader:
         self.drafts: list[_Draft] = []
         self.draft: _Draft | None = None  # None between characters.
         self.rows_read = 0
+        self.row = cache(preview.row)  # Most rows recur from sheet to sheet.
 
     def role_of(self, token: Token, ahead: list[Token], choice: str) -> Role:
         context = self.draft.context if self.draft else None
@@ -150,7 +153,7 @@ class _Reader:
     def _rows(self, draft: _Draft, typed: str, section: str = "", heading: str = "") -> None:
         draft.context.has_ratings = True
         draft.context.has_headings |= bool(heading)
-        for line in read_rows(typed, lambda name, value: self.preview.row(name, value, section)):
+        for line in read_rows(typed, lambda name, value: self.row(name, value, section)):
             draft.lines.append(clean_line(*line._replace(heading=heading)) if heading else line)
             self.rows_read += 1
             check_line_count(self.rows_read)
@@ -191,6 +194,7 @@ def _tokens(typed: str) -> list[Token]:
 def read_written(typed: str, preview: Preview) -> None:
     reader, tokens = _Reader(preview), _tokens(typed)
     for following, token in enumerate(tokens, 1):
+        progress(following, len(tokens))
         with preview.at(f"Line {token.number}, {quoted(token.raw)}"):
             reader.read(token, tokens[following : following + grammar.LOOK_AHEAD])
     for draft in reader.drafts:

@@ -3,9 +3,9 @@
 import logging
 import secrets
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent import futures
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from contextvars import ContextVar, copy_context
 from functools import cache
 from hashlib import sha256
@@ -30,6 +30,7 @@ BROKE = "Something broke on the server. Try again, and tell the host if it happe
 
 logger = logging.getLogger(__name__)
 _current: ContextVar[Job | None] = ContextVar("job", default=None)
+_span: ContextVar[range] = ContextVar("span", default=range(100))
 
 
 class Done(NamedTuple):
@@ -42,7 +43,18 @@ class Done(NamedTuple):
 def progress(done: float, of: float) -> None:
     """Say how far the work has come. It costs no query, and outside a job it does nothing."""
     if job := _current.get():
-        job.percent = min(int(100 * done / (of or 1)), 99)
+        span = _span.get()
+        job.percent = min(span.start + int(len(span) * done / (of or 1)), 99)
+
+
+@contextmanager
+def stage(start: int, end: int) -> Iterator[None]:
+    """The work within fills only this part of the bar."""
+    token = _span.set(range(start, end))
+    try:
+        yield
+    finally:
+        _span.reset(token)
 
 
 def start(
@@ -54,10 +66,12 @@ def start(
     page: str = "",
     pool: Pool = LONG,
     if_stopped: str = STOPPED,
+    aside: bool = False,
 ) -> Job:
     """Returns the job after a moment at most, or raises what the work raised in that moment.
 
     A request that comes again gets the first one's job: while it runs, and with a `nonce` also afterwards.
+    One that is set `aside` is apart from any other, and is no page's news.
     """
     job = Job(
         user_id=request.user.pk,
@@ -68,6 +82,8 @@ def start(
         page=page or request.path,
         problem=if_stopped,
     )
+    if aside:
+        job.address, job.seen = job.key, True
     if earlier := _save_unless_repeated(job, has_upload=bool(request.FILES)):
         return earlier
     uploads = ExitStack()

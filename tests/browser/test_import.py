@@ -1,7 +1,9 @@
 import re
+import threading
 
 from playwright.sync_api import expect
 
+from characters.files import reading
 from characters.models import Character
 from characters.services.characters import add_characters
 from characters.sheets import clean_line, clean_sheet
@@ -29,6 +31,20 @@ def test_importing_through_the_preview(visit):
     expect(page).to_have_url(re.compile("/party/$"))
     zoe = Character.objects.get(name="Zoë", hidden=True)
     assert list(zoe.rows.values_list("kind", "value")) == [("ability", "d8+d10"), ("tracker", "3")]
+
+
+def test_a_slow_preview_shows_a_bar_and_keeps_its_file(visit, monkeypatch):
+    table, read = Table(), threading.Event()
+    monkeypatch.setattr(reading, "_look_over", lambda preview: read.wait(20))
+    page = visit(table.gm, table.gm.url("import_characters"), phone=True)
+    file = {"name": "foes.csv", "mimeType": "text/csv", "buffer": b"Name,Blades\nRat,2d6\nBat,2d8"}
+    page.get_by_label("Choose a file").set_input_files(file)
+    with page.expect_response(re.compile("/jobs/")):
+        expect(page.get_by_role("progressbar", name="Reading the characters")).to_be_visible()
+    read.set()
+    page.get_by_role("button", name="Import 2 characters").click()
+    expect(page).to_have_url(re.compile("/party/$"))
+    assert Character.objects.filter(name__in=["Rat", "Bat"]).count() == 2
 
 
 def test_starting_a_character_at_a_line(visit):

@@ -1,6 +1,6 @@
 from tests.rooms import Route, gets
 
-ROUTES = {**gets("public", "job"), "dismiss_job": Route("account", {})}
+ROUTES = {**gets("public", "job"), **gets("account", "job_preview"), "dismiss_job": Route("account", {})}
 
 
 def furnish(world):

@@ -29,8 +29,11 @@ def exported(seat: Seat) -> Iterator[bytes]:
     with ZipFile(unsent, "w") as zipped:
         ids = list(notes.values_list("pk", flat=True))
         for start in range(0, len(ids), _NOTES_AT_ONCE):
-            for note in notes.filter(pk__in=ids[start : start + _NOTES_AT_ONCE]):
-                text = _with_new_names(text_as_read(note, seat), note, seat)
+            batch = list(notes.filter(pk__in=ids[start : start + _NOTES_AT_ONCE]))
+            renames = list(renames_in(seat.campaign_id, "note", [note.key for note in batch]))
+            for note in batch:
+                renamed = [(link.name, link.renamed) for link in renames if link.source == note.key]
+                text = _with_new_names(text_as_read(note, seat), renamed, seat)
                 shown.update(ADDRESS.findall(text))
                 text = obsidian.pictures_as_files(text)
                 page = obsidian.with_front(text, title=note.title, tags=note.tags, aliases=note.aliases)
@@ -49,10 +52,8 @@ def _file_name(title: str, taken: set[str]) -> str:
     return name
 
 
-def _with_new_names(text: str, note: Note, seat: Seat) -> str:
+def _with_new_names(text: str, renamed: list[tuple[str, str]], seat: Seat) -> str:
     """Here a link follows a rename by itself. Elsewhere it needs the title as it now is."""
-    links = renames_in(seat.campaign_id, "note", [note.key])
-    renamed = list(links.values_list("name", "renamed")) if "[[" in text else []
     found = named(seat, {name for name, _ in renamed}, renamed)
 
     def change(link: obsidian.Link) -> str | None:

@@ -15,7 +15,7 @@ from campaigns.pictures.services import discard, store
 from campaigns.services.campaigns import PAUSE_SECONDS, purge
 from common import db
 from common.errors import Conflict, Refused
-from common.jobs.running import progress
+from common.jobs.running import progress, stage
 from common.pictures import read_sizes
 from world.index import links_of
 from world.models import Note
@@ -25,6 +25,8 @@ from world.vault.reading import Vault
 
 # The last step moves them all in one transaction, which has to stay short.
 MAX_LINKS = 10_000
+# How much of the bar is for reading the vault.
+READ = 40
 
 
 def import_vault(user: Person, seat: Seat, vault: Vault) -> None:
@@ -39,10 +41,16 @@ def import_vault(user: Person, seat: Seat, vault: Vault) -> None:
         holder = Campaign.objects.create(deleting=True, at=now())
     stored: list[Picture] = []
     try:
-        _hold(holder, vault.notes)
+        # A picture takes about as long as a hundred notes.
+        pictures_from = READ + (100 - READ) * len(vault.notes) // (
+            len(vault.notes) + 100 * len(vault.pictures)
+        )
+        with stage(READ, pictures_from):
+            _hold(holder, vault.notes)
         had = set(seat.campaign.pictures.values_list("key", flat=True))
         for done, (path, key) in enumerate(vault.pictures.items(), 1):
-            progress(done, len(vault.pictures) + 1)  # Each takes about as long as all the notes.
+            with stage(pictures_from, 100):
+                progress(done, len(vault.pictures))
             if key not in had:
                 keep_alive(holder)
                 try:
@@ -62,7 +70,8 @@ def import_vault(user: Person, seat: Seat, vault: Vault) -> None:
 
 def _hold(holder: Campaign, notes: Sequence[Note]) -> None:
     links = []
-    for note in notes:
+    for done, note in enumerate(notes):
+        progress(done, len(notes))
         note.campaign = holder
         links += links_of(note)
         time.sleep(0)  # Hands the GIL to any roll that is waiting.

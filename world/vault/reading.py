@@ -18,6 +18,7 @@ from campaigns.models import Seat, new_key
 from campaigns.pictures.places import ADDRESS
 from common import pictures, zips
 from common.errors import Refused
+from common.jobs.running import progress
 from common.text import name_key
 from world import links
 from world.models import Note, link_key
@@ -109,7 +110,8 @@ class Vault:
     def _read_pages(self) -> dict[Path, _Page]:
         pages = {}
         stems = Counter(link_key(path.stem) for path in self._files if path.suffix.lower() in _NOTES)
-        for path in self._files:
+        for done, path in enumerate(self._files):
+            progress(done, 2 * len(self._files))
             with self.leaving_out(path):
                 if path.suffix.lower() in _NOTES:
                     front, text = obsidian.split_front(_decoded(self.read(path, _MAX_NOTE_BYTES)))
@@ -123,7 +125,8 @@ class Vault:
     def _make_notes(self) -> None:
         taken = set(Note.objects.visible_to(self._seat).values_list("title_key", flat=True))
         sources: dict[str, Path] = {}
-        for path, page in self._pages.items():
+        for done, (path, page) in enumerate(self._pages.items(), len(self._pages)):
+            progress(done, 2 * len(self._pages))
             if link_key(page.title) in taken:
                 self.already_here.append(page.title)
                 continue

@@ -9,12 +9,13 @@ from characters.files.importing import POOL
 from common.downloads import attachment, streamed
 from common.errors import Refused
 from common.http import go
-from common.jobs.running import Done, start
+from common.jobs.previews import previewed
+from common.jobs.running import Done, stage, start
 from common.limits import rates
 from common.limits.decorators import limit_posts
 from common.marks import accepts_upload, long_running
 from world.vault.exporting import exported
-from world.vault.importing import import_vault
+from world.vault.importing import READ, import_vault
 from world.vault.reading import MAX_BYTES, Vault
 
 
@@ -30,19 +31,20 @@ def import_world(request: HttpRequest, campaign: str) -> HttpResponse:
         raise Refused("Choose a zip file.", field="vault")
     confirmed = "confirm" in request.POST
 
-    def read() -> Done:
+    def read() -> str:
         try:
-            vault = Vault(seat, upload)
+            with stage(0, READ if confirmed else 100):
+                vault = Vault(seat, upload)
             if confirmed:
                 import_vault(request.user, seat, vault)
         except Refused as refusal:
             raise Refused(f"Nothing was imported. {refusal.message}", field="vault") from None
-        context = {"seat": seat, "vault": vault, "done": confirmed}
-        return Done(html=render_to_string("vault/_preview.html", context))
+        return render_to_string("vault/_preview.html", {"seat": seat, "vault": vault, "done": confirmed})
 
     if not confirmed:
-        return HttpResponse(read().html)
-    job = start(request, "Importing notes", read, nonce=request.POST.get("nonce", ""), pool=POOL)
+        return previewed(request, "Reading the zip", read)
+    nonce = request.POST.get("nonce", "")
+    job = start(request, "Importing notes", lambda: Done(html=read()), nonce=nonce, pool=POOL)
     return go(request, job.next_url)
 
 
