@@ -97,9 +97,9 @@ def test_striking_reaches_what_they_wrote_before_leaving_and_coming_back(table):
 
 
 def test_words_written_during_the_long_part_are_struck_too(table, monkeypatch):
-    strike = deleting._strike
+    strike = deleting.strike_words_of
     monkeypatch.setattr(
-        deleting, "_strike", lambda seat: (strike(seat), table.player.do(post, text="canary"))[0]
+        deleting, "strike_words_of", lambda seat: (strike(seat), table.player.do(post, text="canary"))[0]
     )
     delete(table.player, strike="on")
     assert "canary" not in stored(table) and table.campaign.entries.filter(kind="post").exists()
