@@ -16,7 +16,7 @@ from scenes.views.live import as_item
 from tests.archives.zips import exported, imported
 from tests.rooms.exploring import drawn
 from world.mentions import sources_of
-from world.services import add_note, change_note, change_note
+from world.services import add_note, change_note
 
 
 def feed(member):
