@@ -83,6 +83,24 @@ def test_a_gms_taps_show_before_they_are_saved_and_are_put_right_if_refused(visi
     assert table.wren.rows.get(name="Health").value == "7"
 
 
+def test_near_far_and_redrawn_rows_all_have_the_odds_of_the_difficulty_shown(visit, table, load_dice):
+    for number in range(25):
+        name = f"Knack {chr(65 + number)}"
+        table.player.post("add_row", table.wren, kind="ability", name=name, value="d8+d10")
+    table.gm.post("new_scene", title="The False Light", start=1)
+    pia = at_table(visit, table.player, phone=True)
+    near, far = row(pia, "Stealth"), row(pia, "Knack Y")
+    table.gm.post("edit_scene", table.campaign.scene, field="difficulty", value=3)
+    for each in (near, far):
+        expect(each).to_contain_text("43%")
+    pia.get_by_role("radiogroup", name="Difficulty").get_by_text("1").click()
+    expect(far).to_contain_text("68%")
+    load_dice(1, 1)
+    table.gm.roll(table.wren, "Stealth", task="the door")
+    expect(near).to_contain_text("Fumbled: the door")
+    expect(near).to_contain_text("68%")
+
+
 def test_the_odds_of_the_old_dice_go_while_those_of_a_stepped_die_are_slow_to_come(visit, table):
     pia = at_table(visit, table.player, phone=True)
     held, chance = [], row(pia, "Stealth").locator(".chance")
