@@ -59,12 +59,20 @@ class Client:
         return bytes(self._post(path, form).read())
 
     def posted(self, path: str, **form: Any) -> str:
-        return self._text(self._post(path, form))
+        return self._after_preview(self._text(self._post(path, form)))
+
+    def _after_preview(self, html: str) -> str:
+        """One that takes over a second answers with a bar, which is asked again until it is done."""
+        if bar := re.search(r'hx-get="(/jobs/\w+/preview)"', html):
+            while "<progress" in (html := self.text(bar[1])):
+                time.sleep(0.1)
+        return html
 
     def upload(self, path: str, field: str, data: bytes, **more: str) -> None:
         form = httpx.Request("POST", "/", data={"nonce": secrets.token_hex(12), **more}, files={field: data})
         kind = form.headers["Content-Type"]
-        self.send("POST", path, form.read(), Content_Type=kind, X_CSRFToken=CSRF, HX_Request="true").read()
+        reply = self.send("POST", path, form.read(), Content_Type=kind, X_CSRFToken=CSRF, HX_Request="true")
+        self._after_preview(self._text(reply))
 
     def wait_for_job(self, path: str) -> None:
         """Until the page at `path` no longer shows a bar."""
