@@ -153,15 +153,11 @@ def test_deleting_an_account_shows_its_bar_until_the_account_is_gone(held, monke
 
 
 @pytest.mark.parametrize("error", [None, Refused("It is odd.")])
-def test_a_slow_preview_shows_a_bar_in_its_form_and_is_not_kept(held, monkeypatch, error):
+def test_a_slow_preview_shows_a_bar_in_its_form_and_is_soon_forgotten(held, monkeypatch, error):
     monkeypatch.setattr(reading, "check_room", lambda *_, **__: held.stand())
     vault = pack({"Mill.md": "", "Quay.md": ""})
-    first, second = (
-        re.search(r'hx-get="(.*?)"', held.gm.post("import_world", vault=SimpleUploadedFile("v", vault)).text)[
-            1
-        ]
-        for _ in range(2)
-    )
+    bars = (held.gm.post("import_world", vault=SimpleUploadedFile("v", vault)).text for _ in range(2))
+    first, second = (re.search(r'hx-get="(.*?)"', bar)[1] for bar in bars)
     wait_for(percent=75)
     assert 'value="75"' in held.page(first) and "<progress" not in held.page("/")
     assert running.STOPPED in held.table.player.client.get(first).text
@@ -172,6 +168,9 @@ def test_a_slow_preview_shows_a_bar_in_its_form_and_is_not_kept(held, monkeypatc
         shown = held.gm.client.get(bar)
         assert ("It is odd." if error else "Found 2 notes") in shown.text
         assert shown["HX-Reswap"] == "outerHTML"
+        assert held.gm.client.get(bar).text == shown.text  # The first reply may have been lost.
+    Job.objects.update(heard=timezone.now() - timedelta(minutes=11))
+    delete_expired()
     assert not Job.objects.exists()
 
 

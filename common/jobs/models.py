@@ -8,6 +8,8 @@ from django.utils import timezone
 # A job's process writes to its row every second, so one that is silent for this long has died.
 SILENCE = timedelta(seconds=15)
 KEPT = timedelta(days=7)
+# It shows what a file held, and only a page that is still open can ask for it.
+PREVIEW_KEPT = timedelta(minutes=10)
 
 
 class JobQuerySet(models.QuerySet["Job"]):
@@ -18,7 +20,9 @@ class JobQuerySet(models.QuerySet["Job"]):
         return self.filter(ended=False, heard__gt=timezone.now() - SILENCE)
 
     def expired(self) -> "JobQuerySet":
-        return self.filter(models.Q(heard__lt=timezone.now() - KEPT) | models.Q(user=None))
+        now = timezone.now()
+        old_preview = models.Q(address=models.F("key"), heard__lt=now - PREVIEW_KEPT)
+        return self.filter(models.Q(heard__lt=now - KEPT) | old_preview | models.Q(user=None))
 
 
 class Job(models.Model):

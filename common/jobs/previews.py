@@ -18,19 +18,21 @@ POOL = Pool("previews", 1)
 
 def previewed(request: HttpRequest, title: str, draw: Callable[[], str]) -> HttpResponse:
     job = start(request, title, lambda: Done(html=draw()), pool=POOL, aside=True)
-    return _handed_over(job) if job.ended else HttpResponse(macros("_jobs.html").previewing(job))
+    if not job.ended:
+        return HttpResponse(macros("_jobs.html").previewing(job))
+    with db.atomic():
+        Job.objects.filter(pk=job.pk).delete()
+    return _result(job)
 
 
 @require_safe
 def poll(request: HttpRequest, job: str) -> HttpResponse:
+    """The row stays until it expires, since this reply may be lost and asked for again."""
     found = Job.objects.visible_to(request.user).filter(key=job, address=job).first()
     if found and found.running:
         return HttpResponse(macros("_jobs.html").bar(found, may_leave=False))
-    return reswap(_handed_over(found or Job(problem=STOPPED)), "outerHTML")
+    return reswap(_result(found or Job(problem=STOPPED)), "outerHTML")
 
 
-def _handed_over(job: Job) -> HttpResponse:
-    """What the file held is not kept."""
-    with db.atomic():
-        Job.objects.filter(pk=job.pk, key=job.key).delete()
+def _result(job: Job) -> HttpResponse:
     return HttpResponse(job.html or macros("_jobs.html").failed(job))

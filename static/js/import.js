@@ -46,7 +46,8 @@
   });
 
   // The server caps a form's text and its number of fields, so text goes as a file, and only changed answers go.
-  form.addEventListener("htmx:configRequest", ({ detail: { formData } }) => {
+  form.addEventListener("htmx:configRequest", ({ detail: { formData, verb } }) => {
+    if (verb !== "post") return; // A bar asks how far the reading has come.
     formData.set(
       "file",
       chosen ?? new File([text.value.slice(0, Number(form.dataset.limit))], "pasted"),
@@ -56,8 +57,10 @@
     }
   });
 
-  form.addEventListener("htmx:afterSwap", () => {
-    if (fresh) preview.firstElementChild?.scrollIntoView({ block: "start" });
-    fresh = false;
+  form.addEventListener("htmx:afterSwap", ({ target }) => {
+    const isReading = Boolean(preview.querySelector("progress"));
+    if (fresh && !isReading) preview.firstElementChild?.scrollIntoView({ block: "start" });
+    else if (isReading && target === preview) preview.scrollIntoView({ block: "nearest" });
+    fresh = isReading;
   });
 })();

@@ -2,8 +2,14 @@
 (() => {
   const form = document.getElementById("vault"), working = document.getElementById("working");
   if (!form) return;
+  const preview = document.getElementById("preview"), zip = form.elements.vault;
+  // Or choosing the same zip again, once mended, would not count as a change.
+  zip.addEventListener("click", () => {
+    zip.value = "";
+    preview.replaceChildren();
+  });
   form.addEventListener("change", ({ target }) => {
-    document.getElementById("preview").replaceChildren();
+    preview.replaceChildren();
     if (target.files.length) form.requestSubmit();
   });
   form.addEventListener("twofold:queued", () => (working.textContent = "Sending and reading the zip…"));

@@ -7,6 +7,7 @@ from characters.files import reading
 from characters.models import Character
 from characters.services.characters import add_characters
 from characters.sheets import clean_line, clean_sheet
+from tests.archives.zips import pack
 from tests.cast import Table
 
 
@@ -42,6 +43,8 @@ def test_a_slow_preview_shows_a_bar_and_keeps_its_file(visit, monkeypatch):
     with page.expect_response(re.compile("/jobs/")):
         expect(page.get_by_role("progressbar", name="Reading the characters")).to_be_visible()
     read.set()
+    expect(page.get_by_role("heading", name="2 characters understood")).to_be_in_viewport()
+    expect(page.get_by_label("Choose a file")).not_to_be_in_viewport()
     page.get_by_role("button", name="Import 2 characters").click()
     expect(page).to_have_url(re.compile("/party/$"))
     assert Character.objects.filter(name__in=["Rat", "Bat"]).count() == 2
@@ -78,3 +81,14 @@ def test_an_ordinary_sheet_prints_on_one_page(visit):
     page = visit(table.gm, table.gm.url("print_character", wren))
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+def test_a_mended_vault_can_be_chosen_again_under_the_same_name(visit, tmp_path):
+    table, path = Table(), tmp_path / "vault.zip"
+    page = visit(table.gm, table.gm.url("import_world"))
+    for names, found in ((["Mill"], "Found 1 note"), (["Mill", "Quay"], "Found 2 notes")):
+        path.write_bytes(pack({f"{name}.md": "" for name in names}))
+        with page.expect_file_chooser() as choosing:
+            page.locator("#zip").click()
+        choosing.value.set_files(path)
+        expect(page.get_by_role("heading", name=found)).to_be_visible()
