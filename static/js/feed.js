@@ -32,6 +32,7 @@
     if (!strip || item.matches(".asked")) return;
     if (item.dataset.seat === page.seat && !item.matches(".outcome")) return;
     if (item.dataset.characters?.split(" ").includes(page.character) && !isAsking()) {
+      twofold.guardTaps(); // It comes unasked, perhaps as a finger nears the last card's ✕.
       return raise(decided = item.cloneNode(true));
     }
     // The outcome first, as a long name would fill the line.
@@ -74,8 +75,9 @@
     if (!item.querySelector(".dismiss")) {
       item.append(document.getElementById("dismiss").content.cloneNode(true));
     }
-    // A card alone brings no button that acts, and measuring the page would delay it.
-    if (item.matches(".ask") || document.getElementById("calls").firstElementChild) twofold.guardTaps();
+    // A card alone moves no button that acts, and measuring the page would delay it.
+    const movesButtons = item.matches(".ask") || isAsking() || document.querySelector("#calls > *");
+    if (movesButtons) twofold.guardTaps();
     result.replaceChildren(item);
     htmx.trigger(result, "twofold:drawn");
   }

@@ -23,11 +23,13 @@
     menu.innerHTML = known.get(address) ?? '<h2></h2><p class="soft">Opening…</p>';
     if (!known.has(address)) menu.firstChild.textContent = button.ariaLabel ?? button.textContent;
     for (const each of menu.children) each.inert = true;
+    htmx.trigger(menu, "twofold:drawn");
     const markup = await request;
     if (request !== opening) return;
     if (!markup) return (menu.textContent = "This menu did not arrive. Try again in a moment.");
     known.set(address, markup);
     htmx.swap(menu, markup, { swapStyle: "innerHTML", settleDelay: 0 });
+    htmx.trigger(menu, "twofold:drawn");
     // It is shown after this click's listeners have run.
     setTimeout(() => (menu.querySelector("[name=line]") ?? menu.querySelector("button")).focus());
   }

@@ -84,6 +84,5 @@
   });
 
   document.addEventListener("input", ({ target }) => target.closest("[data-usual]") && showOdds(true));
-  document.addEventListener("htmx:afterSwap", ({ target }) => target.id === "menu" && showOdds());
   showOdds();
 })();

@@ -2,7 +2,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from campaigns.models import Campaign
-from tests.browser.actions import button, sent
+from tests.browser.actions import button, risen, row, sent
 from tests.browser.proxy import Fate
 
 
@@ -53,6 +53,27 @@ def test_rolling_for_one_player_does_not_roll_for_the_next(visit, table):
     sent(page)
     expect(button(page, "Roll for Odo")).to_be_visible()
     assert table.campaign.entries.filter(kind="roll").count() == 1
+
+
+def test_a_row_rests_when_a_card_takes_the_place_of_the_question_over_it(visit, table, load_dice):
+    for number in range(15):
+        table.player.post("add_row", table.wren, kind="ability", name=f"Knack {chr(65 + number)}")
+    load_dice(1, 1, 8, 8)
+    table.player.roll(table.wren, "Stealth", task="the door")
+    page = visit(table.player, table.player.url("table"), phone=True)
+    row(page, "Stealth").click()
+    expect(risen(page)).to_contain_text("the door")
+    page.wait_for_timeout(600)
+    page.evaluate("""() => {
+      const animate = Element.prototype.animate;
+      Element.prototype.animate = function (...how) {
+        if (this.matches("button.row")) document.body.dataset.rested = "yes";
+        return animate.apply(this, how);
+      };
+    }""")
+    button(page, "No, something else").click()
+    expect(page.locator("#result > :not(.ask)")).to_be_visible()
+    expect(page.locator("body")).to_have_attribute("data-rested", "yes")
 
 
 def test_ending_a_session_starts_no_other(visit, table):

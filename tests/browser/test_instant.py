@@ -132,6 +132,23 @@ def test_a_menu_opens_before_it_has_arrived_and_takes_no_taps_until_then(visit, 
     expect(gm.locator("#menu > [inert]")).to_have_count(0)
 
 
+def test_a_menu_that_is_slow_to_come_again_has_the_odds_of_the_new_difficulty(visit, table):
+    table.gm.post("new_scene", title="The False Light", start=1)
+    gm = at_table(visit, table.gm)
+    stealth = gm.locator("#menu button", has_text="Ask Stealth")
+    button(gm, "More for Wren").click()
+    expect(stealth).to_contain_text("55%")
+    gm.keyboard.press("Escape")
+    held = []
+    gm.route("**/menus/cast/*", lambda route: held.append(route))
+    gm.locator("#terms [value='3']").click()
+    sent(gm)
+    gm.wait_for_timeout(500)  # Or it would be taken for a double tap.
+    button(gm, "More for Wren").click()
+    expect(stealth).to_contain_text("43%")
+    gm.unroute_all(behavior="ignoreErrors")
+
+
 def test_the_table_fetches_its_tools_once_when_first_used_and_loses_no_tap(visit, table):
     pia = at_table(visit, table.player, phone=True)
     made = requests_of(pia)
