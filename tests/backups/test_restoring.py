@@ -89,6 +89,16 @@ def test_passwords_stay_as_they_are_now(table, command, tmp_path):
     assert has_old_password(table.player)
 
 
+def test_a_backup_that_is_newer_than_the_site_brings_its_own_passwords(table, backup, command, tmp_path):
+    set_new_password(table.player)
+    table.gm.do(post, text="Played on the laptop")
+    command("backup", tmp_path / "later")
+    connection.close()
+    files.database().write_bytes(backup.read_bytes())
+    assert "as they were in the backup" in command("restore", tmp_path / "later")
+    assert not has_old_password(table.player)
+
+
 def test_another_sites_backup_takes_no_passwords_from_this_one(table, backup, command):
     edit(backup, "UPDATE campaigns_campaign SET key = 'aaaaaaaaaaaa'")
     set_new_password(table.player)

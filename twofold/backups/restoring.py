@@ -60,6 +60,9 @@ def restore(backup: Path, *, check_logs: bool = True, as_it_was: bool = False) -
                 call_command("migrate", verbosity=0)
                 if check_logs:
                     _check_logs(str(backup))
+                # A site that comes back from another computer has the newer passwords.
+                if present and present.last_written < taken_back.last_written():
+                    present = None
                 mark_restored()
                 carried = bool(present and taken_back.take_back_again(present))
             kept = _keep(database)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from django.db.models import Max
 from django.db.models.functions import Coalesce
 
 from campaigns.access import anyone_in
@@ -29,6 +30,12 @@ class Present(NamedTuple):
     struck: list[tuple[str, int, str, bool]]
     # The seats of those who deleted their accounts and struck their words.
     erased: list[tuple[str, str]]
+    last_written: str
+
+
+def last_written() -> str:
+    """The time of the newest entry in any log."""
+    return Campaign.objects.aggregate(at=Max("at"))["at"] or ""
 
 
 def _holders() -> dict[tuple[str, str], int | None]:
@@ -45,8 +52,9 @@ def read_present() -> Present:
             for header in log.filter(seq=facts.target).values_list("header", flat=True):
                 struck.append((key, facts.target, header, facts.bulk))
         erased += [(key, seat) for seat in log.filter(kind=SeatStruck.kind).values_list("seat", flat=True)]
-    accounts = User.objects.values_list("pk", "name_key", "password")
-    return Present({pk: (name, password) for pk, name, password in accounts}, _holders(), struck, erased)
+    users = User.objects.values_list("pk", "name_key", "password")
+    accounts = {pk: (name, password) for pk, name, password in users}
+    return Present(accounts, _holders(), struck, erased, last_written())
 
 
 class _HostsPen(Pen):
