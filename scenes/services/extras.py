@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from django.db.models import QuerySet
 
+from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Seat, new_key
 from characters import shorthand
@@ -18,6 +19,7 @@ from common import text
 from common.errors import Conflict, Refused
 from scenes.models import Member
 from scenes.stage import Stage
+from world.links import refuse_hidden_titles
 
 MAX_COPIES = 30
 MAX_ROWS_AT_ONCE = 300
@@ -138,12 +140,15 @@ def make(pen: Pen, stage: Stage, wanted: Extras) -> list[Member]:
     ]
 
 
-def bring_on(members: Sequence[Member]) -> None:
+def bring_on(pen: Pen, members: Sequence[Member]) -> None:
     """Shows those who waited hidden for their scene to start."""
     for shown in (FACE, SHEET):
         waiting = [each.character for each in members if each.entrance == shown and each.character.hidden]
         for character in waiting:
             character.hidden, character.face_only = False, shown == FACE
+            if shown == SHEET:
+                where = f"{character.name}’s notes"
+                refuse_hidden_titles(pen.seat, character.notes, TABLE, field="shown", where=where)
         ids = [character.pk for character in waiting]
         Character.objects.filter(pk__in=ids).update(hidden=False, face_only=shown == FACE)
     Member.objects.filter(pk__in=[member.pk for member in members]).update(entrance="")

@@ -103,7 +103,7 @@ def start_scene(pen: Pen, *, scene: str) -> None:
     stage = stage_for(pen.seat, scene)
     found, resumed = stage.scene, stage.scene.started
     cast.retire_extras(pen, stage.cast, retired=False)
-    extras.bring_on(stage.cast)
+    extras.bring_on(pen, stage.cast)
     stage.live = True
     db.update(found, started=True)
     db.update(pen.campaign, scene=found.key, difficulty=found.difficulty, target=found.target)

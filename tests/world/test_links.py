@@ -13,7 +13,7 @@ from common.errors import Refused
 from rolls.feed.posts import html_of, read_posts
 from rolls.services.mistakes import strike_words
 from scenes.posts.services import post
-from scenes.services import scenes
+from scenes.services import cast, extras, scenes
 from scenes.views.live import as_item
 from world import services, shelves
 from world.prose import prose
@@ -233,6 +233,17 @@ def test_a_sheet_is_not_shown_or_handed_over_with_a_hidden_name_in_its_links(tab
     table.gm.do(characters.set_shown, key=vhey.key, shown="face")
     table.gm.do(characters.set_shown, key=npc.key, shown="sheet")
     assert STRANGER in table.player.get("export_character", npc).text
+
+
+def test_a_scene_does_not_start_by_showing_a_sheet_with_a_hidden_name_in_its_links(table):
+    table.npc("Vhey")
+    scene = table.gm.do(scenes.prepare_scene, title="Quay")
+    joining = [extras.from_line(table.gm.seat, "Guard: Might 2", "sheet")]
+    [guard] = table.gm.do(cast.add_to_cast, scene=scene.key, joining=joining)
+    table.gm.post("edit_character", guard.character, field="notes", value=STRANGER)
+    with pytest.raises(Refused, match=r"“Vhey” is hidden.*Guard’s notes"):
+        table.gm.do(scenes.start_scene, scene=scene.key)
+    assert table.player.get("export_character", guard.character).status_code == 404
 
 
 @pytest.mark.parametrize("count", [1, 40])
