@@ -80,7 +80,7 @@ def test_a_second_start_keeps_static_files_and_tidies_up(tmp_path):
 def test_an_unknown_host_name_is_refused_with_advice_in_the_log(tmp_path):
     with Served(tmp_path) as server, client_of(server) as client:
         assert client.get("/", headers={"Host": "dice.test"}).status_code == 400
-        assert "'dice.test'. If that is this site's address, set TWOFOLD_URL" in server.output
+        assert "'dice.test'. If that is this site's address, set TWOFOLD_URL to it.\n" in server.output
         assert "Traceback" not in server.output
 
 
