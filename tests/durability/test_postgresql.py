@@ -77,7 +77,7 @@ def test_four_workers_at_their_busiest_fit_postgresqls_default_connections():
             else:
                 yield from filter(None, [marks_of(each.callback).pool, marks_of(each.callback).upload_pool])
 
-    requests = QUICK_THREADS + sum(pool.threads for pool in set(pools(get_resolver().url_patterns)))
+    requests = 1 + QUICK_THREADS + sum(pool.threads for pool in set(pools(get_resolver().url_patterns)))
     downloads, streams, listening, upkeep, discord = 1, 2, 1, 1, 1 + followers.MAX_POSTING
     peak = requests + downloads + streams + listening + upkeep + discord
     assert peak <= CONNECTIONS_A_WORKER <= (100 - 3) / 4

@@ -30,8 +30,8 @@ Message = dict[str, Any]
 Send = Callable[[Message], Awaitable[None]]
 
 STALLED_SECONDS = 60
-# More would only queue for the interpreter, and on PostgreSQL each keeps a connection.
-QUICK_THREADS = 6
+# Besides the usual one. More would only queue for the interpreter, and on PostgreSQL each keeps a connection.
+QUICK_THREADS = 5
 _ASCII = bytes(range(128))
 # Asks nginx to pass each piece on as it comes.
 _UNBUFFERED = (b"x-accel-buffering", b"no")
