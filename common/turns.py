@@ -17,7 +17,7 @@ TURN_SECONDS = 0.03
 class Turns:
     def __init__(self) -> None:
         self._queue = asyncio.Lock()
-        self._usual = ThreadPoolExecutor(1, "turns")
+        self._usual = ThreadPoolExecutor(1, "quick-usual")
         self._on_usual: Future[Any] | None = None
 
     async def take(self, spare: Executor, work: Callable[[], T]) -> T:

@@ -27,7 +27,7 @@ def test_short_work_goes_one_at_a_time_and_in_order(monkeypatch):
 def test_short_work_stays_on_one_thread(monkeypatch):
     monkeypatch.setattr(turns, "TURN_SECONDS", 10)
     [name] = set(together(*[lambda: threading.current_thread().name] * 3))
-    assert name.startswith("turns")
+    assert name.startswith("quick-usual")
 
 
 def test_work_that_outlasts_its_turn_holds_up_nobody():
