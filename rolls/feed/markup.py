@@ -27,6 +27,8 @@ from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
 FEED_LENGTH = 20
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120
+# A kept item holds its whole entry in memory, which may be a long note.
+_LARGEST_KEPT = 4000
 _row_of = attrgetter(*(column.attname for column in Entry._meta.fields))
 
 
@@ -108,7 +110,9 @@ def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
     seats = (telling.thrower(entry), entry.audience) if isinstance(entry.facts, Result) else setting.names
     named = tuple((seat, setting.names[seat]) for seat in seats if seat in setting.names)
     task, face = setting.tasks.get(entry.seq, ""), setting.face(entry)
-    return _item(_row_of(entry), named, setting.table_url, setting.wording, task, face, in_call)
+    is_small = len(entry.facts_text) + len(entry.words_text or "") < _LARGEST_KEPT
+    drawn = _item if is_small else _item.__wrapped__
+    return drawn(_row_of(entry), named, setting.table_url, setting.wording, task, face, in_call)
 
 
 @lru_cache(maxsize=1024)
