@@ -19,18 +19,18 @@ PARTS = ("targets", "others", "felt", "tables", "stalls", "million")
 def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m bench", description=__doc__)
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
-    parser.add_argument("--postgresql", default="", metavar="URL", help="an empty database, for two workers")
+    parser.add_argument("--postgresql", default="", metavar="URL", help="an empty database, for tables too")
+    parser.add_argument("--workers", type=int, default=1, help="on PostgreSQL")
     parser.add_argument("--entries", type=int, default=100_000, help="for felt and tables")
     options = parser.parse_args()
     with yardstick() as empty_view:
         report = Report(empty_view)
         if {"targets", "others"} & set(options.only):
-            with served(100_000, options.postgresql) as site:
+            with served(100_000) as site:
                 if "targets" in options.only:
                     report.table("At 100,000 entries", *targets.COLUMNS)
-                    if not options.postgresql:
-                        targets.memory(report, site)
-                        targets.odds(report)
+                    targets.memory(report, site)
+                    targets.odds(report)
                     for measure in (
                         targets.writes,
                         targets.listeners,
@@ -40,23 +40,26 @@ def main() -> None:
                         measure(report, site)
                 if "others" in options.only:
                     report.table("Everything else", "What", "Median", "Time")
-                    everything_else(report, site, commands=not options.postgresql)
+                    everything_else(report, site)
                 if "targets" in options.only:
                     report.table("With 1,000 notes and 5,000 links", *targets.COLUMNS)
                     world(report, site)
         if {"felt", "tables"} & set(options.only):
-            with served(options.entries, options.postgresql) as site:
+            with served(options.entries) as site:
                 report.table(f"What people feel, at {options.entries:,} entries", *targets.COLUMNS)
-                tables = staged(site, options.postgresql)
-                if "felt" in options.only and not options.postgresql:
+                tables = staged(site)
+                if "felt" in options.only:
                     felt(report, site, tables[0])
                 if "tables" in options.only:
-                    crowd(report, tables)
-        if "stalls" in options.only and not options.postgresql:
+                    crowd(report, tables, "SQLite")
+        if "tables" in options.only and options.postgresql:
+            with served(options.entries, options.postgresql, options.workers) as site:
+                crowd(report, staged(site, options.postgresql), "PostgreSQL")
+        if "stalls" in options.only:
             with served(100_000) as site:
                 report.table("Another table's slowest roll", *targets.COLUMNS)
                 stalls(report, site)
-        if "million" in options.only and not options.postgresql:
+        if "million" in options.only:
             with served(100) as small, served(1_000_000) as large:
                 report.table("At 1,000,000 entries", *targets.COLUMNS)
                 targets.growth(report, small, large)

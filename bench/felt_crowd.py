@@ -84,7 +84,7 @@ class Table:
         return taken
 
 
-def staged(site: Site, postgresql: str) -> list[Table]:
+def staged(site: Site, postgresql: str = "") -> list[Table]:
     """The first is the generated campaign."""
     env = {"DATABASE_URL": postgresql} if postgresql else None
     done = run(site.data, [sys.executable, "-m", "bench.felt_stage"], env)
@@ -93,7 +93,7 @@ def staged(site: Site, postgresql: str) -> list[Table]:
     return [Table(site, keys) for keys in json.loads(done.stdout)]
 
 
-def crowd(report: Report, tables: list[Table]) -> None:
+def crowd(report: Report, tables: list[Table], database: str) -> None:
     streams = [table.sit(person) for table in tables for person in range(PAGES)]
     f, start = report.f(), time.perf_counter()
     with selectors.DefaultSelector() as heard, ThreadPoolExecutor(len(tables)) as pool:
@@ -109,5 +109,5 @@ def crowd(report: Report, tables: list[Table]) -> None:
         stream.close()
     taken = sorted(ms for table in playing for ms in table.result())
     detail = f"{p99(taken):.0f} ms; median {statistics.median(taken):.0f} ms of {len(taken)} rolls"
-    what = f"{len(tables)} tables of {PAGES} pages, each acting twice a second: roll p99"
+    what = f"{len(tables)} tables of {PAGES} pages, each acting twice a second: roll p99, {database}"
     report.judge(what, p99(taken) / f, 60, "F", detail)

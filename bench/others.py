@@ -65,7 +65,7 @@ def _run(site: Site, *command: object) -> None:
     manage(site.data, *command).check_returncode()
 
 
-def everything_else(report: Report, site: Site, *, commands: bool = True) -> None:
+def everything_else(report: Report, site: Site) -> None:
     keys = site.keys["large"]
     busy, large = Client(site.server.port, keys["session"]), f"/c/{keys['campaign']}/"
     for what, read in _reads(site, busy, large).items():
@@ -99,8 +99,7 @@ def everything_else(report: Report, site: Site, *, commands: bool = True) -> Non
         report.plain(what, median(change, 10))
     report.plain("Preview and import 1,000 characters", once(partial(_import, busy, large)))
     features(report, site)
-    if commands:
-        for command in (("token", "Pia"), ("adduser", "New"), ("backup", site.data / "copy")):
-            report.plain(f"`twofold {command[0]}`", once(partial(_run, site, *command)))
-        site.server.terminate()
-        report.plain("`twofold serve`, until it answers", once(site.server.start))
+    for command in (("token", "Pia"), ("adduser", "New"), ("backup", site.data / "copy")):
+        report.plain(f"`twofold {command[0]}`", once(partial(_run, site, *command)))
+    site.server.terminate()
+    report.plain("`twofold serve`, until it answers", once(site.server.start))

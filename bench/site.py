@@ -85,8 +85,8 @@ class Site:
 
 
 @contextmanager
-def served(entries: int, postgresql: str = "") -> Iterator[Site]:
-    """`postgresql` is the address of an empty database, which two workers then share."""
+def served(entries: int, postgresql: str = "", workers: int = 1) -> Iterator[Site]:
+    """`postgresql` is the address of an empty database."""
     kept = CACHE / str(entries)
     if not (kept / "key").exists():
         print(f"Generating {entries:,} entries, once, in {kept}", file=sys.stderr)
@@ -102,7 +102,7 @@ def served(entries: int, postgresql: str = "") -> Iterator[Site]:
             env["DATABASE_URL"] = postgresql
             manage(data, "move", env=env).check_returncode()
         os.sync()
-        with Served(data, *(("--workers", 2) if postgresql else ()), env=env) as server:
+        with Served(data, "--workers", workers, env=env) as server:
             yield Site(server, data, keys)
 
 
