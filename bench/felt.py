@@ -70,7 +70,7 @@ class Felt:
     def visits(self) -> None:
         """Each player's first visit, with nothing cached, and their second."""
         paints, sizes = [], []
-        for tab in self.tabs[1:4]:
+        for tab in self.tabs[1:]:
             with tab.throttled():
                 for _ in range(2):
                     tab.open()

@@ -23,9 +23,12 @@
     }
     document.documentElement.classList.add("local");
   }
-  localise(document);
+  // The first format is slow to make, and a phone's sheet and scene show no times.
+  if (document.querySelector("[data-pane=sheet], [data-pane=scene]")) {
+    twofold.afterFrame(() => localise(document));
+  } else localise(document);
   for (const name of ["twofold:drawn", "htmx:load"]) {
-    document.addEventListener(name, ({ target }) => localise(target));
+    document.addEventListener(name, ({ target }) => target === document.body || localise(target));
   }
 
   document.addEventListener("click", ({ target }) => {
