@@ -42,9 +42,8 @@ def import_vault(user: Person, seat: Seat, vault: Vault) -> None:
     stored: list[Picture] = []
     try:
         # A picture takes about as long as a hundred notes.
-        pictures_from = READ + (100 - READ) * len(vault.notes) // (
-            len(vault.notes) + 100 * len(vault.pictures)
-        )
+        work = len(vault.notes) + 100 * len(vault.pictures)
+        pictures_from = READ + (100 - READ) * len(vault.notes) // work
         with stage(READ, pictures_from):
             _hold(holder, vault.notes)
         had = set(seat.campaign.pictures.values_list("key", flat=True))
