@@ -2,6 +2,7 @@
 
 import html
 import json
+import os
 import random
 import re
 import selectors
@@ -95,6 +96,7 @@ def staged(site: Site, postgresql: str = "") -> list[Table]:
 
 def crowd(report: Report, tables: list[Table], database: str) -> None:
     streams = [table.sit(person) for table in tables for person in range(PAGES)]
+    os.sync()  # Or a commit may wait while the disk takes what staging and the browser wrote.
     f, start = report.f(), time.perf_counter()
     with selectors.DefaultSelector() as heard, ThreadPoolExecutor(len(tables)) as pool:
         for stream in streams:
