@@ -4,7 +4,7 @@ from django.db.models import F
 from django.http import Http404
 
 from campaigns.live.parts import Reader, content, part
-from characters.access import character_for, may_play, reads_sheet, rows_of
+from characters.access import character_for, may_play, rows_of, sheet_for
 from characters.parts import player_of, tracker_for
 from common.macros import macros
 from rolls.rows import SheetRows
@@ -29,9 +29,7 @@ def sheet(reader: Reader, character: str) -> str:
 @part("rating", "mark:*:*", personal_to=player_of)
 def rating(reader: Reader, character: str, row: str) -> str:
     table, seat = Table(reader, character), reader.seat
-    found = character_for(seat, character)
-    if not reads_sheet(seat, found):
-        raise Http404
+    found = sheet_for(seat, character)
     drawn, plays = macros("scenes/table/_ratings.html"), may_play(seat, found)
     marked = [rated for rated in SheetRows(rows_of(found)).abilities if rated.key == row]
     return "".join(drawn.rating(table, found, rated, plays) for rated in marked)

@@ -9,7 +9,7 @@ from markupsafe import Markup
 from campaigns.access import names
 from campaigns.log.visibility import newest, oldest
 from campaigns.models import Entry, Seat
-from rolls.feed.kinds import Posted, Said, is_post
+from rolls.feed.kinds import is_post
 from rolls.feed.markup import FEED_LENGTH, Setting, is_bookkeeping, item
 from rolls.feed.threads import Thread, shares, thread_item, threads_of, waited_for
 from rolls.kinds import Rolled
@@ -51,7 +51,7 @@ def after(seat: Seat, seq: int) -> dict[str, object]:
 
 
 def fitting(entries: list[Entry]) -> list[Entry]:
-    texts = ((each.words_text or "") if each.kind in (Posted.kind, Said.kind) else "" for each in entries)
+    texts = ((each.words_text or "") if is_post(each.facts) else "" for each in entries)
     sizes = accumulate((len(text) + _LINK * text.count("[[") for text in texts), initial=0)
     return [entry for entry, before in zip(entries, sizes, strict=False) if before < _MOST_TEXT]
 
