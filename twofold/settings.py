@@ -130,12 +130,14 @@ LOGGING = {
     "disable_existing_loggers": False,
     "formatters": {"scrubbed": {"()": "twofold.serving.logs.Scrubbed"}},
     "filters": {"unknown_host": {"()": "twofold.serving.logs.UnknownHost"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "scrubbed"}},
+    # The filter is the handler's, since a logger would gain it again each time that logging is set up.
+    "handlers": {
+        "stderr": {"class": "logging.StreamHandler", "formatter": "scrubbed", "filters": ["unknown_host"]}
+    },
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {
         "django": {"handlers": [], "level": "WARNING"},
         "bs4": {"level": "ERROR"},
         "django.request": {"level": "ERROR"},
-        "django.security.DisallowedHost": {"filters": ["unknown_host"]},
     },
 }

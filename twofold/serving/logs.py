@@ -25,8 +25,8 @@ class UnknownHost(logging.Filter):
     """Django's advice, to edit ALLOWED_HOSTS, is not open to a host, and needs no traceback."""
 
     def filter(self, record: logging.LogRecord) -> bool:
-        # Each setting up of logging adds this filter again.
-        said = re.split(" You may need| If that is", record.getMessage())[0]
-        record.msg = f"{said} If that is this site's address, set TWOFOLD_URL to it."
-        record.args = record.exc_info = None
+        if record.name == "django.security.DisallowedHost":
+            said = record.getMessage().partition(" You may need")[0]
+            record.msg = f"{said} If that is this site's address, set TWOFOLD_URL to it."
+            record.args = record.exc_info = None
         return True
