@@ -12,9 +12,8 @@ OLDEST := .venv-oldest
 NOT_ON_OLDEST := browser wanderer scripts rules
 UV := $(DEV)/bin/uv
 LOCK := $(UV) pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate pyproject.toml
-# It is kept in git, so that running the site needs no bundler.
-SCRIPT := static/built/twofold.js
-BUNDLE := $(DEV)/bin/deno bundle --quiet --platform browser --minify static/js/main.js
+# What it makes is kept in git, so that running the site needs no bundler.
+BUNDLE := $(DEV)/bin/deno run --quiet --allow-read --allow-write=static/built --unstable-bundle static/js/bundle.js
 
 export DENO_NO_UPDATE_CHECK := 1
 
@@ -27,7 +26,7 @@ help:
 	@echo "make test-oldest  run the tests that dependencies bear on, with the oldest allowed"
 	@echo "make wander       play at random in browsers, and check each step"
 	@echo "make lint         check style, types, imports, templates, scripts and migrations"
-	@echo "make scripts      bundle static/js into the script that pages load"
+	@echo "make scripts      bundle static/js into the scripts that pages load"
 	@echo "make bench        run the benchmarks"
 	@echo "make screenshots  redraw the manual's pictures"
 	@echo "make lock         update requirements/ from pyproject.toml"
@@ -56,11 +55,11 @@ lint: $(DEV)/ready
 	! LC_ALL=C.UTF-8 grep -rnE '^.{121}' templates
 	$(DEV)/bin/deno fmt --check
 	$(DEV)/bin/deno lint
-	$(BUNDLE) | cmp - $(SCRIPT) || { echo "Run make scripts."; false; }
+	$(BUNDLE) --check
 	DJANGO_SETTINGS_MODULE=tests.settings $(DEV)/bin/python manage.py makemigrations --check --dry-run
 
 scripts: $(DEV)/ready
-	$(BUNDLE) > $(SCRIPT)
+	$(BUNDLE)
 
 bench: $(DEV)/ready
 	$(DEV)/bin/python -m bench $(ARGS)

@@ -32,6 +32,11 @@ def url(name: str, *args: object) -> str:
     return _reverse(get_script_prefix(), name, args)
 
 
+def extra(name: str) -> Markup:
+    """The tag that loads a script of static/js/extras/."""
+    return Markup('<script type="module" src="{}"></script>').format(static(f"built/{name}.js"))
+
+
 @cache  # Every load of the table carries it.
 def scale_options(chosen: str) -> Markup:
     """The <option> tags for the scales, with `chosen` selected."""
@@ -46,6 +51,7 @@ def environment(**options: Any) -> Environment:
     env.globals.update(
         url=url,
         static=cache(static),
+        extra=cache(extra),
         settings=settings,
         may_sign_up=may_sign_up,
         controls=access.controls,

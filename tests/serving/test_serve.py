@@ -139,6 +139,10 @@ def test_a_wheel_serves_pages_and_minified_files_from_another_folder(wheel, tmp_
         assert "<code>twofold reset-password" in " ".join(client.get("/sign-in/").text.split())
         assert "Salt" in start_campaign(client).text
         css = stylesheet(client)
+        home = client.get("/").text
+        extra = client.get(find(r"/static/built/pages\.\w+\.js", home))
+    assert find(r"twofold\.\w+\.js", home) in extra.text
+    assert "immutable" in extra.headers["Cache-Control"]
     assert css.headers["Content-Encoding"] == "br"
     assert "immutable" in css.headers["Cache-Control"]
     assert (

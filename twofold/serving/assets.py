@@ -35,7 +35,9 @@ class BundleFinder(FileSystemFinder):
 
 
 class MinifiedStorage(CompressedManifestStaticFilesStorage):  # type: ignore[misc]
-    """Minifies style sheets as it stores them. Scripts are stored as they come."""
+    """Minifies style sheets as it stores them. Scripts change only in the names that they import."""
+
+    support_js_module_import_aggregation = True
 
     def _save(self, name: str, content: "File[bytes]") -> Any:
         # Despite its name, this is the method that Django's manual tells a storage to override.

@@ -23,7 +23,7 @@ function isKept(old, fresh) {
 // What a script or the reader has set, and the server knows nothing of.
 function isReadersOwn(attribute, element) {
   if (attribute === "class") return element.matches(".dismissed, .unfolded");
-  return ["open", "style", "tabindex"].includes(attribute);
+  return ["inert", "open", "style", "tabindex"].includes(attribute);
 }
 
 const callbacks = {
