@@ -251,10 +251,10 @@ class SessionWritten(AboutSession):
 
 
 class Amendment(Facts):
-    """An entry about an earlier one. Nothing is edited: the earlier entry only gets a mark."""
+    """An entry about an earlier one. Nothing is edited: the earlier entry only gets its seq."""
 
     # The column of the target that holds this entry's seq.
-    mark: ClassVar[str]
+    target_column: ClassVar[str]
     target: Annotated[Seq, earlier()]
 
     def changes(self) -> Iterable[str]:
@@ -264,7 +264,7 @@ class Amendment(Facts):
 class Voided(Amendment):
     kind = "void"
     family = "Voids"
-    mark = "voided"
+    target_column = "voided"
     words = {"reason": LINE}
     # The character whose fumble marks it moved.
     sheet: KeyOrEmpty = ""
@@ -281,7 +281,7 @@ class Voided(Amendment):
 class Revealed(Amendment):
     kind = "reveal"
     family = "Reveals"
-    mark = "revealed"
+    target_column = "revealed"
 
     def sentence(self, names: Names) -> str:
         return f"revealed #{self.target}"
@@ -290,7 +290,7 @@ class Revealed(Amendment):
 class Struck(Amendment):
     kind = "strike"
     family = "Strikes"
-    mark = "struck"
+    target_column = "struck"
     while_archived = True
     # One of many that a single action made. The feed shows that action's own entry instead.
     bulk: bool = False

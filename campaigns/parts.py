@@ -1,9 +1,7 @@
 """The live parts of a campaign's own pages."""
 
-from campaigns.access import require
 from campaigns.live.parts import Reader, content, part
-from campaigns.models import Role
-from campaigns.views import people, sessions, settings
+from campaigns.views import people, sessions
 from common.macros import macros
 
 
@@ -24,9 +22,3 @@ def people_page(reader: Reader) -> str:
 def sessions_page(reader: Reader, number: str) -> str:
     """Draw one page of the list of game sessions. `number` is the page's, not a session's."""
     return content("campaigns/sessions.html", sessions.context(reader.seat, number))
-
-
-@part("settings", "discord", "seats")
-def settings_page(reader: Reader) -> str:
-    require(reader.seat, Role.GM)
-    return content("campaigns/settings.html", settings.context(reader.seat))

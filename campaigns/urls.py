@@ -15,7 +15,6 @@ urlpatterns = [
     path("sessions/start", sessions.start, name="start_session"),
     path("sessions/end", sessions.end, name="end_session"),
     path("sessions/<seq:number>/edit", sessions.edit, name="edit_session"),
-    path("settings/", settings.page, name="settings"),
     path("settings/edit", settings.edit, name="edit_setting"),
     path("settings/archive", settings.archive, name="archive_campaign"),
     path("settings/delete", settings.delete, name="delete_campaign"),

@@ -25,7 +25,7 @@ from common.api import Body, Id, Once, Reply, Request
 from common.errors import Conflict, Missing, Refused
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import accepts_upload
+from common.view_options import accepts_upload
 
 router = Router(tags=["Characters"])
 

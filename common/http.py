@@ -33,7 +33,7 @@ def refuse(request: HttpRequest, refusal: Refused, status: int | None = None) ->
         response = JsonResponse(refusal.as_json(), status=status)
     else:
         context = {"title": _TITLES.get(status, "That did not work"), "message": refusal.message}
-        response = render(request, "site/error.html", context, status=status)
+        response = render(request, "error.html", context, status=status)
     if isinstance(refusal, TooMany):
         response["Retry-After"] = refusal.seconds
     return response

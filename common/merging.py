@@ -4,7 +4,7 @@ from collections import Counter
 from difflib import SequenceMatcher
 from typing import NamedTuple
 
-# Comparing takes time that grows with the square of this. A longer stretch of changes counts as one.
+# Comparing takes time that grows with the square of this. A longer run of changes counts as one.
 MAX_COMPARED = 400
 
 

@@ -15,7 +15,7 @@ from pillow_heif import register_heif_opener
 
 from common import colours
 from common.errors import Refused
-from common.marks import Pool
+from common.view_options import Pool
 
 # Uploads wait their turn here, on no thread that serves rolls.
 POOL = Pool("pictures", 1)

@@ -10,7 +10,7 @@ from campaigns.api import Key, key_in
 from campaigns.live.streams import open_stream
 from campaigns.log.kinds import Names
 from common.api import Reply, Request, sends
-from common.marks import long_running
+from common.view_options import long_running
 from history.filters import Filters
 from history.pages import find
 from history.spreadsheet import csv_response

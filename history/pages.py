@@ -13,7 +13,7 @@ from campaigns.models import Entry, GameSession, Seat
 from history.filters import Filters
 
 
-class Stretch(NamedTuple):
+class Section(NamedTuple):
     """A run of entries in a game session, or else after it. Before the first there is no session."""
 
     session: GameSession | None
@@ -30,7 +30,7 @@ def find(seat: Seat, filters: Filters, *, limit: int, after: int = 0) -> list[En
     return search.newest(wanted._replace(first=max(wanted.first, after + 1)), limit)
 
 
-def in_stretches(seat: Seat, entries: Sequence[Entry], items: Sequence[Markup]) -> list[Stretch]:
+def in_sections(seat: Seat, entries: Sequence[Entry], items: Sequence[Markup]) -> list[Section]:
     """Group items by game session and scene. It takes entries newest first, and the item of each."""
     if not entries:
         return []
@@ -54,4 +54,4 @@ def in_stretches(seat: Seat, entries: Sequence[Entry], items: Sequence[Markup]) 
         return session, session is not None and seq <= (session.last or seq), key, title
 
     runs = groupby(zip(entries, items, strict=True), place)
-    return [Stretch(*where, [item for _, item in run]) for where, run in runs]
+    return [Section(*where, [item for _, item in run]) for where, run in runs]

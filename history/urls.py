@@ -1,13 +1,14 @@
 from django.urls import include, path
 
+from campaigns import addresses
 from history.views import entries, history
 
 urlpatterns = [
-    path("history/", history.page, name="history"),
+    addresses.log_as_history(history.page),
     path("history/more", history.more, name="history_more"),
     path("log.csv", history.log_csv, name="log_csv"),
-    path("sessions/<seq:number>/recap/", history.recap, name="recap"),
-    path("log/<seq:seq>/", entries.page, name="entry"),
+    addresses.game_session(history.recap),
+    addresses.entry(entries.page),
     path("log/<seq:seq>/void", entries.void, name="void"),
     path("log/<seq:seq>/rejudge", entries.rejudge, name="rejudge"),
     path("log/<seq:seq>/reveal", entries.reveal, name="reveal"),

@@ -146,7 +146,7 @@ class Rejudged(Throw, Amendment):
     """An earlier roll's faces, judged again at another difficulty or target."""
 
     kind = "rejudge"
-    mark = "rejudged"
+    target_column = "rejudged"
     family = "Re-judgings"
     first: ThrowSeq
     roller: Key
@@ -223,7 +223,7 @@ class OrderWithdrawn(Amendment):
     """
 
     kind = "order.withdraw"
-    mark = "voided"
+    target_column = "voided"
     target: Annotated[Seq, earlier("order")]
 
     def sentence(self, names: Names) -> str:

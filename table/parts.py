@@ -2,7 +2,9 @@
 
 from django.db.models import F
 
+from campaigns.access import require
 from campaigns.live.parts import Reader, content, part
+from campaigns.models import Role
 from characters.access import character_for, may_play, rows_of, sheet_for
 from characters.parts import player_of, tracker_for
 from characters.statements import effects_and_row
@@ -11,6 +13,7 @@ from common.macros import macros
 from rolls.rows import SheetRows
 from scenes.models import Member
 from table.context import Table
+from table.views import settings
 from table.views.roster import party_context
 
 
@@ -132,3 +135,9 @@ def party(reader: Reader) -> str:
 def card(reader: Reader, character: str) -> str:
     """Draw one character's card."""
     return str(macros("table/_card.html").card(reader.seat, character_for(reader.seat, character)))
+
+
+@part("settings", "discord", "seats")
+def settings_page(reader: Reader) -> str:
+    require(reader.seat, Role.GM)
+    return content("table/settings.html", settings.context(reader.seat))

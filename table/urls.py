@@ -2,11 +2,13 @@
 
 from django.urls import path
 
-from table.views import live, menus, new_call, roster, table
+import campaigns.addresses
+import characters.addresses
+from table.views import live, menus, new_call, roster, settings, table
 
 urlpatterns = [
-    path("", table.page, name="table"),
-    path("characters/<key:character>/", table.page, name="sheet"),
+    campaigns.addresses.campaign(table.page),
+    characters.addresses.character(table.page),
     path("seen", table.seen, name="seen"),
     path("menus/everyone", menus.everyone, name="everyone_menu"),
     path("menus/order", menus.order, name="order_menu"),
@@ -15,7 +17,8 @@ urlpatterns = [
     path("menus/scenes", menus.scenes, name="scenes_menu"),
     path("menus/cast/<key:character>", menus.member, name="member_menu"),
     path("calls/new/", new_call.page, name="new_call"),
-    path("party/", roster.page, name="party"),
+    characters.addresses.characters(roster.page),
+    path("settings/", settings.page, name="settings"),
     path("live", live.stream, name="live"),
     path("news", live.news, name="news"),
 ]

@@ -1,5 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
+import campaigns.addresses
+import common.addresses
 from twofold.views import create, health, home, join, manifest
 
 in_campaign: list[URLPattern | URLResolver] = [
@@ -26,11 +28,11 @@ in_campaign: list[URLPattern | URLResolver] = [
 urlpatterns = [
     path("c/<key:campaign>/", include(in_campaign)),
     path("api/", include("twofold.api.urls")),
-    path("", home.page, name="home"),
+    common.addresses.home(home.page),
     path("campaigns/new/", create.new_campaign, name="new_campaign"),
     path("campaigns/sample", home.sample, name="sample"),
     path("start/", join.start, name="start"),
-    path("join/<slug:code>/", join.page, name="join"),
+    campaigns.addresses.invite(join.page),
     path("manifest.json", manifest.manifest, name="manifest"),
     path("healthz", health.check, name="healthz"),
     path("", include("table.screen.site_urls")),

@@ -18,10 +18,10 @@ from common.errors import Conflict, Forbidden
 from common.secret_blocks import without_secrets
 
 
-def mark_of(kind: str) -> str:
+def column_set_by(kind: str) -> str:
     """The column that an entry of this kind sets on its target, or nothing if it amends none."""
     declared = KINDS.get(kind)
-    return declared.mark if declared and issubclass(declared, Amendment) else ""
+    return declared.target_column if declared and issubclass(declared, Amendment) else ""
 
 
 def may_strike(seat: Seat, entry: Entry) -> bool:

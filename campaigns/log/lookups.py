@@ -1,30 +1,32 @@
-"""Conditions on facts that have no column. No other query knows how facts are written.
+"""Conditions on facts that have no column, as the database's own JSON lookups.
 
-Each reads the text of every entry that it is tried on, so narrow the entries by an index first.
+Each parses the facts of every entry that it is tried on, so narrow the entries by an index first.
 """
 
-import orjson
-from django.db.models import Q
+from django.db.models import JSONField, Q, TextField
+from django.db.models.fields.json import HasKey, KeyTextTransform
+from django.db.models.functions import Cast
+from django.db.models.lookups import Exact
 
-from campaigns.log.kinds import Data
+from campaigns.log.kinds import Facts
+
+_FACTS = Cast("facts_text", JSONField())
 
 
-def fact_is(declared: type[Data], name: str, value: str | int) -> Q:
+def fact_is(declared: type[Facts], name: str, value: str | int) -> Q:
     """The condition that a fact has this value, which is not its default: the log leaves those out."""
-    written = _label(declared, name) + orjson.dumps(value).decode()
+    _check_declared(declared, name)
     if value == declared.model_fields[name].default:
         raise ValueError(f"The log leaves out “{name}” when it is {value!r}.")
-    # The next character is matched too, or 12 would find 123.
-    return Q(facts_text__contains=f"{written},") | Q(facts_text__contains=f"{written}}}")
+    return Q(Exact(Cast(KeyTextTransform(name, _FACTS), TextField()), str(value)))
 
 
-def has_fact(declared: type[Data], name: str) -> Q:
+def has_fact(declared: type[Facts], name: str) -> Q:
     """The condition that a fact has any value but its default."""
-    return Q(facts_text__contains=_label(declared, name))
+    _check_declared(declared, name)
+    return Q(HasKey(_FACTS, name))
 
 
-def _label(declared: type[Data], name: str) -> str:
-    """Return a fact's name as the log's JSON writes it, checking that the kind declares it."""
+def _check_declared(declared: type[Facts], name: str) -> None:
     if name not in declared.model_fields:
         raise ValueError(f"{declared.__name__} declares no fact “{name}”.")
-    return f'"{name}":'

@@ -6,14 +6,14 @@ from operator import itemgetter
 from django.db.models import Subquery
 
 from campaigns.kinds import Amendment
-from campaigns.log.amend import mark_of
+from campaigns.log.amend import column_set_by
 from campaigns.log.columns import columns
 from campaigns.log.export import Row, chain
 from campaigns.log.format import TABLE, RawFacts, time_of
-from campaigns.log.records import LEARNS_FROM, Records
 from campaigns.log.verify.chain import Verifier
 from campaigns.log.verify.fingerprints import Fingerprint
 from campaigns.log.verify.report import Unsound
+from campaigns.log.verify_state import LEARNS_FROM, LoggedState
 from campaigns.models import Campaign, Entry, Seat
 
 _FILTERS = ("at", "seat", "kind", "character", "rating", "outcome", "search")
@@ -32,7 +32,7 @@ class StoredLog:
         self.verifier = Verifier(lambda seq: self._stored(seq, "facts_text")[1], kept)
         # What the amendment columns claim about entries still to come: (column, target) to seq.
         self._claims: dict[tuple[str, int], int] = {}
-        self._records = Records()
+        self._state = LoggedState()
 
     def verify(self) -> Iterator[int]:
         """Check every entry, yielding the seq reached. Raise `Unsound` at the first bad one."""
@@ -65,7 +65,7 @@ class StoredLog:
             # A void or a re-judging made since this began lies past the end of what was read.
             if seq <= report.seq or not self._amends(seq, column, target):
                 raise Unsound(target, f"is marked as {column} by #{seq}, which did no such thing")
-        self._records.check(campaign.pk, after=report.seq)
+        self._state.check(campaign.pk, after=report.seq)
 
     def _learn(self, row: Row, facts: RawFacts) -> None:
         """Pass an open entry to the expected records, if it is of a kind that they learn from."""
@@ -75,7 +75,7 @@ class StoredLog:
             kind = facts["kind"]
             entry = Entry(seq=seq, seat=seat, kind=kind, facts_text=facts_text, words_text=words_text)
             try:
-                self._records.learn(entry)
+                self._state.learn(entry)
             except ValueError:
                 raise Unsound(seq, "has facts that an entry of its kind cannot have") from None
 
@@ -95,7 +95,7 @@ class StoredLog:
         """Whether the entry at `seq` is an amendment that sets this column of the target."""
         later = self.seat.campaign.entries.filter(seq=seq).first()
         facts = later.facts if later else None
-        return isinstance(facts, Amendment) and (facts.mark, facts.target) == (column, target)
+        return isinstance(facts, Amendment) and (facts.target_column, facts.target) == (column, target)
 
     def _check_columns(self, row: Row, facts: RawFacts, words: RawFacts) -> None:
         """Check that a row's columns match what was logged, and note the amendments that it claims."""
@@ -113,10 +113,10 @@ class StoredLog:
         if not (voided is rejudged is revealed is struck is None):
             if struck and words_text is not None:
                 raise Unsound(seq, "is marked as struck, but still has its words")
-            marks = {"voided": voided, "rejudged": rejudged, "revealed": revealed, "struck": struck}
-            self._claims |= {(column, seq): by for column, by in marks.items() if by is not None}
-        if mark := mark_of(facts["kind"]):
-            self._check_amended(seq, mark, facts["target"])
+            amended = {"voided": voided, "rejudged": rejudged, "revealed": revealed, "struck": struck}
+            self._claims |= {(column, seq): by for column, by in amended.items() if by is not None}
+        if column := column_set_by(facts["kind"]):
+            self._check_amended(seq, column, facts["target"])
 
     def _check_amended(self, seq: int, column: str, target: int) -> None:
         """Raise `Unsound` unless the target is marked with the seq of its amendment."""

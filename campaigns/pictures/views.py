@@ -14,8 +14,8 @@ from common import text
 from common.errors import Missing, Refused
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import accepts_upload
 from common.pictures import MAX_BYTES, POOL
+from common.view_options import accepts_upload
 from common.zips import Unsent, undated
 
 

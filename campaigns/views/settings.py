@@ -1,30 +1,14 @@
-from typing import Any
-
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
-from campaigns.access import seat_in
 from campaigns.http import perform, perform_last
 from campaigns.live.replies import reply_with_parts
-from campaigns.models import Accent, Campaign, Role, Rules, Seat
+from campaigns.models import Campaign, Role
 from campaigns.services import campaigns
 from common.http import edit_in, go_to
 from common.jobs.running import Done, start
-from common.marks import long_running
-
-
-def context(seat: Seat) -> dict[str, Any]:
-    """The template context for the campaign's settings page."""
-    zones = [(zone, zone) for zone in campaigns.time_zones()]
-    return {"seat": seat, "rules": Rules.choices, "accents": Accent.choices, "zones": zones}
-
-
-@require_safe
-def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    """Show a GM the campaign's settings."""
-    return render(request, "campaigns/settings.html", context(seat_in(request.user, campaign, Role.GM)))
+from common.view_options import long_running
 
 
 @require_POST

@@ -24,8 +24,8 @@ from common import db
 from common.comments import count_comments
 from common.errors import Conflict, Forbidden, Refused
 from common.jobs.running import progress
-from common.marks import Pool
 from common.secret_blocks import has_secret
+from common.view_options import Pool
 
 # One at a time, since a large one takes much memory and the processor from everything else.
 POOL = Pool("imports", 1)

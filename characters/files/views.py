@@ -30,7 +30,7 @@ from common.jobs.previews import previewed
 from common.jobs.running import Done, stage, start
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import accepts_upload, long_running
+from common.view_options import accepts_upload, long_running
 from rules.twodx import UNTRAINED
 
 DRAWN = 24  # Sheets in a preview; the rest are listed by name.
@@ -92,7 +92,7 @@ def import_characters(request: HttpRequest, campaign: str) -> HttpResponse:
             "changed": "confirm" in request.POST,
             "source": source,
             "Doubt": Doubt,
-            "lines": Paginator(preview.read_lines, LINES_SHOWN).get_page(request.POST.get("stretch")),
+            "lines": Paginator(preview.read_lines, LINES_SHOWN).get_page(request.POST.get("lines_page")),
             "line_choices": written.CHOICES,
             "drawn": [(sheet, layout.by_kind(sheet)) for sheet in preview.sheets[:DRAWN]],
             "once": new_code(),

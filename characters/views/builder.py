@@ -25,8 +25,8 @@ from common import text
 from common.http import edit_in, go, go_to
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import accepts_upload
 from common.pictures import MAX_BYTES, Picture
+from common.view_options import accepts_upload
 from rules.scores import Score
 from rules.twodx import UNTRAINED
 

@@ -15,8 +15,8 @@ from common.errors import Missing, Refused
 from common.http import edit_in, offer_undo
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import Pool, accepts_upload
 from common.pictures import MAX_BYTES, Picture, read_picture, recropped
+from common.view_options import Pool, accepts_upload
 
 # Uploads wait their turn here, on no thread that serves rolls.
 PICTURES = Pool("pictures", 1)

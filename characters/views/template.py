@@ -16,7 +16,7 @@ from campaigns.services.campaigns import PAUSE_SECONDS
 from characters.models import Condition
 from characters.services import starting, template
 from common.http import done, edit_in
-from common.marks import long_running
+from common.view_options import long_running
 
 
 def template_context(seat: Seat) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from common import db
 from common.jobs.models import Job
 from common.jobs.running import STOPPED, Done, start
 from common.macros import macros
-from common.marks import Pool
+from common.view_options import Pool
 
 # A pool of its own, so that a small preview does not wait for a long import.
 POOL = Pool("previews", 1)

@@ -18,7 +18,7 @@ from django.utils import timezone
 from common import db, outages
 from common.errors import Conflict, Refused, TooMany
 from common.jobs.models import Job
-from common.marks import LONG, Pool
+from common.view_options import LONG, Pool
 
 # Work that ends this soon is answered by its own request, and nobody sees a bar.
 QUICK_SECONDS = 1.0

@@ -11,7 +11,7 @@ from common.errors import Missing
 from common.limits import counts, rates
 from common.limits.counts import Meter, Tallies
 from common.limits.rates import Rate
-from common.marks import View
+from common.view_options import View
 
 _reads = Tallies()
 

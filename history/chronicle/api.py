@@ -8,7 +8,7 @@ from campaigns.access import seat_in
 from campaigns.api import Key, key_in
 from campaigns.log.kinds import MAX_SEQ
 from common.api import Request, sends
-from common.marks import long_running
+from common.view_options import long_running
 from history.chronicle.book import book_for
 from history.chronicle.views import MARKDOWN, markdown_response
 

@@ -11,7 +11,7 @@ from common import text
 from common.downloads import attachment, streamed
 from common.http import public_url
 from common.macros import macros
-from common.marks import long_running
+from common.view_options import long_running
 from history.chronicle.book import Book, book_for
 from history.chronicle.passages import Passage, passages
 

@@ -75,10 +75,8 @@ class Timeline(NamedTuple):
 
 def timeline(counts: Counts) -> Timeline:
     """Lay out the chart of successes above or below the expected number, as rolls add up."""
-    keys = sorted(counts.stretches)
-    sums = accumulate(
-        (counts.stretches[key] for key in keys), lambda sofar, more: list(map(add, sofar, more))
-    )
+    keys = sorted(counts.periods)
+    sums = accumulate((counts.periods[key] for key in keys), lambda sofar, more: list(map(add, sofar, more)))
     points = [Trial(), *map(Trial.of, sums)]
     top = 1.08 * max(max(point.reach, abs(point.ahead), 1) for point in points)
 

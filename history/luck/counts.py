@@ -23,7 +23,7 @@ Vector = Sequence[int]
 Part = tuple[tuple[str, str], Vector]
 
 UNIT = 2**24  # A chance of 1.
-MAX_STRETCHES = 160
+MAX_PERIODS = 160
 EVERYONE = ""
 COINS = "coins"
 # The columns that each die is counted in. A d100 goes by tens.
@@ -67,11 +67,11 @@ class Counts:
     | ratings    | difficulty (0 for d2), then name | the trial of succeeding          |
     | characters | a character's key                | the trial of succeeding          |
 
-    `stretches` has the trial of succeeding by `seq >> shift`, and grows coarser instead of longer.
+    `periods` has the trial of succeeding by `seq >> shift`, and grows coarser instead of longer.
     """
 
     sections: dict[str, dict[str, Vector]] = field(default_factory=dict)
-    stretches: dict[int, Vector] = field(default_factory=dict)
+    periods: dict[int, Vector] = field(default_factory=dict)
     shift: int = 0
 
     def __getitem__(self, section: str) -> dict[str, Vector]:
@@ -86,13 +86,13 @@ class Counts:
     @classmethod
     def loads(cls, text: str) -> "Counts":
         """Read counts from the JSON that `dumps` wrote."""
-        sections, stretches, shift = orjson.loads(text)
-        return cls(sections, dict(stretches), shift)
+        sections, periods, shift = orjson.loads(text)
+        return cls(sections, dict(periods), shift)
 
     def dumps(self) -> str:
-        """Coarsen the stretches, and return the counts as JSON."""
+        """Coarsen the periods, and return the counts as JSON."""
         self.coarsen()
-        return orjson.dumps([self.sections, list(self.stretches.items()), self.shift]).decode()
+        return orjson.dumps([self.sections, list(self.periods.items()), self.shift]).decode()
 
     def count(self, shares: Iterable[Share], sign: int = 1) -> None:
         """Add rolls' shares to the totals, or with a sign of -1 take them out.
@@ -100,16 +100,16 @@ class Counts:
         It takes many at once, because adding up a column is far quicker than adding each row to a total.
         """
         parts: dict[tuple[str, str], list[Vector]] = defaultdict(list)
-        stretches: dict[int, list[Vector]] = defaultdict(list)
+        periods: dict[int, list[Vector]] = defaultdict(list)
         for share in shares:
             for place, vector in share.parts:
                 parts[place].append(vector)
             if share.success:
-                stretches[share.seq >> self.shift].append(share.success)
+                periods[share.seq >> self.shift].append(share.success)
         for (section, key), vectors in parts.items():
             _add_to(self[section], key, _summed(vectors), sign)
-        for stretch, vectors in stretches.items():
-            _add_to(self.stretches, stretch, _summed(vectors), sign)
+        for period, vectors in periods.items():
+            _add_to(self.periods, period, _summed(vectors), sign)
 
     def merge(self, other: "Counts") -> None:
         """Add another's counts to these, in place."""
@@ -118,18 +118,18 @@ class Counts:
             for key, vector in section.items():
                 mine[key] = list(map(add, mine[key], vector)) if key in mine else vector
         self.coarsen(other.shift)
-        for stretch, vector in other.stretches.items():
-            _add_to(self.stretches, stretch >> (self.shift - other.shift), vector)
+        for period, vector in other.periods.items():
+            _add_to(self.periods, period >> (self.shift - other.shift), vector)
 
     def coarsen(self, shift: int = 0) -> None:
-        """Merge neighbouring stretches, to at least this shift and on until there are few enough."""
+        """Merge neighbouring periods, to at least this shift and on until there are few enough."""
         by = max(shift - self.shift, 0)
-        while len({key >> by for key in self.stretches}) > MAX_STRETCHES:
+        while len({key >> by for key in self.periods}) > MAX_PERIODS:
             by += 1
         if by:
-            fine, self.stretches, self.shift = self.stretches, {}, self.shift + by
+            fine, self.periods, self.shift = self.periods, {}, self.shift + by
             for key, vector in fine.items():
-                _add_to(self.stretches, key >> by, vector)
+                _add_to(self.periods, key >> by, vector)
 
 
 def _trial(hit: bool, odds: Fraction) -> Vector:

@@ -49,7 +49,7 @@ class Rating(NamedTuple):
         """The rating's successes at all difficulties together."""
         return Trial.of(*(vector for vectors in self.by_difficulty.values() for vector in vectors))
 
-    def record_at(self, difficulty: int) -> str:
+    def successes_at(self, difficulty: int) -> str:
         """The successes at this difficulty, as "3 of 5", or a dash with no tries."""
         trial = Trial.of(*self.by_difficulty.get(difficulty, ()))
         return f"{trial.hits:,} of {trial.tries:,}" if trial.tries else "–"
@@ -136,7 +136,7 @@ class Report:
 
 def report(counts: Counts) -> Report:
     """Judge the counts against chance: successes, outcomes, dice, coins and ratings."""
-    success = Trial.of(*counts.stretches.values())
+    success = Trial.of(*counts.periods.values())
     tails, heads = Trial.faces(counts["faces"].get(COINS, (0, 0)))
     thrown = {sides: counts["faces"][str(sides)] for sides in DICE if str(sides) in counts["faces"]}
     checks = len(thrown) + bool(heads.tries) + bool(success.tries)

@@ -15,7 +15,7 @@ from common.errors import Missing, Refused
 from common.jobs.models import Job
 from common.jobs.running import Done, start
 from common.jobs.views import news
-from common.marks import long_running
+from common.view_options import long_running
 from history.luck import charts, tally
 from history.luck.chance import Trial
 from history.luck.counts import EVERYONE, Counts
@@ -103,7 +103,7 @@ def _sessions(seat: Seat, number: int | None) -> tuple[GameSession | None, list[
 
 def _findings(seat: Seat, counts: Counts, cast: dict[str, str], last: int) -> dict[str, Any]:
     """The luck page's context for these counts: the report, the rollers and the timeline."""
-    timeline = charts.timeline(counts) if counts.stretches else None
+    timeline = charts.timeline(counts) if counts.periods else None
     rollers = [(key, Trial.of(vector)) for key, vector in counts["characters"].items() if key in cast]
     times = Entry.objects.visible_to(seat).order_by("-seq").values_list("at", flat=True)
     return {

@@ -5,7 +5,7 @@ from campaigns.access import seat_in
 from campaigns.log.export import as_lines, chain
 from campaigns.models import Seat
 from common.downloads import attachment, streamed
-from common.marks import long_running
+from common.view_options import long_running
 
 JSON_LINES = "application/x-ndjson"
 

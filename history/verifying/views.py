@@ -17,7 +17,7 @@ from campaigns.log.verify_stored import StoredLog
 from campaigns.models import Seat
 from common.http import go, posted, refusals_on
 from common.jobs.running import Done, progress, start
-from common.marks import long_running
+from common.view_options import long_running
 
 
 class VerifyForm(forms.Form):

@@ -14,11 +14,11 @@ from campaigns.models import Seat
 from common import text
 from common.errors import Missing, Refused
 from common.http import go_to, public_url
-from common.marks import Pool, long_running, runs_in
+from common.view_options import Pool, long_running, runs_in
 from history import choices
 from history.chat import as_markdown
 from history.filters import Filters, families
-from history.pages import find, in_stretches
+from history.pages import find, in_sections
 from history.recap import recap_of
 from history.spreadsheet import csv_response
 from story.feed.markup import FEED_LENGTH, every_item
@@ -39,8 +39,8 @@ def _timeline(seat: Seat, filters: Filters, known: Names, after: int = 0) -> dic
     earlier = ""
     if len(entries) > len(shown):
         earlier = urlencode(filters.query() | {"before": shown[-1].seq})
-    stretches = in_stretches(seat, shown, every_item(shown, known, seat))
-    return {"seat": seat, "stretches": stretches, "earlier": earlier, "after": after}
+    sections = in_sections(seat, shown, every_item(shown, known, seat))
+    return {"seat": seat, "sections": sections, "earlier": earlier, "after": after}
 
 
 def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
@@ -51,8 +51,8 @@ def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
     entries = fitting(found)
     if len(found) == _ARRIVALS or len(entries) < len(found):
         since = entries[-1].seq - 1
-    stretches = in_stretches(seat, entries, every_item(entries, names(seat.campaign_id), seat))
-    return {"seat": seat, "stretches": stretches, "earlier": "", "since": since}
+    sections = in_sections(seat, entries, every_item(entries, names(seat.campaign_id), seat))
+    return {"seat": seat, "sections": sections, "earlier": "", "since": since}
 
 
 @runs_in(_SEARCHES)
@@ -120,7 +120,7 @@ def recap_context(seat: Seat, number: int, origin: str) -> dict[str, object]:
     if not sessions or sessions[0].number != number:
         raise Missing("There is no such game session.")
     told = recap_of(campaign, sessions[0])
-    mark = fingerprint(campaign.seq, campaign.head)
+    newest = fingerprint(campaign.seq, campaign.head)
     rolls = list({moment.entry.seq: moment.entry for moment in told.moments}.values())
     drawn = every_item(rolls, names(campaign.pk), seat)
     address = origin + reverse("recap", args=[campaign.key, number])
@@ -129,8 +129,8 @@ def recap_context(seat: Seat, number: int, origin: str) -> dict[str, object]:
         "recap": told,
         "items": dict(zip((entry.seq for entry in rolls), drawn, strict=True)),
         "has_next": len(sessions) > 1,
-        "fingerprint": mark,
-        "copied": as_markdown(told, campaign=campaign.name, address=address, fingerprint=mark),
+        "fingerprint": newest,
+        "copied": as_markdown(told, campaign=campaign.name, address=address, fingerprint=newest),
     }
 
 

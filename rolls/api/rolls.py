@@ -17,7 +17,7 @@ from common.api import Id, Once, Reply, Request, Whole
 from common.errors import Refused
 from common.limits import rates
 from common.limits.decorators import limit_reads
-from common.marks import Pool, runs_in
+from common.view_options import Pool, runs_in
 from rolls.api.entries import Entry, as_replies
 from rolls.audiences import Choice
 from rolls.kinds import Rolled

@@ -29,7 +29,7 @@ _row_of = attrgetter(*(column.attname for column in Entry._meta.fields))
 
 
 @dataclass(frozen=True)
-class Setting:
+class CardContext:
     """What some entries of one campaign are drawn with, read for all of them at once."""
 
     names: Names
@@ -83,16 +83,16 @@ def is_bookkeeping(entry: Entry) -> bool:
     return facts.in_story is InStory.SMALL_LINE or (isinstance(facts, Rolled) and facts.inner)
 
 
-def item(entry: Entry, setting: Setting, *, in_call: bool = False) -> Markup:
+def item(entry: Entry, context: CardContext, *, in_call: bool = False) -> Markup:
     """Draws an entry as a card or a line."""
     # A roll names few seats, so its reply, which knows only its own, draws the item that the stream wants.
-    seats = (sentences.thrower(entry), entry.audience) if isinstance(entry.facts, Result) else setting.names
-    named = tuple((seat, setting.names[seat]) for seat in seats if seat in setting.names)
-    task = setting.tasks.get(entry.seq, "")
-    face = setting.face(entry)
+    seats = (sentences.thrower(entry), entry.audience) if isinstance(entry.facts, Result) else context.names
+    named = tuple((seat, context.names[seat]) for seat in seats if seat in context.names)
+    task = context.tasks.get(entry.seq, "")
+    face = context.face(entry)
     is_small = len(entry.facts_text) + len(entry.words_text or "") < _LARGEST_KEPT
     drawn = _item if is_small else _item.__wrapped__
-    return drawn(_row_of(entry), named, setting.table_url, setting.wording, task, face, in_call)
+    return drawn(_row_of(entry), named, context.table_url, context.wording, task, face, in_call)
 
 
 @lru_cache(maxsize=1024)  # Drawing each again would add a fifth to the table and the history.
@@ -107,22 +107,22 @@ def _item(
 ) -> Markup:
     """Draw an item from these values alone, so that what is cached can never be out of date."""
     entry = Entry(*row)
-    setting = Setting(dict(named), table_url, wording=wording)
+    context = CardContext(dict(named), table_url, wording=wording)
     feed = macros("rolls/_entries.html")
     facts = entry.facts
-    names = setting.names
+    names = context.names
     if isinstance(facts, Result) and not is_bookkeeping(entry):
-        return _roll(entry, setting, task, face, in_call)
+        return _roll(entry, context, task, face, in_call)
     said = sentences.sentence(entry, names, task)
     if isinstance(facts, Order):
-        return Markup(feed.order(entry, setting, said=said, task="" if in_call else task))
+        return Markup(feed.order(entry, context, said=said, task="" if in_call else task))
     if isinstance(facts, Called):
         return Markup(
-            feed.call(entry, setting, said=said, asked=facts.asked, audience=setting.audience(entry))
+            feed.call(entry, context, said=said, asked=facts.asked, audience=context.audience(entry))
         )
     line = feed.line(
         entry,
-        setting,
+        context,
         said=said,
         text=said if isinstance(facts, Result) else sentences.sentence(entry, names),
         brief=sentences.brief(entry, task),
@@ -138,15 +138,15 @@ def cut(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def _roll(entry: Entry, setting: Setting, task: str, face: Face, in_call: bool) -> Markup:
+def _roll(entry: Entry, context: CardContext, task: str, face: Face, in_call: bool) -> Markup:
     """Draw a roll's card."""
     facts = entry.facts_as(Result)
-    names = setting.names
-    result = explain(facts, setting.wording)
+    names = context.names
+    result = explain(facts, context.wording)
     about = [facts.rating or ""] if in_call else [sentences.subject(facts), task]
     card = macros("rolls/_entries.html").roll(
         entry,
-        setting,
+        context,
         said=sentences.roll_sentence(entry, names, task, result),
         who=sentences.roller(entry, names),
         whose=face,

@@ -1,8 +1,4 @@
-from django.urls import path
-
+from characters import addresses
 from rolls.help import views
 
-urlpatterns = [
-    path("rules/", views.page, name="rules"),
-    path("rules/try", views.practice, name="practice_roll"),
-]
+urlpatterns = [addresses.ratings_explained(views.page), addresses.rating_tried(views.practice)]

@@ -5,7 +5,7 @@ from django.views.decorators.http import require_safe
 
 from common.limits import rates
 from common.limits.decorators import limit_reads
-from common.marks import Pool, runs_in
+from common.view_options import Pool, runs_in
 from rolls.odds import abilities, scores
 from rolls.odds.forms import OddsForm
 from rolls.previews import preview

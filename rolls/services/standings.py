@@ -9,8 +9,8 @@ from dataclasses import replace
 from django.db.models import Q
 
 from campaigns.kinds import Voided
+from campaigns.log.columns import among_others
 from campaigns.log.format import GMS, TABLE
-from campaigns.log.lookups import fact_is
 from campaigns.log.pen import Pen
 from campaigns.models import Entry
 from common import db
@@ -38,8 +38,9 @@ def in_sequence(pen: Pen, seqs: Sequence[int]) -> list[Entry]:
 def _reporting(pen: Pen, kind: type[Contest | Order], seqs: Sequence[int]) -> list[Entry]:
     """The standing contests or orders that report any of these rolls."""
     later = pen.campaign.entries.filter(kind=kind.kind, seq__gt=min(seqs), voided=None)
-    reports = Q(*(fact_is(Side, "seq", seq) for seq in seqs), _connector=Q.OR)
-    return list(later.filter(reports).order_by("seq"))
+    rollers = pen.campaign.entries.filter(seq__in=seqs).values_list("character", flat=True)
+    with_them = Q(*(Q(others__contains=among_others(key)) for key in rollers), _connector=Q.OR)
+    return [entry for entry in later.filter(with_them).order_by("seq") if {*reported_by(entry)} & {*seqs}]
 
 
 def _side(roll: Entry) -> Side:

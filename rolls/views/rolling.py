@@ -13,7 +13,7 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role
 from common.errors import Refused
 from common.macros import macros
-from rolls.cards.markup import Setting, item
+from rolls.cards.markup import CardContext, item
 from rolls.services import marks, rolling
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
@@ -55,7 +55,7 @@ def _card(pen: Pen) -> HttpResponse:
     if not seat.sees(entry.audience):
         return _result_response(macros("rolls/_entries.html").sealed(entry))
     known = {seat.key: seat.name} if entry.audience in (TABLE, GMS, seat.key) else names(seat.campaign_id)
-    return _result_response(item(entry, Setting.of([entry], known, seat)))
+    return _result_response(item(entry, CardContext.of([entry], known, seat)))
 
 
 @require_POST

@@ -19,10 +19,10 @@ FEED_LENGTH = 20
 
 
 @dataclass(frozen=True)
-class Setting:
+class FeedContext:
     """What some items of one reader's feed are drawn with, read for all of them at once."""
 
-    cards: cards.Setting
+    cards: cards.CardContext
     posts: Mapping[int, Post] = field(default_factory=dict)
     html: Mapping[int, Markup] = field(default_factory=dict)
     reader: Seat | None = None
@@ -31,7 +31,7 @@ class Setting:
     def of(cls, entries: Sequence[Entry], names: Names, seat: Seat, asked: Iterable[str] = ()) -> Self:
         """Reads it for these entries. `asked` are more characters whose faces are wanted."""
         posts = read_posts(entries, last_seq=seat.campaign.seq)
-        for_cards = cards.Setting.of(
+        for_cards = cards.CardContext.of(
             entries, names, seat, asked, faced=[post.entry for post in posts.values()]
         )
         return cls(for_cards, posts, html_of(posts.values(), seat), seat)
@@ -47,32 +47,32 @@ def items(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Markup]:
 def every_item(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Markup]:
     """Draw an item for each entry, bulk strikes included. The caller has checked who may see the entries."""
     entries = list(entries)
-    setting = Setting.of(entries, names, seat)
-    return [item(entry, setting) for entry in entries]
+    context = FeedContext.of(entries, names, seat)
+    return [item(entry, context) for entry in entries]
 
 
-def item(entry: Entry, setting: Setting) -> Markup:
+def item(entry: Entry, context: FeedContext) -> Markup:
     """Draws any entry as one item of the feed."""
     if is_post(entry.facts):
-        return _post(setting.posts.get(entry.seq) or Post(entry), setting)
-    return cards.item(entry, setting.cards)
+        return _post(context.posts.get(entry.seq) or Post(entry), context)
+    return cards.item(entry, context.cards)
 
 
-def _post(post: Post, setting: Setting) -> Markup:
+def _post(post: Post, context: FeedContext) -> Markup:
     """Draw one post as an item of the feed."""
     entry = post.entry
-    who = post.speaker(setting.cards.names)
-    to = post.whispered(setting.cards.names)
+    who = post.speaker(context.cards.names)
+    to = post.whispered(context.cards.names)
     said = f"{who} ({to})" if to else who
     drawn = macros("story/_posts.html").post(
         post,
-        setting.cards,
-        html=setting.html.get(entry.seq, ""),
+        context.cards,
+        html=context.html.get(entry.seq, ""),
         said=f"{said}: {cards.cut(' '.join(post.plain.split()), LINE)}",
         who=who,
         to=to,
         ooc=not in_character(entry.facts),
-        may_edit=setting.reader is not None and may_edit(setting.reader, entry),
+        may_edit=context.reader is not None and may_edit(context.reader, entry),
     )
     return Markup(drawn)
 

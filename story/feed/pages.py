@@ -11,7 +11,7 @@ from campaigns.log.visibility import newest, oldest
 from campaigns.models import Entry, Seat
 from rolls.cards.markup import is_bookkeeping
 from rolls.kinds import Rolled
-from story.feed.markup import FEED_LENGTH, Setting, item
+from story.feed.markup import FEED_LENGTH, FeedContext, item
 from story.feed.threads import Thread, thread_item, threads_of, visible_threads, waited_for
 from story.kinds import is_post
 
@@ -99,13 +99,13 @@ def draw(seat: Seat, entries: Sequence[Entry], threads: Sequence[Thread]) -> lis
     if not every:
         return []
     asked = [each.character for thread in threads for _, each in thread.asked]
-    setting = Setting.of(every, names(seat.campaign_id), seat, asked)
+    context = FeedContext.of(every, names(seat.campaign_id), seat, asked)
     waiting = waited_for(seat, threads)
-    return [Drawn(entry.seq, entry.seq, item(entry, setting)) for entry in entries] + [
+    return [Drawn(entry.seq, entry.seq, item(entry, context)) for entry in entries] + [
         Drawn(
             each.calls[0].seq,
             max(entry.seq for entry in each.entries),
-            thread_item(each, setting.cards, waiting),
+            thread_item(each, context.cards, waiting),
         )
         for each in threads
     ]

@@ -13,7 +13,7 @@ from campaigns.log.reading import numbered
 from campaigns.models import Entry, Seat
 from common.macros import macros
 from rolls.cards import sentences
-from rolls.cards.markup import Setting, item
+from rolls.cards.markup import CardContext, item
 from rolls.kinds import MAX_CALLED, Asked, Called, Contest, Order, Throw
 from rolls.models import Ask
 
@@ -103,7 +103,7 @@ def waited_for(seat: Seat, threads: Sequence[Thread]) -> set[tuple[str, str]]:
     return set(waiting.values_list("call__key", "character__key"))
 
 
-def thread_item(thread: Thread, setting: Setting, waiting: set[tuple[str, str]]) -> Markup:
+def thread_item(thread: Thread, context: CardContext, waiting: set[tuple[str, str]]) -> Markup:
     """Draw a call as one item, with a row for each character who was asked."""
     feed = macros("rolls/_entries.html")
     first = thread.calls[0]
@@ -115,25 +115,25 @@ def thread_item(thread: Thread, setting: Setting, waiting: set[tuple[str, str]])
     def row(character: str) -> Markup:
         """Draw a character's answer to the call, or their unanswered row."""
         if character in answers:
-            return item(answers[character], setting, in_call=True)
-        return Markup(feed.unanswered(*asked[character], setting, (thread.key, character) in waiting))
+            return item(answers[character], context, in_call=True)
+        return Markup(feed.unanswered(*asked[character], context, (thread.key, character) in waiting))
 
     ends = [
         entry
         for entry in in_order
         if isinstance(entry.facts, Contest) or (isinstance(entry.facts, Order) and not entry.voided)
     ]
-    audiences = {setting.audience(entry) for entry in thread.calls}
+    audiences = {context.audience(entry) for entry in thread.calls}
     if any(entry.audience == TABLE for entry in thread.calls):
         audiences = {""}
     drawn = feed.call(
         first,
-        setting,
-        said=sentences.sentence(first, setting.names, first.words.get("task", "")),
+        context,
+        said=sentences.sentence(first, context.names, first.words.get("task", "")),
         asked=[each for _, each in asked.values()],
         audience=audiences.pop() if len(audiences) == 1 else "Each roller and GMs",
         holds=sorted(entry.seq for entry in thread.entries),
-        rows=[*map(row, characters[:MOST_ROWS]), *(item(entry, setting, in_call=True) for entry in ends)],
+        rows=[*map(row, characters[:MOST_ROWS]), *(item(entry, context, in_call=True) for entry in ends)],
         left_out=len(characters[MOST_ROWS:]),
     )
     return Markup(drawn)

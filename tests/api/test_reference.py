@@ -9,7 +9,7 @@ import pytest
 from django.urls import resolve, reverse
 
 from campaigns.services.invites import create_invite
-from common.marks import marks_of
+from common.view_options import marks_of
 from scenes.clocks.services import add_clock
 from scenes.services.scenes import prepare_scene
 from story.services import post

@@ -19,7 +19,7 @@ from twofold.accounts.deleting import delete_account
 from twofold.accounts.models import Link, User
 from twofold.accounts.services import rename, set_password
 from twofold.api.tokens import bearer_of, create_token
-from twofold.backups import files, lock, record
+from twofold.backups import files, lock, taken_back_file
 from twofold.backups.restoring import verify_log
 from world.services import add_note
 
@@ -95,7 +95,7 @@ def test_a_backup_that_is_newer_than_the_site_brings_its_own_passwords(table, ba
     command("backup", tmp_path / "later")
     connection.close()
     files.database().write_bytes(backup.read_bytes())
-    record.path().unlink()
+    taken_back_file.path().unlink()
     assert "shows no later" in command("restore", tmp_path / "later")
     assert not has_old_password(table.player)
 

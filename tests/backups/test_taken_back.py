@@ -23,7 +23,7 @@ from tests.frozen.releases import each_release, thaw
 from twofold.accounts.deleting import delete_account
 from twofold.accounts.models import User
 from twofold.accounts.services import rename, set_password
-from twofold.backups import files, record, recording, restoring, upkeep
+from twofold.backups import files, recording, restoring, taken_back_file, upkeep
 from twofold.backups.restoring import verify_log
 from world.services import add_note
 
@@ -57,7 +57,7 @@ def seated():
 
 
 def on_disk():
-    return files.database().read_bytes() + record.path().read_bytes()
+    return files.database().read_bytes() + taken_back_file.path().read_bytes()
 
 
 def lose_the_database():
@@ -80,7 +80,9 @@ def test_restoring_an_earlier_backup_first_does_not_make_the_site_forget(table, 
     assert signs_in("Nia", "her new password")
 
 
-@pytest.mark.parametrize("lost", [lose_the_database, lambda: record.path().unlink()], ids=["site", "record"])
+@pytest.mark.parametrize(
+    "lost", [lose_the_database, lambda: taken_back_file.path().unlink()], ids=["site", "record"]
+)
 def test_the_removed_and_the_deleted_stay_out(table, back_up, command, lost):
     table.other.do(add_note, title="Diary", body="Regretted")
     GMSeatFactory(user=table.other.user, name="Otto’s own")
@@ -204,9 +206,9 @@ def fill_the_disk(*arguments):
 def test_a_strike_that_the_record_missed_succeeds_and_is_caught_up(table, back_up, command, monkeypatch):
     said = table.player.do(post, text="Regretted")
     backup = back_up()
-    record.path().write_bytes(b'{"kind":"strike","camp')
+    taken_back_file.path().write_bytes(b'{"kind":"strike","camp')
     with monkeypatch.context() as full:
-        full.setattr(record, "add", fill_the_disk)
+        full.setattr(taken_back_file, "add", fill_the_disk)
         table.player.do(strike_words, seq=said.seq)
     recording.catch_up()
     lose_the_database()
@@ -216,7 +218,7 @@ def test_a_strike_that_the_record_missed_succeeds_and_is_caught_up(table, back_u
 
 def test_a_restore_that_cannot_write_the_record_changes_nothing(table, backup, command, monkeypatch):
     later = table.gm.do(post, text="Later")
-    monkeypatch.setattr(record, "merge", fill_the_disk)
+    monkeypatch.setattr(taken_back_file, "merge", fill_the_disk)
     with pytest.raises(CommandError, match="No space left"):
         command("restore", backup)
     assert table.last.header == later.header
@@ -227,9 +229,9 @@ def test_the_record_keeps_no_old_password_nor_a_deleted_accounts(table):
     choose(table.player.user, "her new password")
     delete_account(user=table.other.user, strike=False, heirs={})
     recording.catch_up()
-    kept = {line.hashed for line in record.only(record.Password, record.read())}
+    kept = {line.hashed for line in taken_back_file.only(taken_back_file.Password, taken_back_file.read())}
     assert kept == set(User.objects.values_list("password", flat=True))
-    assert record.path().stat().st_mode & 0o077 == 0
+    assert taken_back_file.path().stat().st_mode & 0o077 == 0
 
 
 def test_a_site_restored_by_other_means_gets_the_record_when_it_is_marked(table, back_up, command):

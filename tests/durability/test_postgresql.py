@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver
 from campaigns.log import followers
 from characters.services.portraits import set_portrait
 from common import outages
-from common.marks import marks_of
+from common.view_options import marks_of
 from story.services import post
 from story.striking import strike_words
 from tests.live.wire import Wire

@@ -4,7 +4,7 @@ import httpx
 import pytest
 from django.core.signals import request_started
 
-from common.marks import LONG
+from common.view_options import LONG
 from tests.serving import urls
 from twofold.serving import app
 

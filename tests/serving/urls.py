@@ -7,7 +7,7 @@ from django.http import HttpResponse, StreamingHttpResponse
 from django.urls import path
 from django.views.decorators.csrf import csrf_exempt
 
-from common.marks import accepts_upload, long_running
+from common.view_options import accepts_upload, long_running
 from twofold import urls
 from twofold.urls import handler400, handler403, handler404, handler500  # noqa: F401
 

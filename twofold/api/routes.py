@@ -15,7 +15,7 @@ from ninja.security import HttpBearer
 
 from characters.files.document import parse_json
 from common.errors import Refused
-from common.marks import copy_marks
+from common.view_options import copy_options
 from twofold.api.errors import HANDLERS, Problem, problem
 from twofold.api.tokens import Bearer, bearer_of
 from twofold.rooms import modules_named
@@ -91,16 +91,16 @@ def for_any_origin(view: View) -> View:
 
 
 def patterns() -> list[URLPattern]:
-    """Return the API's URL patterns, open to any origin and with their views' marks.
+    """Return the API's URL patterns, open to any origin and with their views' options.
 
     Django sends every method of a path to the first of django-ninja's views for it, so that one gets all the
-    marks.
+    options.
     """
     found = [each for each in api.urls[0] if isinstance(each, URLPattern) and each.name in api.views]
     first: dict[str, URLPattern] = {}
     for pattern in found:
         pattern.callback = for_any_origin(pattern.callback)
-        copy_marks(api.views[str(pattern.name)], first.setdefault(str(pattern.pattern), pattern).callback)
+        copy_options(api.views[str(pattern.name)], first.setdefault(str(pattern.pattern), pattern).callback)
     return found
 
 

@@ -175,16 +175,16 @@ class LogImport:
     def _try_drawing(self, entry: Entry, pattern: int) -> None:
         """Draw an entry, so that one which would break a page fails now. Like rolls are drawn only once."""
         if pattern not in self._drawn:
-            markup.item(entry, markup.Setting({}, "/"))
+            markup.item(entry, markup.CardContext({}, "/"))
             if entry.kind == Rolled.kind:
                 self._drawn.add(pattern)
 
     def _amend(self, amendment: Amendment, seq: int) -> None:
         """Mark the entry that an amendment targets, refusing one that already has that mark."""
         target = self._entry(amendment.target)
-        if getattr(target, amendment.mark) is not None:
-            raise Refused(f"#{target.seq} was already {amendment.mark}.")
-        setattr(target, amendment.mark, seq)
+        if getattr(target, amendment.target_column) is not None:
+            raise Refused(f"#{target.seq} was already {amendment.target_column}.")
+        setattr(target, amendment.target_column, seq)
         if isinstance(amendment, Revealed):
             target.audience = TABLE
         if isinstance(amendment, Struck):  # Its words are still here if the strike came during the download.

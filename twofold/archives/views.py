@@ -12,7 +12,7 @@ from common.http import go
 from common.jobs.running import Done, start
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import accepts_upload, long_running
+from common.view_options import accepts_upload, long_running
 from twofold.archives import importing, layout
 from twofold.archives.writing import archive
 

@@ -15,8 +15,16 @@ from campaigns.log.reading import in_order, numbered
 from campaigns.models import Campaign, Entry, Seat
 from notify.discord.kinds import DiscordConnected, DiscordMirrored
 from twofold.accounts.models import DeletedAccount, User
-from twofold.backups import record
-from twofold.backups.record import Deletion, DiscordChange, Line, Password, SeatErasure, Seating, Strike
+from twofold.backups import taken_back_file
+from twofold.backups.taken_back_file import (
+    Deletion,
+    DiscordChange,
+    Line,
+    Password,
+    SeatErasure,
+    Seating,
+    Strike,
+)
 
 SEATINGS = (kinds.Joined.kind, kinds.RoleChanged.kind, kinds.SeatRemoved.kind, kinds.Left.kind)
 DISCORD_CHANGES = (DiscordConnected.kind, DiscordMirrored.kind)
@@ -27,7 +35,7 @@ logger = logging.getLogger(__name__)
 
 def catch_up() -> None:
     """Add to the record whatever the database knows and the record lacks."""
-    record.merge(known_lines())
+    taken_back_file.merge(known_lines())
 
 
 def known_lines() -> list[Line]:
@@ -62,10 +70,10 @@ def _on_commit(lines: Callable[[], Sequence[Line]]) -> None:
 
     def add() -> None:
         try:
-            record.add(lines())
+            taken_back_file.add(lines())
         except Exception:
             # The change is committed, so its request must still succeed.
-            logger.exception("Could not add to %s, and will catch up within an hour.", record.path())
+            logger.exception("Could not add to %s, and will catch up within an hour.", taken_back_file.path())
 
     transaction.on_commit(add)
 
@@ -84,7 +92,7 @@ def _lines_of(campaign: Campaign, entries: list[Entry]) -> Iterator[Line]:
     """Yield the record's lines for these entries: strikes, changes to seats and changes to Discord."""
     strikes = {each.facts.target: each.facts for each in entries if isinstance(each.facts, kinds.Struck)}
     for struck in numbered(campaign.pk, strikes):
-        header = record.hash_of(struck.header)
+        header = taken_back_file.hash_of(struck.header)
         bulk = strikes[struck.seq].bulk
         yield Strike(campaign=campaign.key, seq=struck.seq, header=header, bulk=bulk)
     for entry in entries:

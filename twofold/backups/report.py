@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from twofold.backups import record
+from twofold.backups import taken_back_file
 from twofold.backups.restoring import Restored
 from twofold.backups.taken_back import Repeated
 from twofold.serving.addresses import served_url
@@ -33,7 +33,7 @@ def _sentences(restored: Restored) -> Iterator[str]:
     elif restored.repeated.known:
         yield "The record shows no later strike, change of password, removal or deleted account."
     else:
-        yield f"There is no record of this site in {record.path()}. {_AS_IT_WAS}"
+        yield f"There is no record of this site in {taken_back_file.path()}. {_AS_IT_WAS}"
     for name, path in restored.gm_links:
         yield f"“{name}” is left with no GM. Send this link to its next one: {served_url(path)}"
     if restored.kept:

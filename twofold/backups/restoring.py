@@ -26,7 +26,7 @@ from notify.push.models import Device
 from table.screen.models import Screen
 from twofold.accounts.models import Link
 from twofold.api.models import Token
-from twofold.backups import files, lock, record, recording, taken_back, versions
+from twofold.backups import files, lock, recording, taken_back, taken_back_file, versions
 from twofold.serving import disk
 
 # Any of these may have been revoked or used since the backup was taken.
@@ -54,7 +54,7 @@ def restore(backup: Path, *, check_logs: bool = True, as_it_was: bool = False) -
         if database.exists() and backup.samefile(database):
             raise CommandError(f"{backup} is the site’s own database, not a backup of it.")
         delete_drafts()
-        unreadable = database.exists() and not _update_record_from(database)
+        unreadable = database.exists() and not _learn_taken_back_from(database)
         with disk.replacing(database) as draft:
             shutil.copyfile(backup, draft)
             if disk.journal_of(backup).exists():  # Kept from a site that crashed in mid-write.
@@ -72,7 +72,7 @@ def restore(backup: Path, *, check_logs: bool = True, as_it_was: bool = False) -
     return restored._replace(kept=kept, unreadable=unreadable)
 
 
-def _update_record_from(database: Path) -> bool:
+def _learn_taken_back_from(database: Path) -> bool:
     """Brings the record up to date from the site that is to be replaced.
 
     False if that is too damaged to read, which is often why a backup is wanted, or is a newer release's.
@@ -85,11 +85,11 @@ def _update_record_from(database: Path) -> bool:
         if outages.explain(error) == outages.FULL:
             raise CommandError("Nothing was restored: the disk is full.") from error
         return False
-    record.merge(lines)
+    taken_back_file.merge(lines)
     return True
 
 
-def _lines_once_migrated(database: Path) -> list[record.Line]:
+def _lines_once_migrated(database: Path) -> list[taken_back_file.Line]:
     """Return the record's lines that an older database knows.
 
     It migrates a copy, since the site must stay as it is if the restore fails.

@@ -20,9 +20,9 @@ from story.striking import strike_words
 from twofold.accounts.deleting import delete_account, empty_for_good, strike_words_of
 from twofold.accounts.models import User, certain
 from twofold.accounts.services import set_password
-from twofold.backups import record
-from twofold.backups.record import Deletion, DiscordChange, Line, SeatErasure, Seating, Strike, only
+from twofold.backups import taken_back_file
 from twofold.backups.recording import DISCORD_CHANGES, SEATINGS, record_password
+from twofold.backups.taken_back_file import Deletion, DiscordChange, Line, SeatErasure, Seating, Strike, only
 
 
 @dataclass
@@ -44,7 +44,7 @@ def take_back_again() -> Repeated:
 
     It can be run again after a stop, and does nothing twice.
     """
-    lines = record.binding(record.read(), set(_restores()))
+    lines = taken_back_file.binding(taken_back_file.read(), set(_restores()))
     by_campaign = defaultdict(list)
     for line in lines:
         by_campaign[getattr(line, "campaign", "")].append(line)
@@ -69,9 +69,9 @@ def let_stand() -> None:
     Later restores then spare this site's backups, or an account that a thief deleted would go again.
     """
     logs = Campaign.objects.filter(deleting=False)
-    newest = [record.hash_of(campaign.entries.get(seq=campaign.seq).header) for campaign in logs]
-    record.merge([record.AsItWas(headers=tuple(newest))])
-    recorded = record.newest_passwords(record.read())
+    newest = [taken_back_file.hash_of(campaign.entries.get(seq=campaign.seq).header) for campaign in logs]
+    taken_back_file.merge([taken_back_file.AsItWas(headers=tuple(newest))])
+    recorded = taken_back_file.newest_passwords(taken_back_file.read())
     for user in User.objects.all():
         for line in [recorded[trace] for trace in user.traces if trace in recorded][:1]:
             if line.hashed != user.password:
@@ -83,7 +83,7 @@ def _restores() -> Iterator[str]:
     """Yield the hash of every entry that tells of a restore."""
     for campaign in Campaign.objects.all():
         restored = campaign.entries.filter(kind=kinds.BackupRestored.kind)
-        yield from map(record.hash_of, restored.values_list("header", flat=True))
+        yield from map(taken_back_file.hash_of, restored.values_list("header", flat=True))
 
 
 @contextmanager
@@ -157,7 +157,7 @@ def _delete_accounts(lines: list[Deletion], done: Repeated) -> None:
 
 def _carry_passwords(lines: list[Line], done: Repeated) -> None:
     """Give each account its newest recorded password."""
-    recorded = record.newest_passwords(lines)
+    recorded = taken_back_file.newest_passwords(lines)
     for user in User.objects.order_by("pk"):
         theirs = [recorded[trace] for trace in user.traces if trace in recorded]
         if line := max(theirs, key=lambda each: each.at, default=None):
@@ -190,7 +190,7 @@ def _strike(campaign: Campaign, lines: list[Strike]) -> None:
     with _as_host(campaign) as pen:
         for line in sorted(lines, key=lambda each: each.seq):
             for entry in pen.campaign.entries.filter(seq=line.seq, struck=None):
-                if record.hash_of(entry.header) != line.header:
+                if taken_back_file.hash_of(entry.header) != line.header:
                     continue
                 is_whisper = is_post(entry.facts) and entry.audience != TABLE
                 if entry.words and (is_whisper or not line.bulk):

@@ -16,7 +16,7 @@ from characters.services import removals
 from common import db
 from common.jobs.models import Job
 from notify.push import devices
-from twofold.backups import files, lock, record, recording, versions
+from twofold.backups import files, lock, recording, taken_back_file, versions
 from twofold.serving import disk
 
 KEPT = {"daily": 5, "before-upgrade": 3}
@@ -109,7 +109,9 @@ def _every_hour() -> None:
         try:
             recording.catch_up()
         except Exception:  # Whatever it is, the backups must go on.
-            logger.exception("Could not bring %s up to date, and will try again in an hour.", record.path())
+            logger.exception(
+                "Could not bring %s up to date, and will try again in an hour.", taken_back_file.path()
+            )
         connection.close()
         try:
             if db.is_sqlite():  # PostgreSQL's hosts use pg_dump.

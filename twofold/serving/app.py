@@ -20,7 +20,7 @@ from campaigns.live.listeners import Listener
 from campaigns.log import wake
 from common import outages
 from common.errors import Refused
-from common.marks import Marks, Pool, marks_of
+from common.view_options import Pool, ViewOptions, options_of
 from common.work_queue import WorkQueue
 from twofold.serving.bodies import Body, Receive
 
@@ -103,12 +103,12 @@ class App:
         body = Body()
         try:
             environ = _environ(scope, body)
-            marks = _marks_at(environ["PATH_INFO"])
-            pool = marks.pool
+            options = _options_at(environ["PATH_INFO"])
+            pool = options.pool
             if scope["method"] not in ("GET", "HEAD"):
                 try:
-                    await body.fill(marks.body_limit, int(environ.get("CONTENT_LENGTH", 0)), receive)
-                    pool = marks.upload_pool or pool
+                    await body.fill(options.body_limit, int(environ.get("CONTENT_LENGTH", 0)), receive)
+                    pool = options.upload_pool or pool
                 except Refused as refusal:
                     environ["twofold.refusal"], pool = refusal, None
                 except ConnectionError:
@@ -178,12 +178,12 @@ class App:
                 await send(_part(b""))
 
 
-def _marks_at(path: str) -> Marks:
-    """Return the marks of the view at this path, such as its pool and body limit."""
+def _options_at(path: str) -> ViewOptions:
+    """Return the options of the view at this path, such as its pool and body limit."""
     try:
-        return marks_of(resolve(path).func)
+        return options_of(resolve(path).func)
     except Resolver404:
-        return Marks()
+        return ViewOptions()
 
 
 def _environ(scope: Scope, body: Body) -> Environ:

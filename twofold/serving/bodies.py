@@ -12,7 +12,7 @@ from tempfile import SpooledTemporaryFile
 from typing import Any
 
 from common.errors import Refused
-from common.marks import BodyLimit
+from common.view_options import BodyLimit
 
 Receive = Callable[[], Awaitable[dict[str, Any]]]
 

@@ -66,4 +66,4 @@ def new_campaign(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             return go(request, once(request, start).answer)
-    return render(request, "campaigns/new.html", {"form": form, "nonce": new_code()})
+    return render(request, "site/new_campaign.html", {"form": form, "nonce": new_code()})

@@ -11,7 +11,7 @@ from characters.models import Character
 from common.http import go
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import long_running
+from common.view_options import long_running
 from notify.waiting.items import Item, waiting_for
 from notify.waiting.unread import MOST_COUNTED, unread_by
 from rolls.terms import Terms

@@ -13,7 +13,7 @@ from common.jobs.previews import previewed
 from common.jobs.running import Done, stage, start
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import accepts_upload, long_running
+from common.view_options import accepts_upload, long_running
 from world.vault.exporting import exported
 from world.vault.importing import READ, import_vault
 from world.vault.reading import MAX_BYTES, Vault

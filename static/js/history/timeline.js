@@ -22,12 +22,12 @@ const addressOf = (after, before) => `${timeline.dataset.more}&after=${after}&be
 
 // Drops whatever stands twice, and puts amended entries in place of their old forms.
 function tidy() {
-  let stretch;
+  let section;
   let seq = Infinity;
   for (const item of [...timeline.children]) {
-    if (item.dataset.stretch) {
-      if (item.dataset.stretch === stretch) item.remove();
-      stretch = item.dataset.stretch;
+    if (item.dataset.section) {
+      if (item.dataset.section === section) item.remove();
+      section = item.dataset.section;
     } else if (item.dataset.seq) {
       const amended = amendments.get(seqOf(item));
       if (seqOf(item) >= seq) item.remove();

@@ -104,6 +104,6 @@ def test_answers_do_not_carry_over_to_other_text(table):
 
 def test_a_long_texts_answers_are_kept_while_other_lines_are_shown(table):
     text = "".join(f"Rat {n}: Might 1\n" for n in range(250)).encode()
-    page = send(table.player, text, stretch="2", **{"line-3": "skip"}).text
+    page = send(table.player, text, lines_page="2", **{"line-3": "skip"}).text
     assert '<input type="hidden" name="line-3" value="skip">' in page
     assert 'id="line-250"' in page

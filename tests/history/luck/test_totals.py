@@ -95,7 +95,7 @@ def test_totals_equal_a_recount_after_any_amendments(table, monkeypatch, seed):
     npc = table.npc()
     monkeypatch.setattr("rolls.dice.secrets.randbelow", rng.randrange)
     monkeypatch.setattr(tally, "BATCH", [7, 31, 1000][seed])
-    monkeypatch.setattr(counts, "MAX_STRETCHES", 8)
+    monkeypatch.setattr(counts, "MAX_PERIODS", 8)
     table.allow(real_dice=True)
     for _ in range(220):
         with suppress(Refused):
@@ -118,12 +118,12 @@ def assert_same(total, faces, judged):
         +Counter({(die, n + 1): seen for die, row in total["faces"].items() for n, seen in enumerate(row)})
         == faces
     )
-    stretches = defaultdict(list)
+    periods = defaultdict(list)
     for thrown, outcome, odds in judged:
-        stretches[thrown >> total.shift].append((outcome in ("critical", "success", "win"), odds))
-    assert total.stretches.keys() == stretches.keys()
-    for key, rolls in stretches.items():
-        trial = Trial.of(total.stretches[key])
+        periods[thrown >> total.shift].append((outcome in ("critical", "success", "win"), odds))
+    assert total.periods.keys() == periods.keys()
+    for key, rolls in periods.items():
+        trial = Trial.of(total.periods[key])
         assert (trial.tries, trial.hits) == (len(rolls), sum(hit for hit, _ in rolls))
         assert trial.expected == pytest.approx(float(sum(odds for _, odds in rolls)), abs=1e-4)
         assert trial.variance == pytest.approx(float(sum(odds * (1 - odds) for _, odds in rolls)), abs=1e-4)

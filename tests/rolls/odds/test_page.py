@@ -3,7 +3,7 @@ import re
 import pytest
 from django.urls import resolve, reverse
 
-from common.marks import marks_of
+from common.view_options import marks_of
 from rolls.odds import abilities, scores
 from rules.notation import parse_roll, parse_score
 

@@ -15,7 +15,7 @@ from common.jobs.models import Job
 from common.jobs.running import Done, start
 from common.limits import rates
 from common.limits.decorators import limit_posts
-from common.marks import long_running
+from common.view_options import long_running
 from notify.push.views import this_device
 from twofold.accounts import passwords, services
 from twofold.accounts.deleting import campaigns_run_alone, delete_account

@@ -10,7 +10,7 @@ from campaigns.log.verify.report import Unsound
 from campaigns.models import Campaign, Entry, Role
 from common import db
 
-# The kinds of entry that `Records` learns from.
+# The kinds of entry that `LoggedState` learns from.
 LEARNS_FROM = frozenset(
     name
     for name, kind in KINDS.items()
@@ -26,7 +26,7 @@ class Logged(NamedTuple):
     seq: int
 
 
-class Records:
+class LoggedState:
     """Game sessions, roles and settings as the log has them, each under its subject and field."""
 
     def __init__(self) -> None:

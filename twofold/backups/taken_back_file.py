@@ -147,25 +147,25 @@ def _written(lines: Iterable[Line]) -> bytes:
     return "".join(f"{line.model_dump_json()}\n" for line in lines).encode()
 
 
-def _stretches(lines: Iterable[Line]) -> Iterator[list[Line]]:
+def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
     """Split lines into runs, of which each but the first starts with an `AsItWas`."""
-    stretch: list[Line] = []
+    run: list[Line] = []
     for line in lines:
         if isinstance(line, AsItWas):
-            yield stretch
-            stretch = []
-        stretch.append(line)
-    yield stretch
+            yield run
+            run = []
+        run.append(line)
+    yield run
 
 
 def _compacted(lines: list[Line]) -> list[Line]:
-    """Drop lines repeated within a stretch, and keep one password for each account that is not deleted."""
-    stretches = [dict.fromkeys(stretch) for stretch in _stretches(lines)]
-    deleted = {trace for line in only(Deletion, stretches[-1]) for trace in certain(line.account)}
+    """Drop lines repeated within a run, and keep one password for each account that is not deleted."""
+    runs = [dict.fromkeys(run) for run in _runs(lines)]
+    deleted = {trace for line in only(Deletion, runs[-1]) for trace in certain(line.account)}
     passwords = dict.fromkeys(newest_passwords(lines).values())
     return [
         *(line for line in passwords if deleted.isdisjoint(line.account)),
-        *(line for stretch in stretches for line in stretch if not isinstance(line, Password)),
+        *(line for run in runs for line in run if not isinstance(line, Password)),
     ]
 
 
