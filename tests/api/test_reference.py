@@ -9,7 +9,7 @@ import pytest
 from django.urls import resolve, reverse
 
 from campaigns.services.invites import create_invite
-from common.view_options import marks_of
+from common.view_options import options_of
 from scenes.clocks.services import add_clock
 from scenes.services.scenes import prepare_scene
 from story.services import post
@@ -67,7 +67,7 @@ def test_each_request_runs_as_it_is_copied(site, api):
 
 def test_the_server_finds_each_routes_marks():
     def marks(name):
-        return marks_of(resolve(reverse(f"api:{name}", args=["0" * 12])).func)
+        return options_of(resolve(reverse(f"api:{name}", args=["0" * 12])).func)
 
     assert marks("add_character").body_limit == marks("import_characters").body_limit
     assert marks("add_character").body_limit.size > marks("roll_notation").body_limit.size

@@ -6,7 +6,7 @@ from django.urls import URLResolver, get_resolver
 from campaigns.log import followers
 from characters.services.portraits import set_portrait
 from common import outages
-from common.view_options import marks_of
+from common.view_options import options_of
 from story.services import post
 from story.striking import strike_words
 from tests.live.wire import Wire
@@ -81,7 +81,9 @@ def test_four_workers_at_their_busiest_fit_postgresqls_default_connections():
             if isinstance(each, URLResolver):
                 yield from pools(each.url_patterns)
             else:
-                yield from filter(None, [marks_of(each.callback).pool, marks_of(each.callback).upload_pool])
+                yield from filter(
+                    None, [options_of(each.callback).pool, options_of(each.callback).upload_pool]
+                )
 
     requests = 1 + QUICK_THREADS + sum(pool.threads for pool in set(pools(get_resolver().url_patterns)))
     downloads = 1

@@ -3,7 +3,7 @@ import re
 import pytest
 from django.urls import resolve, reverse
 
-from common.view_options import marks_of
+from common.view_options import options_of
 from rolls.odds import abilities, scores
 from rules.notation import parse_roll, parse_score
 
@@ -106,4 +106,4 @@ def test_a_bad_value_is_explained_beside_its_field(odds, field, typed, cause):
 
 
 def test_odds_queue_for_one_thread_apart_from_rolls():
-    assert marks_of(resolve(reverse("odds")).func).pool.threads == 1
+    assert options_of(resolve(reverse("odds")).func).pool.threads == 1
