@@ -4,6 +4,7 @@ A service passes a text through `admit`, however it arrives: saved, restored, im
 readers. It then stores it with `update`, or calls `index` on the rows that it has made.
 """
 
+from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, Protocol
 
@@ -12,15 +13,17 @@ from django.db.models import Model
 from campaigns.models import Seat
 from campaigns.pictures import places
 from common import db
-from common.comments import count_comments
 from common.errors import Refused
 from common.secret_blocks import secrets_in, without_secrets
+from common.secret_spellings import Spelling, find_secrets
 
 
 class Links(Protocol):
     """What the room that knows where a `[[link]]` leads does for the gate."""
 
-    def hidden_target(self, writer: Seat, text: str, before: str, readers: str, unmade: bool) -> str:
+    def hidden_target(
+        self, writer: Seat, text: str, before: str, readers: str, unmade: bool, as_note: bool
+    ) -> str:
         """The target of a new `[[target|other words]]` that its readers may not know, if there is one."""
         ...
 
@@ -63,7 +66,16 @@ def admit(
     """
     _refuse_secrets(seat, text, before, field, keeps_secrets)
     opened, known = (as_read(without_secrets(each) if keeps_secrets else each) for each in (text, before))
-    check_links(seat, opened, field=field, readers=readers, before=known, unmade=unmade, where=where)
+    check_links(
+        seat,
+        opened,
+        field=field,
+        readers=readers,
+        before=known,
+        unmade=unmade,
+        where=where,
+        as_note=keeps_secrets,
+    )
     return places.without_unseen(seat, text)
 
 
@@ -76,12 +88,13 @@ def check_links(
     before: str = "",
     unmade: bool = True,
     where: str = "the link",
+    as_note: bool = False,
 ) -> None:
     """Refuse a link whose target would give readers the name of something hidden.
 
     It is the only check that a note needs when it gets new readers.
     """
-    if target := _links.hidden_target(seat, text, before, readers, unmade):
+    if target := _links.hidden_target(seat, text, before, readers, unmade, as_note):
         raise Refused(
             f"“{target}” is hidden or not yet made, and readers could find its name in {where}. "
             "Write only the link’s other words.",
@@ -90,19 +103,23 @@ def check_links(
 
 
 def _refuse_secrets(seat: Seat, text: str, before: str, field: str, keeps_secrets: bool) -> None:
-    """Refuse a new comment, or a new secret block that this writer or field cannot keep."""
-    may_hide = keeps_secrets and seat.is_gm
-    if count_comments(text) > count_comments(before):
-        advice = "Start a line with “> [!secret]” instead" if may_hide else "Take it out"
-        raise Refused(
-            f"Readers would see what follows %% or <!-- here. {advice}, or put the sign in `backticks`.",
-            field=field,
-        )
-    if may_hide or set(secrets_in(text)) <= set(secrets_in(before)):
+    """Refuse a new secret, in any spelling, that this writer or field cannot keep."""
+    if keeps_secrets and seat.is_gm:
         return
-    if keeps_secrets:
-        raise Refused("Only a GM can write a “> [!secret]”. You would not see it again.", field=field)
-    raise Refused("A “> [!secret]” can only be kept in a note or a scene, by a GM.", field=field)
+    had = secrets_in(before)
+    room = Counter(secret.spelling for secret in find_secrets(before))
+    for secret in find_secrets(text):
+        spelling = secret.spelling
+        room[spelling] -= 1
+        # The others are only counted, since one that is never closed grows with each edit below it.
+        if text[secret.start : secret.end] in had if spelling is Spelling.QUOTE else room[spelling] >= 0:
+            continue
+        advice = "" if spelling is Spelling.QUOTE else " Take it out, or put its signs in `backticks`."
+        if keeps_secrets:
+            raise Refused(f"Only a GM can write {spelling}. You would not see it again.{advice}", field=field)
+        if spelling is not Spelling.FRONT_MATTER:
+            rule = "A secret can only be kept in a note or a scene, by a GM."
+            raise Refused(f"Readers would see {spelling} here. {rule}{advice}", field=field)
 
 
 def update(row: Model, **values: Any) -> None:

@@ -1,161 +1,259 @@
-"""Quotes that start `> [!secret]`.
-
-They are found line by line, not by the Markdown parser, so that nothing typed around one can stop it from
-being a secret. In doubt, a line is part of the secret above it.
-"""
+"""Cutting a text's secrets out, marking them for a GM, and keeping them through other people's edits."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import cache
 from typing import NamedTuple
 
 from common import merging
+from common.secret_spellings import (
+    MARKER,
+    Secret,
+    Spelling,
+    ends_quote,
+    find_quoted_secrets,
+    find_secrets,
+    line_end,
+    split_quotes,
+)
 
-# Stands for the label while a GM's text is parsed. Cleaned text never holds it.
+# While a GM's text is parsed, the first starts a secret block, and the others stand round a secret within a
+# line. Cleaned text never holds them.
 LABEL = "\uffff"
+SECRET_OPENS = "\x02"
+SECRET_CLOSES = "\x03"
+_CUT_HERE = "\0"
+_BLOT = "\x01"
 
-_MARKER = re.compile(r"([\s>*+\-\d.)]*>)\s*\[!\s*secret[^\]]*\][+-]?", re.IGNORECASE)
-_HEADING = re.compile(r"#{1,6}[ \t]")
-_ITEM = re.compile(r"([*+-]|\d+[.)])[ \t]")
-
-
-class _Secret(NamedTuple):
-    place: int  # The number of open lines before it.
-    prefix: str  # Its first line, up to the last `>`.
-    lines: list[str]
-
-    def ends_at(self, line: str) -> bool:
-        """Whether this line is past the end of the secret block."""
-        quotes, rest = _split_quotes(line)
-        if quotes.count(">") >= self.prefix.count(">"):
-            return False
-        outer_item = _ITEM.match(rest) and len(quotes) < len(self.prefix) - 2
-        return bool(not rest or _HEADING.match(rest) or outer_item)
-
-
-def _split_quotes(line: str) -> tuple[str, str]:
-    """Split a line into its leading spaces and quote marks, and the rest."""
-    rest = line.lstrip(" \t>")
-    return line[: len(line) - len(rest)], rest
-
-
-def _split(text: str) -> tuple[list[str], list[_Secret]]:
-    """The open lines, and the secrets among them."""
-    lines: list[str] = []
-    secrets: list[_Secret] = []
-    inside = False
-    for line in [*text.split("\n"), ""]:
-        if inside and not secrets[-1].ends_at(line):
-            secrets[-1].lines.append(line)
-        elif marker := _MARKER.match(line):
-            secrets.append(_Secret(len(lines), marker[1], [line]))
-            inside = True
-        else:
-            # A second blank line would show where the secret was.
-            if not (inside and not _split_quotes(line)[1] and line == (lines[-1] if lines else "")):
-                lines.append(line)
-            inside = False
-    return lines, secrets
+# All that is left of a line that held only a secret.
+_ONLY_SIGNS = re.compile(r"[ \t>]*(?:(?:[*+-]|\d+[.)]|#+)[ \t]*)?")
+_NEEDS_NO_SPACE = re.compile(r"[ .,;:!?)]|$")
+_ENDS_BLOCK = re.compile(r"[ \t]*$|#{1,6} ")
+_DISARMED = {"%%": r"\%\%", "||": r"\|\|", "<": r"\<", "---": "***", "ad-": "ad "}
 
 
 def has_secret(text: str) -> bool:
-    return "[!" in text and any(map(_MARKER.match, text.split("\n")))
-
-
-def without_secrets(text: str) -> str:
-    return "\n".join(_split(text)[0]).strip() if has_secret(text) else text
+    return bool(find_secrets(text))
 
 
 def secrets_in(text: str) -> list[str]:
-    return ["\n".join(secret.lines) for secret in _split(text)[1]] if has_secret(text) else []
+    """Each of a text's secrets, as it was written."""
+    return [text[secret.start : secret.end] for secret in find_secrets(text)]
 
 
-def marked_lines(text: str) -> Iterator[tuple[str, bool]]:
-    """Each line, and whether it is part of a secret."""
-    secret = None
-    for line in text.split("\n"):
-        if secret is None or secret.ends_at(line):
-            secret = _Secret(0, marker[1], []) if (marker := _MARKER.match(line)) else None
-        yield line, secret is not None
+def without_secrets(text: str) -> str:
+    """The text as anyone but a GM may read it."""
+    return without(text, find_secrets(text))
+
+
+def without(text: str, secrets: list[Secret]) -> str:
+    """Cut these secrets out of a text, and leave no gap that would show where they were."""
+    return "\n".join(_cut(text, secrets).lines).strip() if secrets else text
+
+
+def _replaced(text: str, secrets: list[Secret], change: Callable[[Secret], str]) -> str:
+    """The text with each of these secrets replaced by what `change` gives for it."""
+    pieces = []
+    reached = 0
+    for secret in secrets:
+        pieces += [text[reached : secret.start], change(secret)]
+        reached = secret.end
+    return "".join(pieces) + text[reached:]
+
+
+class _Cut(NamedTuple):
+    # The open lines, and a blank one after them.
+    lines: list[str]
+    # For each secret that was cut, the number of open lines that start before it.
+    places: list[int]
+
+
+def _cut(text: str, secrets: list[Secret], change: Callable[[Secret], str] = lambda _: _CUT_HERE) -> _Cut:
+    """Cut secrets out of a text's lines, except those that `change` gives something else for."""
+    lines: list[str] = []
+    places: list[int] = []
+    line_went = False
+    for line in [*_replaced(text, secrets, change).split("\n"), ""]:
+        if _CUT_HERE in line:
+            left = _closed_up(line)
+            line_went = bool(_ONLY_SIGNS.fullmatch(left))
+            lines += [] if line_went else [left]
+            places += [len(lines)] * line.count(_CUT_HERE)
+            continue
+        # A second blank line would show where the secret was.
+        if not (line_went and not split_quotes(line)[1] and line == (lines[-1] if lines else "")):
+            lines.append(line)
+        line_went = False
+    return _Cut(lines, places)
+
+
+def _closed_up(line: str) -> str:
+    """Close a line up where its secrets were cut, dropping the spaces that only they needed."""
+    first, *others = line.split(_CUT_HERE)
+    left = [first]
+    for words in others:
+        if not left[-1].strip():
+            words = words.lstrip(" ")
+        elif _NEEDS_NO_SPACE.match(words):
+            left[-1] = left[-1].rstrip(" ")
+        left += [words] if words else []
+    return "".join(left)
+
+
+def _quoted(text: str) -> str:
+    return re.sub("(?m)^", "> ", text)
 
 
 def as_secret(text: str) -> str:
     """Wrap text in a secret block, ready to add to the end of another text."""
-    return "\n\n> [!secret]\n" + re.sub("(?m)^", "> ", text) if text else ""
+    return f"\n\n> [!secret]\n{_quoted(text)}" if text else ""
+
+
+def as_quotes(text: str) -> str:
+    """Respell each secret as a `> [!secret]`, after the paragraph, list or table that held it."""
+    return _with_quotes_for(text, find_secrets(text))
+
+
+def _with_quotes_for(text: str, secrets: list[Secret], stays: Callable[[Secret], str] = lambda _: "") -> str:
+    """Respell these secrets as quotes, and put any front matter last.
+
+    Where `stays` gives something to write for a secret, that takes its place instead.
+    """
+    others = [secret for secret in secrets if secret.spelling is not Spelling.QUOTE]
+    if not others:
+        return text
+    lines, places = _cut(text, others, lambda secret: stays(secret) or _CUT_HERE)
+    lines.append("")
+    whole: list[str] = []
+    last = ""
+    reached = 0
+    for secret, place in zip((each for each in others if not stays(each)), places, strict=True):
+        words = secret.words(text)
+        if secret.spelling is Spelling.FRONT_MATTER:
+            last = as_secret(words and _quoted(f"[!properties]-\n{words}"))
+        elif words:
+            place = min(max(place, reached), len(lines) - 1)
+            while place and lines[place - 1].strip() and not _ENDS_BLOCK.match(lines[place]):
+                place += 1
+            whole += lines[reached:place]
+            reached = place
+            whole += [""] if whole and whole[-1].strip() else []
+            whole += ["> [!secret]", _quoted(words)]
+            whole += [""] if lines[place].strip() else []
+    return ("\n".join(whole + lines[reached:]).strip() + last).strip()
+
+
+def disarmed(text: str) -> str:
+    """Escape each secret that is not a quote, so that it reads as the signs that were typed."""
+
+    def escaped(secret: Secret) -> str:
+        written = text[secret.start : secret.end]
+        if secret.spelling in (Spelling.FRONT_MATTER, Spelling.FENCE):
+            return re.sub("(?i)---|ad-", lambda sign: _DISARMED[sign[0].lower()], written, count=1)
+        return re.sub(r"(?<!\\)(?:%%|\|\||<)", lambda sign: _DISARMED[sign[0]], written)
+
+    while others := [secret for secret in find_secrets(text) if secret.spelling is not Spelling.QUOTE]:
+        if text == (text := _replaced(text, others, escaped)):
+            break
+    return text
 
 
 def keeping_secrets(old: str, new: str) -> str:
     """Put each secret of `old` back in its place in `new`, whose writer saw none of them."""
-    if not has_secret(old):
+    old = as_quotes(old)
+    if not (secrets := find_quoted_secrets(old)):
         return new
-    (before, secrets) = _split(old)
+    before, places = _cut(old, secrets)
     lines = [*new.split("\n"), ""]
     made = merging.changes(before, lines)
     whole: list[str] = []
     reached = 0
-    for secret in secrets:
-        place = min(max(reached, merging.moved(secret.place, made)), len(lines))
+    for secret, was_at in zip(secrets, places, strict=True):
+        place = min(max(reached, merging.moved(was_at, made)), len(lines))
         # Move down until the next line would not become part of the secret.
-        while (gap := _gap(secret, lines, place)) is None:
+        while (gap := _gap(_prefix(old, secret), lines, place)) is None:
             place += 1
-        whole += [*lines[reached:place], *secret.lines, *gap]
+        whole += [*lines[reached:place], old[secret.start : secret.end], *gap]
         reached = place
     return "\n".join(whole + lines[reached:]).strip()
 
 
-def _gap(secret: _Secret, lines: list[str], place: int) -> list[str] | None:
+def _prefix(text: str, secret: Secret) -> str:
+    """A quoted secret's first line, up to its last `>`."""
+    return text[secret.start : text.rindex(">", secret.start, text.index("[!", secret.start)) + 1]
+
+
+def _gap(prefix: str, lines: list[str], place: int) -> list[str] | None:
     """What must follow a secret that is put at `place`, if it can go there."""
     above = lines[place - 1] if place else ""
-    if not _split_quotes(above)[1] and secret.ends_at(above):
+    if not split_quotes(above)[1] and ends_quote(prefix, above):
         return [above]
-    return [] if secret.ends_at(lines[place]) else None
+    return [] if ends_quote(prefix, lines[place]) else None
 
 
 def labelled(text: str) -> str:
-    """Rewrite a text for a GM, with each secret as a quote of its own that starts with `LABEL`.
+    """Rewrite a text for a GM, so that the parser finds exactly its secrets.
 
-    The quote holds all of the secret's lines.
+    One within a line stands between `SECRET_OPENS` and `SECRET_CLOSES`. Any other becomes a quote of its own
+    that starts with `LABEL`.
     """
-    if not has_secret(text):
-        return text
-    shown: list[str] = []
-    secret = None
-    for line in text.split("\n"):
-        marker = _MARKER.match(line)
-        if secret and not secret.ends_at(line):
-            inner = re.sub(r"[^\s>]", " ", secret.prefix)
-            line = line[marker.end() :] if marker else line
-            is_lazy = _split_quotes(line)[0].count(">") < inner.count(">")
-            shown.append(f"{inner} {_split_quotes(line)[1]}" if is_lazy else line)
-        elif marker:
-            secret = _Secret(0, marker[1], [])
-            inner = re.sub(r"[^\s>]", " ", marker[1])
-            if shown and _split_quotes(shown[-1])[0].count(">") >= inner.count(">"):
-                shown.append(inner[:-1])  # Ends the quote that it would otherwise join.
-            shown += [f"{marker[1]} {LABEL}", inner, f"{inner} {line[marker.end() :].strip()}"]
-        else:
-            secret = None
-            shown.append(line)
-    return "\n".join(shown)
+
+    def within_a_line(secret: Secret) -> str:
+        """The marked words of a secret that shares its one line with open words, or else nothing."""
+        before = text[text.rfind("\n", 0, secret.start) + 1 : secret.start]
+        end = line_end(text, secret.start)
+        if secret.end > end or not (before + text[secret.end : end]).strip():
+            return ""
+        # A bar would end the table's cell that holds the secret.
+        words = re.sub(r"(?<!\\)\|", r"\\|", secret.words(text))
+        return f"{SECRET_OPENS}{words}{SECRET_CLOSES}"
+
+    return labelled_quotes(_with_quotes_for(text, find_secrets(text), within_a_line))
+
+
+def labelled_quotes(text: str) -> str:
+    """Make each `> [!secret]` a quote of its own that starts with `LABEL`, and holds all of its lines."""
+
+    def as_labelled(secret: Secret) -> str:
+        prefix = _prefix(text, secret)
+        inner = re.sub(r"[^\s>]", " ", prefix)
+        first, *others = text[secret.inside].split("\n")
+        above = text[text.rfind("\n", 0, max(secret.start - 1, 0)) + 1 : secret.start]
+        # It must not join a quote above it.
+        lines = [inner[:-1]] if split_quotes(above)[0].count(">") >= inner.count(">") else []
+        lines += [f"{prefix} {LABEL}", inner, f"{inner} {first.strip()}"]
+        for line in others:
+            line = line[marker.end() :] if (marker := MARKER.match(line)) else line
+            quotes, rest = split_quotes(line)
+            lines.append(f"{inner} {rest}" if quotes.count(">") < inner.count(">") else line)
+        return "\n".join(lines)
+
+    return _replaced(text, find_quoted_secrets(text), as_labelled)
 
 
 def eraser(struck: set[str]) -> Callable[[str], str]:
     """Make a function that turns each struck line into an ellipsis, or empties a wholly struck text.
 
-    What makes a line a secret stays, for the sake of the lines below.
+    What is left of a secret stays one.
     """
 
     @cache  # A note's versions share most of their lines.
-    def left_of(line: str) -> str:
+    def blotted(line: str) -> str:
+        """The line with a blot for each character after its quote marks and any marker, if it is struck."""
         if line.strip() not in struck:
             return line
-        kept = f"{marker[0]} " if (marker := _MARKER.match(line)) else _split_quotes(line)[0]
-        return f"{kept}…" if line[len(kept) :] else line
+        kept = marker[0] + " " * line.startswith(" ", marker.end()) if (marker := MARKER.match(line)) else ""
+        return (kept or split_quotes(line)[0]).ljust(len(line), _BLOT)
 
     def erase(text: str) -> str:
         lines = text.split("\n")
-        return (
-            "" if struck.issuperset(filter(None, map(str.strip, lines))) else "\n".join(map(left_of, lines))
-        )
+        if struck.issuperset(filter(None, map(str.strip, lines))):
+            return ""
+        if (left := "\n".join(map(blotted, lines))) == text:
+            return text
+        # The signs that went may have made a secret of other lines. Blots keep every secret's place.
+        if (secrets := find_secrets(text)) != find_secrets(left):
+            left = _with_quotes_for(left, secrets)
+        return re.sub(f"{_BLOT}+", "…", left)
 
     return erase

@@ -22,7 +22,7 @@ from rules.twodx import EASIEST, HARDEST
 from scenes.clocks.api import ClockOut, clocks_of
 from scenes.services import cast, extras, scenes, turns
 from scenes.stage import stage_for
-from world.prose import masked
+from world.masking import masked
 
 router = Router(tags=["Scenes"])
 

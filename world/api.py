@@ -16,7 +16,8 @@ from common.api import Body, Id, Once, Reply, Request
 from common.errors import Conflict, Missing
 from common.http import public_url
 from world import mentions, models, services
-from world.prose import prose, text_as_read
+from world.masking import text_as_read
+from world.prose import prose
 
 router = Router(tags=["Notes"])
 Readers = Literal["gm", "table"] | list[Annotated[str, Field(pattern=f"^{KEY}$")]]
@@ -102,7 +103,7 @@ def _whole(request: Request, seat: Seat, key: str) -> Note:
     return Note(
         **_listed(seat, note, _notes_url(request, seat)),
         text=text_as_read(note, seat),
-        html=str(prose(note.text, seat, note, offers=False)),
+        html=str(prose(note.text, seat, note, offers=False, anchors=True)),
         backlinks=[
             Backlink(id=seat.campaign.key + thing.key, title=thing.title, kind=thing.kind)
             for thing in mentions.backlinks(seat, mentions.sources_of(seat, note))

@@ -10,6 +10,7 @@ from campaigns.models import Campaign
 from campaigns.records import CampaignImport, Record
 from common import db, text
 from common.errors import Refused
+from common.secret_blocks import disarmed
 from world import checking
 from world.index import ENTRY
 from world.kinds import MAX_TEXT
@@ -17,6 +18,12 @@ from world.models import Link, Note, Version
 
 _MOST = 20_000
 Time = Annotated[str, Field(pattern=r"^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z$")]
+
+
+def _text_of(note: Note, written: str) -> str:
+    """A text of this note, checked. In a player's note only quotes are secrets, and 2.0 let any sign in."""
+    body = checking.clean_text(written, secrets=MAX_TEXT)
+    return disarmed(body) if note.author else body
 
 
 class NoteRecord(Record):
@@ -32,6 +39,8 @@ class NoteRecord(Record):
     author: KeyOrEmpty = ""
     tags: list[str] = []
     aliases: list[str] = []
+    path: str = ""
+    pictures: dict[str, Key] = {}
 
     @classmethod
     def stored(cls, campaign: Campaign) -> QuerySet[Note]:
@@ -47,9 +56,11 @@ class NoteRecord(Record):
             raise Refused("It names a seat that is not in the archive.")
         note = Note(campaign=importing.campaign, key=self.key, audience=self.audience, author=self.author)
         note.title = checking.clean_title(self.title)
-        note.text = checking.clean_text(self.text, secrets=MAX_TEXT)
+        note.text = _text_of(note, self.text)
         note.tags = checking.clean_names(self.tags, field="tags")
         note.aliases = checking.clean_names(self.aliases, field="aliases")
+        note.path = text.clean(self.path, field="path", limit=text.LINE)
+        note.pictures = self.pictures
         note.told = " ".join(sorted(set(self.told)))
         with db.atomic():
             note.save()
@@ -77,11 +88,11 @@ class VersionRecord(Record):
         return super().written(row, note=row.note.key)
 
     def save(self, importing: CampaignImport) -> None:
-        note = importing.campaign.notes.filter(key=self.note).only("pk").first()
+        note = importing.campaign.notes.filter(key=self.note).only("pk", "author").first()
         if note is None:
             raise Refused("It names a note that is not in the archive.")
         title = checking.clean_title(self.title)
-        body = checking.clean_text(self.text, secrets=MAX_TEXT)
+        body = _text_of(note, self.text)
         with db.atomic():
             note.versions.create(title=title, text=body, **self.model_dump(exclude={"note", "title", "text"}))
 
@@ -114,6 +125,7 @@ class LinkRecord(Record):
 RECORDS = [NoteRecord, VersionRecord, LinkRecord]
 LEFT_OUT = {
     "Note: removed": "A removed note stays behind.",
-    "Note: title_key shelf tag_keys alias_keys search secret_search dice": "Worked out as it is saved.",
+    "Note: title_key path_key file_key anchors tag_keys alias_keys": "Worked out as it is saved.",
+    "Note: shelf search secret_search dice": "Worked out as it is saved.",
     "Note: importer": "Only for deleting an account, and no account travels with an archive.",
 }

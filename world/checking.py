@@ -6,11 +6,11 @@ from campaigns import gate
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Seat
 from common import text
-from common.comments import comments_as_secrets
 from common.errors import Clash, Forbidden, Refused
-from common.secret_blocks import has_secret, without_secrets
+from common.secret_blocks import as_quotes, has_secret, without_secrets
 from world.kinds import MAX_TEXT
-from world.models import Note, link_key
+from world.models import Note
+from world.targets import link_key
 
 OFFERED_TAGS = ("Places", "Factions", "Clues", "Tables")
 MAX_NAMES = 20
@@ -33,10 +33,11 @@ def clean_text(body: str, *, secrets: int = text.PAGE) -> str:
 
 
 def admit(seat: Seat, note: Note, body: str, *, before: str = "") -> str:
-    """Passes a note's text through the gate, as this seat sees it. A GM's comments become secrets."""
+    """Passes a note's text through the gate, as this seat sees it."""
     body = clean_text(body)
-    if seat.is_gm:
-        body = clean_text(comments_as_secrets(body))
+    if seat.is_gm and note.author:
+        # It is the one spelling that stays a secret whatever a player types around it.
+        body = clean_text(as_quotes(body))
     return gate.admit(seat, body, field="text", readers=editors_of(note), before=before, keeps_secrets=True)
 
 

@@ -9,8 +9,9 @@ from campaigns.log.format import GMS
 from campaigns.log.kinds import InStory
 from campaigns.models import Entry, Seat
 from common.secret_blocks import without_secrets
-from world.links import KINDS, kind_of, links_in, name_in, named, names_in
-from world.models import Link, link_key
+from world.links import KINDS, kind_of, links_in, named, names_in
+from world.models import Link
+from world.targets import link_key, name_in
 
 # The kind of a link whose source is an entry's seq.
 ENTRY = "entry"
@@ -18,13 +19,13 @@ ENTRY = "entry"
 MAX_INDEXED = 1000
 
 
-def hidden_target(writer: Seat, text: str, before: str, readers: str, unmade: bool) -> str:
+def hidden_target(writer: Seat, text: str, before: str, readers: str, unmade: bool, as_note: bool) -> str:
     """The target of a new `[[target|other words]]` that its readers may not know, if there is one."""
-    if "|" not in text or readers in (GMS, writer.key):
+    if readers in (GMS, writer.key) or not ("|" in text or as_note):
         return ""
-    had = {name_in(link.target) for link in links_in(before) if link.words}
-    targets = {name_in(link.target): link.target for link in links_in(text) if link.words}
-    if not (new := targets.keys() - had):
+    had = {name_in(link.target) for link in links_in(before, as_note=as_note) if link.words}
+    targets = {name_in(link.target): link.target for link in links_in(text, as_note=as_note) if link.words}
+    if not (new := targets.keys() - had - {""}):
         return ""
     renames = Link.objects.filter(campaign_id=writer.campaign_id, name__in=new).exclude(renamed="")
     known = named(anyone_in(writer.campaign, readers), new, renames.values_list("name", "renamed"))
@@ -48,10 +49,10 @@ def links_of(row: Any) -> list[Link]:
     """The unsaved `Link` rows for a row's texts. Whoever makes rows in bulk saves these with them."""
     kind = kind_of(row)
     texts = [getattr(row, field) for field in (*kind.texts, *kind.gm_texts)]
-    every = dict.fromkeys(name for text in texts for name in names_in(text))
-    opened = dict.fromkeys(
-        name for text in texts[: len(kind.texts)] for name in names_in(without_secrets(text))
-    )
+    open_texts = [without_secrets(text) for text in texts[: len(kind.texts)]]
+    names = {text: names_in(text, row) for text in {*texts, *open_texts}}
+    every = dict.fromkeys(name for text in texts for name in names[text])
+    opened = dict.fromkeys(name for text in open_texts for name in names[text])
     source = {"campaign_id": row.campaign_id, "kind": kind.name, "source": str(getattr(row, kind.key))}
     return [
         Link(**source, name=name, secret=name not in opened) for name in islice(opened | every, MAX_INDEXED)

@@ -13,6 +13,7 @@ register(
         Note.objects.visible_to,
         texts=("text",),
         rank=0,
+        like_a_note=True,
         masks=lambda note: not note.author,
     )
 )

@@ -4,7 +4,6 @@ Text is never rewritten. A name is looked up among what its reader may see, so s
 like nothing. A room registers its things in its `linked` module, and `world.index` follows their texts.
 """
 
-import re
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass
@@ -15,10 +14,11 @@ from django.urls import reverse
 
 from campaigns.models import Seat
 from common.markdown import Slot, pieces
-from world.models import Link, Note, link_key
+from common.markdown.references import references
+from common.markdown.slots import is_picture_file
+from world.models import Link, Note
+from world.targets import link_key, name_in
 
-# As in `[[Title#Heading]]`, but not `[[Room #3]]`.
-_HEADING = re.compile(r"(?<=\S)#[^\d\s].*", re.DOTALL)
 Rows = Callable[[Seat], QuerySet[Any]]
 
 
@@ -39,7 +39,9 @@ class Kind:
     key: str = "key"
     # Where titles are equal, the lower rank is meant, and then the older thing.
     rank: int = 2
-    # Whether players get only the other words of a row's links to what they do not know.
+    # Whether its texts are written as notes are, with secrets and all of Obsidian's Markdown.
+    like_a_note: bool = False
+    # Whether players get a row's text only as `world.masking` gives it. Only then may its links name files.
     masks: Callable[[Any], bool] = lambda row: False
 
 
@@ -73,20 +75,34 @@ def kind_of(row: Model) -> Kind:
     return next(kind for kind in KINDS.values() if isinstance(row, kind.model))
 
 
-def name_in(target: str) -> str:
-    """The key by which a link's target is looked up, without any `#Heading`."""
-    return link_key(_HEADING.sub("", target))
+def is_like_a_note(source: Any) -> bool:
+    """Whether this row's texts are written as notes are. None stands for a text with no row."""
+    return source is not None and kind_of(source).like_a_note
 
 
-def links_in(text: str) -> list[Slot]:
-    """The `[[links]]` in a Markdown text."""
-    found = pieces(text) if "[[" in text else ()
-    return [piece for piece in found if isinstance(piece, Slot) and piece.kind == "link"]
+def is_masking(source: Any) -> bool:
+    """Whether players are kept from the targets of this row's links."""
+    return source is not None and kind_of(source).masks(source)
 
 
-def names_in(text: str) -> list[str]:
-    """The names that a text's links point to, in order and without repeats."""
-    return list(dict.fromkeys(name_in(link.target) for link in links_in(text)))
+def folder_of(source: Any) -> str | None:
+    """The folder of a note that came from a vault, or None for anything else."""
+    return source.path.rpartition("/")[0] if getattr(source, "path", "") else None
+
+
+def links_in(text: str, *, as_note: bool = False) -> list[Slot]:
+    """The links and embeds in a Markdown text, less those to pictures."""
+    if as_note:
+        found = (slot for slot in references(text) if not is_picture_file(slot.target))
+        return [slot for slot in found if slot.kind in ("link", "embed")]
+    drawn = pieces(text) if "[[" in text else ()
+    return [piece for piece in drawn if isinstance(piece, Slot) and piece.kind == "link"]
+
+
+def names_in(text: str, source: Any = None) -> list[str]:
+    """The names that the links in a row's text point to, in order and without repeats."""
+    links = links_in(text, as_note=is_like_a_note(source))
+    return list(filter(None, dict.fromkeys(name_in(link.target, folder_of(source) or "") for link in links)))
 
 
 def things(kind: Kind, rows: QuerySet[Any]) -> Iterator[Thing]:
@@ -100,11 +116,49 @@ def things(kind: Kind, rows: QuerySet[Any]) -> Iterator[Thing]:
         yield Thing(kind.name, key, title, shelf or kind.name.capitalize(), bool(author))
 
 
-def named(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]] = ()) -> dict[str, Thing]:
+def named(
+    seat: Seat,
+    names: Collection[str],
+    renamed: Iterable[tuple[str, str]] = (),
+    *,
+    by_path: bool = False,
+    folder: str | None = None,
+) -> dict[str, Thing]:
     """What each name leads to, if anything. `renamed` pairs names with the keys of things that had them.
 
-    A player's note is meant only where nothing else is.
+    A name may be the end of a note's path for a GM, and for others only `by_path`, lest they find folders by
+    trying. From a vault's `folder`, a file comes before a title. A player's note is meant only where nothing
+    else is.
     """
+    if folder is not None:
+        files = _files(seat, names, folder)
+        return files | _titled(seat, set(names) - files.keys(), renamed)
+    titled = _titled(seat, names, renamed)
+    others = [name for name in names if name not in titled or titled[name].by_player]
+    return titled | (_files(seat, others, "") if others and (by_path or seat.is_gm) else {})
+
+
+def _files(seat: Seat, names: Collection[str], folder: str) -> dict[str, Thing]:
+    """For each name that ends a note's path, that note: the one in `folder`, or else the nearest the top."""
+    beside = link_key(folder)
+    notes = Note.objects.visible_to(seat).filter(file_key__in={name.rpartition("/")[2] for name in names})
+    rows = notes.order_by().values_list("path_key", "pk", "key", "title", "shelf")
+    by_file = defaultdict(list)
+    for row in sorted(rows, key=lambda row: (row[0].count("/"), row[1])):
+        by_file[row[0].rpartition("/")[2]].append(row)
+    found = {}
+    for name in names:
+        ending = [
+            row for row in by_file.get(name.rpartition("/")[2], ()) if f"/{row[0]}".endswith(f"/{name}")
+        ]
+        if ending:
+            *_, key, title, shelf = min(ending, key=lambda row: row[0] != f"{beside}/{name}")
+            found[name] = Thing("note", key, title, shelf or "Note")
+    return found
+
+
+def _titled(seat: Seat, names: Collection[str], renamed: Iterable[tuple[str, str]]) -> dict[str, Thing]:
+    """For each name that is a thing's title, former title or alias, that thing."""
     former = defaultdict(list)
     for name, key in renamed:
         former[key].append(name)
@@ -135,8 +189,7 @@ def led_to(thing: Thing | None, source: Any, *, has_words: bool) -> Thing | None
 
     A masked target never means a player's note, or the players could find it by trying titles.
     """
-    is_masked = has_words and source is not None and kind_of(source).masks(source)
-    return None if thing and thing.by_player and is_masked else thing
+    return None if thing and thing.by_player and has_words and is_masking(source) else thing
 
 
 def renames_in(campaign_id: int, kind: str, sources: Iterable[str]) -> QuerySet[Link]:

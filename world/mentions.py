@@ -16,8 +16,9 @@ from common.secret_blocks import without_secrets
 from common.text import counted
 from world.index import ENTRY
 from world.kinds import NoteShown
-from world.links import KINDS, Thing, kind_of, links_in, name_in, named, things
-from world.models import Link, Note, link_key
+from world.links import KINDS, Thing, kind_of, links_in, named, things
+from world.models import Link, Note
+from world.targets import link_key, name_in
 
 # By kind, the keys of the things whose texts link to something.
 Sources = dict[str, set[str]]
@@ -35,14 +36,18 @@ def sources_of(seat: Seat, subject: Note | Character) -> Sources:
     """
     titles = [subject.title, *subject.aliases] if isinstance(subject, Note) else [subject.name]
     names = {link_key(title) for title in titles}
+    folders = subject.path_key.split("/") if isinstance(subject, Note) and subject.path else []
+    paths = {"/".join(folders[start:]) for start in range(len(folders))} - names
     fields = ("kind", "source", "name", "renamed", "secret")
     # Each half has an index of its own, which starts with the campaign.
     here = {"campaign_id": seat.campaign_id}
-    links = Link.objects.filter(Q(**here, name__in=names) | Q(**here, renamed=subject.key))
+    links = Link.objects.filter(Q(**here, name__in=names | paths) | Q(**here, renamed=subject.key))
     leads: dict[tuple[str, str, str], set[str]] = defaultdict(set)
     for kind, source, name, renamed, secret in links.values_list(*fields):
         if seat.is_gm or not secret:
             leads[kind, source, name].add(renamed)
+    if not seat.is_gm:
+        _drop_guessed_paths(seat, leads, paths)
     # A link that was written for an earlier bearer of this name still leads there.
     earlier = {(name, key) for (*_, name), keys in leads.items() for key in keys - {"", subject.key}}
     taken = named(seat, {name for name, _ in earlier}, earlier) if earlier else {}
@@ -56,13 +61,23 @@ def sources_of(seat: Seat, subject: Note | Character) -> Sources:
     return sources
 
 
+def _drop_guessed_paths(seat: Seat, leads: dict[tuple[str, str, str], set[str]], paths: set[str]) -> None:
+    """Leaves out the links by path that no GM's note or scene holds, since those lead a player nowhere."""
+    by_path = [(kind, source, name) for kind, source, name in leads if name in paths and kind != "scene"]
+    notes = Note.objects.visible_to(seat).filter(author="", key__in={source for _, source, _ in by_path})
+    gms_notes = set(notes.values_list("key", flat=True))
+    for kind, source, name in by_path:
+        if kind != "note" or source not in gms_notes:
+            del leads[kind, source, name]
+
+
 def _drop_masked(seat: Seat, sources: Sources, names: set[str]) -> None:
     """Leaves out the texts in which these names are only masked targets, which never mean a player's note."""
     for kind in KINDS.values():
         keys = sources.get(kind.name)
         for row in filter(kind.masks, kind.visible(seat).filter(key__in=keys)) if keys and kind.title else ():
             text = "\n\n".join(getattr(row, field) for field in kind.texts)
-            links = links_in(text if seat.is_gm else without_secrets(text))
+            links = links_in(text if seat.is_gm else without_secrets(text), as_note=True)
             if not any(name_in(link.target) in names and not link.words for link in links):
                 sources[kind.name].discard(row.key)
 

@@ -1,4 +1,3 @@
-import re
 from functools import lru_cache
 from typing import Any, Self
 
@@ -8,16 +7,14 @@ from django.db.models import Q
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat, new_key
 from common.markdown import markdown
+from common.markdown.outline import anchors_in
 from common.secret_blocks import without_secrets
-from common.text import fold, name_key
+from common.text import fold
 from world.tables.ranges import label
 from world.tables.reading import tables_in
+from world.targets import link_key as link_key  # A released migration finds it here.
+from world.targets import path_key
 from world.wording import searched
-
-
-def link_key(name: str) -> str:
-    """The form in which links compare names. It is cut to what any database can index."""
-    return re.sub(" +", " ", name_key(name).replace("'", "")).strip()[:200]
 
 
 def among(name: str) -> str:
@@ -41,7 +38,7 @@ class Note(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="notes")
     key = models.CharField(max_length=12, default=new_key)
     title = models.TextField()
-    # With its secrets. Anyone but a GM gets `text_for`.
+    # With its secrets and front matter. Anyone but a GM gets `text_for`.
     text = models.TextField(default="")
     # The table, or else the GMs with those in `told` and any `author`.
     audience = models.CharField(max_length=5, default=TABLE)
@@ -53,10 +50,18 @@ class Note(models.Model):
     aliases = models.JSONField(default=list)
     # The key of the GM's seat that imported it, since no entry then holds its words.
     importer = models.CharField(max_length=12, default="")
+    # Its file in the vault that it came from, such as "Places/Mill.md". Only GMs may know it.
+    path = models.TextField(default="")
+    # The keys of the pictures that its text names as files, by each name as it is written.
+    pictures = models.JSONField(default=dict)
     # Kept, so that it can be put back.
     removed = models.BooleanField(default=False)
     # From `add_finding_aids`. A note is listed on the shelf of its first tag.
     title_key = models.TextField(default="")
+    path_key = models.TextField(default="")
+    file_key = models.TextField(default="")
+    # The ids of its open headings and blocks, each between spaces.
+    anchors = models.TextField(default="")
     shelf = models.TextField(default="")
     tag_keys = models.TextField(default="")
     alias_keys = models.TextField(default="")
@@ -71,6 +76,7 @@ class Note(models.Model):
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="note_key")]
         indexes = [
             models.Index(fields=["campaign", "title_key"], name="note_title"),
+            models.Index(fields=["campaign", "file_key"], name="note_file"),
             models.Index(fields=["campaign"], condition=Q(alias_keys__gt=""), name="note_aliased"),
             # Counting a reader's shelves then reads no note's text.
             models.Index(
@@ -83,16 +89,23 @@ class Note(models.Model):
         self.add_finding_aids()
         if update_fields:
             update_fields = [*update_fields, "title_key", "shelf", "tag_keys", "alias_keys"]
-            update_fields += ["search", "secret_search", "dice"]
+            update_fields += ["path_key", "file_key", "anchors", "search", "secret_search", "dice"]
         super().save(*args, update_fields=update_fields, **options)
 
     def add_finding_aids(self) -> None:
         """Works out the fields by which the note is searched, linked and listed."""
         self.title_key = link_key(self.title)
+        self.path_key = path_key(self.path)
+        self.file_key = self.path_key.rpartition("/")[2]
+        self.anchors = f" {' '.join(anchors_in(without_secrets(self.text)))} "
         self.shelf = "".join(tag[0].upper() + tag[1:] for tag in self.tags[:1])
         self.tag_keys = "".join(map(among, self.tags))
         self.alias_keys = "".join(map(among, self.aliases))
-        tables = tables_in(markdown(without_secrets(self.text))) if among("Tables") in self.tag_keys else []
+        tables = (
+            tables_in(markdown(without_secrets(self.text), as_note=True))
+            if among("Tables") in self.tag_keys
+            else []
+        )
         self.dice = label(tables[0].dice) if tables else ""
         opened, self.secret_search = searched(self.text)
         self.search = " ".join([fold(" ".join([self.title, *self.tags, *self.aliases])), opened])

@@ -1,119 +1,169 @@
-"""Markdown as one reader may see it, with its links, pictures and secrets."""
+"""Markdown as one reader may see it, with its links, embeds, pictures and secrets."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import quote_plus
 
 from django.urls import reverse
 from markupsafe import Markup, escape
 
-from campaigns.access import anyone_in
 from campaigns.log.format import TABLE
 from campaigns.models import Seat
 from campaigns.pictures.places import ADDRESS
 from common.markdown import Slot, pieces, plain
-from common.secret_blocks import LABEL, labelled, without_secrets
+from common.markdown.outline import anchor_of, part_of
+from common.markdown.slots import caption_and_width, is_picture_file
+from common.secret_blocks import LABEL, labelled, labelled_quotes, without, without_secrets
+from common.secret_spellings import find_quoted_secrets
 from world.index import ENTRY
-from world.links import Thing, kind_of, led_to, name_in, named, renames_in
+from world.leads import Lead, lead_to, leads_in
+from world.links import is_like_a_note, named, renames_in
 from world.models import Note
+from world.targets import Target, name_in, target_in
 from world.wording import TYPED_LINK
 
 # In one entry. A page shows many entries, and each link is drawn anew for each reader.
 MAX_SLOTS = 200
+# In one text, with those inside them. Past any of these limits, an embed is a link.
+MAX_EMBEDS = 30
+MAX_EMBEDDED_CHARACTERS = 40_000
+MAX_EMBED_DEPTH = 3
 
 # Filled in with %, which takes a fraction of the time of `format`.
 _LINK = Markup('<a class="link" href="%s">%s</a>')
 _OFFER = Markup('%s<a class="offer" href="%s" aria-label="Make a note for %s" title="Make this note"></a>')
+_ANCHOR = Markup('<span class="anchor" id="%s"></span>')
 _PICTURE = Markup(
-    '<a href="{0}?full" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}" loading="lazy"></a>'
+    '<a href="{0}?full" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}"{2} loading="lazy"></a>'
 )
+_EMBED = Markup('<div class="{}" data-note="{}">\n<p class="embedded-from">{}</p>\n{}</div>\n')
 _SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only</p>')
 
 
 def prose(
-    text: str, seat: Seat, source: Any = None, *, offers: bool = True, query: str = "", aloud: bool = False
+    text: str,
+    seat: Seat,
+    source: Any = None,
+    *,
+    offers: bool = True,
+    query: str = "",
+    aloud: bool = False,
+    anchors: bool = False,
 ) -> Markup:
     """Renders Markdown as HTML for one seat, with its links, pictures and any secrets that it may read.
 
     The caller has checked that this seat may read `source`. A text with no links takes no query. It is for
     this seat alone: no part that a role shares may hold it. `query` is added to notes' addresses. A text that
-    is to be read `aloud` shows only the new titles that the whole table may know.
+    is to be read `aloud` shows only the new titles that the whole table may know. Only one text on a page may
+    have `anchors`, the ids that links to headings and blocks go to.
     """
-    found = list(pieces(labelled(text) if seat.is_gm else without_secrets(text)))
-    slots = [piece for piece in found if isinstance(piece, Slot)]
-    filled = _pictures(seat.campaign.key, slots)
-    if links := [slot for slot in slots if slot.kind == "link"]:
-        names = {name_in(slot.target) for slot in links}
-        renamed = _renames(source)
-        things = named(seat, names, renamed)
-        if aloud and renamed:
-            known = named(anyone_in(seat.campaign, TABLE), names, renamed)
-            renamed = [(name, thing.key) for name, thing in known.items() if (name, thing.key) in renamed]
-        for slot in links:
-            thing = led_to(things.get(name_in(slot.target)), source, has_words=bool(slot.words))
-            filled[slot] = _link(seat, slot, thing, renamed, offers and seat.may_play, query)
-    html = Markup().join(
-        filled.get(each) or plain(each) if isinstance(each, Slot) else each for each in found
-    )
-    if LABEL not in html:
-        return html
-    return html.replace(Markup(f"<blockquote>\n<p>{LABEL}</p>"), _SECRET).replace(LABEL, "[!secret]")
+    return _Drawing(seat, offers and seat.may_play, query, aloud).html(text, source, anchors=anchors)
 
 
-def _pictures(campaign: str, slots: list[Slot]) -> dict[Slot, Markup]:
-    """The HTML for each slot that shows one of the campaign's pictures."""
-    return {
-        slot: _PICTURE.format(reverse("picture", args=[campaign, address[1]]), slot.words)
-        for slot in slots
-        if slot.kind == "picture" and (address := ADDRESS.fullmatch(slot.target))
-    }
+def _for_reader(text: str, seat: Seat, source: Any) -> str:
+    """A text with its secrets marked for a GM, or cut for anyone else."""
+    if is_like_a_note(source):
+        return labelled(text) if seat.is_gm else without_secrets(text)
+    # Other texts refuse new secrets, so in them any other spelling is an old writer's own words.
+    return labelled_quotes(text) if seat.is_gm else without(text, find_quoted_secrets(text))
 
 
-def _renames(source: Any) -> list[tuple[str, str]]:
-    """For each link in `source` whose target was renamed, the old name and that target's key."""
-    if source is None:
-        return []
-    kind = kind_of(source)
-    links = renames_in(source.campaign_id, kind.name, [str(getattr(source, kind.key))])
-    return list(links.values_list("name", "renamed"))
+@dataclass
+class _Drawing:
+    """Draws one text for one reader, and the notes that it embeds."""
+
+    seat: Seat
+    offers: bool
+    query: str
+    aloud: bool
+    _embeds_left: int = MAX_EMBEDS
+    _characters_left: int = MAX_EMBEDDED_CHARACTERS
+    _notes: dict[str, Note | None] = field(default_factory=dict)
+
+    def html(self, text: str, source: Any, *, anchors: bool = False, within: tuple[str, ...] = ()) -> Markup:
+        """Draw a text. `within` names the embeds that it stands in."""
+        found = list(pieces(_for_reader(text, self.seat, source), as_note=is_like_a_note(source)))
+        slots = [piece for piece in found if isinstance(piece, Slot)]
+        leads = leads_in(source, slots, self.seat, aloud=self.aloud)
+        here = {slot.target for slot in slots if slot.kind == "anchor"} if anchors else set()
+        filled = _pictures(self.seat, slots, getattr(source, "pictures", {}))
+
+        def drawn(slot: Slot) -> Markup | str:
+            if slot.kind == "anchor":
+                return _ANCHOR % slot.target if anchors else ""
+            if slot.kind == "embed":
+                return self._embed(leads[slot], within)
+            if slot.kind == "link" and slot not in filled:
+                lead = leads[slot]
+                is_here = lead.thing and lead.thing.key == getattr(source, "key", "") and lead.within
+                if is_here and anchor_of(lead.within) in here:
+                    return _LINK % (f"#{anchor_of(lead.within)}", lead.words)
+                filled[slot] = _link(self.seat, lead, self.offers, self.query)
+            return filled.get(slot) or plain(slot)
+
+        html = Markup().join(drawn(each) if isinstance(each, Slot) else each for each in found)
+        if LABEL not in html:
+            return html
+        return html.replace(Markup(f"<blockquote>\n<p>{LABEL}</p>"), _SECRET).replace(LABEL, "[!secret]")
+
+    def _embed(self, lead: Lead, within: tuple[str, ...]) -> Markup:
+        """Draw what a link would show this reader, or the link itself if that is nothing or too much."""
+        link = _link(self.seat, lead, self.offers, self.query)
+        note = self._embedded_note(lead) if len(within) < MAX_EMBED_DEPTH else None
+        text = note and part_of(note.text_for(self.seat), lead.within)
+        place = f"{note and note.key}#{lead.within}"
+        if not note or not text or lead.lost_its_part or place in within or len(text) > self._characters_left:
+            return Markup("<p>%s</p>\n") % link
+        self._characters_left -= len(text)
+        html = self.html(text, note, within=(*within, place))
+        return _EMBED.format("embed" if note.audience == TABLE else "secret embed", note.key, link, html)
+
+    def _embedded_note(self, lead: Lead) -> Note | None:
+        """The note that an embed leads to, while the limit on embeds allows."""
+        if not lead.thing or lead.thing.kind != "note" or self._embeds_left <= 0:
+            return None
+        self._embeds_left -= 1
+        if (key := lead.thing.key) not in self._notes:
+            notes = Note.objects.visible_to(self.seat).defer("search", "secret_search")
+            self._notes[key] = notes.filter(key=key).first()
+        return self._notes[key]
 
 
-def _link(
-    seat: Seat, slot: Slot, thing: Thing | None, renamed: list[tuple[str, str]], offer: bool, query: str
-) -> Markup:
+def _pictures(seat: Seat, slots: list[Slot], files: Mapping[str, str]) -> dict[Slot, Markup]:
+    """The HTML for each slot that names a picture. `files` has the keys of those that are named as files."""
+    filled = {}
+    for slot in slots:
+        address = ADDRESS.fullmatch(slot.target)
+        if slot.kind == "picture" or (slot.kind == "link" and is_picture_file(slot.target)):
+            key = address[1] if address else files.get(slot.target)
+            url = key and reverse("picture", args=[seat.campaign.key, key])
+            caption, width = caption_and_width(slot)
+            name = target_in(slot.target).last_name
+            if url and slot.kind == "link":
+                filled[slot] = Markup('<a href="{}?full" data-zoom>{}</a>').format(url, slot.words or name)
+            elif url:
+                filled[slot] = _PICTURE.format(url, caption, Markup(' width="%s"') % width if width else "")
+            elif seat.is_gm and is_picture_file(slot.target):
+                filled[slot] = Markup('<span class="missing">%s is not here</span>') % name
+    return filled
+
+
+def _link(seat: Seat, lead: Lead, offer: bool, query: str) -> Markup:
     """The HTML for a `[[link]]`: a link to its target, an offer to create that, or plain words."""
-    if thing:
-        # A player must not reword someone else's sentence by renaming a note.
-        has_new_title = (name_in(slot.target), thing.key) in renamed and not thing.by_player
-        words = slot.words or (thing.title if has_new_title else slot.target)
-        return _LINK % (thing.url(seat.campaign.key) + (query if thing.kind == "note" else ""), words)
+    if lead.thing:
+        address = lead.thing.url(seat.campaign.key)
+        if lead.thing.kind == "note":
+            address += query
+            if lead.within:
+                address += f"{'&' if query else '?'}at={quote_plus(lead.within)}#{anchor_of(lead.within)}"
+        return _LINK % (address, lead.words)
     # The offer would tell a player the title behind a link's other words.
-    if offer and slot.target and (seat.is_gm or not slot.words):
-        address = f"{reverse('new_note', args=[seat.campaign.key])}?link={quote_plus(slot.target)}"
-        return _OFFER % (plain(slot), address, plain(slot))
-    return escape(plain(slot))
-
-
-def text_as_read(note: Note, seat: Seat) -> str:
-    """A note's Markdown as this seat may have it. Its links are masked unless the seat may edit it."""
-    text = note.text_for(seat)
-    return text if note.is_edited_by(seat) else masked(text, seat, note)
-
-
-def masked(text: str, seat: Seat, source: Any) -> str:
-    """Replaces each `[[Title|other words]]` that leads nowhere for this seat with its other words.
-
-    It is for someone who cannot edit the text.
-    """
-    names = {name_in(target.removesuffix("\\")) for target, words in TYPED_LINK.findall(text) if words}
-    if not names:
-        return text
-    things = named(seat, names, _renames(source))
-    lost = {name for name in names if not led_to(things.get(name), source, has_words=True)}
-    return TYPED_LINK.sub(
-        lambda link: link[2] if link[2] and name_in(link[1].removesuffix("\\")) in lost else link[0], text
-    )
+    if offer and lead.name and (seat.is_gm or not lead.other_words) and not Target(lead.name, "").is_file:
+        address = f"{reverse('new_note', args=[seat.campaign.key])}?link={quote_plus(lead.name)}"
+        return _OFFER % (lead.words, address, lead.words)
+    return escape(lead.words)
 
 
 def plain_text_pieces(line: str) -> Iterator[Markup | Slot]:
@@ -129,7 +179,10 @@ def slots_in_entries(
 ) -> dict[int, dict[Slot, Markup]]:
     """The links and pictures of many entries, by seq, in the queries of one."""
     slots = {seq: found if len(found) <= MAX_SLOTS else [] for seq, found in slots.items()}
-    filled = {seq: _pictures(seat.campaign.key, found) for seq, found in slots.items()}
+    filled = {
+        seq: _pictures(seat, [slot for slot in found if slot.kind == "picture"], {})
+        for seq, found in slots.items()
+    }
     links = {(seq, slot): name_in(slot.target) for seq in slots for slot in slots[seq] if slot.kind == "link"}
     if not links:
         return filled
@@ -142,6 +195,6 @@ def slots_in_entries(
     before = named(seat, names, [pair for pairs in renames.values() for pair in pairs]) if renames else {}
     for (seq, slot), name in links.items():
         kept = name in before and (name, before[name].key) in renames[seq]
-        thing = before[name] if kept else now.get(name)
-        filled[seq][slot] = _link(seat, slot, thing, renames[seq], offers and seat.may_play, "")
+        lead = lead_to(before[name] if kept else now.get(name), slot, renamed=kept)
+        filled[seq][slot] = _link(seat, lead, offers and seat.may_play, "")
     return filled

@@ -238,7 +238,11 @@ def _set_readers(pen: Pen, note: Note, audience: Audience) -> None:
         _withdraw(pen, note, [each for each in before if each not in note.audiences])
     else:
         gate.check_links(
-            pen.seat, without_secrets(note.text), field="text", readers=checking.editors_of(note)
+            pen.seat,
+            without_secrets(note.text),
+            field="text",
+            readers=checking.editors_of(note),
+            as_note=True,
         )
     _announce(pen, kinds.NoteShared, note, [each for each in _others(pen, note) if each not in before])
 

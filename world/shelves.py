@@ -8,7 +8,8 @@ from django.db.models.functions import RowNumber
 
 from campaigns.models import Seat
 from world.checking import OFFERED_TAGS
-from world.models import Note, among, link_key
+from world.models import Note, among
+from world.targets import link_key
 
 # A world of more notes than this lists only the shelf that is being read, or a few of each.
 LISTED = 60

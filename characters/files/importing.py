@@ -21,7 +21,6 @@ from characters.services import advances
 from characters.services.characters import add_characters, check_room, new_characters, new_row
 from characters.sheets import Sheet
 from common import db
-from common.comments import count_comments
 from common.errors import Conflict, Forbidden, Refused
 from common.jobs.running import progress
 from common.secret_blocks import has_secret
@@ -37,7 +36,7 @@ _CHARACTER_COST = 20
 def preview_for(seat: Seat, data: bytes, name: str, answers: Mapping[str, str] | None) -> Preview:
     """Reads a file into a preview, with the remarks and problems that apply to this seat's campaign."""
     preview = understand(data, name, answers, has_attributes=seat.campaign.has_attributes, for_gm=seat.is_gm)
-    if any(has_secret(sheet.notes) or count_comments(sheet.notes) for sheet in preview.sheets):
+    if any(has_secret(sheet.notes) for sheet in preview.sheets):
         preview.remarks.append("Secrets and comments in the notes go to the GM’s note, which only GMs read.")
     if advances.pays(seat):
         if any(sheet.advances for sheet in preview.sheets):

@@ -4,21 +4,22 @@ from campaigns import gate
 from campaigns.models import Seat
 from characters.models import Character
 from common import text
-from common.comments import comments_as_secrets
-from common.secret_blocks import secrets_in, without_secrets
+from common.secret_blocks import as_quotes, without
+from common.secret_spellings import find_quoted_secrets
 
 
 def with_secrets_apart(notes: str, gm_note: str) -> dict[str, str]:
     """Both fields, with the notes' secret blocks moved to the end of the GM's note if they fit there."""
-    moved = "\n\n".join([gm_note, *secrets_in(notes)]).strip()
+    secrets = find_quoted_secrets(notes)
+    moved = "\n\n".join([gm_note, *(notes[each.start : each.end] for each in secrets)]).strip()
     if len(moved) > text.PAGE:
         return {"notes": notes, "gm_note": gm_note}
-    return {"notes": without_secrets(notes), "gm_note": moved}
+    return {"notes": without(notes, secrets), "gm_note": moved}
 
 
 def admit_notes(seat: Seat, character: Character, *, field: str, unmade: bool) -> dict[str, str]:
     """Checks the notes of a sheet that is new, or has new readers, and returns both fields to store."""
-    fields = with_secrets_apart(comments_as_secrets(character.notes).strip(), character.gm_note)
+    fields = with_secrets_apart(as_quotes(character.notes).strip(), character.gm_note)
     fields["notes"] = gate.admit(
         seat,
         fields["notes"],

@@ -3,7 +3,7 @@ import re
 
 from playwright.sync_api import expect
 
-from common.secret_blocks import marked_lines
+from common.secret_blocks import secrets_in
 from tests.browser.actions import button, link
 from twofold.sample.world import CHART
 from world import services
@@ -142,4 +142,4 @@ def test_the_editor_outlines_exactly_the_lines_that_the_server_keeps_secret(tabl
     typed = "\n".join(lines)
     page.get_by_label("Text", exact=True).evaluate(TYPE_AT_ONCE, typed)
     outlined = page.locator(".outlined").evaluate_all("all => all.map(each => each.dataset.copy).join('')")
-    assert outlined == "".join(f"{line}\n" for line, is_secret in marked_lines(typed) if is_secret)
+    assert outlined == "".join(f"{secret}\n" for secret in secrets_in(typed))

@@ -1,7 +1,6 @@
 """What becomes of secrets, pictures and links, whichever way a text is stored."""
 
 import json
-import random
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -13,9 +12,7 @@ from characters.files.importing import import_file, import_sheets, preview_for
 from characters.models import Character
 from characters.services import characters
 from characters.sheets import clean_sheet
-from common.comments import comments_as_secrets
-from common.secret_blocks import without_secrets
-from scenes.services.scenes import prepare_scene
+from common.secret_blocks import disarmed
 from tests.archives.zips import exported, imported
 from tests.pictures.test_pictures import seen_by
 from tests.rooms.exploring import drawn
@@ -77,34 +74,8 @@ def test_a_gms_comment_in_a_note_is_a_secret(table, write, api, comment):
         assert "Vhey" in api(table.gm).note(note)["text"]
 
 
-@pytest.mark.parametrize(
-    ("typed", "opened"),
-    [
-        ("- a\n%% x %%\n- b", "- a\n- b"),
-        ("a\n\n%% x %%\n\nb", "a\n\nb"),
-        ("`%% a %%`\n\n```\n<!-- b -->\n```", "`%% a %%`\n\n```\n<!-- b -->\n```"),
-        ("> [!secret] x\n%% x %%\nx\n\nb", "b"),
-        ("> [!secret] ```\n> ```\n\na %% x %%", "a"),
-    ],
-)
-def test_a_comment_leaves_no_trace_and_code_is_no_comment(typed, opened):
-    assert without_secrets(comments_as_secrets(typed)) == opened
-
-
-def test_no_comment_opens_a_secret_or_loses_a_word():
-    luck = random.Random(1)
-    parts = ["%%", "<!--", "-->", "\n", "\n", "\n\n", "> [!secret]", "> ", "- ", "# ", "`"]
-    for _ in range(2000):
-        typed = "".join(luck.choice([*parts, f"w{n}w", f"w{n}w"]) for n in range(14))
-        stored = comments_as_secrets(typed)
-        for word in (f"w{n}w" for n in range(14)):
-            assert (word in stored) == (word in typed), typed
-            assert word in without_secrets(typed) or word not in without_secrets(stored), typed
-
-
 def test_a_comment_is_refused_where_it_would_be_read(table, write):
     table.gm.do(start_session)
-    scene = table.gm.do(prepare_scene, title="Quay")
     text = "Open %% Vhey %%"
     for reply in (
         table.player.post("save_note", write("Log", by=table.player), text=text),
@@ -112,20 +83,22 @@ def test_a_comment_is_refused_where_it_would_be_read(table, write):
         table.gm.post("edit_character", table.wren, field="notes", value=text),
         table.gm.post("edit_session", 1, field="summary", value=text),
         table.gm.post("edit_setting", field="description", value=text),
-        table.gm.post("edit_scene", scene, field="words", value=text),
     ):
-        assert "Readers would see" in reply.json()["detail"]
+        assert "a comment that starts %%" in reply.json()["detail"]
 
 
 def test_old_secrets_and_comments_leave_a_text_editable(table, write):
     table.gm.do(start_session)
     table.campaign.game_sessions.update(summary=OLD_NOTES)
     journal = write("Log", by=table.player)
-    Note.objects.update(text="100%% sure")
+    Note.objects.update(text=(sure := disarmed("100%% sure")))
+    Character.objects.update(notes="100%% sure")
+    table.player.post("edit_character", table.wren, field="notes", value="100%% sure\nMore")
+    assert "100%% sure<br>\nMore" in table.player.get("sheet", table.wren).text
     assert table.gm.post("edit_session", 1, field="summary", value=f"We won.\n{OLD_NOTES}").status_code == 204
     assert table.gm.post("edit_session", 1, field="summary", value=f"{OLD_NOTES}\n> More").status_code == 422
-    table.other.post("save_note", journal, text="100%% sure\nMe too")
-    assert text_of(journal) == "100%% sure\nMe too"
+    table.other.post("save_note", journal, text=f"{sure}\nMe too")
+    assert "100%% sure<br>\nMe too" in table.player.get("note", journal).text
 
 
 @pytest.mark.parametrize("gap", ["\n", " ", "\n\n"])

@@ -6,7 +6,7 @@ from world.services import change_note
 from world.tables.jinja import with_rolls
 from world.tables.services import MAX_THROWS, mark_of, roll_table, tables_of
 
-RUMOURS = "### Overheard\n\n1. A light moved.\n2. A cask of **keys** & <b>.\n3. Salt is dear."
+RUMOURS = "### Overheard\n\n1. A light moved.\n2. A cask of **keys** & &lt;b>.\n3. Salt is dear."
 
 
 def roll(member, source, audience="table", place=0, **more):

@@ -1,13 +1,16 @@
 """The notes of version 1.0, from its database and from its archives."""
 
 from campaigns.access import anyone_in
+from common.markdown import markdown
+from common.secret_blocks import without_secrets
 from tests.archives.test_old_archives import RELEASE
 from tests.archives.zips import imported, unpack
 from tests.durability.test_upgrades import OldSite
 from tests.frozen.releases import RELEASES
 from tests.history.verify.playing import parse
 from tests.process import manage
-from world.models import Note, link_key
+from world.models import Note
+from world.targets import link_key
 
 
 def test_an_archives_notes_keep_their_readers(table):
@@ -51,3 +54,17 @@ def test_2_0s_pictures_are_found_but_not_in_texts_that_nobody_checked(tmp_path):
     manage(tmp_path, "migrate").check_returncode()
     places = {place for (place,) in site.sql("SELECT place FROM pictures_use")}
     assert places == {"campaign.cover", "entry.words_text", "note.text", "scene.picture", "scene.words"}
+
+
+def test_2_0s_notes_hide_a_gms_comment_and_keep_a_players_signs(tmp_path):
+    site = OldSite(tmp_path, RELEASES[1])
+    [(gms,), (players,), *_] = site.sql("SELECT id FROM world_note")
+    site.sql(
+        "UPDATE world_note SET text = 'Open ||aside|| %% later', author = '', search = 'open aside later'"
+    )
+    site.sql(f"UPDATE world_note SET author = '0123456789ab' WHERE id = {players}")
+    manage(tmp_path, "migrate").check_returncode()
+    notes = {pk: rest for pk, *rest in site.sql("SELECT id, text, search FROM world_note")}
+    assert notes[gms][0] == "Open ||aside|| %% later"
+    assert notes[gms][1].endswith(" open")
+    assert markdown(without_secrets(notes[players][0]), as_note=True) == "<p>Open ||aside|| %% later</p>\n"

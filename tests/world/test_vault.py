@@ -93,7 +93,7 @@ def test_an_exported_world_imports_to_the_same_notes(table):
     text = f"![Map 2](picture:{key}) 100\\%\\% [[a/b: c?|x]] [[Tides#Noon]] ^id"
     text += "\n\n> [!note] As typed\n\n> [!secret]\n> S"
     note(table.gm, "a/b: c?", text, "table", tags=["Two words", "#1", "no"], aliases=["Été, or not"])
-    for body in ("---\nnot: front matter\n---", "```\n%% [[x.png]]\n```", ""):
+    for body in ("---\nNo front matter\n---", "```\n%% [[x.png]]\n```", ""):
         note(table.player, "Tides", body)
     seat = GMSeatFactory()
     there = Member(seat.user, seat.campaign.key)

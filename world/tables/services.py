@@ -15,11 +15,12 @@ from rolls.kinds import Rolled
 from rolls.services import rolling
 from rules.notation import Roll
 from rules.results import Result, judge
-from world.models import Note, link_key
+from world.models import Note
 from world.prose import prose
 from world.services import note_for
 from world.tables.ranges import DICE, dice_of, label
 from world.tables.reading import Line, Link, Table, tables_in
+from world.targets import link_key
 
 MAX_DEPTH = 3
 MAX_THROWS = 12

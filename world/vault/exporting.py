@@ -10,9 +10,10 @@ from campaigns.pictures.places import ADDRESS
 from campaigns.pictures.views import zip_pictures
 from common.text import name_key
 from common.zips import Unsent, undated
-from world.links import led_to, name_in, named, renames_in
+from world.links import led_to, named, renames_in
+from world.masking import text_as_read
 from world.models import Note
-from world.prose import text_as_read
+from world.targets import name_in
 from world.vault import obsidian
 
 _NOTES_AT_ONCE = 20

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from urllib.parse import unquote
 
 from campaigns.log.format import KEY
-from common.comments import CODE
+from common.code_spans import replace_outside_code as _outside_code
 
 _FRONT_MATTER = re.compile(r"---[ \t]*\n(.*?)^---[ \t]*(?:\n|\Z)", re.DOTALL | re.MULTILINE)
 _MOST_FRONT_MATTER = 5000
@@ -40,11 +40,6 @@ class Link(NamedTuple):
     embed: bool
     wiki: bool
     in_table: bool
-
-
-def _outside_code(pattern: str, change: Callable[[re.Match[str]], str], text: str) -> str:
-    """Replace each match of the pattern with what `change` returns, except inside Markdown code."""
-    return re.sub(f"(?m){CODE}|{pattern}", lambda found: found["code"] or change(found), text)
 
 
 def split_front(text: str) -> tuple[Front, str]:

@@ -16,14 +16,14 @@ from campaigns.log.format import KEY
 from campaigns.models import Seat, new_key
 from campaigns.pictures.places import ADDRESS
 from common import pictures, zips
-from common.comments import comments_as_secrets
 from common.errors import Refused
 from common.jobs.running import progress
-from common.secret_blocks import as_secret
+from common.secret_blocks import as_quotes, as_secret
 from common.text import name_key
 from world import links
-from world.models import Note, link_key
+from world.models import Note
 from world.services import MAX_NOTES, check_room, new_note
+from world.targets import link_key
 from world.vault import obsidian
 from world.vault.obsidian import Front, Link
 
@@ -156,7 +156,7 @@ class Vault:
     def _note(self, page: _Page) -> Note:
         """Make an unsaved note from a page, converting its Obsidian markup and its folders to tags."""
         front = page.front
-        text = comments_as_secrets(page.text) + as_secret(front.properties)
+        text = as_quotes(page.text) + as_secret(front.properties)
         text = obsidian.relinked(text, partial(self._link, page))
         if not front.ours:
             text = obsidian.without_block_ids(obsidian.callouts_as_quotes(text))

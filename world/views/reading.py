@@ -84,7 +84,7 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
         "removal": services.removal_of(seat, key) if key and not note and not kept else None,
     }
     if note:
-        html = prose(note.text, reader, note, offers=not kept, query=kept)
+        html = prose(note.text, reader, note, offers=not kept, query=kept, anchors=True)
         sources = mentions.sources_of(reader, note)
         cover = _COVER.match(html)
         shown["cover"], shown["html"] = (Markup(cover[1]), html[cover.end() :]) if cover else ("", html)

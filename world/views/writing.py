@@ -18,6 +18,7 @@ from common.http import edit_in, go, go_to, offer_undo
 from world import checking, links, services, shelves
 from world.models import Note, Version
 from world.prose import prose
+from world.targets import name_in
 
 _LISTS = ("tags", "aliases")
 
@@ -34,7 +35,7 @@ def new(request: HttpRequest, campaign: str) -> HttpResponse:
     """
     seat = seat_in(request.user, campaign, Role.PLAYER)
     title, tag = (text.clean(request.GET.get(name, "")[: text.NAME], field=name) for name in ("link", "tag"))
-    for thing in links.named(seat, [links.name_in(title)] if title else []).values():
+    for thing in links.named(seat, [name_in(title)] if title else []).values():
         return go(request, thing.url(campaign))
     blank = Note(title=title, tags=[tag] if tag else [])
     return render(request, "world/editor.html", {"seat": seat, "note": blank, "tags": _tags_to_offer(seat)})

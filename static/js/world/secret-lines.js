@@ -1,5 +1,5 @@
-// Which lines of a text are secret, by the rule of common/secret_blocks.py. Only the server's reading counts.
-const MARKER = /^([\s>*+\-\d.)]*>)\s*\[!\s*secret[^\]]*\]/i;
+// Which lines of a text are in a secret quote, as in common/secret_spellings.py. Only the server's reading counts.
+const MARKER = /^([\s>*+\-\d.)]*>)\s*\[!\s*(?:secret|spoiler|[gd]m(?:notes?|only)?(?![a-z]))[^\]]*\]/i;
 const HEADING = /^#{1,6}[ \t]/;
 const ITEM = /^([*+-]|\d+[.)])[ \t]/;
 

@@ -1,0 +1,48 @@
+"""Gives notes a path, and reads old texts again now that a secret has more spellings."""
+
+from typing import Any
+
+from django.db import migrations, models
+
+from common.markdown.outline import anchors_in
+from common.secret_blocks import disarmed, has_secret, without_secrets
+from common.text import fold
+from world.links import names_in
+from world.wording import searched
+
+
+def read_again(apps: Any, editor: Any) -> None:
+    database = editor.connection.alias
+    notes = apps.get_model("world.Note").objects.using(database)
+    versions = apps.get_model("world.Version").objects.using(database)
+    links = apps.get_model("world.Link").objects.using(database)
+    # What a player wrote must not turn into a secret from them.
+    for rows in (notes.exclude(author=""), versions.exclude(note__author="")):
+        for pk in list(rows.values_list("pk", flat=True)):
+            text = rows.values_list("text", flat=True).get(pk=pk)
+            if (escaped := disarmed(text)) != text:
+                rows.filter(pk=pk).update(text=escaped)
+    for pk in list(notes.values_list("pk", flat=True)):
+        note = notes.get(pk=pk)
+        open_text = without_secrets(note.text)
+        opened, secret = searched(note.text)
+        names = fold(" ".join([note.title, *note.tags, *note.aliases]))
+        anchors = f" {' '.join(anchors_in(open_text))} "
+        notes.filter(pk=pk).update(search=f"{names} {opened}", secret_search=secret, anchors=anchors)
+        if has_secret(note.text):
+            own = links.filter(campaign_id=note.campaign_id, kind="note", source=note.key)
+            own.exclude(name__in=names_in(open_text)).update(secret=True)
+
+
+class Migration(migrations.Migration):
+    dependencies = [("world", "0007_secrets_leave_sheets")]
+
+    operations = [
+        migrations.AddField("note", "path", models.TextField(default="")),
+        migrations.AddField("note", "pictures", models.JSONField(default=dict)),
+        migrations.AddField("note", "path_key", models.TextField(default="")),
+        migrations.AddField("note", "file_key", models.TextField(default="")),
+        migrations.AddField("note", "anchors", models.TextField(default="")),
+        migrations.AddIndex("note", models.Index(fields=["campaign", "file_key"], name="note_file")),
+        migrations.RunPython(read_again, migrations.RunPython.noop),
+    ]
