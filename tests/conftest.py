@@ -11,7 +11,7 @@ from types import SimpleNamespace
 import pytest
 import uvicorn
 from django.db import connection
-from django.db.models.signals import post_save
+from django.db.models.signals import post_migrate, post_save
 
 from campaigns.log import wake
 from campaigns.models import Campaign, Entry
@@ -24,6 +24,8 @@ from twofold.serving.app import App
 
 # At Python's own rate, searching for garbage takes a tenth of the run.
 gc.set_threshold(50_000)
+# The site has no use for Django's permissions, which would be made again after each test that commits.
+post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
 
 
 def pytest_xdist_auto_num_workers():

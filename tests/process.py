@@ -1,12 +1,15 @@
 """The real command line in a process of its own, for tests that signal it or need several."""
 
+import atexit
 import os
+import shutil
 import socket
 import subprocess
 import sys
 import tempfile
 import time
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 
 import httpx
@@ -41,6 +44,25 @@ def run(data, command, env=None):
     return subprocess.run(
         command, env=environment(data, env), cwd=ROOT, capture_output=True, text=True, timeout=120
     )
+
+
+@cache
+def _served_once():
+    folder = Path(tempfile.mkdtemp(prefix="twofold-served-"))
+    atexit.register(shutil.rmtree, folder, ignore_errors=True)
+    with Served(folder):
+        return folder
+
+
+def empty_site(data):
+    """Fills a data folder as a first start does, which takes seconds, for a test that is not about that."""
+    return shutil.copytree(_served_once(), data, dirs_exist_ok=True)
+
+
+def with_static_files(data):
+    """Spares the first start in this data folder from collecting static files."""
+    shutil.copytree(_served_once() / "static", data / "static", dirs_exist_ok=True)
+    return data
 
 
 def outcome(browser, path, **form):

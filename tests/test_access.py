@@ -2,6 +2,7 @@
 
 import pytest
 from django.db import transaction
+from django.http import QueryDict
 from django.test import Client
 
 from tests.routes import API, LEVELS, ROUTES, Furnished, parameters
@@ -69,8 +70,26 @@ def test_keys_from_another_campaign_reach_nothing(table):
     assert wrong == {}
 
 
+@pytest.fixture
+def fields_read(monkeypatch):
+    """Gathers the name of each field that a view asks its request for."""
+    names = set()
+
+    def noting(read):
+        def noted(sent, name, *default, **options):
+            if not sent._mutable:  # Or it is still being parsed.
+                names.add(name)
+            return read(sent, name, *default, **options)
+
+        return noted
+
+    for method in ("__getitem__", "__contains__", "getlist"):
+        monkeypatch.setattr(QueryDict, method, noting(getattr(QueryDict, method)))
+    return names
+
+
 @pytest.mark.parametrize("junk", ["", "\0", "9" * 30, "-1", "ß²🎲 %"])
-def test_no_field_can_be_made_to_crash_the_server(table, junk):
+def test_no_field_can_be_made_to_crash_the_server(table, junk, fields_read):
     world = Furnished(table)
     extra = (
         "value",
@@ -86,10 +105,24 @@ def test_no_field_can_be_made_to_crash_the_server(table, junk):
         "faces",
         "text",
     )
+
+    def send(name, spoiled):
+        fields_read.clear()
+        sent = {"nonce": "n" * 16, **world.sent, **ROUTES[name].posts, **dict.fromkeys(spoiled, junk)}
+        with transaction.atomic():
+            assert table.gm.client.post(world.url(name), sent).status_code < 500, (name, spoiled)
+            transaction.set_rollback(True)
+
     for name, route in ROUTES.items():
-        if route.posts is not None and route.level != "account":
-            for field in {*route.posts, *world.sent, *extra} if route.posts else ():
-                with transaction.atomic():
-                    sent = {"nonce": "n" * 16, **world.sent, **route.posts, field: junk}
-                    assert table.gm.client.post(world.url(name), sent).status_code < 500, (name, field)
-                    transaction.set_rollback(True)
+        if not route.posts or route.level == "account":
+            continue
+        # Each field that the view reads is spoiled alone. Those that it never reads are spoiled together.
+        unread = {*route.posts, *world.sent, *extra}
+        while unread:
+            send(name, unread)
+            read = unread & fields_read
+            if not read:
+                break
+            for field in read:
+                send(name, [field])
+            unread -= read

@@ -11,7 +11,7 @@ from common.jobs.running import STOPPED
 from tests.archives.zips import exported
 from tests.factories import PASSWORD
 from tests.history.verify.playing import fingerprint_of
-from tests.process import ROOT, Served, manage, outcome, patched
+from tests.process import ROOT, Served, empty_site, manage, outcome, patched
 
 
 def sign_up(browser):
@@ -24,7 +24,7 @@ def test_a_campaign_moves_to_another_data_folder_and_verifies(table, seqs, tmp_p
     archive = exported(table.gm)
     kept = fingerprint_of(table.campaign)
     with (
-        Served(tmp_path / "new") as server,
+        Served(empty_site(tmp_path / "new")) as server,
         httpx.Client(base_url=server.url, trust_env=False, timeout=60) as mara,
     ):
         sign_up(mara)
@@ -55,7 +55,7 @@ zipfile.ZipFile.open = open_or_die
 
 def test_a_server_killed_during_an_import_says_so_and_keeps_none_of_it(table, tmp_path):
     with (
-        Served(tmp_path, command=patched(KILLED_AFTER_THE_LOG, "serve"), cwd=ROOT) as server,
+        Served(empty_site(tmp_path), command=patched(KILLED_AFTER_THE_LOG, "serve"), cwd=ROOT) as server,
         httpx.Client(base_url=server.url, trust_env=False, timeout=60) as mara,
         closing(sqlite3.connect(tmp_path / "twofold.sqlite3", isolation_level=None, timeout=30)) as site,
     ):

@@ -1,6 +1,5 @@
 import os
 import shutil
-from contextlib import contextmanager
 
 import pytest
 from django.conf import settings
@@ -32,21 +31,26 @@ def proxy(site):
         yield running
 
 
-@contextmanager
-def chromium():
+def chromium(playwright):
     # The shell is the same engine with no window around it, and opens a page for a third of the work.
     found = require("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        # Not localhost, which browsers trust with features that plain HTTP on a home network lacks.
-        yield playwright.chromium.launch(
-            executable_path=found,
-            args=["--host-resolver-rules=MAP table.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"],
-        )
+    # Not localhost, which browsers trust with features that plain HTTP on a home network lacks.
+    return playwright.chromium.launch(
+        executable_path=found,
+        args=["--host-resolver-rules=MAP table.test 127.0.0.1, MAP * ~NOTFOUND", "--no-proxy-server"],
+    )
 
 
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as running:
+# Not for the whole session: while it runs, this thread can start no event loop of its own.
+@pytest.fixture(scope="package")
+def playwright():
+    with sync_playwright() as running:
+        yield running
+
+
+@pytest.fixture(scope="package")
+def browser(playwright):
+    with chromium(playwright) as running:
         yield running
 
 

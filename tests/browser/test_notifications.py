@@ -3,7 +3,7 @@
 import json
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from notify.push.models import Device
 from tests.browser.conftest import require
@@ -20,12 +20,12 @@ PushManager.prototype.getSubscription = async () => localStorage.key && { unsubs
 
 
 @pytest.fixture
-def context():
+def context(playwright):
     """Unlike the other tests' browser, it can reach 127.0.0.1, which it trusts as it would HTTPS."""
     only_loopback = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
     found = require("chromium", "chromium-browser", "google-chrome")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=found, args=only_loopback).new_context()
+    with playwright.chromium.launch(executable_path=found, args=only_loopback) as browser:
+        yield browser.new_context()
 
 
 def test_a_device_is_turned_on_shows_a_push_and_is_turned_off(table, site, settings, context):

@@ -9,7 +9,7 @@ from django.db import connection
 from common import db
 from tests.cast import Table
 from tests.durability.cluster import Cluster
-from tests.process import Served
+from tests.process import Served, with_static_files
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def server(data):
     if not db.is_sqlite():
         url = urlsplit(os.environ["DATABASE_URL"])
         env["DATABASE_URL"] = url._replace(path=f"/{connection.settings_dict['NAME']}").geturl()
-    with Served(data, env=env) as served:
+    with Served(with_static_files(data), env=env) as served:
         yield served
 
 

@@ -10,7 +10,7 @@ from common.view_options import options_of
 from story.services import post
 from story.striking import strike_words
 from tests.live.wire import Wire
-from tests.process import Served, manage, patched, run
+from tests.process import Served, manage, patched, run, with_static_files
 from twofold.accounts.deleting import delete_account
 from twofold.accounts.services import set_password
 from twofold.backups.upkeep import CONNECTIONS_A_WORKER
@@ -49,7 +49,7 @@ def test_two_processes_stay_live_through_a_database_restart(cluster, table, data
     # Signed in on SQLite: sign-ins move too.
     assert all(member.client for member in (table.gm, table.player, table.other))
     assert manage(data, "move", env=env).returncode == 0
-    with Served(data, env=env) as here, Served(data, env=env) as there:
+    with Served(with_static_files(data), env=env) as here, Served(data, env=env) as there:
         player = Wire(table.player, here.port)
         with Wire(table.other, there.port).stream() as stream:
             assert player.roll().status == 200
@@ -98,7 +98,7 @@ def test_four_workers_at_their_busiest_fit_postgresqls_default_connections():
 def test_workers_serve_and_too_many_for_the_database_get_a_warning(cluster, tmp_path):
     cluster.stop()
     cluster.start("-c max_connections=40")
-    with Served(tmp_path, "--workers", 2, env={"DATABASE_URL": cluster.url}) as server:
+    with Served(with_static_files(tmp_path), "--workers", 2, env={"DATABASE_URL": cluster.url}) as server:
         assert "need max_connections = 51 in PostgreSQL, which has 40" in server.output
         assert server.terminate() == 0
         assert "Traceback" not in server.output
@@ -106,7 +106,11 @@ def test_workers_serve_and_too_many_for_the_database_get_a_warning(cluster, tmp_
 
 def test_an_old_postgresql_is_refused_by_name(cluster, tmp_path):
     thirteen = "import psycopg; psycopg.ConnectionInfo.server_version = 130020"
-    refused = run(tmp_path, patched(thirteen, "serve", "--port", 0), env={"DATABASE_URL": cluster.url})
+    refused = run(
+        with_static_files(tmp_path),
+        patched(thirteen, "serve", "--port", 0),
+        env={"DATABASE_URL": cluster.url},
+    )
     assert (refused.returncode, "PostgreSQL 14 or later" in refused.stderr) == (1, True)
     assert "Traceback" not in refused.stderr
 

@@ -9,7 +9,7 @@ import pytest
 
 from tests.frozen.releases import RELEASES, each_release, thaw
 from tests.frozen.test_frozen import assert_opens_whole
-from tests.process import Served, manage, patched, run
+from tests.process import Served, manage, patched, run, with_static_files
 
 SETUP = """
 import os, django
@@ -125,7 +125,7 @@ def old(request, tmp_path):
 def test_a_frozen_site_opens_whole_on_postgresql(release, cluster, tmp_path):
     site = OldSite(tmp_path, release)
     site.move_to(cluster)
-    with Served(tmp_path, env=site.env) as server:
+    with Served(with_static_files(tmp_path), env=site.env) as server:
         assert_opens_whole(release, server, tmp_path)
 
 
@@ -140,7 +140,7 @@ def test_a_field_can_be_added_to_every_model(old):
 def test_a_server_killed_during_an_upgrade_loses_nothing(old):
     before = old.everything()
     entries = old.sql(ENTRIES)
-    killed = run(old.data, patched(KILL_LATE, "serve", "--port", 0), old.env)
+    killed = run(with_static_files(old.data), patched(KILL_LATE, "serve", "--port", 0), old.env)
     assert killed.returncode == -signal.SIGKILL, killed.stderr
     assert old.everything() == before
 
@@ -154,7 +154,7 @@ def test_a_server_killed_during_an_upgrade_loses_nothing(old):
 def test_missing_triggers_are_installed_at_start(old):
     assert manage(old.data, "migrate", env=old.env).returncode == 0
     old.python("from campaigns.log import triggers; triggers.remove()")
-    with Served(old.data, env=old.env):
+    with Served(with_static_files(old.data), env=old.env):
         old.assert_append_only()
 
 
@@ -166,5 +166,5 @@ def test_a_restore_killed_late_hides_no_copy_and_the_next_start_clears_its_draft
     assert list(tmp_path.glob("backups/replaced-*.unfinished"))
     assert not list(tmp_path.rglob(".*"))
     (tmp_path / "backups/.replaced-2027.sqlite3.x.unfinished").touch()  # As the first release left them.
-    with Served(tmp_path):
+    with Served(with_static_files(tmp_path)):
         assert not [*tmp_path.rglob("*replaced*"), *tmp_path.glob("twofold*unfinished*")]

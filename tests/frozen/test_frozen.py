@@ -16,7 +16,7 @@ from tests.frozen.releases import (
     thaw,
 )
 from tests.history.verify.playing import parse
-from tests.process import Served, manage, outcome
+from tests.process import Served, manage, outcome, with_static_files
 from twofold.archives.layout import RECORDS
 from twofold.backups import files
 
@@ -40,7 +40,7 @@ def test_its_downloaded_log_verifies(release, tmp_path):
 def test_its_site_restores_opens_and_verifies(release, tmp_path):
     restored = manage(tmp_path, "restore", thaw(release / "site.sqlite3.xz", tmp_path))
     assert restored.returncode == 0, restored.stderr
-    with Served(tmp_path) as server:
+    with Served(with_static_files(tmp_path)) as server:
         assert_opens_whole(release, server, tmp_path)
 
 

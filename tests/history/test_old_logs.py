@@ -5,7 +5,7 @@ import io
 from pathlib import Path
 
 from tests.frozen.releases import signed_in, thaw
-from tests.process import Served, manage
+from tests.process import Served, manage, with_static_files
 from twofold.backups import files
 
 RELEASE = Path(__file__).parent.parent / "frozen" / "1.0"
@@ -24,7 +24,7 @@ def test_an_upgraded_databases_answers_have_their_task(tmp_path):
         [(campaign,)] = file.execute("SELECT key FROM campaigns_campaign")
         [(second_side,)] = file.execute("SELECT character FROM campaigns_entry WHERE seq = 37")
     assert manage(tmp_path, "restore", backup).returncode == 0
-    with Served(tmp_path) as server, signed_in(server) as mara:
+    with Served(with_static_files(tmp_path)) as server, signed_in(server) as mara:
         address = f"/c/{campaign}/log.csv"
         assert kinds_and_tasks(mara.get(address, params=QUERY).content) == FOUND
         theirs = mara.get(address, params=QUERY | {"character": second_side})

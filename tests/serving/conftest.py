@@ -1,23 +1,14 @@
-import shutil
 import socket
 
 import httpx
 import pytest
 
-from tests.process import Served
-
-
-@pytest.fixture(scope="session")
-def served_once(tmp_path_factory):
-    with Served(folder := tmp_path_factory.mktemp("served")):
-        pass
-    return folder
+from tests.process import empty_site
 
 
 @pytest.fixture
-def data(served_once, tmp_path):
-    """An empty site's data folder, for tests that are not about the first start, which takes seconds."""
-    return shutil.copytree(served_once, tmp_path / "data")
+def data(tmp_path):
+    return empty_site(tmp_path / "data")
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ import ifaddr
 import pytest
 from django.core.management import CommandError
 
-from tests.process import ROOT, Served, manage
+from tests.process import ROOT, Served, empty_site, manage
 from tests.serving.host import find, start_campaign
 from twofold.serving.reach import network_addresses, reach_of, set_from_options
 
@@ -31,7 +31,7 @@ def adapters(monkeypatch):
 def test_lan_prints_the_phones_address_and_invites_use_it(tmp_path):
     command = (sys.executable, "-c", WITH_WIFI, "serve", "--lan")
     with (
-        Served(tmp_path, command=command, cwd=ROOT) as server,
+        Served(empty_site(tmp_path), command=command, cwd=ROOT) as server,
         httpx.Client(base_url=server.url, trust_env=False) as client,
     ):
         phones = f"http://{PHONES}:{server.port}"

@@ -12,7 +12,7 @@ from contextlib import contextmanager, suppress
 import httpx
 import pytest
 
-from tests.process import ROOT, Served, free_port
+from tests.process import ROOT, Served, empty_site, free_port
 from tests.serving.host import find, post, roll, start_campaign
 
 NGINX = shutil.which("nginx", path=f"{os.environ['PATH']}:/usr/sbin")
@@ -87,7 +87,7 @@ def running_nginx(folder, port, servers, prefix):
 def test_a_game_through_nginx(tmp_path, prefix, location):
     public = f"https://localhost:{(port := free_port())}{prefix}"
     with (
-        Served(tmp_path / "data", env={"TWOFOLD_URL": public}) as server,
+        Served(empty_site(tmp_path / "data"), env={"TWOFOLD_URL": public}) as server,
         nginx(tmp_path, port, location.replace(":8000", f":{server.port}"), prefix) as client,
     ):
         assert client.get("campaigns/new").headers["Location"] == f"{prefix}campaigns/new/"

@@ -9,7 +9,7 @@ from contextlib import ExitStack, closing
 import httpx
 import pytest
 
-from tests.process import MANAGE, ROOT, Served, connect, manage, patched
+from tests.process import MANAGE, ROOT, Served, connect, empty_site, manage, patched
 from tests.serving.host import PASSWORD, find, post, roll, start_campaign
 from twofold.serving.assets import BUNDLES
 
@@ -128,7 +128,10 @@ def test_the_wheel_holds_every_module_template_font_and_picture(wheel):
 
 
 def test_the_url_option_names_the_site_in_links_and_lets_its_host_in(tmp_path):
-    with Served(tmp_path, "--url", "https://laptop.example.org") as server, client_of(server) as client:
+    with (
+        Served(empty_site(tmp_path), "--url", "https://laptop.example.org") as server,
+        client_of(server) as client,
+    ):
         assert "works once: https://laptop.example.org/link/" in server.output
         assert client.get("/", headers={"Host": "laptop.example.org"}).status_code == 200
         assert manage(tmp_path, "adduser", "Mara").stdout.startswith("https://laptop.example.org/link/")

@@ -10,6 +10,7 @@ import time
 import django
 from django.core.management import call_command
 from django.test.utils import setup_test_environment
+from playwright.sync_api import sync_playwright
 
 STEPS_SHOWN = 12
 STEPS_BETWEEN_REPORTS = 50
@@ -53,7 +54,7 @@ def main():
     site = Site()
     findings = []
     print(f"Seeds: {' '.join(map(str, seeds))}. Steps and screenshots go in {folder}.\n", flush=True)
-    with chromium() as browser:
+    with sync_playwright() as playwright, chromium(playwright) as browser:
         for seed in seeds:
             with Walk(browser, site, seed, folder, known=[each.fault.key for each in findings]) as walk:
                 play(walk, arguments.steps)

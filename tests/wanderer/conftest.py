@@ -2,7 +2,7 @@ from contextlib import ExitStack
 
 import pytest
 
-from tests.browser.conftest import browser  # noqa: F401
+from tests.browser.conftest import browser, playwright  # noqa: F401
 from tests.wanderer.walk import Walk
 
 
