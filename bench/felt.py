@@ -161,8 +161,8 @@ class Felt:
             form = {"character": asked, "kind": "attribute", "rating": "Might", "audience": "table"}
             self.gm.page.evaluate(
                 """([to, values]) => {
-                    document.getElementById("everyone").setAttribute("hx-post", to);
-                    htmx.ajax("post", to, { source: "#everyone", values });
+                    document.getElementById("add").setAttribute("hx-post", to);
+                    htmx.ajax("post", to, { source: "#add", values });
                 }""",
                 [f"{self.table.address}ask", form],
             )

@@ -26,7 +26,6 @@ def _reads(site: Site, busy: Client, large: str) -> dict[str, partial[bytes]]:
         "Character file": f"{sheet}export.json",
         "Party as CSV": f"{table}party.csv",
         "An entry": f"{table}log/50/",
-        "Call form": f"{table}calls/new/",
         "People": f"{table}people/",
         "Notes": f"{table}notes/",
         "Game sessions": f"{table}sessions/",
@@ -95,7 +94,7 @@ def everything_else(report: Report, site: Site) -> None:
             f"{large}characters/{keys['sheet']}/rows", kind="ability", name=f"New {next(names)}"
         ),
         "API: new character": lambda: site.bot.post_json(f"{site.api}characters", name=secrets.token_hex(4)),
-        "Roll for 50 NPCs at once": partial(busy.post, f"{large}calls/create", **call),
+        "Roll for 50 NPCs at once": partial(busy.post, f"{large}ask", **call),
         "Make the sample campaign": partial(busy.post, "/campaigns/sample"),
     }
     for what, change in changes.items():

@@ -15,8 +15,8 @@ from common.macros import macros
 from rolls.previews import preview
 from rolls.services.marks import Fumble, fumbles
 from rolls.terms import Terms
-from rules.notation import parse_rating, parse_score
-from rules.scores import HUMAN, PIPS
+from rules.notation import parse_ability, parse_rating, parse_score
+from rules.scores import HUMAN, PIPS, SCALES
 from rules.twodx import ABILITIES, DIFFICULTIES, AbilityRoll
 
 Marks = dict[tuple[int, str], list[Fumble]]
@@ -44,8 +44,13 @@ class SheetRows:
 
     @property
     def foremost(self) -> list[Rated]:
-        """The ratings, ordered so that a row with room for only a few shows both rule sets."""
-        return [*self.abilities[:2], *self.attributes[:1], *self.abilities[2:], *self.attributes[1:]]
+        """The best ratings first, so that a row with room for only a few shows both rule sets.
+
+        It goes by the sheet, so that a condition moves no button.
+        """
+        abilities = sorted(self.abilities, key=lambda rated: -sum(parse_ability(rated.sheet).dice))
+        attributes = sorted(self.attributes, key=lambda rated: -parse_score(rated.sheet).on(SCALES[0]).steps)
+        return [*abilities[:2], *attributes[:1], *abilities[2:], *attributes[1:]]
 
 
 def on_human_scale(value: str) -> str:

@@ -8,9 +8,9 @@ from django.dispatch import Signal
 # Sent with `pen` and `call`, before any answer. `scenes.clocks` drops its clock if that has left play.
 call_opened = Signal()
 
-# Sent with `pen`, `call` and `roll`, for each answer. `scenes.clocks` fills the call's clock.
-call_answered = Signal()
+# Sent with `pen`, `roll` and the key of a `clock` that it or its call named. `scenes.clocks` fills it.
+rolled_toward_clock = Signal()
 
-# Sent with `pen` and `roll`, for any judging of an answer that has been voided, re-judged or revealed.
-# `scenes` corrects the turn order that the answer set, and `scenes.clocks` the clock that it filled.
-answer_amended = Signal()
+# Sent with `pen` and `roll`, for a judging of a character's roll that is voided, re-judged or revealed.
+# `scenes` corrects the turn order that the roll set, and `scenes.clocks` the clock that it filled.
+roll_amended = Signal()

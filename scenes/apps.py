@@ -1,7 +1,7 @@
 from django.apps import AppConfig
 
 from characters.signals import entered_play, left_play, showing_chosen
-from rolls.signals import answer_amended
+from rolls.signals import roll_amended
 
 
 class ScenesConfig(AppConfig):
@@ -13,4 +13,4 @@ class ScenesConfig(AppConfig):
         left_play.connect(turns.follow_exit)
         entered_play.connect(turns.follow_entrance)
         showing_chosen.connect(extras.drop_entrance)
-        answer_amended.connect(order.follow_amendment)
+        roll_amended.connect(order.follow_amendment)

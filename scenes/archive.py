@@ -49,6 +49,7 @@ class SceneRecord(Record):
     turn: KeyOrEmpty
     hidden_round: Count
     hidden_turn: KeyOrEmpty
+    acted: list[Key] = Field([], max_length=10 * MAX_CAST, fail_fast=True)
     # The retired are not counted toward a cast's limit.
     cast: list[MemberShape] = Field(max_length=10 * MAX_CAST, fail_fast=True)
     stretches: list[StretchShape] = Field(fail_fast=True)

@@ -37,6 +37,8 @@ class Scene(models.Model):
     # What the GMs see instead, while a hidden NPC takes its turn.
     hidden_round = models.IntegerField(default=0)
     hidden_turn = models.CharField(max_length=12, default="")
+    # The groups that had had their turn when the order last changed in the table's round, as they took it.
+    acted = models.JSONField(default=list)
 
     objects = SceneQuerySet.as_manager()
 

@@ -84,13 +84,26 @@ class Stage:
         table = self.at_table
         if self.turn == table.turn:
             return turn
-        places = {member.group: place for place, member in enumerate(self.members)}
-        reached = (table.round, places.get(table.turn.group, -1))
-        for _ in places:
-            if not (table.has_standing(turn.group) and (turn.round, places[turn.group]) < reached):
+        reached = self._place(table.turn)
+        for _ in self.order_in(turn.round):
+            if not (table.has_standing(turn.group) and self._place(turn) < reached):
                 break
             turn = self.step(1, turn)
         return turn
+
+    def order_in(self, round: int) -> list[str]:
+        """Every group, in the order of its turn in this round.
+
+        Turns that have been taken stay where they were, so a change of order costs nobody a turn.
+        """
+        groups = [member.group for member in self.members]
+        acted = [group for group in self.scene.acted if group in groups] if round == self.scene.round else []
+        return list(dict.fromkeys([*acted, *groups]))
+
+    def _place(self, turn: Turn) -> tuple[int, int]:
+        """A turn's round and its place in it, by which the earlier of two is told."""
+        order = self.order_in(turn.round)
+        return turn.round, order.index(turn.group) if turn.group in order else -1
 
     def has_standing(self, group: str) -> bool:
         """Whether this reader sees anyone in the group who is not down."""
@@ -103,14 +116,14 @@ class Stage:
 
     def step(self, by: int, start: Turn | None = None) -> Turn:
         """The turn after this one, or with -1 the one before. With nobody standing, nobody is up."""
-        order = list(dict.fromkeys(member.group for member in self.members))
         standing = {member.group for member in self.cast if not member.down}
         round, group = self.turn if start is None else start
+        order = self.order_in(round)
         at = order.index(group) if group in order else len(order) - (by > 0)
-        for ahead in range(1, len(order) + 1):
+        for ahead in range(1, 2 * len(order)):
             laps, place = divmod(at + ahead * by, len(order))
-            if order[place] in standing:
-                return Turn(round + laps, order[place]) if round + laps > 0 else Turn()
+            if (reached := self.order_in(round + laps)[place]) in standing:
+                return Turn(round + laps, reached) if round + laps > 0 else Turn()
         return Turn(round)
 
     @property

@@ -2,7 +2,7 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from scenes.services import cast, repeating, scenes, turns
+from scenes.services import cast, scenes, turns
 from scenes.views import actions, preparing
 
 member = [
@@ -34,5 +34,4 @@ urlpatterns = [
     path("scenes/", preparing.scene_list, name="scenes"),
     path("scenes/new", actions.new_scene, name="new_scene"),
     path("scenes/<key:scene>/", include(scene)),
-    path("ask/again", actions.gm_action(repeating.ask_again), name="ask_again"),
 ]

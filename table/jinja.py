@@ -1,4 +1,4 @@
-"""Whom the box can write as, and to."""
+"""What the table's templates ask for: the Ask card, and whom the box can write as and to."""
 
 from typing import NamedTuple
 
@@ -8,6 +8,7 @@ from rolls.audiences import EVERYONE, SELF_AND_GMS
 from rolls.services.marks import CHANGES
 from story.drafts import NARRATOR
 from story.people import hearers_of
+from table.ask_card import ask_card
 from table.context import Table
 
 # The newest. Any other NPC is offered in the scene, and beside its own sheet.
@@ -42,4 +43,4 @@ def box_choices(table: Table) -> Choices:
     return Choices(speaker, [(key, *rest) for key, rest in speakers.items()], hearers)
 
 
-GLOBALS = {"box_choices": box_choices}
+GLOBALS = {"ask_card": ask_card, "box_choices": box_choices}

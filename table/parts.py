@@ -70,6 +70,13 @@ def box(reader: Reader, character: str = "") -> str:
     return str(macros("table/_boxes.html").box(Table(reader, character)))
 
 
+@part("ask_card", "scene", "cast", "roster", "seats", "sheet", "clocks", optional_keys=1)
+def ask_card(reader: Reader, character: str = "") -> str:
+    """Draw what a GM's Ask card holds. It also offers the character whose sheet is open."""
+    require(reader.seat, Role.GM)
+    return str(macros("table/_ask.html").fields(Table(reader, character)))
+
+
 @part("banner", "scene", "roster", "notes")
 def banner(reader: Reader) -> str:
     """Draw the live scene's banner."""
@@ -84,10 +91,10 @@ def _whose_turn(campaign_id: int) -> list[int | None]:
 
 @part("turn", "scene", "cast", "turn", "roster", personal_to=_whose_turn)
 def turn(reader: Reader) -> str:
-    """The two lines that say who is up: one in the banner, and one over the cast."""
+    """The two lines that say who is up, in the banner and over the cast, and a GM's buttons for the scene."""
     drawn = macros("table/_scene.html")
     table = Table(reader)
-    return str(drawn.up(table) + drawn.round(table))
+    return str(drawn.up(table) + drawn.actions(table) + drawn.round(table))
 
 
 @part("terms", "scene", "difficulty", personal_to=_by_role)

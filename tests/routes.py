@@ -31,7 +31,7 @@ ROUTES = {
     **gets("spectator", "portrait export_character print_character export_party"),
     **gets("player", "new_character import_characters"),
     **gets("owner", "editor"),
-    **gets("gm", "settings template new_call discord export_campaign"),
+    **gets("gm", "settings template discord export_campaign"),
     "sample": Route("account", {}),
     "create_token": Route("account", {"label": "Bot"}),
     "revoke_token": Route("account", {}),
@@ -55,8 +55,6 @@ ROUTES = {
     "undo_removal": Route("owner", {}, 409),
     "rename_heading": Route("owner", {"field": "ability", "value": "Trade", "was": "Skills"}),
     "clear_mark": Route("gm", {}),
-    "create_call": Route("gm", {"kind": "ability", "rating": "Notice", **ROLL}),
-    "start_contest": Route("gm", {"rating_1": "Might", **ROLL}),
     "answer_all": Route("gm", {}),
     "cancel_call": Route("gm", {}),
     "void": Route("gm", {"reason": "Slip"}),
@@ -127,8 +125,6 @@ class Furnished:
         self.sent = {
             "row": f"{wren.key}:",
             "character": wren.key,
-            "character_1": wren.key,
-            "character_2": table.odo.key,
             "to": table.key,
         }
         for furnish in offered("furnish"):

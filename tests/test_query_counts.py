@@ -18,7 +18,7 @@ ACTS = {
     "home": lambda t, row: t.player.client.get("/"),
 }
 # With the sign-in's two. A change on PostgreSQL also sends a notice.
-QUERIES = {"roll": 13, "edit": 12, "table": 12, "party": 9, "editor": 10, "home": 8}
+QUERIES = {"roll": 14, "edit": 12, "table": 12, "party": 9, "editor": 10, "home": 8}
 
 
 @pytest.mark.parametrize("name", ACTS)

@@ -1,12 +1,16 @@
 """Conditions: putting one on a character, and the campaign's list of those to offer again."""
 
+from collections.abc import Sequence
+
+from django.db.models import Q
+
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character
 from characters.effect_kinds import ConditionForgotten, ConditionRemembered, ConditionsEnded, Ended
 from characters.effects import Effect, clean_effect
-from characters.models import CONDITION, Condition, Removal, Row
+from characters.models import CONDITION, Character, Condition, Removal, Row
 from characters.services import removals, rows
 from characters.services.characters import logged
 from characters.sheets import Line, clean_line
@@ -98,9 +102,13 @@ def remember_again(pen: Pen, *, seq: int) -> None:
     pen.append(ConditionRemembered(condition=was), audience=entry.audience)
 
 
-def end_with_scene(pen: Pen) -> None:
-    """Lifts every condition in the campaign that lasts only for the scene, and keeps each for Undo."""
-    ending = Row.objects.filter(character__campaign=pen.campaign, ends_with_scene=True)
+def end_with_scene(pen: Pen, *, npcs: Sequence[Character] = ()) -> None:
+    """Lifts the conditions that last only for the scene from these NPCs and every player's character.
+
+    Each is kept for Undo. Any other NPC's are for a scene that is yet to come.
+    """
+    were_there = Q(character__seat__isnull=False) | Q(character__in=npcs)
+    ending = Row.objects.filter(were_there, character__campaign=pen.campaign, ends_with_scene=True)
     by_audience: dict[str, list[Row]] = {}
     for row in ending.select_related("character").order_by("character", "position"):
         by_audience.setdefault(row.character.audience, []).append(row)

@@ -1,14 +1,12 @@
 """Calls and contests: the GM fixes a roll, and each character answers it once."""
 
-import re
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 import orjson
 
-from campaigns.log.format import GMS, KEY, TABLE
+from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters.access import own_character, rows_of
@@ -20,8 +18,8 @@ from rolls.audiences import BLIND, EVERYONE
 from rolls.kinds import MAX_CALLED, AnsweredBlind, Asked, CallCancelled, Called
 from rolls.models import Ask, Call
 from rolls.services import marks, standings
-from rolls.services.rolling import Answering, Attempt, count_toward_limit, names_like, row_named, throw_rating
-from rolls.signals import call_answered, call_opened
+from rolls.services.rolling import Answering, Attempt, count_toward_limit, row_named, throw_rating
+from rolls.signals import call_opened, rolled_toward_clock
 from rolls.terms import Terms
 from rules.d2 import AttributeTest
 from rules.notation import parse_score
@@ -36,35 +34,18 @@ class Side(NamedTuple):
     pips: int = 0
 
 
+class Plan(NamedTuple):
+    """A call that has been checked, and is yet to be saved."""
+
+    call: Call
+    asks: list[Ask]
+    terms: Terms  # As its entries tell them.
+    task: str
+
+
 def rating_name(name: str) -> str:
     """Check and tidy the typed name of an ability or attribute."""
     return text.clean(name, field="rating", required=True, label="The ability or attribute")
-
-
-class Unlisted(Refused):
-    """Nobody has the ability that was called for, so it may have been mistyped."""
-
-    def __init__(self, name: str, like: list[tuple[str, str]]) -> None:
-        super().__init__(f"Nobody has an ability called {name}.", field="rating")
-        self.name = name
-        self.like = like  # Each a kind and a name.
-
-
-def ratings_in_play(seat: Seat) -> list[tuple[str, str]]:
-    """The kind and name of every ability and attribute that could be called for."""
-    cast = Character.objects.readable_by(seat).filter(retired=False)
-    rows = Row.objects.filter(character__in=cast, kind__in=RATINGS)
-    return list(rows.order_by("name", "kind").values_list("kind", "name").distinct())
-
-
-def check_listed(seat: Seat, ability: str) -> None:
-    """Raise `Unlisted`, with similar names, if no character in play has this ability."""
-    ability = rating_name(ability)
-    cast = Character.objects.readable_by(seat).filter(retired=False)
-    if not cast.filter(rows__kind=ABILITY, rows__name_key=text.name_key(ability)).exists():
-        known = ratings_in_play(seat)
-        like = names_like(ability, (name for _, name in known))
-        raise Unlisted(ability, [rating for name in like for rating in known if rating[1] == name])
 
 
 def _rows_called(name: str, characters: list[Character]) -> defaultdict[int, list[Row]]:
@@ -93,39 +74,9 @@ def _shows_scale(character: Character, attempt: Attempt) -> bool:
     return character.shown == SHEET or (not character.hidden and attempt.seen_by == EVERYONE)
 
 
-def _already_waiting(pen: Pen, call: Call, asks: list[Ask], task: str) -> Call | None:
-    """An open call that has asked all of this, and still waits for some of it."""
-
-    def request(ask: Ask) -> tuple[object, ...]:
-        """What an ask requests, as a tuple that is equal for duplicates."""
-        return (
-            ask.character_id,
-            ask.rating.casefold(),
-            ask.terms.for_log(call.kind),
-            ask.seen_by,
-            ask.audience,
-        )
-
-    alike = pen.campaign.calls.filter(
-        open=True, kind=call.kind, contest=call.contest, on=call.on, clock=call.clock
-    )
-    theirs = Ask.objects.filter(call__in=alike, character__in=[ask.character_id for ask in asks])
-    wanted = set(map(request, asks))
-    for _, group in groupby(theirs.order_by("call"), lambda ask: ask.call_id):
-        same = [ask for ask in group if request(ask) in wanted]
-        waits = len(same) == len(asks) and any(ask.answer is None for ask in same)
-        if waits and pen.campaign.entries.get(seq=same[0].seq).words.get("task", "") == task:
-            return same[0].call
-    return None
-
-
-def _open(pen: Pen, call: Call, asks: list[Ask], terms: Terms, task: str, once: bool) -> Call:
-    """Save a call and its asks, and log one entry for each audience among them.
-
-    With `once`, return a call that is already waiting for the same, if there is one.
-    """
-    if once and (waiting := _already_waiting(pen, call, asks, task)):
-        return waiting
+def open_call(pen: Pen, plan: Plan) -> Call:
+    """Save a call and its asks, and log one entry for each audience among them."""
+    call, asks, terms, task = plan
     if pen.campaign.calls.filter(open=True).count() >= MAX_OPEN:
         raise Refused(f"{MAX_OPEN} calls are already waiting. Cancel some first.")
     call.save()
@@ -156,26 +107,21 @@ def _open(pen: Pen, call: Call, asks: list[Ask], terms: Terms, task: str, once: 
 
 
 def call_for(
-    pen: Pen,
-    *,
-    characters: Sequence[str],
-    kind: str,
-    rating: str,
-    terms: Terms,
-    attempt: Attempt,
-    clock: str = "",
-    once: bool = False,
+    pen: Pen, *, characters: Sequence[str], kind: str, rating: str, terms: Terms, attempt: Attempt
 ) -> Call:
-    """Ask these characters to roll a rating, and return the call.
+    """Ask these characters to roll a rating, and return the call."""
+    plan = plan_call(pen, characters=characters, kind=kind, rating=rating, terms=terms, attempt=attempt)
+    return open_call(pen, plan)
 
-    With `once`, a call that is already waiting for this is returned instead.
-    """
+
+def plan_call(
+    pen: Pen, *, characters: Sequence[str], kind: str, rating: str, terms: Terms, attempt: Attempt
+) -> Plan:
+    """Check a call on these characters, and work out what each is to roll."""
     pen.require(Role.GM)
     kind = text.one_of(kind, RATINGS, field="kind")
     rating = rating_name(rating)
     attempt = attempt.cleaned()
-    if clock and not re.fullmatch(KEY, clock):
-        raise Refused("There is no such clock.", field="clock")
     if not 0 < len(characters) <= MAX_CALLED:
         raise Refused(f"Pick from 1 to {MAX_CALLED} characters.", field="character")
     in_play = pen.campaign.characters.filter(key__in=filter(str.isalnum, characters), retired=False)
@@ -201,18 +147,22 @@ def call_for(
             own = terms._replace(on=score.toward(lowest).scale)
         own.roll_for(row.rating)  # Refuse now what could not be rolled later.
         asks.append(_ask(character, row, own, attempt.seen_by))
-    return _open(pen, Call(campaign=pen.campaign, kind=kind, clock=clock), asks, terms, attempt.task, once)
+    return Plan(Call(campaign=pen.campaign, kind=kind, clock=attempt.clock), asks, terms, attempt.task)
 
 
-def start_contest(
-    pen: Pen, *, sides: tuple[Side, Side], on: str = "", attempt: Attempt, once: bool = False
-) -> Call:
+def start_contest(pen: Pen, *, sides: tuple[Side, Side], on: str = "", attempt: Attempt) -> Call:
+    """Ask two characters to flip against each other, and return the call."""
+    return open_call(pen, plan_contest(pen, sides=sides, on=on, attempt=attempt))
+
+
+def plan_contest(pen: Pen, *, sides: tuple[Side, Side], on: str, attempt: Attempt) -> Plan:
+    """Check a contest, and work out what each side is to flip."""
     pen.require(Role.GM)
     attempt = attempt.cleaned()
     chosen = Terms.sent({"on": on})
     rivals = [own_character(pen.seat, side.character) for side in sides]
     if rivals[0] == rivals[1]:
-        raise Refused("A contest needs two different characters.", field="character_2")
+        raise Refused("A contest needs two different characters.", field="versus")
     rows = [
         row_named(rival, rows_of(rival), rating_name(side.rating), ATTRIBUTE)
         for rival, side in zip(rivals, sides, strict=True)
@@ -236,7 +186,7 @@ def start_contest(
         asks.append(_ask(rivals[n], rows[n], terms, attempt.seen_by))
     call = Call(campaign=pen.campaign, kind=ATTRIBUTE, contest=True, on=chosen.on)
     told = chosen if all(_shows_scale(rival, attempt) for rival in rivals) else Terms()
-    return _open(pen, call, asks, told, attempt.task, once)
+    return Plan(call, asks, told, attempt.task)
 
 
 def row_for(ask: Ask, kind: str, rows: list[Row]) -> Row:
@@ -269,6 +219,14 @@ def answer_all(pen: Pen, *, call: str, most: int = MAX_CALLED) -> None:
     if not (found.open and waiting):
         raise Conflict("Nobody is still to roll.")
     _answer(pen, found, waiting[:most])
+
+
+def answer_these(pen: Pen, *, asks: Sequence[int]) -> None:
+    """Roll for the asks with these ids, of any calls, passing over those that no longer wait."""
+    pen.require(Role.GM)
+    for call in pen.campaign.calls.filter(open=True, asks__in=asks).distinct().order_by("pk"):
+        if waiting := [ask for ask in _asks_of(call) if ask.pk in asks and ask.is_waiting]:
+            _answer(pen, call, waiting)
 
 
 def is_waiting(seat: Seat, call: str) -> bool:
@@ -305,8 +263,8 @@ def _answer(pen: Pen, call: Call, asks: list[Ask], faces: str = "") -> list[Entr
     for ask in asks:
         if ask.seen_by == BLIND and ask.readers != GMS:
             pen.append(AnsweredBlind(asked_in=ask.seq), audience=ask.readers)
-    for entry in rolled:
-        call_answered.send(Call, pen=pen, call=call, roll=entry)
+    for entry in rolled if call.clock else ():
+        rolled_toward_clock.send(Entry, pen=pen, clock=call.clock, roll=entry)
     _settle(pen, call, openly=any(entry.audience == TABLE for entry in rolled))
     return rolled
 

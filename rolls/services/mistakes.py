@@ -14,7 +14,7 @@ from common.errors import Conflict, Refused
 from rolls.kinds import Called, Order, Rejudged, Result, Said, Throw
 from rolls.services import calls, marks, standings
 from rolls.services.judgings import first_seq
-from rolls.signals import answer_amended
+from rolls.signals import roll_amended
 from rules.d2 import AttributeTest
 from rules.notation import Roll, parse_roll, parse_target
 from rules.results import judge
@@ -75,13 +75,13 @@ def void_roll(pen: Pen, *, seq: int, reason: str) -> None:
         for contest in pen.campaign.calls.filter(open=True, contest=True, asks__answer=first_seq(entry)):
             calls.cancel_call(pen, call=contest.key)
         standings.follow_void(pen, first_seq(entry))
-    _signal_if_answer(pen, entry)
+    _signal_if_roll(pen, entry)
 
 
-def _signal_if_answer(pen: Pen, amended: Entry) -> None:
-    """Send `answer_amended` if the amended roll answered a call."""
-    if isinstance(amended.facts, Throw) and amended.facts.call:
-        answer_amended.send(Entry, pen=pen, roll=amended)
+def _signal_if_roll(pen: Pen, amended: Entry) -> None:
+    """Send `roll_amended` if the amended roll is a character's."""
+    if isinstance(amended.facts, Throw) and amended.facts.character:
+        roll_amended.send(Entry, pen=pen, roll=amended)
 
 
 def _as_meant(roll: Roll, meant: str) -> Roll:
@@ -116,7 +116,7 @@ def rejudge_roll(pen: Pen, *, seq: int, meant: str) -> Entry:
     db.update(entry, rejudged=again.seq)
     if character := _marked_by(pen.campaign, entry):
         marks.follow_correction(pen.campaign, character, entry)
-    _signal_if_answer(pen, again)
+    _signal_if_roll(pen, again)
     return again
 
 
@@ -137,6 +137,6 @@ def reveal_roll(pen: Pen, *, seq: int) -> None:
     for entry in hidden:
         amend.reveal(pen, entry=entry)
     for entry in {first_seq(entry): entry for entry in hidden}.values():
-        _signal_if_answer(pen, entry)
+        _signal_if_roll(pen, entry)
     if isinstance(revealed.facts, Order):
         standings.follow_reveal(pen, revealed)

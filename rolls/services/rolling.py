@@ -1,5 +1,6 @@
 """Making a roll. The dice are thrown last, after every check that could refuse it."""
 
+import re
 import time
 from collections.abc import Iterable
 from difflib import get_close_matches
@@ -7,7 +8,7 @@ from typing import Any, NamedTuple
 
 from django.conf import settings
 
-from campaigns.log.format import GMS, TABLE
+from campaigns.log.format import GMS, KEY, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters import item_dice, statements
@@ -20,6 +21,7 @@ from rolls.audiences import EVERYONE, SEEN_BY, audience_of
 from rolls.dice import faces_for
 from rolls.kinds import Rolled, RollExplained
 from rolls.services import marks
+from rolls.signals import rolled_toward_clock
 from rolls.terms import Terms
 from rules.d2 import AttributeTest
 from rules.notation import Roll
@@ -39,9 +41,12 @@ class Attempt(NamedTuple):
     changed: str = ""  # Since this task was fumbled.
     audience: str = ""  # The log's, in place of `seen_by`, from a caller that has checked it.
     post: int | None = None  # The seq of the post that it stands in.
+    clock: str = ""  # The key of a clock that a success fills.
 
     def cleaned(self) -> "Attempt":
         """A copy of the attempt with its typed fields checked and tidied."""
+        if self.clock and not re.fullmatch(KEY, self.clock):
+            raise Refused("There is no such clock.", field="clock")
         return Attempt(
             text.clean(self.task, field="task", limit=TASK),
             text.one_of(self.seen_by, list(SEEN_BY), field="audience"),
@@ -49,6 +54,7 @@ class Attempt(NamedTuple):
             text.clean(self.changed, field="changed", limit=TASK, label="What changed"),
             self.audience,
             self.post,
+            self.clock,
         )
 
     def audience_for(self, roller: Seat) -> str:
@@ -145,8 +151,13 @@ def roll_rating(
     tasks = [mark.task for mark in fumbles if mark.is_on(row) and mark.task]
     if ask_which_task and tasks and not attempt.task.strip():
         raise marks.NothingChanged(tasks)
+    if attempt.clock:
+        pen.require(Role.GM)
     count_toward_limit(pen.seat)
-    return throw_rating(pen, character, row, terms, attempt, fumbles)
+    entry = throw_rating(pen, character, row, terms, attempt, fumbles)
+    if attempt.clock:
+        rolled_toward_clock.send(Entry, pen=pen, clock=attempt.clock, roll=entry)
+    return entry
 
 
 def throw_rating(

@@ -1,22 +1,15 @@
-from collections.abc import Callable
 from contextlib import suppress
 
-from django.http import HttpRequest, HttpResponse
-from django.template.loader import render_to_string
-from django.urls import reverse
+from django.http import HttpRequest, HttpResponse, QueryDict
 from django.views.decorators.http import require_POST
-from django_htmx.http import reswap, retarget
 
 from campaigns.http import perform
 from campaigns.live.replies import reply_with_parts
 from campaigns.log.pen import Pen, writing
 from campaigns.models import Role, Seat
-from characters.models import ABILITY
-from common.errors import Conflict
-from common.http import go
-from rolls.models import Call
+from common.errors import Conflict, Refused
 from rolls.services import asking, calls
-from rolls.terms import Terms
+from rolls.views.ask_form import AskForm
 from rolls.views.rolling import attempt_in, roll_and_show
 
 # A large cast rolls in several transactions, so that other tables' rolls get their turn.
@@ -31,71 +24,39 @@ def _roll_the_rest(request: HttpRequest, seat: Seat, call: str) -> None:
                 calls.answer_all(pen, call=call, most=ROLLS_AT_ONCE)
 
 
-def _make(request: HttpRequest, campaign: str, make: Callable[[Pen], Call], stay: bool) -> HttpResponse:
-    """Open a call, roll it at once if asked to, and go to the table unless told to `stay`."""
+def _plan(pen: Pen, sent: QueryDict) -> calls.Plan:
+    """Plan the call or the contest that the Ask card, or a chip in the cast, has sent."""
+    form = AskForm.read(pen.campaign, sent)
+    characters = sent.getlist("character")
+    attempt = attempt_in(sent)
+    if not form.rival:
+        kind = form.kind or asking.kind_called(pen, form.rating, characters)
+        return calls.plan_call(
+            pen, characters=characters, kind=kind, rating=form.rating, terms=form.terms, attempt=attempt
+        )
+    if len(characters) != 1:
+        raise Refused("A contest is one against one. Choose one face.", field="character")
+    sides = (calls.Side(characters[0], form.rating, form.terms.pips), form.rival)
+    return calls.plan_contest(pen, sides=sides, on=form.terms.on, attempt=attempt)
+
+
+@require_POST
+def ask(request: HttpRequest, campaign: str) -> HttpResponse:
+    """Ask the chosen characters for a roll or a contest. With `now`, roll it for them."""
 
     def act(pen: Pen) -> None:
-        """Make the call, and roll its answers at once if asked to."""
-        pen.answer = make(pen).key
+        """Make the call. The pen's answer lists the asks that are left to roll in later transactions."""
+        waiting = [each.pk for each in asking.ask(pen, _plan(pen, request.POST))]
         if "now" in request.POST:
-            calls.answer_all(pen, call=pen.answer, most=ROLLS_AT_ONCE)
+            calls.answer_these(pen, asks=waiting[:ROLLS_AT_ONCE])
+            pen.answer = " ".join(map(str, waiting[ROLLS_AT_ONCE:]))
 
     pen = perform(request, campaign, act, Role.GM)
-    if "now" in request.POST:
-        _roll_the_rest(request, pen.seat, pen.answer)
-    return (
-        reply_with_parts(request, pen) if stay else go(request, reverse("table", args=[campaign]) + "#rolls")
-    )
-
-
-@require_POST
-def create(request: HttpRequest, campaign: str, stay: bool = False) -> HttpResponse:
-    """Call for a roll from the chosen characters, asking first if the ability is unlisted."""
-    sent = request.POST
-    characters = sent.getlist("character")
-    rating = sent.get("rating", "")
-
-    def call(pen: Pen) -> Call:
-        kind = sent.get("kind") or asking.kind_called(pen, rating, characters)
-        if kind == ABILITY and "unlisted" not in sent:
-            calls.check_listed(pen.seat, rating)
-        return calls.call_for(
-            pen,
-            characters=characters,
-            kind=kind,
-            rating=rating,
-            terms=Terms.at(pen.campaign, sent),
-            attempt=attempt_in(sent),
-            clock=sent.get("clock", ""),
-            once=stay,
-        )
-
-    try:
-        return _make(request, campaign, call, stay)
-    except calls.Unlisted as unlisted:
-        context = {"address": request.path, "unlisted": unlisted, "now": "now" in sent}
-        question = HttpResponse(render_to_string("rolls/_unlisted.html", context), status=202)
-        return reswap(retarget(question, "#unlisted"), "innerHTML")
-
-
-@require_POST
-def contest(request: HttpRequest, campaign: str, stay: bool = False) -> HttpResponse:
-    """Start a contest between two characters."""
-    sent = request.POST
-
-    def side(n: int) -> calls.Side:
-        """Read side 1 or 2 from the form. The second uses the first's rating if it names none."""
-        rating = sent.get(f"rating_{n}") or sent.get("rating_1", "")
-        return calls.Side(
-            sent.get(f"character_{n}", ""), rating, Terms.sent({"pips": sent.get(f"pips_{n}")}).pips
-        )
-
-    def start(pen: Pen) -> Call:
-        sides = (side(1), side(2))
-        on = sent.get("on", "")
-        return calls.start_contest(pen, sides=sides, on=on, attempt=attempt_in(sent), once=stay)
-
-    return _make(request, campaign, start, stay)
+    left = list(map(int, pen.answer.split()))
+    for start in range(0, len(left), ROLLS_AT_ONCE):
+        with writing(request.user, campaign, Role.GM) as later:
+            calls.answer_these(later, asks=left[start : start + ROLLS_AT_ONCE])
+    return reply_with_parts(request, pen)
 
 
 @require_POST

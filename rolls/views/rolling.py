@@ -14,7 +14,7 @@ from campaigns.models import Role
 from common.errors import Refused
 from common.macros import macros
 from rolls.cards.markup import CardContext, item
-from rolls.services import marks, rolling
+from rolls.services import asking, marks, rolling
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 
@@ -25,12 +25,12 @@ def _result_response(html: str, status: int = 200) -> HttpResponse:
 
 
 def attempt_in(sent: QueryDict) -> Attempt:
-    """Read a roll's task, audience, real dice and what has changed from a form.
+    """Read a roll's task, audience, real dice, clock and what has changed from a form.
 
     The audience has no default: a request that lost it must not become an open roll.
     """
     task, audience, faces, changed = (sent.get(name, "") for name in ("task", "audience", "faces", "changed"))
-    return Attempt(task, audience, faces, changed)
+    return Attempt(task, audience, faces, changed, clock=sent.get("clock", ""))
 
 
 def roll_and_show(request: HttpRequest, campaign: str, act: Callable[[Pen], object]) -> HttpResponse:
@@ -69,9 +69,11 @@ def row(request: HttpRequest, campaign: str) -> HttpResponse:
         attempt = attempt._replace(task=sent.get("again", ""))
 
     def roll(pen: Pen) -> None:
-        """Roll an item's dice if some were posted, or else the row's rating."""
+        """Roll an item's dice if some were posted, or else the row's rating, as any call for it asks."""
         if "dice" in sent:
             rolling.roll_item(pen, character=character, row=key, dice=sent.get("dice", ""), attempt=attempt)
+            return
+        if asking.answer_if_called(pen, character=character, row=key, attempt=attempt.cleaned()):
             return
         terms = Terms.at(pen.campaign, sent)
         asks = "something_else" not in sent

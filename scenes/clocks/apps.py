@@ -9,5 +9,5 @@ class ClocksConfig(AppConfig):
         from scenes.clocks import feeding
 
         signals.call_opened.connect(feeding.check_clock)
-        signals.call_answered.connect(feeding.follow_answer)
-        signals.answer_amended.connect(feeding.follow_amendment)
+        signals.rolled_toward_clock.connect(feeding.follow_roll)
+        signals.roll_amended.connect(feeding.follow_amendment)

@@ -1,9 +1,10 @@
-"""Calls that fill a clock. These functions receive `rolls.signals`."""
+"""Rolls that fill a clock. These functions receive `rolls.signals`."""
 
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry
 from common import db
+from rolls.kinds import Rolled
 from rolls.models import Call
 from rolls.services.judgings import judgings
 from scenes.clocks.models import Clock, Move
@@ -21,28 +22,29 @@ def _counts(roll: Entry, clock: Clock) -> bool:
 def check_clock(pen: Pen, call: Call, **signal: object) -> None:
     """Unlinks a new call from its clock, if that is not in play.
 
-    A call that is repeated, or sent late, may name a clock that has since left play.
+    A call that is sent late may name a clock that has since left play.
     """
     in_play = Clock.objects.visible_to(pen.seat).during(pen.campaign.scene)
     if call.clock and not in_play.filter(key=call.clock).exists():
         db.update(call, clock="")
 
 
-def follow_answer(pen: Pen, call: Call, roll: Entry, **signal: object) -> None:
-    """Fills a call's clock by what the answer is worth.
+def follow_roll(pen: Pen, clock: str, roll: Entry, **signal: object) -> None:
+    """Fills a clock by what a roll is worth. An answer fills its call's clock even once the scene is over.
 
-    An answer that fills nothing is kept too, since it may be re-judged or revealed.
+    A roll that fills nothing is kept too, since it may be re-judged or revealed.
     """
-    if call.clock and (clock := pen.campaign.clocks.filter(key=call.clock, removed=False).first()):
-        by = WORTH.get(roll.outcome, 0) if _counts(roll, clock) else 0
-        move = clock.moves.create(roll=roll.seq, by=by, segments=clock.segments)
-        set_filled(pen, clock, move.filled_after(clock.filled), roll.seq)
+    clocks = Clock.objects.filter(campaign=pen.campaign, key=clock, removed=False)
+    if found := (clocks if roll.facts_as(Rolled).call else clocks.during(pen.campaign.scene)).first():
+        by = WORTH.get(roll.outcome, 0) if _counts(roll, found) else 0
+        move = found.moves.create(roll=roll.seq, by=by, segments=found.segments)
+        set_filled(pen, found, move.filled_after(found.filled), roll.seq)
 
 
 def follow_amendment(pen: Pen, roll: Entry, **signal: object) -> None:
-    """Recounts a clock after one of its answers is amended.
+    """Recounts a clock after one of its rolls is amended.
 
-    Leaves the clock where it would be if the answer had always stood as it does now.
+    Leaves the clock where it would be if the roll had always stood as it does now.
     """
     throw = judgings(pen.campaign, roll.seq)
     latest = throw[-1]

@@ -7,13 +7,10 @@ from scenes.clocks.jinja import clocks_in_play
 
 @part("clocks", "clocks", "scene", personal_to=lambda campaign_id: ())
 def clocks(reader: Reader) -> str:
-    """Draw the clocks in play: the bar, its small form and, for a GM, the choice of clock."""
+    """Draw the clocks in play: the bar, and its small form."""
     drawn = macros("scenes/clocks/_clocks.html")
-    seat = reader.seat
-    in_play = clocks_in_play(seat)
-    return str(
-        drawn.bar(seat, in_play) + drawn.small(in_play) + (drawn.choice(in_play) if seat.is_gm else "")
-    )
+    in_play = clocks_in_play(reader.seat)
+    return str(drawn.bar(reader.seat, in_play) + drawn.small(in_play))
 
 
 @part("scene_clocks", "clocks", "scene", keys=1)

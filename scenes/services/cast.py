@@ -8,12 +8,12 @@ from campaigns.log.format import GMS, TABLE
 from campaigns.log.lookups import fact_is
 from campaigns.log.pen import Pen
 from campaigns.models import Role
-from characters.kinds import RowEdited
+from characters.kinds import CharacterHanded, CharacterMade, CharacterRetired, CharactersImported, RowEdited
 from characters.models import HIDDEN, TRACKER, Character, Row
 from common import db
 from common.errors import Conflict, Refused
 from rolls.services.calls import stop_waiting_for_all
-from scenes.kinds import CastChange, CastChanged
+from scenes.kinds import CastChange, CastChanged, SceneEnded, ScenePrepared
 from scenes.models import Member
 from scenes.services import extras, turns
 from scenes.services.extras import Extras, Hiding, Joiner
@@ -45,6 +45,26 @@ def party(pen: Pen) -> list[Character]:
     """The players' characters that are not retired, as many as a cast holds."""
     playing = pen.campaign.characters.filter(retired=False, seat__isnull=False)
     return list(playing.order_by("pk")[:MAX_CAST])
+
+
+def newcomers(pen: Pen, stage: Stage) -> list[Character]:
+    """The players' characters who have come into play since the scene was prepared or last live.
+
+    Any other who is not in its cast was left out on purpose.
+    """
+    placed = {member.character_id for member in stage.members}
+    absent = [character for character in party(pen) if character.pk not in placed]
+    if not absent:
+        return []
+    entries = pen.campaign.entries
+    put_aside = entries.filter(kind__in=[ScenePrepared.kind, SceneEnded.kind])
+    since = put_aside.filter(fact_is(ScenePrepared, "scene", stage.scene.key)).order_by("-seq").values("seq")
+    later = entries.filter(seq__gt=since[:1])
+    arrivals = [CharacterMade.kind, CharacterHanded.kind, CharacterRetired.kind]
+    arrived = set(later.filter(kind__in=arrivals).values_list("character", flat=True))
+    for entry in later.filter(kind=CharactersImported.kind):
+        arrived.update(each.character for each in entry.facts_as(CharactersImported).characters)
+    return [character for character in absent if character.key in arrived][: MAX_CAST - len(stage.cast)]
 
 
 def _check_room(stage: Stage, count: int) -> None:

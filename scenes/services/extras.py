@@ -1,7 +1,7 @@
 """Extras: characters made for one scene, as by `Wrecker ×5: Blades 2d8, Health 5/5`."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from characters.services.characters import add_characters, set_shown
 from characters.services.notes import show_notes
 from characters.services.template import starting_lines
 from characters.sheets import Sheet, sheet_of
-from common import text
+from common import db, text
 from common.errors import Conflict, Refused
 from scenes.models import Member
 from scenes.stage import Stage
@@ -80,6 +80,21 @@ def search(seat: Seat, name: str) -> list[int]:
         if (folded := text.fold(f"{its} {tags}")) and all(word in folded for word in words)
     ]
     return [pk for _, pk in sorted(found)]
+
+
+def begun(seat: Seat, name: str, leaving_out: Collection[int] = ()) -> Character | None:
+    """Whom in the roster a half-typed name means: the one of that name, or the first whose name it begins.
+
+    Each word may be the start of any word, so `eel` means Brother Eel, but `rat` does not mean a pirate.
+    """
+    typed = text.fold(name).split()
+    for character in roster(seat).filter(pk__in=search(seat, name)[:1]):
+        if text.name_key(character.name) == text.name_key(name):
+            return character
+    for pk, its in roster(seat).exclude(pk__in=leaving_out).values_list("pk", "name") if typed else ():
+        if all(f" {word}" in f" {text.fold(its)}" for word in typed):
+            return roster(seat).get(pk=pk)
+    return None
 
 
 def from_roster(
@@ -150,8 +165,28 @@ def _names(stage: Stage, wanted: Extras) -> list[str]:
     ]
     if wanted.copies == 1 and not (rivals or wanted.numbered):
         return [wanted.sheet.name]
-    last = max((int(found[2]) if (found := _NUMBERED.fullmatch(name)) else 1 for name in rivals), default=0)
-    return [f"{stem} {(last + n) % 10_000}" for n in range(1, wanted.copies + 1)]
+    return _numbered_after(rivals, stem, wanted.copies)
+
+
+def _numbered_after(names: Sequence[str], stem: str, count: int) -> list[str]:
+    """Names with this stem, and the numbers that follow the highest among these."""
+    last = max((int(found[2]) if (found := _NUMBERED.fullmatch(name)) else 1 for name in names), default=0)
+    return [f"{stem} {(last + n) % 10_000}" for n in range(1, count + 1)]
+
+
+def _make_way_for(stage: Stage, names: Sequence[str]) -> None:
+    """Gives later numbers to the hidden extras whose names new, visible ones are taking.
+
+    It is not logged: an entry for the GMs would leave the table a telling gap in the numbers.
+    """
+    taken = set(map(text.name_key, names))
+    alike = [each for each in stage.members if stem_of(each.character.name) == stem_of(names[0])]
+    hidden = [each.character for each in alike if each.enters_hidden and each.character.extra]
+    if clashing := [character for character in hidden if text.name_key(character.name) in taken]:
+        in_use = [*names, *(each.character.name for each in alike)]
+        stem = found[1] if (found := _NUMBERED.fullmatch(names[0])) else names[0][: text.NAME - 5].rstrip()
+        for character, name in zip(clashing, _numbered_after(in_use, stem, len(clashing)), strict=True):
+            db.update(character, name=name)
 
 
 def make(pen: Pen, stage: Stage, wanted: Extras) -> list[Member]:
@@ -159,9 +194,9 @@ def make(pen: Pen, stage: Stage, wanted: Extras) -> list[Member]:
     shown = text.one_of(wanted.shown, SHOWN, field="shown")
     now = shown if stage.live else HIDDEN
     sheet = replace(wanted.sheet, npc=True, hidden=now == HIDDEN, face_only=now == FACE, advances=0)
-    made = add_characters(
-        pen, sheets=[replace(sheet, name=name) for name in _names(stage, wanted)], extra=True
-    )
+    names = _names(stage, wanted)
+    _make_way_for(stage, names)
+    made = add_characters(pen, sheets=[replace(sheet, name=name) for name in names], extra=True)
     group = new_key()
     entrance = "" if now == shown else shown
     return [

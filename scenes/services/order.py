@@ -6,7 +6,7 @@ from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Entry, new_key
 from characters.models import ABILITY, ATTRIBUTE, RATINGS, Row
-from common import text
+from common import db, text
 from common.errors import Conflict, Refused
 from rolls.kinds import Throw
 from rolls.models import Mark
@@ -39,6 +39,7 @@ class _Arranging:
         self.table_saw = _lineup(stage.at_table)
         self.gms_saw = _lineup(stage)
         self.was = {each.pk: (each.position, each.group, each.rolled) for each in stage.members}
+        self.taken = stage.order_in(stage.scene.round)
 
     @property
     def shows(self) -> bool:
@@ -67,6 +68,10 @@ class _Arranging:
             unique_fields=["id"],
             update_fields=["position", "group", "rolled"],
         )
+        scene = stage.scene
+        # A hidden move must not alter what the table's last move left.
+        if scene.turn in self.taken and (self.shows or not scene.acted):
+            db.update(scene, acted=self.taken[: self.taken.index(scene.turn) + 1])
         if _lineup(stage) != self.gms_saw:
             told = [each for each in (stage.at_table if self.shows else stage).cast if each in members]
             facts = CastChanged(scene=stage.scene.key, change=change, characters=turns.named(told))

@@ -114,6 +114,8 @@ def start_scene(pen: Pen, *, scene: str) -> None:
     if playing := live_stage(pen.campaign, for_gm=True):
         _end(pen, playing)
     stage = stage_for(pen.seat, scene)
+    if newcomers := cast.newcomers(pen, stage):
+        stage.members += cast.add_to_cast(pen, scene=scene, joining=newcomers)
     found = stage.scene
     resumed = stage.scene.started
     cast.retire_extras(pen, stage.cast, retired=False)
@@ -138,7 +140,7 @@ def end_scene(pen: Pen, *, scene: str) -> None:
 
 def _end(pen: Pen, stage: Stage) -> None:
     """End the live scene: retire its extras, log the ending and reset the difficulty and target."""
-    end_with_scene(pen)
+    end_with_scene(pen, npcs=[member.character for member in stage.members])
     cast.retire_extras(pen, stage.cast, retired=True)
     stage.scene.stretches.filter(last=None).update(
         last=pen.append(kinds.SceneEnded(scene=stage.scene.key)).seq

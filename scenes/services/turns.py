@@ -51,7 +51,14 @@ def _pass(pen: Pen, stage: Stage, turn: Turn, hidden: Turn = NOBODY) -> None:
     was = table.turn
     gms_saw = gms.turn
     leaving = gms.up if scene.hidden_turn else []
-    db.update(scene, round=turn.round, turn=turn.group, hidden_round=hidden.round, hidden_turn=hidden.group)
+    db.update(
+        scene,
+        round=turn.round,
+        turn=turn.group,
+        hidden_round=hidden.round,
+        hidden_turn=hidden.group,
+        acted=scene.acted if turn.round == scene.round else [],
+    )
     if turn != was:
         pen.append(TurnPassed(scene=scene.key, round=turn.round, characters=named(table.up)))
     elif gms.turn != gms_saw:
@@ -112,6 +119,7 @@ def give_turn(pen: Pen, *, scene: str, character: str) -> None:
     if member.character.hidden:
         _pass(pen, stage, stage.at_table.turn, turn)
     else:
+        db.update(stage.scene, acted=[])  # The round goes on from here, in the order that is shown.
         _pass(pen, stage, turn)
 
 
@@ -121,6 +129,7 @@ def stop_turns(pen: Pen, *, scene: str) -> None:
 
 def begin_again(pen: Pen, stage: Stage) -> None:
     """Starts the turns again from the top of round 1."""
+    db.update(stage.scene, acted=[])
     first = _if_hidden(stage, stage.step(1, start=NOBODY))
     _pass(pen, stage, _onward(stage.at_table, NOBODY), first)
 

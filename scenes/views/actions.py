@@ -17,6 +17,8 @@ from characters.models import HIDDEN
 from common import text
 from common.http import edit_in, go_to, offer_undo
 from scenes.services import cast, extras, order, scenes, turns, undoing
+from scenes.stage import stage_for
+from scenes.views.preparing import meant_by
 
 View = Callable[..., HttpResponse]
 
@@ -128,7 +130,10 @@ def add_to_cast(request: HttpRequest, campaign: str, scene: str) -> HttpResponse
         if sent.get("party"):
             return [*cast.party(pen)]
         if "character" not in sent:
-            return [extras.from_line(pen.seat, sent.get("line", ""), shown, together)]
+            line = sent.get("line", "")
+            if "as_typed" not in sent and (meant := meant_by(pen.seat, stage_for(pen.seat, scene), line)):
+                return [extras.from_roster(meant, extras.read_line(line).copies, shown, together)]
+            return [extras.from_line(pen.seat, line, shown, together)]
         typed = sent.get("copies")
         copies = text.whole_number(typed, field="line", low=1, high=extras.MAX_COPIES) if typed else None
         picked = [character_for(pen.seat, key) for key in sent.getlist("character")[: cast.MAX_CAST + 1]]

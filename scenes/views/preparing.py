@@ -10,11 +10,12 @@ from django.views.decorators.http import require_safe
 
 from campaigns.access import seat_in
 from campaigns.models import Role, Seat
+from characters.models import Character
 from common import text
 from scenes.models import Scene
 from scenes.services import extras
 from scenes.services.order import are_alike
-from scenes.stage import stage_for
+from scenes.stage import Stage, stage_for
 
 PAGE = 40
 CHOICES = 8
@@ -51,14 +52,30 @@ def scene_page(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
     return render(request, "scenes/scene.html", scene_context(seat_in(request.user, campaign), scene))
 
 
+def meant_by(seat: Seat, stage: Stage, line: str) -> Character | None:
+    """Whom in the roster a line adds if it is sent as it is. With a colon it describes someone new."""
+    if ":" in line.replace("：", ":"):
+        return None
+    typed = extras.read_line(line[: text.LINE])
+    return extras.begun(seat, typed.name, _ruled_out(stage, typed))
+
+
+def _ruled_out(stage: Stage, typed: extras.Typed) -> set[int]:
+    """The ids of those who are not offered: players' characters have no copies, and nobody joins twice."""
+    return {each.character_id for each in stage.cast if typed.copies is None or each.character.seat_id}
+
+
 @require_safe
 def choices(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
-    """Those in the roster whom a half-typed line may mean."""
+    """Those in the roster whom a half-typed line may mean, starting with the one that Enter adds."""
     seat = seat_in(request.user, campaign, Role.GM)
     stage = stage_for(seat, scene)
-    typed = extras.read_line(request.GET.get("line", "")[: text.LINE])
-    present = set() if typed.copies else {member.character_id for member in stage.cast}
-    ids = [] if typed.rows else [pk for pk in extras.search(seat, typed.name) if pk not in present][:CHOICES]
+    line = request.GET.get("line", "")[: text.LINE]
+    typed = extras.read_line(line)
+    meant = meant_by(seat, stage, line)
+    ruled_out = _ruled_out(stage, typed)
+    ids = [] if typed.rows else [pk for pk in extras.search(seat, typed.name) if pk not in ruled_out]
+    ids = sorted(ids, key=lambda pk: not (meant and pk == meant.pk))[:CHOICES]
     found = sorted(extras.roster(seat).filter(pk__in=ids), key=lambda character: ids.index(character.pk))
-    context = {"seat": seat, "scene": stage.scene, "found": found, "copies": typed.copies}
+    context = {"seat": seat, "scene": stage.scene, "found": found, "typed": typed, "meant": meant}
     return render(request, "scenes/_choices.html", context)

@@ -105,3 +105,33 @@ def until(page, holds):
             return
         page.wait_for_timeout(100)
     raise AssertionError("It never came to hold.")
+
+
+def ask_card(gm, rating=None, *, further=False):
+    """Opens the Ask card, and chooses one of the ratings that it lists."""
+    gm.locator("#ask").click()
+    card = gm.locator("#ask-card")
+    if rating:
+        card.get_by_label("What to roll", exact=True).select_option(label=rating)
+    if further:
+        card.locator("summary").click()
+    return card
+
+
+def choose_clock(gm, name):
+    ask_card(gm, further=True).get_by_label("Successes fill").select_option(label=name)
+    gm.keyboard.press("Escape")
+
+
+def add_a_clock(gm, name, segments="6"):
+    button(gm, "Add").click()
+    expect(gm.locator("#menu > [inert]")).to_have_count(0)
+    gm.get_by_text("Add a clock").click()
+    gm.locator("#new-clock [name=name]").fill(name)
+    gm.locator("#new-clock [name=segments]").fill(segments)
+    button(gm, "Start the clock").click()
+
+
+def start_turns(gm):
+    button(gm, "Take turns").click()
+    button(gm, "Start in this order").click()

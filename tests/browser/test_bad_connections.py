@@ -63,9 +63,7 @@ def test_a_sleeping_tab_drops_its_stream_asks_for_calls_and_catches_up(visit, ta
     page.goto(table.player.url("table"))
     set_hidden(page, True)
     table.other.type("3")
-    table.gm.post(
-        "create_call", character=[table.wren.key], kind="ability", rating="Notice", audience="table"
-    )
+    table.gm.post("ask", character=[table.wren.key], kind="ability", rating="Notice", audience="table")
     page.clock.fast_forward(61_000)
     expect(page).to_have_title("(Your roll · 2) Wren · The Salt Marches")
     expect(cards(page)).to_have_count(0)

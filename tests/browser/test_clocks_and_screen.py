@@ -1,21 +1,17 @@
 from playwright.sync_api import expect
 
 from scenes.clocks.services import add_clock
-from tests.browser.actions import button, sent
+from tests.browser.actions import add_a_clock, button, choose_clock, sent
 
 
 def test_a_gm_runs_a_clock_without_leaving_the_table(table, visit):
     table.gm.post("new_scene", title="The False Light", start=1)
     gm = visit(table.gm, table.gm.url("table"))
     player = visit(table.player, table.player.url("table"))
-    gm.get_by_text("+ Clock").click()
-    gm.locator("#new-clock [name=name]").fill("Clear the reef")
-    button(gm, "Start the clock").click()
+    add_a_clock(gm, "Clear the reef")
     expect(player.locator("#clocks")).to_contain_text("0 of 6")
     expect(gm.locator("#clock-choice option")).to_have_count(2)
-    gm.locator("#asking-options > button").click()
-    gm.locator("#clock-choice select").select_option(index=1)
-    gm.keyboard.press("Escape")
+    choose_clock(gm, "Clear the reef")
 
     gm.context.set_offline(True)
     gm.locator("#clocks button.face").click(click_count=3, delay=20)
@@ -28,7 +24,7 @@ def test_a_gm_runs_a_clock_without_leaving_the_table(table, visit):
     gm.locator("#clocks .clock .menu > button").click()
     gm.locator("#clocks .clock").get_by_label("Name", exact=True).fill("The tide")
     gm.keyboard.press("Tab")
-    expect(gm.locator("#clock-choice option:checked")).to_have_text("Asks fill The tide")
+    expect(gm.locator("#clock-choice option:checked")).to_have_text("The tide")
     gm.locator("#clocks .clock").get_by_label("GMs only").check()
     expect(player.locator(".clock")).to_have_count(0)
     button(gm, "Remove the clock").click()
@@ -40,9 +36,7 @@ def test_a_gm_runs_a_clock_without_leaving_the_table(table, visit):
 def test_a_one_tap_ask_fills_the_chosen_clock(table, visit, load_dice):
     table.gm.do(add_clock, name="Clear the reef", segments="6")
     gm = visit(table.gm, table.gm.url("table"))
-    gm.locator("#asking-options > button").click()
-    gm.locator("#clock-choice select").select_option(index=1)
-    gm.keyboard.press("Escape")
+    choose_clock(gm, "Clear the reef")
     expect(gm.locator("#clocks .fed")).to_be_visible()
     with gm.expect_response(lambda reply: reply.request.method == "POST"):
         gm.locator("#scene button", has_text="Stealth").first.click()
@@ -55,7 +49,8 @@ def test_a_screen_is_paired_catches_up_and_is_revoked(table, visit, load_dice):
     table.gm.post("new_scene", title="The False Light", start=1)
     tv = visit(None, "/screen/")
     gm = visit(table.gm, table.gm.url("table"))
-    gm.get_by_text("Show on the screen").click()
+    button(gm, "Scenes").click()
+    button(gm, "Show on the screen").click()
     gm.get_by_label("The code on the screen").fill("nope")
     button(gm, "Pair the screen").click()
     expect(gm.locator("#pairing field-error")).to_contain_text("No screen is waiting")

@@ -4,7 +4,7 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, link, row, sent
+from tests.browser.actions import ask_card, button, choose_clock, link, row, sent, start_turns
 from tests.scenes.playing import Play
 from world.services import change_note
 
@@ -32,11 +32,6 @@ def posts_of(page):
     return posts
 
 
-def choose(gm, label):
-    button(gm, "More for the table").click()
-    button(gm.locator("#round-menu"), label).click()
-
-
 def conditions_of(character):
     return list(character.rows.filter(kind="condition").values_list("name", flat=True))
 
@@ -44,10 +39,10 @@ def conditions_of(character):
 def test_roll_for_order_in_the_menu_rolls_for_order_once_turns_have_started(visit, table, play):
     table.gm.post("add_condition", table.wren, name="Shaken")
     gm = at_table(visit, table.gm)
-    button(gm, "Start turns").click()
+    start_turns(gm)
     expect(gm.locator("#round")).to_contain_text("Round 1")
     posts = posts_of(gm)
-    choose(gm, "Roll for order")
+    button(gm, "Turn order").click()
     gm.locator("#menu").get_by_role("button", name="Stealth").click()
     sent(gm)
     assert posts == ["order"]
@@ -55,17 +50,14 @@ def test_roll_for_order_in_the_menu_rolls_for_order_once_turns_have_started(visi
     assert conditions_of(table.wren) == ["Shaken"]
 
 
-@pytest.mark.parametrize(
-    ("first", "second"), [("End the scene", "Start a scene"), ("Stop taking turns", "Roll for order")]
-)
-def test_a_button_in_the_place_of_back_does_not_go_back(visit, table, play, first, second):
+def test_a_button_in_the_place_of_another_does_only_what_it_says(visit, table, play):
     play("next_turn")
     gm = at_table(visit, table.gm)
-    choose(gm, first)
+    button(gm, "End scene").click()
     expect(button(gm, "Back")).to_have_count(0)
     posts = posts_of(gm)
-    button(gm.locator("#turns"), second).click()
-    expect(gm.locator("#menu form")).to_be_visible()
+    button(gm, "Start a scene").click()
+    expect(gm.get_by_label("A new scene’s title")).to_be_visible()
     assert posts == []
 
 
@@ -73,7 +65,7 @@ def test_ending_a_scene_is_undone_from_its_notice(visit, table, play):
     table.gm.post("add_condition", table.wren, name="Shaken")
     gm = at_table(visit, table.gm)
     pia = at_table(visit, table.player, phone=True)
-    choose(gm, "End the scene")
+    button(gm, "End scene").click()
     expect(pia.locator("#sheet .states")).not_to_contain_text("Shaken")
     button(gm, "Undo").click()
     expect(pia.locator("#sheet .states")).to_contain_text("Shaken")
@@ -81,34 +73,34 @@ def test_ending_a_scene_is_undone_from_its_notice(visit, table, play):
     expect(gm.locator("#cast")).to_contain_text("Wrecker 2")
 
 
-def test_another_difficulty_leaves_the_task_and_the_bonus_for_the_next_ask(visit, table, play):
+def test_a_card_that_is_closed_or_redrawn_keeps_its_task_bonus_and_faces(visit, table, play):
     gm = at_table(visit, table.gm)
-    options = gm.locator("#asking-options")
-    options.get_by_role("button").click()
-    options.get_by_label("Task").fill("the gate")
-    options.get_by_label("Larger die").select_option("1")
+    card = ask_card(gm, "Stealth", further=True)
+    card.get_by_label("Task").fill("the gate")
+    card.get_by_label("Larger die").select_option("1")
+    card.get_by_role("checkbox", name="Odo").uncheck()
     gm.keyboard.press("Escape")
     gm.locator("#terms [value='3']").click()
-    sent(gm)
-    expect(options.get_by_label("Task")).to_have_value("the gate")
-    expect(options.get_by_label("Larger die")).to_have_value("1")
-    gm.get_by_role("button", name="Ask Stealth").click()
+    play.add("Rat: Bite 2d6")
+    expect(gm.locator("#cast")).to_contain_text("Rat")
+    gm.wait_for_timeout(500)  # Or it would be taken for a double tap.
+    button(ask_card(gm), "Ask Wren").click()
     expect(gm.locator("#feed > .asked")).to_contain_text("the gate")
-    expect(options.get_by_label("Task")).to_have_value("")
+    assert table.last.facts.chosen.in_words() == ["difficulty 2", "larger die +1"]
+    expect(card.get_by_label("Task")).to_have_value("")
 
 
 def test_the_clock_that_asks_fill_stays_chosen_over_a_visit_to_another_page(visit, table, play):
     table.gm.post("add_clock", name="Escape", segments=4)
     roll = table.player.roll(table.wren, "Stealth")
     gm = at_table(visit, table.gm)
-    gm.locator("#asking-options > button").click()
-    gm.locator("#clock-choice select").select_option(label="Asks fill Escape")
+    choose_clock(gm, "Escape")
     table.gm.post("add_clock", name="Alarm", segments=4)
     expect(gm.locator("#clock-choice option")).to_have_count(3)
     gm.goto(table.gm.url("entry", roll.seq))
     table.gm.post("void", roll.seq, reason="Too soon")
     link(gm, "Table").click()
-    expect(gm.locator("#clock-choice :checked")).to_have_text("Asks fill Escape")
+    expect(gm.locator("#clock-choice :checked")).to_have_text("Escape")
 
 
 def test_until_the_script_has_come_a_row_plainly_takes_no_tap(visit, table):

@@ -47,7 +47,7 @@ def test_a_plain_form_is_sent_once(visit, proxy, table):
 
 def test_rolling_for_one_player_does_not_roll_for_the_next(visit, table):
     characters = [table.wren.key, table.odo.key]
-    table.gm.post("create_call", character=characters, kind="ability", rating="Notice", audience="table")
+    table.gm.post("ask", character=characters, kind="ability", rating="Notice", audience="table")
     page = visit(table.gm, table.gm.url("table") + "#rolls", phone=True)
     tap_twice(button(page, "Roll for Wren"), after_it_goes=True)
     sent(page)

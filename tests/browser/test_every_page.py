@@ -37,7 +37,7 @@ def world(table):
     gm.post("void", gm.roll(table.wren, f"{LONG} ability").seq, reason=LONG)
     gm.type("sum 30d20")
     keys = [table.wren.key, table.odo.key, table.npc().key]
-    gm.post("create_call", character=keys, kind="attribute", rating="Might", audience="table", now="yes")
+    gm.post("ask", character=keys, kind="attribute", rating="Might", audience="table", now="yes")
     return world
 
 

@@ -4,7 +4,20 @@ from io import BytesIO
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.actions import add_row, box, button, cards, link, more, newest, risen, row, save, tap
+from tests.browser.actions import (
+    add_row,
+    ask_card,
+    box,
+    button,
+    cards,
+    link,
+    more,
+    newest,
+    risen,
+    row,
+    save,
+    tap,
+)
 from tests.browser.editing import pick
 
 
@@ -56,12 +69,6 @@ def make_a_ship(sam):
     expect(sam.locator("#sheet")).to_contain_text("Hooks a rail")
 
 
-def call_page(gm):
-    link(gm, "Table").click()
-    gm.get_by_label("More for the table").click()
-    link(gm, "Call for a roll").click()
-
-
 def open_newest(gm):
     cards(gm).last.locator(".when").click()
 
@@ -81,10 +88,10 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(risen(gm)).to_contain_text("GMs only")
 
     # A call: one player answers, the GM rolls for another and cancels the rest.
-    call_page(gm)
-    gm.get_by_label("Ability or attribute").fill("Notice")
-    gm.locator("#call-form").get_by_role("radio", name="3").check()
-    button(gm, "Send the call").click()
+    link(gm, "Table").click()
+    card = ask_card(gm, "Notice")
+    card.get_by_role("radio", name="3").check()
+    button(card, "Ask all three").click()
     expect(pia).to_have_title(re.compile(r"^\(Your roll( · \d+)?\) Wren · The Salt Marches"))
     load_dice(8, 4, 6, 6)
     button(pia, "Roll Notice").click()
@@ -95,11 +102,9 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(sam.locator(".call")).to_have_count(0)
 
     # A contest across scales, then an order.
-    call_page(gm)
-    contest = gm.locator("#contest-form")
-    contest.get_by_label("Against").select_option("The Heron")
-    contest.locator("[name=rating_1]").fill("Might")
-    contest.locator("[name=rating_2]").fill("Guns")
+    ask_card(gm, "Might", further=True)
+    card.get_by_label("Up against").select_option(label="The Heron")
+    card.get_by_label("Their attribute").select_option("Guns")
     button(gm, "Start the contest").click()
     load_dice(coins=[0b11, 0b1])
     button(pia, "Roll Might").click()
@@ -107,12 +112,9 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     button(sam, "Roll Guns").click()
     for card in (otto.locator("#feed"), risen(pia)):
         expect(card).to_contain_text("The Heron wins, 41 to 5")
-    call_page(gm)
-    gm.get_by_role("checkbox", name="The Heron").uncheck()
-    gm.get_by_label("Ability or attribute").fill("might")
-    expect(gm.get_by_role("radio", name="Attribute (d2)")).to_be_checked()
+    expect(ask_card(gm, "Might").get_by_role("checkbox", name="The Heron")).to_be_disabled()
     load_dice(coins=[0b0, 0b111])
-    button(gm, "Roll now for everyone").first.click()
+    button(gm, "Roll for them").click()
     expect(newest(sam).locator(".order li").first).to_contain_text("Odo")
 
     # A fumble, and what changed.

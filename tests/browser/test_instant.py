@@ -4,7 +4,7 @@ import re
 
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, link, risen, row, sent
+from tests.browser.actions import ask_card, button, link, risen, row, sent
 from tests.cast import Member
 from tests.factories import SeatFactory
 
@@ -39,11 +39,8 @@ def test_across_seven_pages_a_tap_is_one_request_and_a_call_with_four_answers_is
     expect(gm.get_by_label("Health of Wren", exact=True)).to_have_value("6")
     assert made == ["adjust"]
 
-    button(gm, "Ask everyone").click()
-    might = button(gm.locator("#menu"), "Might")
-    might.hover()
     made.clear()
-    might.click()
+    button(ask_card(gm, "Might"), "Ask all four").click()
     for phone in phones[:4]:
         button(phone, "Roll Might").click()
     for page in (gm, *phones):
@@ -120,16 +117,16 @@ def test_the_odds_of_the_old_dice_go_while_those_of_a_stepped_die_are_slow_to_co
 def test_a_menu_opens_before_it_has_arrived_and_takes_no_taps_until_then(visit, table):
     gm = at_table(visit, table.gm)
     held = []
-    gm.route("**/menus/everyone", lambda route: held.append(route))
-    button(gm, "Ask everyone").click()
-    expect(gm.locator("#menu")).to_contain_text("Ask everyone")
+    gm.route("**/menus/add", lambda route: held.append(route))
+    button(gm, "Add").click()
+    expect(gm.locator("#menu")).to_contain_text("Add")
     gm.wait_for_timeout(200)
     held.pop().continue_()
     expect(button(gm.locator("#menu"), "Close")).to_be_focused()
     gm.keyboard.press("Escape")
     gm.wait_for_timeout(500)
-    button(gm, "Ask everyone").click()
-    expect(gm.locator("#menu > [inert]", has_text="Stealth")).to_be_visible()
+    button(gm, "Add").click()
+    expect(gm.locator("#menu > [inert]", has_text="Invite players")).to_be_visible()
     gm.wait_for_timeout(200)
     [again] = held
     again.continue_()
@@ -140,7 +137,7 @@ def test_a_menu_that_is_slow_to_come_again_has_the_odds_of_the_new_difficulty(vi
     table.gm.post("new_scene", title="The False Light", start=1)
     gm = at_table(visit, table.gm)
     stealth = gm.locator("#menu button", has_text="Ask Stealth")
-    button(gm, "More for Wren").click()
+    button(gm, "Wren").click()
     expect(stealth).to_contain_text("55%")
     gm.keyboard.press("Escape")
     held = []
@@ -148,7 +145,7 @@ def test_a_menu_that_is_slow_to_come_again_has_the_odds_of_the_new_difficulty(vi
     gm.locator("#terms [value='3']").click()
     sent(gm)
     gm.wait_for_timeout(500)  # Or it would be taken for a double tap.
-    button(gm, "More for Wren").click()
+    button(gm, "Wren").click()
     expect(stealth).to_contain_text("43%")
     gm.unroute_all(behavior="ignoreErrors")
 

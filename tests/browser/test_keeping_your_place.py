@@ -38,7 +38,7 @@ def test_a_calls_button_is_whole_and_still_on_a_small_phone(visit, table):
     table.allow(real_dice=True)
     sent = {"character": [table.wren.key, table.odo.key], "kind": "ability", "audience": "table"}
     for rating in ("Notice", "Stealth"):
-        table.gm.post("create_call", rating=rating, task="spot the lantern in the reeds", **sent)
+        table.gm.post("ask", rating=rating, task="spot the lantern in the reeds", **sent)
     page = visit(table.player, table.player.url("table"), viewport={"width": 360, "height": 640})
     expect(button(page, "Roll Notice")).to_be_in_viewport(ratio=1)
     place = button(page, "Roll Notice").bounding_box()

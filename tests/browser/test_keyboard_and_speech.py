@@ -37,9 +37,7 @@ def test_each_result_is_announced_once_as_a_sentence(visit, table, load_dice):
 
 
 def test_answering_a_call_leaves_the_focus_on_the_sheet(visit, table):
-    table.gm.post(
-        "create_call", character=[table.wren.key], kind="ability", rating="Notice", audience="table"
-    )
+    table.gm.post("ask", character=[table.wren.key], kind="ability", rating="Notice", audience="table")
     page = visit(table.player, table.player.url("table"))
     button(page, "Roll Notice").press("Enter")
     expect(page.locator(".call")).to_have_count(0)

@@ -55,9 +55,8 @@ def test_back_keeps_the_audience_and_shows_nothing_after_signing_out(gm, proxy, 
     sheet = table.gm.url("sheet", table.wren)
     party = table.gm.url("party")
     gm.go(proxy.origin + sheet)
-    follow(gm, table.gm.url("table"))
-    gm.click("#asking-options > button")
-    gm.click("#asking-audience [value=blind]")
+    follow(gm, table.gm.url("sheet", table.odo))
+    gm.click("#roller-audience [value=blind]")
     gm.back()
     arrive(gm, sheet)
     assert gm.value("#roller-audience") == "blind"

@@ -28,17 +28,3 @@ def test_a_typed_scale_and_its_menu_agree(visit, table):
         expect(menu).to_have_value(scale)
     menu.select_option("E")
     expect(score).to_have_value("6 E")
-
-
-def test_a_mistyped_ability_is_put_right_with_one_tap(visit, table):
-    page = visit(table.gm, table.gm.url("new_call"), phone=True)
-    page.get_by_label("Ability or attribute").fill("Stelth")
-    page.get_by_role("button", name="Roll now for everyone").first.click()
-    expect(page.get_by_role("button", name="Roll Stealth")).to_be_in_viewport()
-    page.get_by_role("button", name="Roll Stealth").click()
-    page.wait_for_url("**/#rolls")
-    rolled = table.campaign.entries.filter(kind="roll").order_by("seq")
-    assert [(each.facts.rating, each.facts.roll) for each in rolled] == [
-        ("Stealth", "d8+d10 vs 2"),
-        ("Stealth", "d8+d8 vs 2"),
-    ]

@@ -7,7 +7,18 @@ import pytest
 from playwright.sync_api import expect
 
 from campaigns.models import Seat
-from tests.browser.actions import box, button, link, risen, row, sent
+from tests.browser.actions import (
+    add_a_clock,
+    ask_card,
+    box,
+    button,
+    choose_clock,
+    link,
+    risen,
+    row,
+    sent,
+    start_turns,
+)
 
 LAPTOP = {"width": 1366, "height": 768}
 PHONE = {"width": 390, "height": 844}
@@ -33,7 +44,7 @@ class Rules:
         if self.is_2dx:
             gm.get_by_role("radiogroup", name="Difficulty for the table").get_by_text("3").click()
         else:
-            gm.get_by_label("Target", exact=True).fill("5")
+            gm.get_by_role("textbox", name="Target").fill("5")
             gm.keyboard.press("Enter")
         for phone in phones:
             expect(row(phone, self.rating)).to_contain_text("38%" if self.is_2dx else re.compile(r"(50|69)%"))
@@ -58,7 +69,7 @@ def member(page, name):
 
 
 def choose(gm, name, action):
-    button(gm, f"More for {name}").click()
+    button(member(gm, name), name).click()
     button(gm.locator("#menu"), action).click()
     sent(gm)
 
@@ -86,7 +97,7 @@ def add(gm, line):
 
 
 def press_next(gm, then):
-    gm.get_by_role("button", name=re.compile("^(Next|Start turns)")).click()
+    gm.get_by_role("button", name=re.compile("^Next")).click()
     expect(gm.locator("#round")).to_contain_text(then)
 
 
@@ -120,7 +131,7 @@ def fight(gm, phones, screen, rules):
     choose(gm, "Lookout", "Nothing")
     rules.will_roll(*[True] * 3, *[False] * 6)
     with in_taps(gm, 2):
-        button(gm, "Roll for order").click()
+        button(gm, "Take turns").click()
         button(gm.locator("#menu"), rules.rating).click()
     expect(gm.locator("#round")).to_contain_text("Round 1 Wren is up")
     expect(member(gm, "Wren")).to_have_attribute("aria-current", "step")
@@ -174,15 +185,11 @@ def fight(gm, phones, screen, rules):
 
 def chase(gm, phones, screen, rules):
     rules.set_terms(gm, phones)
-    gm.get_by_text("+ Clock").click()
-    gm.locator("#new-clock [name=name]").fill("Clear the reef")
-    gm.locator("#new-clock [name=segments]").fill("4")
-    button(gm, "Start the clock").click()
+    add_a_clock(gm, "Clear the reef", "4")
     expect(screen.locator("#open-clocks")).to_contain_text("0 of 4")
-    gm.get_by_label("Options for your asks and rolls").click()
-    gm.get_by_label("The clock that successes fill").select_option("Asks fill Clear the reef")
-    button(gm, "Ask everyone").click()
-    button(gm.locator("#menu"), rules.rating).click()
+    choose_clock(gm, "Clear the reef")
+    gm.wait_for_timeout(500)  # Or it would be taken for a double tap.
+    button(ask_card(gm, rules.rating), "Ask all three").click()
     for filled in (2, 4):
         for phone, succeeds in zip(phones, (True, False, True), strict=True):
             rules.will_roll(succeeds)
@@ -191,8 +198,8 @@ def chase(gm, phones, screen, rules):
         for clocks in (gm.locator("#clocks"), phones[0].locator("#clocks"), screen.locator("#open-clocks")):
             expect(clocks).to_contain_text(f"{filled} of 4")
         if filled == 2:
-            gm.get_by_label("More for the table").click()
-            button(gm, "Repeat the last call").click()
+            with in_taps(gm, 2):
+                button(ask_card(gm), "Ask all three").click()
 
 
 def test_a_fight_and_a_chase(visit, table, players, rules):
@@ -204,10 +211,12 @@ def test_a_fight_and_a_chase(visit, table, players, rules):
     expect(phones[0].locator("#cast")).to_contain_text("No scene is being played")
 
     start_scene(gm, "The False Light")
-    gm.get_by_text("Show on the screen").click()
+    button(gm, "Scenes").click()
+    button(gm, "Show on the screen").click()
     gm.get_by_label("The code on the screen").fill(screen.locator("#code").inner_text())
     button(gm, "Pair the screen").click()
     expect(screen.locator("main")).to_contain_text("The False Light")
+    gm.keyboard.press("Escape")
     first = phones[0].locator("button.row").first.bounding_box()
     assert first["y"] < PHONE["height"] / 4
     fight(gm, phones, screen, rules)
@@ -218,10 +227,9 @@ def test_a_fight_and_a_chase(visit, table, players, rules):
     button(gm, "Scenes").click()
     button(gm, "Resume The False Light").click()
     expect(phones[0].locator("#banner")).to_contain_text("The False Light · Round 3")
-    gm.get_by_label("More for the table").click()
-    button(gm.locator("#round"), "End the scene").click()
+    button(gm, "End scene").click()
     expect(phones[0].locator("#banner")).to_be_hidden()
-    expect(gm.locator("#round")).to_contain_text("Party")
+    expect(button(gm, "Start a scene")).to_be_visible()
     assert gm.evaluate("window.taps"), "The GM's page was loaded again."
 
 
@@ -277,29 +285,28 @@ def test_a_gm_runs_a_scene_from_a_phone(visit, table, load_dice):
     gm.locator("#menu").get_by_role("button", name="Deckhand").first.click()
     choose(gm, "Deckhand", "Name and face")
     choose(gm, "Deckhand", "Move up")
-    button(gm, "More for Odo").click()
+    button(gm, "Odo").click()
     gm.get_by_label("Move to").select_option("Before Wren")
-    expect(gm.locator(".member .who > a")).to_have_text(["Odo", "Wren", "Deckhand"])
-    press_next(gm, "Odo is up")
+    expect(gm.locator(".member .name")).to_have_text(["Odo", "Wren", "Deckhand"])
+    start_turns(gm)
+    expect(gm.locator("#round")).to_contain_text("Odo is up")
 
-    # A fumbled task is asked about under the options that the GM chose.
-    gm.get_by_label("Options for your asks and rolls").click()
-    gm.locator("#asking-options").get_by_label("Task").fill("the rope")
-    gm.keyboard.press("Escape")
+    # A fumbled task is asked about when its rating is next tapped.
     load_dice(1, 1, 6, 6)
-    member(gm, "Deckhand").get_by_role("button", name="Blades").click()
+    button(gm, "Deckhand").click()
+    button(gm, "Another roll…").click()
+    card = gm.locator("#ask-card")
+    card.get_by_label("What to roll", exact=True).select_option(label="Blades")
+    card.get_by_label("Task").fill("the rope")
+    button(card, "Roll for them").click()
     expect(member(gm, "Deckhand")).to_contain_text("Fumbled Blades")
-    gm.get_by_label("Options for your asks and rolls").click()
-    gm.locator("#asking-audience").select_option("gm")
-    gm.keyboard.press("Escape")
     member(gm, "Deckhand").get_by_role("button", name="Blades").click()
     button(gm, "Got help").click()
     expect(risen(gm)).to_contain_text("Success")
-    assert (table.last.audience, table.last.words["task"]) == (table.gm.seat.key, "the rope")
+    assert table.last.words["task"] == "the rope"
     gm.keyboard.press("Escape")
 
-    gm.get_by_label("More for the table").click()
-    button(gm, "Start a contest").click()
+    ask_card(gm, "Might", further=True).get_by_label("Up against").select_option(label="Wren")
     load_dice(coins=[0b111, 0])
     button(gm, "Roll for both").click()
     link(gm, "Story").click()
@@ -309,17 +316,18 @@ def test_a_gm_runs_a_scene_from_a_phone(visit, table, load_dice):
 
 def test_offline_a_phone_says_so_without_covering_or_moving_anything(visit, proxy, table):
     table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("next_turn", table.campaign.scene)
     gm = visit(table.gm, table.gm.url("table"), phone=True, through=proxy)
     expect(gm.locator("#link")).to_have_text("Live")
     before = member(gm, "Wren").bounding_box()
     proxy.go_offline()
-    button(gm, "Start turns").click()
+    button(gm, "Next: Odo").click()
     expect(gm.locator("#waiting")).to_contain_text("did not answer")
     pane = gm.locator("#scene").bounding_box()
     notice = gm.locator("#waiting p").bounding_box()
     assert pane["y"] + pane["height"] <= notice["y"]
     assert member(gm, "Wren").bounding_box() == before
-    button(gm, "More for Wren").click()
+    button(gm, "Wren").click()
     expect(gm.locator("#menu")).to_contain_text("needs a connection")
     proxy.mend()
-    expect(gm.locator("#round")).to_contain_text("Round 1", timeout=20_000)
+    expect(gm.locator("#round")).to_contain_text("Odo is up", timeout=20_000)

@@ -30,9 +30,7 @@ def test_a_tracker_tap_and_a_call_cost_the_table_one_request_each(visit, table):
     button(pia, "Health down").click()
     expect(mara.get_by_label("Health of Wren", exact=True)).to_have_value("6")
     expect(otto.locator(".tracker")).to_contain_text("6 / 9")
-    table.gm.post(
-        "create_call", character=[table.wren.key], kind="ability", rating="Stealth", audience="table"
-    )
+    table.gm.post("ask", character=[table.wren.key], kind="ability", rating="Stealth", audience="table")
     expect(mara.locator(".call")).to_have_count(1)
     pia.wait_for_timeout(700)
     button(pia, "Roll Stealth").click()

@@ -8,7 +8,7 @@ from zoneinfo import ZoneInfo
 from playwright.sync_api import expect
 
 from campaigns.models import Seat
-from tests.browser.actions import box, button, link, seen_by, sent, set_hidden, until
+from tests.browser.actions import box, button, link, seen_by, sent, set_hidden, start_turns, until
 from tests.scenes.playing import Play
 
 ZONES = {"Mara": "Europe/Lisbon", "Pia": "Asia/Kolkata", "Otto": "America/Vancouver"}
@@ -72,7 +72,7 @@ def test_a_week_by_post(visit, table, load_dice, monkeypatch):
         link(page, "The Salt Marches").click()
         post(page, f"A false light burns. {LONG}")
         post(page, "/w Pia You know that coat.")
-        button(page, "Start turns").click()
+        start_turns(page)
         sent(page)
 
     with online(pia, 1, 3) as page:

@@ -131,7 +131,7 @@ def test_conditions_are_remembered_and_can_end_with_the_scene(table):
     for name in ("soaked", "soaked", "Wounded"):
         assert table.other.post("add_condition", table.odo, name=name).status_code == 204
     assert rolled(table.odo)["Notice"] == "d8+d8"
-    gm.do(conditions.end_with_scene)
+    gm.do(conditions.end_with_scene, npcs=[spy])
     assert [has(each, "condition") for each in (table.wren, table.odo, spy)] == [{}, {"Wounded": 1}, {}]
     assert "Possessed" not in readable_log(table.player)
 

@@ -112,7 +112,7 @@ def test_the_reply_to_a_gm_who_steps_down_is_drawn_for_a_player(table):
 def test_a_shared_drawing_holds_no_seats_secret(table, monkeypatch):
     """As when a call is made between finding whom a part is personal to and drawing it."""
     table.gm.post(
-        "create_call",
+        "ask",
         character=[table.wren.key],
         kind="ability",
         rating="Stealth",

@@ -1,5 +1,3 @@
-import re
-
 import pytest
 
 from campaigns.models import Entry
@@ -12,16 +10,13 @@ from tests.history.verify.playing import verified
 def call(table, *characters, **sent):
     keys = [character.key for character in characters]
     sent = {"kind": "ability", "rating": "Notice", "audience": "table", **sent}
-    reply = table.gm.post("create_call", character=keys, **sent)
-    return table.campaign.calls.last() if reply.status_code == 200 else reply
+    reply = table.gm.post("ask", character=keys, **sent)
+    return table.campaign.calls.last() if reply.status_code == 204 else reply
 
 
 def contest(table, first, second, **sent):
-    sent = {"rating_1": "Might", "audience": "table", **sent}
-    assert (
-        table.gm.post("start_contest", character_1=first.key, character_2=second.key, **sent).status_code
-        == 200
-    )
+    sent = {"rating": "Might", "audience": "table", **sent}
+    assert table.gm.post("ask", character=first.key, versus=second.key, **sent).status_code == 204
     return table.campaign.calls.last()
 
 
@@ -92,7 +87,7 @@ def test_the_tables_order_neither_lists_nor_waits_for_a_hidden_npc(table):
 
 
 def test_a_contest_shows_both_sides_the_conversion_and_the_margin(table, load_dice):
-    asked = contest(table, table.wren, table.odo, rating_2="Guns", pips_1=1)
+    asked = contest(table, table.wren, table.odo, their_rating="Guns", pips=1)
     assert "3+1 B · 0% to win" in table.player.get("table").text
     load_dice(coins=[0b111, 0b11])
     table.player.post("answer_call", asked, table.wren)
@@ -110,7 +105,7 @@ def test_a_contest_keeps_the_scores_it_started_with(table):
 
 
 def test_a_gm_may_choose_a_contests_scale(table):
-    contest(table, table.odo, table.gm.make("Troop: Guns 70"), rating_1="Guns", on="C", now="yes")
+    contest(table, table.odo, table.gm.make("Troop: Guns 70"), rating="Guns", on="C", now="yes")
     assert (table.last.raw_facts["roll"], table.last.raw_facts["opponent"]["flipped"]) == (
         "6 C vs 70 B on C",
         "7 C",
@@ -130,11 +125,9 @@ def test_against_a_hidden_npc_no_odds_or_result_shows_until_revealed(table):
 
 def test_a_hidden_npcs_scale_shows_only_if_the_gm_chooses(table):
     table.allow(real_dice=True)
-    sent = {"rating_1": "Guns", "rating_2": "Might"}
+    sent = {"rating": "Guns", "their_rating": "Might"}
     npc = table.npc()
-    refused = table.gm.post(
-        "start_contest", character_1=table.odo.key, character_2=npc.key, audience="table", **sent
-    )
+    refused = table.gm.post("ask", character=table.odo.key, versus=npc.key, audience="table", **sent)
     assert "give away" in refused.json()["detail"]
     asked = contest(table, table.odo, npc, audience="blind", **sent)
     assert pending_calls(table.other.seat)[0].waiting[0].preview == "6 C"
@@ -305,19 +298,9 @@ def test_retiring_a_side_cancels_its_contest(table):
     assert (table.last.kind, waiting(table.gm)) == ("call.cancel", [])
 
 
-def test_a_removed_players_character_is_not_ticked(table):
-    table.campaign.seats.filter(pk=table.odo.seat_id).update(user=None)
-    assert re.findall(r'name="character"\s+value="(\w+)"\s+checked', table.gm.get("new_call").text) == [
-        table.wren.key
-    ]
-
-
-def test_an_ability_that_nobody_has_is_asked_about(table):
-    asked = call(table, table.wren, rating="Stelth", now="yes")
-    assert "Nobody has an ability called Stelth. Did you mean Stealth?" in asked.text
-    assert not table.campaign.calls.exists()
-    call(table, table.wren, rating="Stelth", now="yes", unlisted="yes")
-    assert (table.last.facts.rating, table.last.facts.roll) == ("Stelth", "d8+d8 vs 2")
+def test_an_ability_that_nobody_has_is_rolled_untrained_and_such_an_attribute_is_refused(table):
+    call(table, table.wren, rating="Haggle", now="yes")
+    assert (table.last.facts.rating, table.last.facts.roll) == ("Haggle", "d8+d8 vs 2")
     assert "Did you mean Might?" in call(table, table.wren, kind="attribute", rating="Mihgt").json()["detail"]
 
 

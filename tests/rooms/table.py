@@ -1,3 +1,3 @@
 from tests.rooms import gets
 
-ROUTES = gets("gm", "everyone_menu order_menu contest_menu add_menu scenes_menu member_menu")
+ROUTES = gets("gm", "ask_odds order_menu add_menu scenes_menu member_menu")

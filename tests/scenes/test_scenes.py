@@ -7,6 +7,7 @@ from django.test.utils import CaptureQueriesContext
 from campaigns.models import Entry
 from characters.services import characters, conditions, rows
 from characters.services.characters import hand_over, set_shown
+from scenes.services import scenes
 from scenes.stage import live_stage
 from tests.api.conftest import Caller
 from tests.archives.zips import exported, imported, pack, unpack
@@ -184,26 +185,6 @@ def test_an_extra_that_is_hidden_before_its_scene_starts_stays_hidden(table, cho
     assert play.names(gm=False) == ["Wren", "Odo", "Rat 1"]
 
 
-def test_a_repeated_call_follows_terms_that_were_set_since(table):
-    play = Play(table)
-
-    def repeated():
-        assert table.gm.post("ask_again").status_code == 204
-        return table.last.facts.chosen
-
-    asked = {"character": table.wren.key, "audience": "table", "now": "yes"}
-    table.gm.post("ask", rating="Stealth", difficulty=4, **asked)
-    play("edit_scene", field="target", value="6")
-    assert repeated().difficulty == 4
-    play("edit_scene", field="difficulty", value="3")
-    assert repeated().difficulty == 3
-    table.gm.post("ask", rating="Might", **asked)
-    play("edit_scene", field="target", value="5")
-    assert repeated().target == "5 B"
-    Play(table)
-    assert repeated().target == ""
-
-
 def test_striking_reaches_the_title_and_secrets_stay_out_of_open_entries(table):
     play = Play(table)
     table.gm.post("strike", table.last.seq)
@@ -278,10 +259,58 @@ def test_scenes_move_with_their_campaign(table):
     assert live_stage(moved.seat.campaign).cast[-1].character.name == "Cat"
 
 
-def test_the_call_page_offers_only_the_live_scenes_extras(table):
-    Play(table, "Rat x2: Bite 2d6")
-    assert "Rat 2" in table.gm.get("new_call").text
-    table.gm.post("new_scene", title="The Reef", start=1)
-    page = table.gm.get("new_call").text
-    assert "Wren" in page
-    assert "Rat 2" not in page
+def test_whoever_has_joined_since_a_scene_was_prepared_is_in_it_unless_left_out(table):
+    play = Play(table, start=False)
+    play("remove_member", "Odo")
+    table.other.make("Kit: Might 2")
+    table.gm.do(hand_over, key=table.npc("Hero: Might 4").key, seat=table.player.seat.key)
+    play("start_scene")
+    assert play.names(gm=False) == ["Wren", "Kit", "Hero"]
+    assert [each.character_name for each in table.last.facts.characters] == ["Wren", "Kit", "Hero"]
+
+
+def test_a_cast_that_was_chosen_without_someone_starts_without_them(table):
+    scene = table.gm.do(scenes.prepare_scene, title="Alone", joining=[table.wren])
+    table.gm.post("start_scene", scene)
+    assert [each.character for each in live_stage(table.campaign).cast] == [table.wren]
+
+
+def test_the_conditions_prepared_for_a_scene_outlast_the_one_before(table):
+    Play(table, "Rat: Bite 2d6")
+    later = Play(table, "Wrecker: Blades 2d8", start=False)
+    for name in ("Wren", "Rat", "Wrecker"):
+        table.gm.do(conditions.apply_offered, character=later.character(name).key, name="Shaken")
+    later("start_scene")
+    assert [each.name for each in table.campaign.characters.filter(rows__name="Shaken")] == ["Wrecker"]
+
+
+def test_hidden_extras_give_their_numbers_up_to_visible_ones(table):
+    play = Play(table, "?Wrecker x2: Blades 2d8")
+    before = table.campaign.seq
+    play.add("Wrecker x2: Blades 2d8")
+    assert play.names()[2:] == ["Wrecker 3", "Wrecker 4", "Wrecker 1", "Wrecker 2"]
+    assert play.names(gm=False)[2:] == ["Wrecker 1", "Wrecker 2"]
+    told = table.campaign.entries.filter(seq__gt=before).count()
+    before = table.campaign.seq
+    play.add("Rat x2: Bite 2d8")
+    assert table.campaign.entries.filter(seq__gt=before).count() == told
+
+
+@pytest.mark.parametrize(
+    ("sent", "joins"),
+    [
+        ({"line": "Broth"}, "Brother Eel"),
+        ({"line": "eel"}, "Brother Eel"),
+        ({"line": "Broth x1"}, "Brother Eel 1"),
+        ({"line": "rot"}, "rot"),
+        ({"line": "Broth: Might 2"}, "Broth"),
+        ({"line": "Broth", "as_typed": "yes"}, "Broth"),
+    ],
+)
+def test_a_half_typed_name_adds_whoever_is_suggested_for_it(table, sent, joins):
+    table.npc("Brother Eel: Might 2")
+    play = Play(table)
+    suggested = table.gm.get("cast_choices", play.key, line=sent["line"]).text
+    assert ('class="current"' in suggested) == (joins.startswith("Brother") or "as_typed" in sent)
+    play("add_to_cast", **sent)
+    assert play.names()[2:] == [joins]

@@ -50,8 +50,40 @@ def test_a_group_takes_one_turn_until_someone_splits_off(table):
     assert play.up() == "1 Wrecker 1 Wrecker 2 Wrecker 3"
     play("move_member", "Wrecker 3", by="-1")
     play("group_member", "Wrecker 1")
-    assert play.turns(3) == ["1 Wrecker 1", "1 Odo", "2 Wren"]
+    assert play.turns(3) == ["1 Wrecker 1", "2 Wren", "2 Wrecker 2 Wrecker 3"]
     play("group_member", "Wren", together="1", status=422)
+
+
+@pytest.mark.parametrize(
+    ("who", "before", "then"),
+    [
+        ("Odo", "Rat 2", ["1 Rat 1", "1 Rat 2", "2 Wren", "2 Rat 1", "2 Odo"]),
+        ("Rat 2", "Wren", ["1 Rat 2", "1 Rat 1", "2 Rat 2", "2 Wren", "2 Odo"]),
+        ("Wren", "Rat 2", ["1 Rat 1", "1 Rat 2", "2 Odo", "2 Rat 1", "2 Wren"]),
+    ],
+)
+def test_a_move_in_the_middle_of_a_round_gives_everyone_one_turn(table, who, before, then):
+    play = Play(table, "Rat x2: Bite 2d6")
+    play.turns(2)
+    play("move_member", who, before=play.character(before).key)
+    assert play.up() == "1 Odo"
+    assert play.turns(5) == then
+
+
+def test_someone_who_is_moved_down_and_given_the_turn_takes_it_there(table):
+    play = Play(table, "Rat: Bite 2d6")
+    play.turns(1)
+    play("move_member", "Wren", by="1")
+    assert play.turns(1) == ["1 Odo"]
+    play("give_turn", "Wren")
+    assert play.turns(2) == ["1 Rat", "2 Odo"]
+
+
+def test_moving_a_hidden_npc_on_its_turn_costs_the_next_one_nothing(table):
+    play = Play(table, "?Spy x2: Bows 2d8", "Rat: Bite 2d6")
+    assert play.turns(3)[-1] == "1 Spy 1"
+    play("move_member", "Spy 1", by="1")
+    assert play.turns(2) == ["1 Spy 2", "1 Rat"]
 
 
 @pytest.mark.parametrize("how", ["remove", "retire", "hide"])

@@ -38,8 +38,8 @@ def state(play):
 
 
 def test_undo_restores_the_turn_the_cast_their_conditions_and_a_contest(table, play):
-    sides = {"character_1": table.wren.key, "character_2": play.character("Wrecker 2").key}
-    table.gm.post("ask_contest", rating_1="Might", audience="table", **sides)
+    sides = {"character": table.wren.key, "versus": play.character("Wrecker 2").key}
+    table.gm.post("ask", rating="Might", audience="table", **sides)
     before = state(play)
     assert len(before["calls"]) == 1
     ending = play("end_scene")

@@ -1,7 +1,6 @@
 """The table's page, parts and menus, as each reader gets them."""
 
 import html
-import json
 import re
 from types import SimpleNamespace
 
@@ -63,16 +62,11 @@ def test_with_no_scene_only_a_gm_has_rows(table):
     assert "Odo" not in draw(table.player, "cast")
 
 
-def test_everyone_is_asked_for_an_ability_and_only_its_holders_for_an_attribute(table, scene):
-    def asked():
-        sent = re.findall("hx-vals='(.*?)'", table.gm.get("everyone_menu").text)
-        return {each["rating"]: each["character"] for each in map(json.loads, map(html.unescape, sent))}
-
-    wren = table.wren.key
-    odo = table.odo.key
-    assert (asked()["Stealth"], asked()["Guns"]) == ([wren, odo], [odo])
-    table.gm.post("mark_down", scene, table.odo, down=1)
-    assert asked() == {"Stealth": [wren], "Sailing": [wren], "Might": [wren]}
+def test_a_row_offers_what_its_character_is_best_at_whatever_ails_them(table):
+    kit = table.other.make("Kit: Lore 2d6, Bows 2d8, Oars 2d12, Wits 2, Hull 1 C")
+    table.gm.post("add_condition", kit, name="Wounded")
+    offered = re.findall("Ask (\\w+)", draw(table.gm, "member", kit.key))
+    assert offered == ["Oars", "Bows", "Hull", "Lore"]
 
 
 def test_the_odds_sent_for_each_difficulty_are_those_that_the_server_would_draw():

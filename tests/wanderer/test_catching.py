@@ -34,11 +34,10 @@ def found(walk, check):
 @pytest.mark.parametrize("is_mended", [False, True])
 def test_a_button_that_keeps_its_old_action(start_walk, is_mended):
     walk = start_walk(prepare=None if is_mended else sabotage.with_remembered_addresses())
-    press(walk, walk.gm, "More for the table", "Stop taking turns", "Start turns")
-    press(walk, walk.gm, "More for the table", "Roll for order")
-    assert found(walk, FRESH) == (
-        [] if is_mended else ["a post to /c/*/scenes/*/end that no control promised"]
-    )
+    # As when a redraw makes it a button that only opens something.
+    walk.gm.page.get_by_text("End scene").evaluate("(button) => button.removeAttribute('hx-post')")
+    press(walk, walk.gm, "End scene")
+    assert ("a post to /c/*/scenes/*/end that no control promised" in found(walk, FRESH)) != is_mended
 
 
 @pytest.mark.parametrize("is_mended", [False, True])
@@ -89,7 +88,7 @@ def test_a_refusal_that_is_not_shown(start_walk):
 def test_a_script_error_and_a_server_error(start_walk, monkeypatch):
     walk = start_walk(prepare=with_script("addEventListener('click', () => { throw new Error('Broken') })"))
     monkeypatch.setattr("table.views.menus.Table", None)
-    press(walk, walk.gm, "Ask everyone")
+    press(walk, walk.gm, "Add")
     assert "script error: Broken" in found(walk, SOUND)
     assert any(kind.startswith("500 from") for kind in found(walk, SOUND))
 

@@ -7,7 +7,7 @@ _HTMX = str(files("django_htmx") / "static/django_htmx/htmx-2.min.js")
 
 BUNDLES = {
     "htmx.js": (_HTMX,),
-    # Every page has this one. It holds all that the table needs, for any role.
+    # Every page has this one. It holds all that a player's table needs.
     "twofold.css": (
         "fonts.css",
         "css/common/theme.css",
@@ -28,9 +28,9 @@ BUNDLES = {
         "css/story/story.css",
         "css/story/box.css",
         "css/characters/effects.css",
-        "css/table/running.css",
         "css/table/menus.css",
         "css/table/tools.css",
     ),
+    "running.css": ("css/table/running.css", "css/table/ask.css"),
     "pages.css": ("css/common/pages.css", "css/scenes/scenes.css"),
 }

@@ -45,7 +45,8 @@ async function open(menu, button) {
   htmx.swap(menu, markup, { swapStyle: "innerHTML", settleDelay: 0 });
   // It is shown after this click's listeners have run.
   setTimeout(() =>
-    (menu.querySelector("[name=line], [name=title]") ?? menu.querySelector("button"))?.focus()
+    (menu.querySelector("[name=line], [name=title], :scope > .taps > .primary") ??
+      menu.querySelector("button"))?.focus()
   );
 }
 

@@ -28,9 +28,7 @@ def count(member):
 
 
 def call_on(table, character, audience="table"):
-    table.gm.post(
-        "create_call", character=[character.key], kind="ability", rating="Notice", audience=audience
-    )
+    table.gm.post("ask", character=[character.key], kind="ability", rating="Notice", audience=audience)
 
 
 def test_unread_is_other_peoples_story_that_still_stands(table):

@@ -38,8 +38,13 @@ def heard(member):
 
 
 def ask(table, clock, seen_by="table", kind="ability", rating="Stealth", terms=None):
-    asked = {"kind": kind, "rating": rating, "terms": terms or Terms(), "attempt": Attempt(seen_by=seen_by)}
-    return table.gm.do(calls.call_for, characters=[table.wren.key], clock=clock.key, **asked)
+    asked = {
+        "kind": kind,
+        "rating": rating,
+        "terms": terms or Terms(),
+        "attempt": Attempt(seen_by=seen_by, clock=clock.key),
+    }
+    return table.gm.do(calls.call_for, characters=[table.wren.key], **asked)
 
 
 @pytest.fixture
