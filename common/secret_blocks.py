@@ -1,7 +1,7 @@
 """Cutting a text's secrets out, marking them for a GM, and keeping them through other people's edits."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection, Mapping
 from functools import cache
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ from common.secret_spellings import (
 LABEL = "\uffff"
 SECRET_OPENS = "\x02"
 SECRET_CLOSES = "\x03"
+# Stands on each side of the name that a secret was given, at the end of its label or its words.
+NAMED = "\x04"
 _CUT_HERE = "\0"
 _BLOT = "\x01"
 
@@ -49,6 +51,38 @@ def without_secrets(text: str) -> str:
 def without(text: str, secrets: list[Secret]) -> str:
     """Cut these secrets out of a text, and leave no gap that would show where they were."""
     return "\n".join(_cut(text, secrets).lines).strip() if secrets else text
+
+
+def with_revealed(text: str, revealed: Collection[Secret]) -> str:
+    """Cut a text's secrets out, but for these, which become open words in their places."""
+
+    def opened(secret: Secret) -> str:
+        if secret not in revealed:
+            return _CUT_HERE
+        words = without_secrets(secret.words(text))
+        if _is_within_a_line(text, secret):
+            return _unbarred(words)
+        gap = "" if secret.start == 0 or text[secret.start - 1] == "\n" else "\n"
+        # Blank lines part the callout from any quote above it, and from the words below.
+        return f"{gap}\n> [!revealed]\n{_quoted(words)}\n"
+
+    secrets = find_secrets(text)
+    return "\n".join(_cut(text, secrets, opened).lines).strip() if secrets else text
+
+
+def _is_within_a_line(text: str, secret: Secret) -> bool:
+    """Whether a secret shares its one line with open words."""
+    end = line_end(text, secret.start)
+    if secret.end > end:
+        return False
+    return bool(
+        text[text.rfind("\n", 0, secret.start) + 1 : secret.start].strip() or text[secret.end : end].strip()
+    )
+
+
+def _unbarred(words: str) -> str:
+    """Escape each bar, which would end the table's cell that holds these words."""
+    return re.sub(r"(?<!\\)\|", r"\\|", words)
 
 
 def _replaced(text: str, secrets: list[Secret], change: Callable[[Secret], str]) -> str:
@@ -114,20 +148,27 @@ def as_quotes(text: str) -> str:
     return _with_quotes_for(text, find_secrets(text))
 
 
-def _with_quotes_for(text: str, secrets: list[Secret], stays: Callable[[Secret], str] = lambda _: "") -> str:
-    """Respell these secrets as quotes, and put any front matter last.
+def _with_quotes_for(
+    text: str,
+    secrets: list[Secret],
+    in_place: Callable[[Secret], str] | None = None,
+    after_marker: Callable[[Secret], str] = lambda _: "",
+) -> str:
+    """Respell as quotes those of these secrets that are not, and put any front matter last.
 
-    Where `stays` gives something to write for a secret, that takes its place instead.
+    Where `in_place` gives something to write for a secret, that stands where the secret was instead.
     """
-    others = [secret for secret in secrets if secret.spelling is not Spelling.QUOTE]
-    if not others:
+    if in_place is None:
+        secrets = [secret for secret in secrets if secret.spelling is not Spelling.QUOTE]
+    if not secrets:
         return text
-    lines, places = _cut(text, others, lambda secret: stays(secret) or _CUT_HERE)
+    staying = {secret: written for secret in secrets if in_place and (written := in_place(secret))}
+    lines, places = _cut(text, secrets, lambda secret: staying.get(secret, _CUT_HERE))
     lines.append("")
     whole: list[str] = []
     last = ""
     reached = 0
-    for secret, place in zip((each for each in others if not stays(each)), places, strict=True):
+    for secret, place in zip((each for each in secrets if each not in staying), places, strict=True):
         words = secret.words(text)
         if secret.spelling is Spelling.FRONT_MATTER:
             last = as_secret(words and _quoted(f"[!properties]-\n{words}"))
@@ -138,7 +179,7 @@ def _with_quotes_for(text: str, secrets: list[Secret], stays: Callable[[Secret],
             whole += lines[reached:place]
             reached = place
             whole += [""] if whole and whole[-1].strip() else []
-            whole += ["> [!secret]", _quoted(words)]
+            whole += [f"> [!secret]{after_marker(secret)}", _quoted(words)]
             whole += [""] if lines[place].strip() else []
     return ("\n".join(whole + lines[reached:]).strip() + last).strip()
 
@@ -191,24 +232,25 @@ def _gap(prefix: str, lines: list[str], place: int) -> list[str] | None:
     return [] if ends_quote(prefix, lines[place]) else None
 
 
-def labelled(text: str) -> str:
+def labelled(text: str, names: Mapping[Secret, str] | None = None) -> str:
     """Rewrite a text for a GM, so that the parser finds exactly its secrets.
 
     One within a line stands between `SECRET_OPENS` and `SECRET_CLOSES`. Any other becomes a quote of its own
-    that starts with `LABEL`.
+    that starts with `LABEL`. One that has a name among `names` carries it.
     """
 
-    def within_a_line(secret: Secret) -> str:
-        """The marked words of a secret that shares its one line with open words, or else nothing."""
-        before = text[text.rfind("\n", 0, secret.start) + 1 : secret.start]
-        end = line_end(text, secret.start)
-        if secret.end > end or not (before + text[secret.end : end]).strip():
-            return ""
-        # A bar would end the table's cell that holds the secret.
-        words = re.sub(r"(?<!\\)\|", r"\\|", secret.words(text))
-        return f"{SECRET_OPENS}{words}{SECRET_CLOSES}"
+    def name_of(secret: Secret) -> str:
+        return f"{NAMED}{names[secret]}{NAMED}" if names and secret in names else ""
 
-    return labelled_quotes(_with_quotes_for(text, find_secrets(text), within_a_line))
+    def in_place(secret: Secret) -> str:
+        """What stands where a secret was, or nothing if it must move."""
+        if secret.spelling is Spelling.QUOTE:
+            return text[secret.start : secret.inside.start] + name_of(secret) + text[secret.inside]
+        if _is_within_a_line(text, secret):
+            return f"{SECRET_OPENS}{_unbarred(secret.words(text))}{name_of(secret)}{SECRET_CLOSES}"
+        return ""
+
+    return labelled_quotes(_with_quotes_for(text, find_secrets(text), in_place, name_of))
 
 
 def labelled_quotes(text: str) -> str:
@@ -221,7 +263,8 @@ def labelled_quotes(text: str) -> str:
         above = text[text.rfind("\n", 0, max(secret.start - 1, 0)) + 1 : secret.start]
         # It must not join a quote above it.
         lines = [inner[:-1]] if split_quotes(above)[0].count(">") >= inner.count(">") else []
-        lines += [f"{prefix} {LABEL}", inner, f"{inner} {first.strip()}"]
+        name = first[: first.rfind(NAMED) + 1]
+        lines += [f"{prefix} {LABEL}{name}", inner, f"{inner} {first.removeprefix(name).strip()}"]
         for line in others:
             line = line[marker.end() :] if (marker := MARKER.match(line)) else line
             quotes, rest = split_quotes(line)

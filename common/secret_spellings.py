@@ -55,6 +55,9 @@ class Secret(NamedTuple):
     end: int
     inside: slice
 
+    def __hash__(self) -> int:
+        return self.start
+
     def words(self, text: str) -> str:
         """The secret's Markdown, without what makes it secret."""
         words = text[self.inside]

@@ -5,12 +5,14 @@ from pydantic import Field
 
 from campaigns.access import names
 from campaigns.api import Key, key_in, write_once
+from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import MAX_SEQ
 from campaigns.log.pen import Pen
 from campaigns.log.visibility import entry_for
 from common.api import Once, Request
-from story import drafts, services
+from story import drafts, revealing, services
 from story.serializers import LogEntry, as_replies
+from world.api import Note, NoteId, Readers, seat_for_note, whole_note
 
 router = Router(tags=["Posts"], exclude_unset=True)
 Seq = Annotated[int, Path(ge=1, le=MAX_SEQ)]
@@ -26,6 +28,11 @@ class NewPost(Text):
     """The id of your character or, for a GM, of an NPC or `narrator`. With none, it is out of character."""
     audience: str = "table"
     """`table`, or `gm` for a whisper. A GM can give a player’s seat. A hidden NPC speaks only to the GMs."""
+
+
+class Revealing(Once):
+    readers: Readers = Field(examples=["table"])
+    """`table`, or the keys of the seats to tell. `gm` takes it back from everyone."""
 
 
 def _reply(pen: Pen, seq: int) -> LogEntry:
@@ -52,3 +59,23 @@ def edit_post(request: Request, campaign: Key, post: Seq, body: Text) -> LogEntr
     drafts.read_ahead(request.auth, campaign, body.text)
     pen = write_once(request, campaign, body, lambda pen: services.edit_post(pen, seq=post, text=body.text))
     return _reply(pen, post)
+
+
+@router.post(
+    "notes/{note_id:note}/secrets/{key:secret}/reveal",
+    response=Note,
+    summary="Reveal a secret",
+    tags=["Notes"],
+)
+def reveal_secret(request: Request, note: NoteId, secret: Key, body: Revealing) -> Note:
+    """For GMs. It is posted to those who learn it, and stays in the note for any who can read that."""
+    about = {"note": note[-12:], "secret": secret}
+
+    def reveal(pen: Pen) -> None:
+        if body.readers in (GMS, []):
+            revealing.take_back(pen, **about)
+        else:
+            revealing.reveal(pen, **about, to=[TABLE] if body.readers == TABLE else body.readers)
+
+    pen = write_once(request, seat_for_note(request, note).campaign.key, body, reveal)
+    return whole_note(request, pen.seat, about["note"])

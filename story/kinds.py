@@ -41,8 +41,15 @@ class Posted(Version, MayNameCharacter):
     addresses_audience = True
     narration: bool = False
     rolls: Count = 0
+    # Whether it tells one of a note's secrets.
+    secret: bool = False
+
+    def changes(self) -> Iterable[str]:
+        return ["notes", *super().changes()] if self.secret else super().changes()
 
     def sentence(self, names: Names) -> str:
+        if self.secret:
+            return "revealed a secret"
         if self.character:
             return f"wrote as {self.character_name}"
         return "narrated" if self.narration else "wrote out of character"

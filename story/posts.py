@@ -110,7 +110,9 @@ def edits_of(post: Entry) -> QuerySet[Entry]:
 
 
 def may_edit(seat: Seat, entry: Entry) -> bool:
-    return is_post(entry.facts) and seat.wrote(entry) and seat.may_play and not entry.struck
+    """Whether this seat may edit a post. A revealed secret's words are its note's."""
+    is_own_words = is_post(entry.facts) and not getattr(entry.facts, "secret", False)
+    return is_own_words and seat.wrote(entry) and seat.may_play and not entry.struck
 
 
 def whisper_label(audience: str, writer: str, names: Names) -> str:

@@ -1,5 +1,6 @@
 """Striking the words of an entry, with those of the entries that belong to it."""
 
+from campaigns.kinds import Erased
 from campaigns.log import amend
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
@@ -7,7 +8,7 @@ from campaigns.log.reading import numbered
 from campaigns.log.visibility import entry_for
 from campaigns.models import Entry
 from rolls.kinds import MAX_CALLED, Called
-from story.kinds import PostEdited, is_post
+from story.kinds import Posted, PostEdited, is_post
 from story.posts import edits_of, read_posts
 
 
@@ -39,3 +40,5 @@ def _strike_post(pen: Pen, post: Entry) -> None:
     for entry in (post, *tasks):
         if entry.audience == TABLE:
             amend.erase_words(pen, entry=entry)
+    if isinstance(post.facts, Posted) and post.facts.secret:  # Its readers lose the secret in its note too.
+        pen.append(Erased(parts=["notes"]), audience=post.audience)

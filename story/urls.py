@@ -3,6 +3,7 @@ from django.urls import path
 from story import views
 from story.box import views as box_views
 from story.feed import views as feed
+from world import addresses
 
 urlpatterns = [
     path("feed/<seq:before>", feed.earlier, name="earlier"),
@@ -12,4 +13,5 @@ urlpatterns = [
     path("say/people", box_views.people, name="suggest_people"),
     path("posts/<seq:post>/edit", views.edit, name="edit_post"),
     path("posts/<seq:post>/save", views.save, name="save_post"),
+    addresses.reveal(views.reveal),
 ]

@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "story",
     "scenes.clocks",
     "scenes",
+    "world.reveals",
     "world.tables",
     "world.vault",
     "world",

@@ -9,7 +9,7 @@ from pydantic import Field
 
 from campaigns.access import seat_in
 from campaigns.api import Key, retry_of, write_once
-from campaigns.log.format import KEY
+from campaigns.log.format import GMS, KEY, TABLE
 from campaigns.log.pen import Pen, write
 from campaigns.models import Seat
 from common.api import Body, Id, Once, Reply, Request
@@ -18,8 +18,10 @@ from common.http import public_url
 from world import mentions, models, services
 from world.masking import text_as_read
 from world.prose import prose
+from world.reveals.keys import keyed_secrets
+from world.reveals.knowing import told_of
 
-router = Router(tags=["Notes"])
+router = Router(tags=["Notes"], exclude_unset=True)
 Readers = Literal["gm", "table"] | list[Annotated[str, Field(pattern=f"^{KEY}$")]]
 
 
@@ -75,10 +77,19 @@ class Backlink(Id):
     """`note`, `character` or `scene`."""
 
 
+class Secret(Reply):
+    key: str
+    """It stays the same until the secret’s own words change."""
+    text: str
+    readers: Readers
+
+
 class Note(ListedNote):
     text: str
     html: str
     backlinks: list[Backlink]
+    secrets: list[Secret] = []
+    """Only a GM gets it."""
 
 
 def _listed(seat: Seat, note: models.Note, notes_url: str) -> dict[str, Any]:
@@ -97,13 +108,28 @@ def _notes_url(request: Request, seat: Seat) -> str:
     return public_url(request, reverse("notes", args=[seat.campaign.key]))
 
 
-def _whole(request: Request, seat: Seat, key: str) -> Note:
+def _secrets(note: models.Note) -> list[Secret]:
+    """A note's secrets, with who has been told each."""
+    told = told_of(note)
+
+    def readers(key: str) -> Any:
+        audiences = list(told.get(key, ()))
+        return TABLE if TABLE in audiences else audiences or GMS
+
+    return [
+        Secret(key=each.key, text=each.words, readers=readers(each.key)) for each in keyed_secrets(note.text)
+    ]
+
+
+def whole_note(request: Request, seat: Seat, key: str) -> Note:
     """The API's full form of a note as the seat reads it, with text, HTML and backlinks."""
     note = services.note_for(seat, key)
+    for_gms: dict[str, Any] = {"secrets": _secrets(note)} if seat.is_gm else {}
     return Note(
         **_listed(seat, note, _notes_url(request, seat)),
+        **for_gms,
         text=text_as_read(note, seat),
-        html=str(prose(note.text, seat, note, offers=False, anchors=True)),
+        html=str(prose(note.text_for(seat), seat, note, offers=False, anchors=True)),
         backlinks=[
             Backlink(id=seat.campaign.key + thing.key, title=thing.title, kind=thing.kind)
             for thing in mentions.backlinks(seat, mentions.sources_of(seat, note))
@@ -111,7 +137,7 @@ def _whole(request: Request, seat: Seat, key: str) -> Note:
     )
 
 
-def _seat_for(request: Request, note: str) -> Seat:
+def seat_for_note(request: Request, note: str) -> Seat:
     """The caller's seat in the campaign that holds this note.
 
     A note's id is its campaign's key and its own. Its own will do, unless the campaign was copied.
@@ -148,12 +174,12 @@ def add_note(request: Request, campaign: Key, body: NewNote) -> Note:
         pen.answer = services.add_note(pen, body=body.text, audience=body.readers, **given).key
 
     pen = write(request.auth, campaign, add, retry=retry_of(request, body))
-    return _whole(request, pen.seat, pen.answer)
+    return whole_note(request, pen.seat, pen.answer)
 
 
 @router.get("notes/{note_id:note}", response=Note, summary="Read a note")
 def read_note(request: Request, note: NoteId) -> Note:
-    return _whole(request, _seat_for(request, note), note[-12:])
+    return whole_note(request, seat_for_note(request, note), note[-12:])
 
 
 @router.patch("notes/{note_id:note}", response=Note, summary="Change a note")
@@ -165,13 +191,15 @@ def change_note(request: Request, note: NoteId, body: NoteChange) -> Note:
         was = None if body.was is None else {"text": body.was}
         services.change_note(pen, key=note[-12:], body=body.text, audience=body.readers, was=was, **given)
 
-    pen = write(request.auth, _seat_for(request, note).campaign.key, change, retry=retry_of(request, body))
-    return _whole(request, pen.seat, note[-12:])
+    pen = write(
+        request.auth, seat_for_note(request, note).campaign.key, change, retry=retry_of(request, body)
+    )
+    return whole_note(request, pen.seat, note[-12:])
 
 
 @router.post("notes/{note_id:note}/show", response=Note, summary="Show a note")
 def show_note(request: Request, note: NoteId, body: Once) -> Note:
     """For GMs. It is raised on its readers’ open pages, and on the screen if it is for everyone."""
-    campaign = _seat_for(request, note).campaign.key
+    campaign = seat_for_note(request, note).campaign.key
     pen = write_once(request, campaign, body, lambda pen: services.show_note(pen, key=note[-12:]))
-    return _whole(request, pen.seat, note[-12:])
+    return whole_note(request, pen.seat, note[-12:])

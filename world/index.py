@@ -10,7 +10,8 @@ from campaigns.log.kinds import InStory
 from campaigns.models import Entry, Seat
 from common.secret_blocks import without_secrets
 from world.links import KINDS, kind_of, links_in, named, names_in
-from world.models import Link
+from world.models import Link, Note
+from world.reveals import knowing
 from world.targets import link_key, name_in
 
 # The kind of a link whose source is an entry's seq.
@@ -76,6 +77,8 @@ def follow(row: Any, before: Mapping[str, Any]) -> None:
             _follow_rename(row, link_key(before[kind.title]), link_key(getattr(row, kind.title)))
         if before.keys() & {*kind.texts, *kind.gm_texts}:
             _follow_text(row)
+        if isinstance(row, Note) and "text" in before:
+            knowing.follow_text(row, before["text"])
 
 
 def _follow_text(row: Any) -> None:

@@ -10,6 +10,7 @@ from common.markdown import markdown
 from common.markdown.outline import anchors_in
 from common.secret_blocks import without_secrets
 from common.text import fold
+from world.reveals.knowing import text_with_known
 from world.tables.ranges import label
 from world.tables.reading import tables_in
 from world.targets import link_key as link_key  # A released migration finds it here.
@@ -124,8 +125,13 @@ class Note(models.Model):
         return list(dict.fromkeys([*self.author.split(), *self.told.split()]))
 
     def text_for(self, seat: Seat) -> str:
-        """The text as the seat may read it: without secrets, unless it is a GM's."""
-        return self.text if seat.is_gm else without_secrets(self.text)
+        """The text as the seat may read it: for a player, with only the secrets that they have been told.
+
+        One who may edit it gets none, since saving it would open them to its other readers.
+        """
+        if seat.is_gm:
+            return self.text
+        return without_secrets(self.text) if self.is_edited_by(seat) else text_with_known(self, seat)
 
     def readers_for(self, seat: Seat) -> str | list[str]:
         """The note's readers, as this seat may know them.

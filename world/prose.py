@@ -16,11 +16,12 @@ from common.markdown import Slot, pieces, plain
 from common.markdown.outline import anchor_of, part_of
 from common.markdown.slots import caption_and_width, is_picture_file
 from common.secret_blocks import LABEL, labelled, labelled_quotes, without, without_secrets
-from common.secret_spellings import find_quoted_secrets
+from common.secret_spellings import Secret, find_quoted_secrets
 from world.index import ENTRY
 from world.leads import Lead, lead_to, leads_in
 from world.links import is_like_a_note, named, renames_in
 from world.models import Note
+from world.reveals import faces
 from world.targets import Target, name_in, target_in
 from world.wording import TYPED_LINK
 
@@ -39,7 +40,7 @@ _PICTURE = Markup(
     '<a href="{0}?full" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}"{2} loading="lazy"></a>'
 )
 _EMBED = Markup('<div class="{}" data-note="{}">\n<p class="embedded-from">{}</p>\n{}</div>\n')
-_SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only</p>')
+_SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only')
 
 
 def prose(
@@ -51,21 +52,26 @@ def prose(
     query: str = "",
     aloud: bool = False,
     anchors: bool = False,
+    reveals: bool = False,
 ) -> Markup:
     """Renders Markdown as HTML for one seat, with its links, pictures and any secrets that it may read.
 
     The caller has checked that this seat may read `source`. A text with no links takes no query. It is for
     this seat alone: no part that a role shares may hold it. `query` is added to notes' addresses. A text that
     is to be read `aloud` shows only the new titles that the whole table may know. Only one text on a page may
-    have `anchors`, the ids that links to headings and blocks go to.
+    have `anchors`, the ids that links to headings and blocks go to. With `reveals`, the secrets of a piece
+    of a note have the faces that a GM taps to reveal them.
     """
-    return _Drawing(seat, offers and seat.may_play, query, aloud).html(text, source, anchors=anchors)
+    keys = faces.keys_in(text, source) if reveals and seat.is_gm and isinstance(source, Note) else {}
+    drawing = _Drawing(seat, offers and seat.may_play, query, aloud)
+    html = drawing.html(text, source, anchors=anchors, names=keys)
+    return faces.with_faces(html, source, seat, keys) if keys else html
 
 
-def _for_reader(text: str, seat: Seat, source: Any) -> str:
+def _for_reader(text: str, seat: Seat, source: Any, names: Mapping[Secret, str] | None) -> str:
     """A text with its secrets marked for a GM, or cut for anyone else."""
     if is_like_a_note(source):
-        return labelled(text) if seat.is_gm else without_secrets(text)
+        return labelled(text, names) if seat.is_gm else without_secrets(text)
     # Other texts refuse new secrets, so in them any other spelling is an old writer's own words.
     return labelled_quotes(text) if seat.is_gm else without(text, find_quoted_secrets(text))
 
@@ -82,9 +88,17 @@ class _Drawing:
     _characters_left: int = MAX_EMBEDDED_CHARACTERS
     _notes: dict[str, Note | None] = field(default_factory=dict)
 
-    def html(self, text: str, source: Any, *, anchors: bool = False, within: tuple[str, ...] = ()) -> Markup:
-        """Draw a text. `within` names the embeds that it stands in."""
-        found = list(pieces(_for_reader(text, self.seat, source), as_note=is_like_a_note(source)))
+    def html(
+        self,
+        text: str,
+        source: Any,
+        *,
+        anchors: bool = False,
+        within: tuple[str, ...] = (),
+        names: Mapping[Secret, str] | None = None,
+    ) -> Markup:
+        """Draw a text. `within` names the embeds that it stands in, and `names` its secrets."""
+        found = list(pieces(_for_reader(text, self.seat, source, names), as_note=is_like_a_note(source)))
         slots = [piece for piece in found if isinstance(piece, Slot)]
         leads = leads_in(source, slots, self.seat, aloud=self.aloud)
         here = {slot.target for slot in slots if slot.kind == "anchor"} if anchors else set()
@@ -106,7 +120,7 @@ class _Drawing:
         html = Markup().join(drawn(each) if isinstance(each, Slot) else each for each in found)
         if LABEL not in html:
             return html
-        return html.replace(Markup(f"<blockquote>\n<p>{LABEL}</p>"), _SECRET).replace(LABEL, "[!secret]")
+        return html.replace(Markup(f"<blockquote>\n<p>{LABEL}"), _SECRET).replace(LABEL, "[!secret]")
 
     def _embed(self, lead: Lead, within: tuple[str, ...]) -> Markup:
         """Draw what a link would show this reader, or the link itself if that is nothing or too much."""

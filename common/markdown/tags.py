@@ -9,102 +9,14 @@ from common.code_spans import replace_outside_code
 BREAK = "\x0e"
 _BLOCK_TAG = "\x0f"
 
-_BLOCKS = frozenset(
-    [
-        "address",
-        "article",
-        "aside",
-        "blockquote",
-        "body",
-        "caption",
-        "center",
-        "dd",
-        "details",
-        "div",
-        "dl",
-        "dt",
-        "fieldset",
-        "figcaption",
-        "figure",
-        "footer",
-        "form",
-        "h1",
-        "h2",
-        "h3",
-        "h4",
-        "h5",
-        "h6",
-        "head",
-        "header",
-        "hr",
-        "html",
-        "legend",
-        "li",
-        "main",
-        "nav",
-        "ol",
-        "p",
-        "pre",
-        "section",
-        "summary",
-        "table",
-        "tbody",
-        "tfoot",
-        "thead",
-        "tr",
-        "ul",
-    ]
+_BLOCKS = re.compile(
+    "address|article|aside|blockquote|body|caption|center|d[dlt]|details|div|fieldset|figcaption|figure|footer"
+    "|form|h[1-6r]|head|header|html|legend|li|main|nav|[ou]l|p|pre|section|summary|table|t(body|foot|head|r)"
 )
-_WITHIN_LINES = frozenset(
-    [
-        "a",
-        "abbr",
-        "audio",
-        "b",
-        "base",
-        "bdi",
-        "big",
-        "button",
-        "cite",
-        "code",
-        "col",
-        "colgroup",
-        "del",
-        "em",
-        "embed",
-        "font",
-        "i",
-        "iframe",
-        "input",
-        "ins",
-        "kbd",
-        "label",
-        "link",
-        "mark",
-        "math",
-        "meta",
-        "object",
-        "q",
-        "rp",
-        "rt",
-        "ruby",
-        "s",
-        "samp",
-        "small",
-        "source",
-        "span",
-        "strike",
-        "strong",
-        "sub",
-        "sup",
-        "svg",
-        "time",
-        "tt",
-        "u",
-        "var",
-        "video",
-        "wbr",
-    ]
+_WITHIN_LINES = re.compile(
+    "[abiqsu]|abbr|audio|base|bdi|big|button|cite|code|col|colgroup|del|em|embed|font|iframe|input|ins|kbd"
+    "|label|link|mark|math|meta|object|r[pt]|ruby|samp|small|source|span|strong|su[bp]|svg|time|tt|var"
+    "|video|wbr"
 )
 # A link's brackets may hold what looks like a tag.
 _LINKS = r"\[\[[^\[\]\n]*+\]\]|\]\(<[^<>\n]*+>"
@@ -140,9 +52,10 @@ def without_tags(text: str, *, line_break: str = BREAK) -> str:
             return _picture(attributes)
         if name in ("td", "th"):
             return " " if found["closing"] else _BLOCK_TAG * _starts_line(found)
-        if name in _BLOCKS:
+        if _BLOCKS.fullmatch(name):
             return _BLOCK_TAG
-        return "" if name in _WITHIN_LINES or name in closed or "=" in attributes else f"\\{found[0]}"
+        is_html = _WITHIN_LINES.fullmatch(name) or name in closed or "=" in attributes
+        return "" if is_html else f"\\{found[0]}"
 
     text = replace_outside_code(f"{_LINKS}|{_NO_WORDS}|{_TAG}", dropped, text)
     if _BLOCK_TAG in text:

@@ -108,7 +108,7 @@ def _shown(seat: Seat, cue: Entry | None) -> Shown | None:
     # The screen has its own address for pictures, since it has no seat.
     theirs = reverse("picture", args=[seat.campaign.key, note.key]).removesuffix(note.key)
     ours = reverse("screen_picture", args=[note.key]).removesuffix(note.key)
-    html = prose(note.text, seat, note, offers=False)
+    html = prose(note.text_for(seat), seat, note, offers=False)
     return Shown(
         note.key, note.title, html.replace(Markup(f'<img src="{theirs}'), Markup(f'<img src="{ours}'))
     )

@@ -1,7 +1,7 @@
 """The world's pages, for a seat or for a GM who is looking as one of the players."""
 
 import re
-from typing import Any, NamedTuple
+from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Page, Paginator
@@ -18,31 +18,14 @@ from common.errors import Missing
 from common.text import NAME, clean
 from world import links, mentions, services, shelves
 from world.models import Note
+from world.players import players_in
 from world.prose import prose
+from world.reveals.faces import revealed_in
 
 PER_PAGE = 100
 BACKLINKS_PER_PAGE = 30
 NEWEST = 6
 _COVER = re.compile(r"<p>(<a [^>]*data-zoom><img [^>]*></a>)</p>")
-
-
-class Player(NamedTuple):
-    """A seat, with the name and face of its first character if it has one."""
-
-    seat: str
-    name: str
-    character: str = ""
-    portrait: str = ""
-
-
-def players_in(seat: Seat) -> list[Player]:
-    """The campaign's players, each named and pictured by their first character if they have one."""
-    found: dict[str, Player] = {}
-    seats = services.players_in(seat.campaign).order_by("pk", "characters__retired", "characters__pk")
-    fields = ("key", "name", "characters__name", "characters__key", "characters__portrait_key")
-    for key, name, played, character, portrait in seats.values_list(*fields):
-        found.setdefault(key, Player(key, played or name, character or "", portrait or ""))
-    return list(found.values())
 
 
 def _choices(query: QueryDict) -> dict[str, str]:
@@ -84,7 +67,9 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
         "removal": services.removal_of(seat, key) if key and not note and not kept else None,
     }
     if note:
-        html = prose(note.text, reader, note, offers=not kept, query=kept, anchors=True)
+        html = prose(
+            note.text_for(reader), reader, note, offers=not kept, query=kept, anchors=True, reveals=True
+        )
         sources = mentions.sources_of(reader, note)
         cover = _COVER.match(html)
         shown["cover"], shown["html"] = (Markup(cover[1]), html[cover.end() :]) if cover else ("", html)
@@ -119,6 +104,7 @@ def grid_context(seat: Seat, query: QueryDict) -> dict[str, Any]:
         "tags": list(dict.fromkeys(["Clues", *shelves.tag_counts(seat)]))[: shelves.MAX_SHELVES],
         "players": players_in(seat),
         "listed": Paginator(notes, PER_PAGE // 2).get_page(choices.get("page")),
+        "revealed": revealed_in(seat),
     }
 
 

@@ -1,0 +1,1 @@
+"""Secrets that a GM has revealed, and to whom. `story.revealing` tells them."""
