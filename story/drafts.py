@@ -28,7 +28,15 @@ from world.prose import MAX_SLOTS
 # In place of a character's key: a GM tells the story under their own name.
 NARRATOR = "narrator"
 
-_COMMANDS = {"/w": "w", "/whisper": "w", "/ooc": "ooc", "/r": "r", "/roll": "r"}
+_COMMANDS = {
+    "/w": "w",
+    "/whisper": "w",
+    "/ooc": "ooc",
+    "/r": "r",
+    "/roll": "r",
+    "/table": "table",
+    "/oracle": "oracle",
+}
 # As other tables and chat bots spell them: /gmroll, \w, !roll.
 _COMMAND = re.compile(r"/|[\\!][^\W\d]")
 # With a bracket missing, or without the command, as other tables write it.
@@ -79,8 +87,8 @@ def _command(text: str) -> tuple[str, str]:
     word = _opening_word(text)
     if _COMMAND.match(key := name_key(word)) and key not in _COMMANDS:
         raise Refused(
-            f"There is no command {word[:20]}, so nothing was sent. Use /r to roll, /w to whisper or /ooc to "
-            "speak out of character. To post it as it is, put \\ before it.",
+            f"There is no command {word[:20]}, so nothing was sent. Use /r to roll, /w to whisper, /ooc to "
+            "speak out of character, /table or /oracle. To post it as it is, put \\ before it.",
             field="text",
         )
     return (_COMMANDS[key], _first_word(text)[1]) if key in _COMMANDS else ("", text)
@@ -93,7 +101,7 @@ def _first_word(text: str) -> tuple[str, str]:
 
 
 def split(text: str) -> tuple[str, str]:
-    """Clean a draft, and return its command ("w", "ooc", "r" or none) and what follows it."""
+    """Clean a draft, and return its command, if it has one, and what follows it."""
     return _command(clean(text, field="text", limit=PAGE, label="A post", multiline=True))
 
 
@@ -127,7 +135,7 @@ def plan(seat: Seat, *, text: str, character: str = "", audience: str = EVERYONE
     command, rest = split(text)
     if command == "w":
         audience, rest = _whispered(seat, rest)
-    text = checked(text if command == "r" else rest)
+    text = checked(rest if command in ("", "w", "ooc") else text)
     character = "" if command == "ooc" else character
     speaker = speaker_for(seat, character)
     audience, to = audience_for(seat, speaker, audience)

@@ -11,6 +11,7 @@ urlpatterns = [
     path("say", box_views.send, name="say"),
     path("say/read", box_views.read, name="read_box"),
     path("say/people", box_views.people, name="suggest_people"),
+    path("say/commands", box_views.commands, name="suggest_commands"),
     path("posts/<seq:post>/edit", views.edit, name="edit_post"),
     path("posts/<seq:post>/save", views.save, name="save_post"),
     addresses.reveal(views.reveal),

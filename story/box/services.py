@@ -1,4 +1,4 @@
-"""The box's service: decides whether typed text is a roll or a post, and makes it."""
+"""The box's service: decides whether typed text is a roll, a post, a table or a question, and acts."""
 
 import re
 from collections.abc import Callable
@@ -15,6 +15,7 @@ from rolls.services import marks
 from rolls.services.rolling import Attempt
 from rules.notation import FULL_WIDTH, MAX_LENGTH
 from story import drafts, services
+from story.box import consulting
 from story.box.parsing import OPPOSED, Reading, read_roll
 
 _SAY = re.compile(r"\s*/say\s", re.IGNORECASE)
@@ -45,9 +46,14 @@ class Roll(NamedTuple):
     sure: bool
 
 
-def interpret(seat: Seat, written: Written) -> Roll | drafts.Plan:
-    """Work out the roll or the post that was written, changing nothing."""
+Meant = Roll | consulting.Consulting | drafts.Plan
+
+
+def interpret(seat: Seat, written: Written) -> Meant:
+    """Work out what the text would do, changing nothing."""
     command, rest = drafts.split(written.text) if as_posted(written) == written.text else ("say", "")
+    if command in ("table", "oracle"):
+        return consulting.read(seat, command, rest, drafts.speaker_for(seat, written.character), written.to)
     if command == "r" and ADDRESS.search(rest):
         raise Refused("A roll cannot hold a picture. Write [[/r Stealth]] to roll in a post.", field="text")
     line = rest.translate(FULL_WIDTH).partition("#")[0]
@@ -85,7 +91,7 @@ def _roll_without_command(seat: Seat, speaker: Character | None, typed: str, lin
     return reading if _MARKED.search(_WORD.split(line)[0]) else None
 
 
-def refuse_if_unsure(meant: Roll | drafts.Plan) -> None:
+def refuse_if_unsure(meant: Meant) -> None:
     """Refuse a line that could be either a roll or a sentence."""
     if isinstance(meant, Roll) and not meant.sure:
         raise Conflict("This could be a roll or a post. Start it with /r or /say.", field="text")
@@ -96,13 +102,15 @@ def send(
     *,
     written: Written,
     attempt: Attempt | None = None,
-    check: Callable[[Roll | drafts.Plan], None] = refuse_if_unsure,
+    check: Callable[[Meant], None] = refuse_if_unsure,
 ) -> None:
     """Roll or post what was written. `check` is first given which it is, and may refuse it."""
     meant = interpret(pen.seat, written)
     check(meant)
     if isinstance(meant, Roll):
         _roll(pen, meant, attempt or Attempt())
+    elif isinstance(meant, consulting.Consulting):
+        consulting.consult(pen, meant)
     else:
         services.post(pen, text=as_posted(written), character=written.character, audience=written.to)
 

@@ -12,14 +12,15 @@ from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Role
 from common.errors import Conflict, Missing, Refused, TooMany
-from common.text import fold
+from common.text import LINE, fold
 from rolls.audiences import EVERYONE
 from rolls.previews import preview
 from rolls.views.rolling import attempt_in, result_of
 from story import drafts
-from story.box import services
+from story.box import consulting, services
 from story.kinds import is_post
 from story.people import names_for
+from world.tables.ranges import label
 
 _MOST_OFFERED = 8
 
@@ -29,9 +30,7 @@ def _written(sent: QueryDict) -> services.Written:
     return services.Written(sent.get("text", ""), sent.get("character", ""), sent.get("to", EVERYONE))
 
 
-def _check_as_shown(
-    written: services.Written, shown: Collection[str], meant: services.Roll | drafts.Plan
-) -> None:
+def _check_as_shown(written: services.Written, shown: Collection[str], meant: services.Meant) -> None:
     """Refuse what would not go as the preview had `shown` it: as a "roll", as a "secret", or both."""
     # As when a hidden speaker has been shown meanwhile.
     if "secret" in shown and meant.audience == TABLE:
@@ -60,7 +59,10 @@ def send(request: HttpRequest, campaign: str) -> HttpResponse:
     except TooMany as refusal:
         # The outbox would hold on to a 429 and send it later. The text belongs back in the box.
         raise Refused(refusal.message, field="text") from None
-    return reply_with_parts(request, pen) if is_post(pen.entries[0].facts) else result_of(request, pen)
+    # A post, a table's line and the oracle's answer are read in the story, and raise no card.
+    if is_post(pen.entries[0].facts) or pen.entries[-1].words.get("result"):
+        return reply_with_parts(request, pen)
+    return result_of(request, pen)
 
 
 @require_POST
@@ -76,7 +78,7 @@ def read(request: HttpRequest, campaign: str) -> HttpResponse:
         raise
     except Refused as refusal:
         return render(request, "story/_reading.html", {"problem": refusal.message})
-    return render(request, "story/_reading.html", {"taken": taken, "preview": preview})
+    return render(request, "story/_reading.html", {"taken": taken, "preview": preview, "label": label})
 
 
 @require_safe
@@ -91,3 +93,12 @@ def people(request: HttpRequest, campaign: str) -> HttpResponse:
     }
     found = sorted(name for name in named if f" {typed}" in f" {fold(name)}")[:_MOST_OFFERED]
     return JsonResponse({"found": [{"title": name, "label": named[name]} for name in found]})
+
+
+@require_safe
+def commands(request: HttpRequest, campaign: str) -> HttpResponse:
+    """Suggest how a line that starts with a slash may go on: a command, a table or a likelihood."""
+    seat = seat_in(request.user, campaign, Role.PLAYER)
+    found = consulting.completions(seat, "/" + request.GET.get("q", "")[:LINE])
+    offered = [{"title": line, "label": about} for line, about in found.items()]
+    return JsonResponse({"found": offered[:_MOST_OFFERED]})

@@ -1,3 +1,4 @@
+import re
 from io import BytesIO
 
 from PIL import Image
@@ -159,3 +160,19 @@ def test_the_odds_follow_the_scene(visit, table):
     expect(page.locator("#reading")).to_contain_text("55%")
     table.gm.do(start_scene, scene=scene.key)
     expect(page.locator("#reading")).to_contain_text("43%")
+
+
+def test_a_table_is_picked_from_suggestions_and_the_oracle_answers_in_the_story(visit, table, load_dice):
+    table.gm.post("add_note", title="Rumours", text="1. A light moved.\n2. Salt is dear.", audience="table")
+    page = visit(table.player, table.player.url("table") + "#story", phone=True)
+    load_dice(2, 5, 3)
+    box(page).press_sequentially("/t")
+    page.get_by_role("option", name="/table").click()
+    page.get_by_role("option", name="/table Rumours").click()
+    expect(page.locator("#reading")).to_contain_text("Rolls d2 on Rumours")
+    box(page).press("Enter")
+    expect(page.locator("#feed")).to_contain_text("Salt is dear.")
+    box(page).press_sequentially("/oracle likely: Is it dark?")
+    expect(page.locator("#reading")).to_contain_text("Asks the oracle: likely")
+    box(page).press("Enter")
+    expect(page.locator("#feed > [data-seq]").last).to_contain_text(re.compile("Is it dark.*Yes", re.DOTALL))

@@ -105,7 +105,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     ask_card(gm, "Might", further=True)
     card.get_by_label("Up against").select_option(label="The Heron")
     card.get_by_label("Their attribute").select_option("Guns")
-    button(gm, "Start the contest").click()
+    button(gm, "Ask both").click()
     load_dice(coins=[0b11, 0b1])
     button(pia, "Roll Might").click()
     expect(risen(pia)).to_contain_text("Total 5")

@@ -9,11 +9,10 @@ from tests.rooms import Route, gets
 from world.services import add_note
 from world.tables.services import mark_of, roll_table, tables_of
 
-ROUTES = gets("spectator", "picture find oracle export_world") | {
+ROUTES = gets("spectator", "picture find export_world") | {
     "import_world": Route("gm"),
     "upload_picture": Route("player", {}, 422),
     "roll_table": Route("player", {"table": "changed since", "audience": "table"}, 409),
-    "ask_oracle": Route("player", {"question": "Is it locked?", "likelihood": "Even", "audience": "table"}),
 }
 
 

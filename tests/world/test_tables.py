@@ -154,8 +154,7 @@ def test_a_table_that_was_hidden_since_or_a_lost_audience_is_refused(table):
 )
 def test_the_oracle_answers_with_the_four_outcomes(table, load_dice, shown, answer):
     load_dice(*shown)
-    reply = table.player.post("ask_oracle", question="Locked?", likelihood="Even", audience="table")
-    assert f"<b>{answer}</b>" in reply.text
+    table.player.post("say", text="/oracle Locked?")
     assert table.last.words == {"task": "Locked?", "result": answer}
 
 

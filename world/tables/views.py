@@ -1,13 +1,11 @@
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 from django_htmx.http import trigger_client_event
 
-from campaigns.access import seat_in
 from campaigns.http import perform
 from campaigns.live.replies import reply_with_parts
 from campaigns.log.pen import Pen
-from world.tables import oracle
 from world.tables.services import roll_table
 
 
@@ -27,18 +25,3 @@ def roll(request: HttpRequest, campaign: str, note: str) -> HttpResponse:
     seen_by = request.POST.get("audience", "")
     pen = perform(request, campaign, lambda pen: roll_table(pen, note=note, table=table, seen_by=seen_by))
     return trigger_client_event(_result(request, pen), "twofold:landed", {"line": pen.answer})
-
-
-@require_safe
-def oracle_page(request: HttpRequest, campaign: str) -> HttpResponse:
-    context = {"answers": oracle.ANSWERS, "likelihoods": oracle.LIKELIHOODS}
-    return render(request, "world/tables/oracle.html", context | {"seat": seat_in(request.user, campaign)})
-
-
-@require_POST
-def ask_oracle(request: HttpRequest, campaign: str) -> HttpResponse:
-    given = {name: request.POST.get(name, "") for name in ("question", "likelihood")}
-    seen_by = request.POST.get("audience", "")
-    return _result(
-        request, perform(request, campaign, lambda pen: oracle.ask_oracle(pen, seen_by=seen_by, **given))
-    )

@@ -10,7 +10,7 @@ const SHORT = 200;
 const SHORT_MS = 120;
 const LONG_MS = 800;
 // Offline there is no reading to say which change must be confirmed after a long wait.
-const MAY_ROLL = /(^|\[\[)\s*\/r|^.{0,30}(d[\d%]|vs ?\d|>=|\d\+[h1])/i;
+const MAY_ROLL = /(^|\[\[)\s*\/(r|table|oracle)|^.{0,30}(d[\d%]|vs ?\d|>=|\d\+[h1])/i;
 let timer;
 let asked = 0;
 let answered = 0;

@@ -6,6 +6,7 @@ import { startOf } from "../page/values.js";
 import { ratingOf, showOdds } from "./ask-odds.js";
 
 const COUNTS = ["three", "four", "five", "six", "seven", "eight", "nine"];
+const LONGEST_NAME = 9; // That the button has room for.
 const FOR_ONE_CALL = ["small", "large", "pips", "on", "versus", "their_rating", "their_pips"];
 const card = byId("ask-card");
 const fields = card?.elements;
@@ -33,8 +34,11 @@ const isContest = () =>
 
 function labels() {
   const asked = ticked();
-  if (isContest()) return ["Start the contest", "Roll for both"];
-  if (asked.length === 1) return [`Ask ${asked[0].control.ariaLabel}`, "Roll for them"];
+  if (isContest()) return ["Ask both", "Roll for both"];
+  if (asked.length === 1) {
+    const name = asked[0].control.ariaLabel;
+    return [`Ask ${name.length > LONGEST_NAME ? "them" : name}`, "Roll for them"];
+  }
   if (asked.length < 3) return [asked.length ? "Ask both" : "Ask", "Roll for them"];
   const isEveryone = faces().every((face) => asked.includes(face) || !face.matches(".usual"));
   return [`Ask ${isEveryone ? "all" : "these"} ${COUNTS[asked.length - 3] ?? asked.length}`, "Roll for them"];

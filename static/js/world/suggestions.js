@@ -1,10 +1,23 @@
-// Offers titles after "[[" in a field marked data-links, and people after "@" in one marked data-people.
+// Offers titles after "[[" in a field marked data-links, people after "@" in one marked data-people, and the rest
+// of a command after "/" in one marked data-commands.
 import { byId, fire, make, on, page } from "../common/dom.js";
 import { place } from "../common/popups.js";
 import { get, jsonOf } from "../common/requests.js";
 
-const LINK_BEGUN = /\[\[([^[\]|/\n][^[\]|\n]{0,79})?$/;
-const MENTION_BEGUN = /(?<![^\s(“"])@([^\s@][^\n@]{0,29})?$/;
+// By the mark on a field: how the thing begins, where its suggestions come from, and what a chosen one types.
+const KINDS = {
+  links: { begins: /\[\[([^[\]|/\n][^[\]|\n]{0,79})?$/, from: "notes/names", typed: (name) => `[[${name}]]` },
+  people: {
+    begins: /(?<![^\s(“"])@([^\s@][^\n@]{0,29})?$/,
+    from: "say/people",
+    typed: (name) => `@${name} `,
+  },
+  commands: {
+    begins: /^\/(\w*|table .{0,80}|oracle \w* ?\w*)$/i,
+    from: "say/commands",
+    typed: (line) => line,
+  },
+};
 const PAUSE_MS = 80;
 const list = make("div", {
   id: "suggestions",
@@ -17,13 +30,15 @@ let field;
 let request;
 let timer;
 
-// The link or mention that is being typed at the caret.
+// The link, mention or command that is being typed at the caret: its match, with its kind.
 function begunInField() {
   const before = field.value.slice(0, field.selectionStart);
-  return before.match(LINK_BEGUN) ?? ("people" in field.dataset ? before.match(MENTION_BEGUN) : null);
+  for (const [mark, kind] of Object.entries(KINDS)) {
+    const begun = mark in field.dataset && before.match(kind.begins);
+    if (begun) return Object.assign(begun, { kind });
+  }
 }
 
-const isMention = (begun) => begun[0].startsWith("@");
 const marked = () => list.querySelector("[aria-selected=true]");
 
 function stopAsking() {
@@ -75,7 +90,7 @@ function open(found) {
 async function ask(begun) {
   const { signal } = (request = new AbortController());
   const query = new URLSearchParams({ q: begun[1] ?? "" });
-  const address = `${page.table}${isMention(begun) ? "say/people" : "notes/names"}?${query}`;
+  const address = `${page.table}${begun.kind.from}?${query}`;
   const reply = await jsonOf(get(address, { signal }));
   if (reply?.found?.length) open(reply.found);
   else if (reply) close();
@@ -85,17 +100,20 @@ function choose(option) {
   const begun = begunInField();
   if (!begun) return close();
   const name = option.firstChild.textContent;
-  const isClosed = !isMention(begun) && field.value.startsWith("]]", field.selectionStart);
+  const isClosed = begun.kind === KINDS.links && field.value.startsWith("]]", field.selectionStart);
   const end = field.selectionStart + (isClosed ? 2 : 0);
-  field.setRangeText(isMention(begun) ? `@${name} ` : `[[${name}]]`, begun.index, end, "end");
-  fire(field, "input");
+  field.setRangeText(begun.kind.typed(name), begun.index, end, "end");
   close();
+  fire(field, "input"); // A command may go on to suggestions of its own.
 }
 
 function followTyping(typedIn) {
   field = typedIn;
   const begun = begunInField();
   stopAsking();
+  // Enter must send a finished command, and not take a suggestion for an earlier stage of it.
+  const isOutrun = begun?.kind === KINDS.commands && marked()?.firstChild.length <= begun[0].length;
+  if (isOutrun) close();
   if (begun) timer = setTimeout(ask, PAUSE_MS, begun);
   else close();
 }

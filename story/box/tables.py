@@ -1,0 +1,86 @@
+"""Finding a table that rolls by its name: its heading, its note's title, or both as `Title#Heading`."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from django.db.models import Case, Q, When
+
+from campaigns.models import Seat
+from common.errors import Refused
+from common.text import fold
+from world.models import Note
+from world.tables.reading import Table
+from world.tables.services import tables_of
+from world.targets import link_key
+
+# Of the notes that hold a name's words: how many are looked at for a list, and how many are then drawn.
+MOST_GLANCED_AT = 40
+MOST_READ = 8
+_MAY_HOLD_TABLE = re.compile(r"^[ \t>]*\d+[.)] |\| ?:?-", re.MULTILINE)
+
+
+class Found(NamedTuple):
+    """A table, in the note that holds it."""
+
+    note: Note
+    table: Table
+
+    @property
+    def name(self) -> str:
+        return self.table.heading or self.note.title
+
+    @property
+    def whole_name(self) -> str:
+        """The name that tells it from a table of the same heading in another note."""
+        return f"{self.note.title}#{self.table.heading}" if self.table.heading else self.note.title
+
+
+def _candidates(seat: Seat, typed: str) -> Iterator[Found]:
+    """The tables of the notes in which this reader would find these words, the likeliest notes first."""
+    notes = Note.objects.visible_to(seat)
+    for word in re.findall(r"\w+", fold(typed))[:8]:
+        notes = notes.filter(
+            Q(search__contains=word) | (Q(secret_search__contains=word) if seat.is_gm else Q())
+        )
+    title = link_key(typed.partition("#")[0])
+    likelihood = Case(
+        When(title_key=title, then=0),
+        When(title_key__contains=title, dice__gt="", then=1),
+        When(dice__gt="", then=2),
+        default=3,
+    )
+    likeliest = notes.order_by(likelihood, "-pk")[:MOST_GLANCED_AT]
+    with_lists = (note for note in likeliest if _MAY_HOLD_TABLE.search(note.text_for(seat)))
+    for note in islice(with_lists, MOST_READ):
+        yield from (
+            Found(note, table) for table in sorted(tables_of(note, seat), key=lambda each: each.secret)
+        )
+
+
+def _bare(typed: str) -> str:
+    """A name without the brackets of a link, in which it may have been typed."""
+    return typed.strip().removeprefix("[[").removesuffix("]]").strip()
+
+
+def table_named(seat: Seat, typed: str) -> Found:
+    """The table of this name that the seat may read. A hidden one is refused like a missing one."""
+    if not (name := _bare(typed)):
+        raise Refused("Name a table or a numbered list from the world, as in /table Rumours.", field="text")
+    for found in _candidates(seat, name):
+        if link_key(name) in map(link_key, (found.name, found.whole_name, found.note.title)):
+            return found
+    raise Refused(f"There is no table called {name[:80]}.", field="text")
+
+
+def tables_like(seat: Seat, typed: str) -> dict[str, Found]:
+    """The tables whose names hold what has been typed, each by the shortest name that would roll it."""
+    wanted = link_key(_bare(typed))
+    found = [each for each in _candidates(seat, _bare(typed)) if wanted in link_key(each.whole_name)]
+    uses = Counter(link_key(each.name) for each in found)
+    named: dict[str, Found] = {}
+    for each in found:
+        named.setdefault(each.name if uses[link_key(each.name)] == 1 else each.whole_name, each)
+    return named
