@@ -104,4 +104,6 @@ def test_the_table_lists_every_route():
         for path, methods in schema("/api/")["paths"].items()
         for method in methods
     }
-    assert set(re.findall(r"^\| `([A-Z]+) (/\S+)`", re.sub("CODE|CALL|SEQ|KEY", "ID", MANUAL), re.M)) == served
+    assert (
+        set(re.findall(r"^\| `([A-Z]+) (/\S+)`", re.sub("CODE|CALL|SEQ|KEY", "ID", MANUAL), re.M)) == served
+    )
