@@ -10,13 +10,21 @@ from campaigns.log.kinds import Count, Key
 from campaigns.models import Campaign, new_key
 from campaigns.records import CampaignImport, Record, Shape, within
 from characters.effects import Effect, clean_effect
-from characters.kinds import LoggedEffect
+from characters.kinds import LoggedAim, LoggedEffect
 from characters.models import CONDITION, Character, Condition, Portrait, Row, Template
 from characters.services.advances import LEFT
 from characters.services.characters import MAX_CHARACTERS, MAX_EXTRAS, new_row
 from characters.services.notes import with_secrets_apart
 from characters.services.template import lines_in
-from characters.sheets import LIMITS, Line, check_lines, clean_field, clean_line
+from characters.sheets import (
+    LIMITS,
+    Line,
+    check_lines,
+    clean_difficulty,
+    clean_field,
+    clean_line,
+    clean_target,
+)
 from common import db, pictures, text
 from common.errors import Refused
 
@@ -69,10 +77,12 @@ class RowShape(AffectingShape):
     heading: str
     maximum: str
     quantity: int = 1
+    aim_data: LoggedAim | None = None
 
     def line(self) -> Line:
         """The archived row as a checked sheet line."""
-        return clean_line(**self.model_dump(exclude={"key", "effect_data"}), effect=self.effect)
+        plain = self.model_dump(exclude={"key", "effect_data", "aim_data"})
+        return clean_line(**plain, effect=self.effect, aim=self.aim_data.aim if self.aim_data else None)
 
 
 class SheetRecord(Record):
@@ -93,6 +103,8 @@ class SheetRecord(Record):
     advances: Count
     steps_left: Count = 0
     pips_left: Count = 0
+    difficulty: int | None = None
+    target: str = ""
     seat: Key | None
     rows: list[RowShape] = Field(fail_fast=True)
     crop: int = Field(pictures.MIDDLE, ge=0, le=100)
@@ -146,6 +158,8 @@ class SheetRecord(Record):
             character = importing.campaign.characters.create(
                 seat=seat,
                 portrait_key=new_key() if portrait else "",
+                difficulty=clean_difficulty(self.difficulty),
+                target=clean_target(self.target),
                 **self.model_dump(
                     include={"key", "hidden", "face_only", "extra", "retired", "advances", *LEFT.values()}
                 ),

@@ -1,9 +1,10 @@
-"""The entries about effects, conditions and gifts."""
+"""The entries about effects, aims, conditions and gifts."""
 
 from collections.abc import Iterable
+from typing import Literal
 
 from campaigns.log.kinds import Count, Facts, Name, Names
-from characters.kinds import AboutRow, AboutSheet, LoggedEffect, LoggedRow, Named
+from characters.kinds import AboutRow, AboutSheet, LoggedAim, LoggedEffect, LoggedRow, Named
 from common.text import listed
 
 
@@ -21,6 +22,25 @@ class EffectChanged(AboutRow):
         if before and had_switch and before.model_copy(update={"active": after.active}) == after:
             return f"switched {'on' if after.active else 'off'} {self.named}"
         return f"gave {self.named} an effect: {after}"
+
+
+class AimChanged(AboutRow):
+    kind = "sheet.aim"
+    after: LoggedAim | None = None
+
+    def sentence(self, names: Names) -> str:
+        return f"made {self.named} roll {self.after}" if self.after else f"made {self.named} roll nothing"
+
+
+class FoeTermChanged(AboutSheet):
+    """A change to the difficulty or the target of rolls that are aimed at a character."""
+
+    kind = "sheet.term"
+    field: Literal["difficulty", "target"]
+    after: Name = ""
+
+    def sentence(self, names: Names) -> str:
+        return f"set the {self.field} against {self.character_name} to {self.after or 'the scene’s'}"
 
 
 class ItemGiven(AboutRow):

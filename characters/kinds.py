@@ -8,8 +8,10 @@ from pydantic import Field, model_validator
 from campaigns.log.format import GMS
 from campaigns.log.kinds import Copy, Count, Data, Facts, Key, Name, Names, Number, Seq, name_of
 from campaigns.models import Campaign
+from characters.aims import Aim, clean_aim
 from characters.effects import MOST_NAMED, Effect, amount
 from characters.models import CONDITION, ITEM, RATINGS, Removal, Row, Template
+from common.errors import Refused
 from common.text import LINE, PAGE, counted
 from rules.errors import RulesError
 from rules.notation import parse_rating
@@ -54,6 +56,34 @@ class LoggedEffect(Data):
         return str(Effect(self.steps, self.pips, tuple(self.on), self.active))
 
 
+class LoggedAim(Data):
+    rating: Name
+    dice: Name = ""
+    tracker: Name = ""
+    heals: bool = False
+    condition: Name = ""
+
+    @classmethod
+    def of(cls, aim: Aim | None) -> Self | None:
+        """An aim in the form that the log holds, or None if there is none."""
+        return cls(**aim.data) if aim else None
+
+    @property
+    def aim(self) -> Aim:
+        return clean_aim(**dict(self))
+
+    @model_validator(mode="after")
+    def _is_an_aim(self) -> Self:
+        try:
+            clean_aim(**dict(self))
+        except Refused as refusal:
+            raise ValueError(refusal.message) from refusal
+        return self
+
+    def __str__(self) -> str:
+        return str(self.aim)
+
+
 class LoggedRow(Data):
     """A row as an entry's facts hold it. An item's text is left to the words."""
 
@@ -65,11 +95,14 @@ class LoggedRow(Data):
     quantity: Count = 1
     effect: LoggedEffect | None = None
     ends_with_scene: bool = False
+    aim: LoggedAim | None = None
 
     def __str__(self) -> str:
         held = f"{self.value}/{self.maximum}" if self.maximum else self.value
         held = held if self.quantity == 1 else f"×{self.quantity}"
-        return f"{self.name} {held}".strip() + (f" ({self.effect})" if self.effect else "")
+        return f"{self.name} {held}".strip() + "".join(
+            f" ({does})" for does in (self.aim, self.effect) if does
+        )
 
 
 class AboutSheet(Facts):

@@ -7,6 +7,7 @@ from django.utils.functional import cached_property
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Role, Seat, new_key
+from characters.aims import Aim
 from characters.effects import Effect
 from common.pictures import MIDDLE, Picture
 from rules.notation import Rating, parse_ability, parse_score
@@ -58,6 +59,9 @@ class Character(models.Model):
     # What it has yet to spend of the building budget.
     steps_left = models.IntegerField(default=0)
     pips_left = models.IntegerField(default=0)
+    # For rolls that are aimed at it, in place of the scene's. Whoever sees its face may know them.
+    difficulty = models.IntegerField(null=True)
+    target = models.TextField(default="")
     # Changes with the picture, so that browsers may keep the old one; empty with no portrait.
     portrait_key = models.CharField(max_length=12, default="")
 
@@ -165,6 +169,8 @@ class Row(Affecting):
     # A tracker's maximum as a number, or empty.
     maximum = models.TextField(default="")
     quantity = models.IntegerField(default=1)
+    # Only for an item.
+    aim_data = models.JSONField(null=True)
 
     class Meta:
         ordering = ["position"]
@@ -179,6 +185,15 @@ class Row(Affecting):
     def rating(self) -> Rating:
         """The row's value parsed as an ability or a score."""
         return parse_ability(self.value) if self.kind == ABILITY else parse_score(self.value)
+
+    @property
+    def aim(self) -> Aim | None:
+        """What it rolls and does, if it is an aimed item."""
+        return Aim(**self.aim_data) if self.aim_data else None
+
+    @aim.setter
+    def aim(self, aim: Aim | None) -> None:
+        self.aim_data = aim.data if aim else None
 
     @property
     def in_force(self) -> bool:

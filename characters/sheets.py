@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from campaigns.models import Seat
 from characters.access import reads_sheet
+from characters.aims import Aim
 from characters.effects import Effect
 from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, KINDS, TRACKER, Character, Row
 from common import text
 from common.errors import Refused
 from common.pictures import Picture
-from rules.notation import parse_ability, parse_score
+from rules.notation import parse_ability, parse_score, parse_target
 from rules.scores import HUMAN
-from rules.twodx import UNTRAINED
+from rules.twodx import EASIEST, HARDEST, UNTRAINED
 
 MAX_ROWS = 500  # Of each kind.
 MAX_CONDITIONS = 20
@@ -37,6 +38,7 @@ class Line(NamedTuple):
     quantity: int = 1
     effect: Effect | None = None
     ends_with_scene: bool = False
+    aim: Aim | None = None
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,9 @@ class Sheet:
     portrait: Picture | None = None
     face_only: bool = False
     tags: str = ""
+    # For rolls that are aimed at it.
+    difficulty: int | None = None
+    target: str = ""
 
 
 def _clean_tags(typed: str) -> str:
@@ -78,6 +83,19 @@ def clean_field(field: str, value: str) -> str:
     )
 
 
+def clean_difficulty(value: int | str | None) -> int | None:
+    """Checks a character's own difficulty, which may be left empty."""
+    if value in (None, ""):
+        return None
+    return text.whole_number(str(value), field="difficulty", low=EASIEST, high=HARDEST)
+
+
+def clean_target(value: int | str) -> str:
+    """Checks and tidies a character's own target, which may be left empty."""
+    with text.refusals_at("target"):
+        return str(parse_target(str(value))) if str(value).strip() else ""
+
+
 def _number(value: str, field: str) -> str:
     """Check a whole number within a tracker's limits, and return it as text."""
     return str(text.whole_number(value, field=field, low=-MAX_TRACKER, high=MAX_TRACKER))
@@ -92,6 +110,7 @@ def clean_line(
     quantity: int | str = 1,
     effect: Effect | None = None,
     ends_with_scene: bool = False,
+    aim: Aim | None = None,
     *,
     scale: str = HUMAN,
 ) -> Line:
@@ -109,7 +128,7 @@ def clean_line(
     if kind == ITEM:
         value = text.clean(value, field="value", limit=text.LINE, label="The text")
         count = text.whole_number(str(quantity), field="quantity", low=0, high=MAX_QUANTITY)
-        return Line(kind, name, value, heading, quantity=count, effect=effect)
+        return Line(kind, name, value, heading, quantity=count, effect=effect, aim=aim)
     if kind != TRACKER:
         with text.refusals_at("value"):
             rating = parse_ability(value) if kind == ABILITY else parse_score(value, scale)
@@ -154,6 +173,8 @@ def clean_sheet(
     portrait: Picture | None = None,
     face_only: bool = False,
     tags: str = "",
+    difficulty: int | str | None = None,
+    target: int | str = "",
 ) -> Sheet:
     """Checks a sheet's fields and returns it. Whatever is hidden, or shows only its face, is an NPC."""
     return Sheet(
@@ -168,6 +189,8 @@ def clean_sheet(
         portrait=portrait,
         face_only=face_only and not hidden,
         tags=clean_field("tags", tags),
+        difficulty=clean_difficulty(difficulty),
+        target=clean_target(target),
     )
 
 
@@ -198,4 +221,6 @@ def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait:
         portrait=portrait,
         face_only=for_gm and character.face_only,
         tags=character.tags,
+        difficulty=character.difficulty,
+        target=character.target,
     )

@@ -1,12 +1,14 @@
-"""Sheets typed in a line: `Deckhand: Blades d8+d10, Might 3+h, Health 6/6`."""
+"""Sheets typed in a line: `Deckhand: Blades d8+d10, Might 3+h, Health 6/6, Hook (Blades 1d4)`."""
 
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 
+from characters.aims import read_aimed
 from characters.files import private
-from characters.models import ABILITY, ATTRIBUTE, TRACKER
-from characters.sheets import Line, Sheet, clean_line, clean_sheet
+from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
+from characters.sheets import MAX_ROWS, Line, Sheet, clean_line, clean_sheet
 from common import text
 from common.errors import Refused
 from rules.errors import RulesError
@@ -35,6 +37,9 @@ _PLAIN = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)} | dict.fromkeys
 NOTATION = re.compile(r"(?:\b|\d)d(?:[2468]|1[02]|20)\b|\+ ?d\d|\d ?\+ ?[h1]\b|\d/\d", re.IGNORECASE)
 _STRAY_NUMBER = re.compile(r"\b\d+\b|\d$")
 _SEVERAL_NUMBERS = re.compile(r"[,;].*\d|\d[,;]|\d [A-Z]$")
+# What a foe's line says of rolls that are aimed at it. With any other value, these names are rows.
+_FOE_TERMS = {"difficulty": re.compile("[1-4]"), "target": re.compile(r"\d{1,4}(?: ?[A-Z])?")}
+_FOE_TERM = "term"
 
 
 def plain(value: str) -> str:
@@ -104,6 +109,28 @@ def _read(part: str, make: Callable[[str, str], Line], *, needs_value: bool) -> 
         raise
 
 
+def _names_in(parts: list[str]) -> Iterator[str]:
+    """The names of those typed rows that have a value."""
+    for part in parts[:MAX_ROWS]:
+        with suppress(Refused):
+            name, value = _name_and_value(" ".join(part[: text.LINE].split()))
+            if name and value:
+                yield name
+
+
+def _row_or_item(part: str, make: Callable[[str, str], Line], parts: list[str]) -> Line:
+    """Reads a typed row. Only what is no name and value can be an aimed item, so `Blades (2d8)` is not."""
+    try:
+        return _read(part, make, needs_value=True)
+    except Refused:
+        if not (aimed := read_aimed(part, _names_in(parts))):
+            raise
+    name, aim = aimed
+    if NOTATION.search(name):
+        raise Refused("Put a comma before the item’s name, as in Health 6/6, Hook (Blades 1d4).")
+    return clean_line(ITEM, name, aim=aim)
+
+
 def starts_with_row(typed: str) -> bool:
     """Whether the text starts with a name and a value.
 
@@ -119,11 +146,15 @@ def starts_with_row(typed: str) -> bool:
 
 
 def read_rows(typed: str, make: Callable[[str, str], Line], *, needs_value: bool = True) -> Iterator[Line]:
-    """Splits typed text into rows. `make` turns each name and its value into one."""
-    for part in _BETWEEN.split(typed):
+    """Splits typed text into rows. `make` turns each name and its value into one.
+
+    Where each needs a value, an aimed item may stand among them.
+    """
+    parts = _BETWEEN.split(typed)
+    for part in parts:
         if part := text.clean(part, field="value", limit=text.LINE, label="A row"):
             try:
-                yield _read(part, make, needs_value=needs_value)
+                yield _row_or_item(part, make, parts) if needs_value else _read(part, make, needs_value=False)
             except Refused as refusal:
                 which = "" if part == typed.strip() else f"In “{part[:100]}”: "
                 raise Refused(which + refusal.message) from refusal
@@ -134,6 +165,14 @@ def read_lines(typed: str, kind: str | None = None, *, bare_number: str = ATTRIB
     return read_rows(typed, partial(line_from, kind=kind, bare_number=bare_number), needs_value=kind is None)
 
 
+def _row_or_foe_term(name: str, value: str, *, bare_number: str) -> Line:
+    """The row that a name and value make, or a stand-in for `Difficulty 3` or `Target 5`."""
+    term = text.name_key(name)
+    if term in _FOE_TERMS and _FOE_TERMS[term].fullmatch(value):
+        return Line(_FOE_TERM, term, value)
+    return line_from(name, value, bare_number=bare_number)
+
+
 def read_sheet(typed: str, *, bare_number: str = ATTRIBUTE) -> Sheet:
     """Parses a line such as `Deckhand: Blades d8+d10`. A secret at its end becomes the GM's note."""
     typed, secret = private.split(typed, among_things=True)
@@ -142,4 +181,11 @@ def read_sheet(typed: str, *, bare_number: str = ATTRIBUTE) -> Sheet:
     name, colon, rest = typed.partition(":")
     if NOTATION.search(name) or (not colon and _SEVERAL_NUMBERS.search(name[: text.LINE].strip())):
         raise Refused("Put a colon after the name, as in Deckhand: Blades d8+d10, Might 3+h.")
-    return clean_sheet(name, lines=read_lines(rest, bare_number=bare_number), gm_note=secret)
+    read = list(read_rows(rest, partial(_row_or_foe_term, bare_number=bare_number)))
+    terms = {line.name: line.value for line in read if line.kind == _FOE_TERM}
+    lines = [line for line in read if line.kind != _FOE_TERM]
+    if len(lines) + len(terms) < len(read):
+        raise Refused("Give the difficulty and the target only once each.")
+    return clean_sheet(
+        name, lines=lines, gm_note=secret, difficulty=terms.get("difficulty"), target=terms.get("target", "")
+    )

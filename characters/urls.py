@@ -16,6 +16,7 @@ sheet = [
     path("rows/<key:row>/remove", editor.remove, name="remove_row"),
     path("rows/<key:row>/menu", effects.row_menu, name="row_menu"),
     path("rows/<key:row>/effect", effects.set_effect, name="set_effect"),
+    path("rows/<key:row>/aim", effects.set_aim, name="set_aim"),
     path("rows/<key:row>/give", effects.give, name="give_item"),
     path("conditions", effects.condition_picker, name="conditions"),
     path("conditions/add", effects.add_condition, name="add_condition"),

@@ -4,7 +4,18 @@ import re
 from functools import cache
 
 from characters.files import headers, private
-from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, TAGS, Header
+from characters.files.headers import (
+    CONCEPT,
+    DIFFICULTY,
+    GM_NOTE,
+    NAME,
+    NOTES,
+    ORDER,
+    STATUS,
+    TAGS,
+    TARGET,
+    Header,
+)
 from characters.files.preview import AMOUNT_OR_SCORE, BARE_NUMBER, Doubt, Preview, quoted
 from characters.models import ATTRIBUTE, CONDITION, FACE, HIDDEN, ITEM, SHEET, TRACKER
 from characters.sheets import Line, clean_line
@@ -33,7 +44,13 @@ _AS_TEXT = {
     SKIP: "Leave it out",
 }
 _RATED = {RATED: "As its values say"}
-_SETTINGS = {ORDER: "The order of a sheet’s rows", TAGS: "Tags", STATUS: "Who is an NPC, or hidden"}
+_SETTINGS = {
+    ORDER: "The order of a sheet’s rows",
+    TAGS: "Tags",
+    STATUS: "Who is an NPC, or hidden",
+    DIFFICULTY: "The difficulty of rolls aimed at an NPC",
+    TARGET: "The target of rolls aimed at an NPC",
+}
 _NOTHING = re.compile(r"[-–—]+|n/?a|none|null", re.IGNORECASE)
 _WHOLE = re.compile(r"(-?\d+)[.,]00?")
 _DATE = re.compile(

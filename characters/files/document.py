@@ -11,7 +11,7 @@ from typing import Any, Final, Literal
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from campaigns.models import Seat
-from characters import effects
+from characters import aims, effects
 from characters.access import controls
 from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, TRACKER, Character
 from characters.sheets import MAX_ROWS, Line, Sheet, check_lines, clean_line, clean_sheet, sheet_of
@@ -113,6 +113,19 @@ class Effect(_Part):
         return effects.clean_effect(self.steps, self.pips, self.on, self.active)
 
 
+class Aim(_Part):
+    rating: str = Field(examples=["Blades"])
+    """The ability or attribute that the item rolls."""
+    dice: str = Field(default="", examples=["1d6+1"])
+    """What a success takes from a tracker of whoever it is aimed at."""
+    tracker: str = ""
+    """If left out, their first that has a maximum."""
+    heals: bool = False
+    """Whether the dice are added instead."""
+    condition: str = ""
+    """What a success gives them, in place of dice."""
+
+
 class Item(_Part):
     name: str
     text: str = ""
@@ -120,11 +133,15 @@ class Item(_Part):
     """The name of its list."""
     quantity: int = 1
     effect: Effect | None = None
+    aim: Aim | None = None
 
     def line(self) -> Line:
         """This item as a checked sheet line."""
         effect = self.effect.cleaned() if self.effect else None
-        return clean_line(ITEM, self.name, self.text, self.heading, quantity=self.quantity, effect=effect)
+        aim = aims.clean_aim(**dict(self.aim)) if self.aim else None
+        return clean_line(
+            ITEM, self.name, self.text, self.heading, quantity=self.quantity, effect=effect, aim=aim
+        )
 
 
 class Condition(_Part):
@@ -179,6 +196,10 @@ class CharacterFile(_Part):
     """Exported only for a GM, as `hidden` and `face_only` are."""
     hidden: bool = False
     face_only: bool = False
+    difficulty: int | None = None
+    """For abilities that are aimed at it, from 1 to 4. Only a GM’s import keeps it, or `target`."""
+    target: str | int = ""
+    """For attributes that are aimed at it, such as `5` or `8 C`."""
     portrait: Portrait | None = None
 
 
@@ -192,6 +213,8 @@ def _row(line: Line) -> dict[str, Any]:
         row["quantity"] = line.quantity
     if line.effect:
         row["effect"] = line.effect.data
+    if line.aim:
+        row["aim"] = line.aim.data
     if line.ends_with_scene:
         row["ends_with_scene"] = True
     return {key: value for key, value in row.items() if value != ""}
@@ -205,7 +228,7 @@ def as_document(sheet: Sheet) -> dict[str, Any]:
     lists: dict[str, Any] = {
         key: [_row(line) for line in sheet.lines if line.kind == kind] for key, kind in _LISTS.items()
     }
-    same = ("name", "concept", "notes", "advances", "npc", "hidden", "face_only")
+    same = ("name", "concept", "notes", "advances", "npc", "hidden", "face_only", "difficulty", "target")
     tags = sheet.tags.split(", ") if sheet.tags else []
     file = CharacterFile(**{key: getattr(sheet, key) for key in same}, tags=tags, portrait=portrait, **lists)
     return {"format": FORMAT} | {
@@ -239,7 +262,8 @@ def _at(place: str) -> Iterator[None]:
 def _explained(invalid: ValidationError) -> Refused:
     """Turns pydantic's first error into a refusal in plain words."""
     error = invalid.errors(include_url=False)[0]
-    path = list(error["loc"])
+    # After a key that takes either of two types, pydantic names the one that it tried.
+    path = list(error["loc"][:1] if error["loc"][:1] == ("target",) else error["loc"])
     given = error["input"]
     is_about_a_key = path and isinstance(path[-1], str) and error["type"] != "value_error"
     key = path.pop() if is_about_a_key else ""

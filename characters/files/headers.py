@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from characters.aims import Aim, clean_aim
 from characters.effects import Effect, clean_effect
 from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, TRACKER
 from characters.services.template import STARTERS
@@ -17,6 +18,8 @@ GM_NOTE = "gm_note"
 ORDER = "row order"
 STATUS = "npc status"
 TAGS = "tags"
+DIFFICULTY = "npc difficulty"
+TARGET = "npc target"
 NPC = "NPC"
 HIDDEN_NPC = "Hidden NPC"
 FACE_ONLY_NPC = "Face-only NPC"
@@ -27,6 +30,8 @@ _FIELDS = {
     CONCEPT: CONCEPT,
     ORDER: ORDER,
     STATUS: STATUS,
+    DIFFICULTY: DIFFICULTY,
+    TARGET: TARGET,
     "character tags": TAGS,
 }
 BELONGINGS = ("gear", "equipment", "inventory", "items", "possessions")
@@ -57,6 +62,9 @@ _EFFECT = re.compile(
     r"(.{1,90}) \[(?=[-+;])(?:([-+][0-9]+) steps?)? ?(?:([-+][0-9]+) pips?)?"
     r"(?: on (.+?))?(?:; (on|off|scene))?\]"
 )
+# After those: `[rolls Blades | takes 1d6+1 | Health]`, or with `adds 1d4` or `gives Tangled`.
+_AIM_PART = r"((?:\\.|[^\\|\[\]])+?)"
+_AIM = re.compile(rf"(.+) \[rolls {_AIM_PART}(?: \| (takes|adds|gives) {_AIM_PART}(?: \| {_AIM_PART})?)?\]")
 _LONGEST = 3000
 _BETWEEN_ITEMS = re.compile(r"[,;](?![^()]{0,200}\))(?!\d{3})")
 
@@ -154,6 +162,10 @@ def read_item(typed: str, heading: str, kind: str = ITEM) -> Line:
     quantity = "1"
     effect = None
     state = ""
+    aim = None
+    if len(name) < _LONGEST and (aimed := _AIM.fullmatch(name)):
+        name = aimed[1]
+        aim = _read_aim(*(re.sub(r"\\(.)", r"\1", part) for part in aimed.groups("")[1:]))
     if len(name) < _LONGEST and (does := _EFFECT.fullmatch(name)):
         name, steps, pips, on, state = does.groups("")
         named = [each.replace("\\|", "|") for each in on.split(" | ")] if on else []
@@ -161,7 +173,24 @@ def read_item(typed: str, heading: str, kind: str = ITEM) -> Line:
         effect = clean_effect(steps.lstrip("+"), pips.lstrip("+"), named, active)
     if counted := _QUANTITY.fullmatch(name):
         name, quantity = counted.groups()
-    return clean_line(kind, name, found[2], heading, "", quantity, effect, state == "scene")
+    return clean_line(kind, name, found[2], heading, "", quantity, effect, state == "scene", aim)
+
+
+def _read_aim(rating: str, verb: str, what: str, tracker: str) -> Aim:
+    """The aim that the parts of `[rolls Blades | takes 1d6+1 | Health]` give."""
+    if verb == "gives":
+        return clean_aim(rating, tracker=tracker, condition=what)
+    return clean_aim(rating, what, tracker, heals=verb == "adds")
+
+
+def _write_aim(aim: Aim | None) -> str:
+    """An aim as a suffix in square brackets, or "" if there is none."""
+    if aim is None:
+        return ""
+    verb = "gives" if aim.condition else "adds" if aim.heals else "takes"
+    what = aim.condition or aim.dice
+    parts = filter(None, [f"rolls {aim.rating}", what and f"{verb} {what}", aim.tracker])
+    return " [" + " | ".join(_escaped(part, r"[|\[\]]") for part in parts) + "]"
 
 
 def _write_effect(line: Line) -> str:
@@ -181,7 +210,8 @@ def write_item(line: Line) -> str:
     A name that looks as if it had a quantity or an effect is always followed by its real quantity.
     """
     is_plain = line.quantity == 1 and not ("[" in line.name or _QUANTITY.fullmatch(line.name))
-    name = _escaped(line.name + ("" if is_plain else f" ×{line.quantity}") + _write_effect(line), ":")
+    quantity = "" if is_plain else f" ×{line.quantity}"
+    name = _escaped(line.name + quantity + _write_effect(line) + _write_aim(line.aim), ":")
     return f"{name}: {line.value}" if line.value else name
 
 

@@ -32,6 +32,7 @@ def party_of(seat: Seat) -> list[Sheet]:
         for each in batch:
             sheet = Sheet(each.name, each.concept, each.notes, tuple(lines[each.pk]), tags=each.tags)
             npc = seat.is_gm and each.seat_id is None
+            sheet = replace(sheet, difficulty=each.difficulty, target=each.target)
             sheets.append(replace(sheet, npc=npc, hidden=each.hidden, face_only=each.face_only))
         last = batch[-1].pk
     return sheets
@@ -80,12 +81,14 @@ def as_csv(sheets: list[Sheet]) -> Iterator[bytes]:
     """The sheets as a CSV file with one character to a row, in chunks to stream."""
     found = dict.fromkeys(header_of(line) for sheet in sheets for line in sheet.lines)
     columns = sorted(found, key=lambda header: KINDS.index(header.kind))
-    if len(columns) > MAX_COLUMNS - 6:
+    if len(columns) > MAX_COLUMNS - 8:
         raise Refused("The party has more differently named rows than a spreadsheet has columns.")
     places = {header: place for place, header in enumerate(columns)}
     optional = {
         "Character tags": [sheet.tags for sheet in sheets],
         "NPC status": [_status(sheet) for sheet in sheets],
+        "NPC difficulty": [str(sheet.difficulty or "") for sheet in sheets],
+        "NPC target": [sheet.target for sheet in sheets],
         "Row order": [_order(sheet, places) for sheet in sheets],
     }
     last = {title: cells for title, cells in optional.items() if any(cells)}

@@ -2,14 +2,15 @@
 
 import hashlib
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cache
 from typing import NamedTuple
 
+from characters.aims import read_aimed
 from characters.files import headers
-from characters.models import ATTRIBUTE, TRACKER
+from characters.models import ATTRIBUTE, ITEM, RATINGS, TRACKER
 from characters.sheets import Line, Sheet, clean_line
 from characters.shorthand import amount_in, kind_of, line_from, read_rows
 from common.errors import Refused
@@ -170,6 +171,25 @@ class Preview:
                 yield from self.rows(part, heading=heading)
             else:
                 yield headers.read_item(part, heading)
+
+    def with_aims(self, lines: list[Line]) -> Iterator[Line]:
+        """One sheet's rows, asking of each item whose name reads as an aim of one of its ratings."""
+        ratings = {name_key(line.name): line.name for line in lines if line.kind in RATINGS}
+        for line in lines:
+            aimed = None
+            if line.kind == ITEM and not line.aim:
+                with suppress(Refused):
+                    aimed = read_aimed(line.name, ratings.values())
+            if aimed and name_key(aimed[1].rating) in ratings:
+                name, aim = aimed
+                options = {"aimed": f"An item that rolls {aim.rating}", "name": "Only an item’s name"}
+                guess = "aimed" if aim.dice else "name"
+                if (
+                    self.ask(f"aim-{_as_key(line.name)}", line.name, options, guess, doubt=Doubt.SHOWN)
+                    == "aimed"
+                ):
+                    line = line._replace(name=name, aim=aim)
+            yield line
 
     def remark_secret(self, place: str, secret: str) -> None:
         """Tells a GM that this text goes in the GM's note."""

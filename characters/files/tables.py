@@ -8,7 +8,18 @@ from itertools import pairwise
 from characters.files import headers, private
 from characters.files.columns import ROWS, SKIP, STATUSES, Column, column_for
 from characters.files.grids import UNCALCULATED, Cells, Grid
-from characters.files.headers import CONCEPT, GM_NOTE, NAME, NOTES, ORDER, STATUS, TAGS, field_named
+from characters.files.headers import (
+    CONCEPT,
+    DIFFICULTY,
+    GM_NOTE,
+    NAME,
+    NOTES,
+    ORDER,
+    STATUS,
+    TAGS,
+    TARGET,
+    field_named,
+)
 from characters.files.orientation import VALUE, WHICH, Table, find_table, name_column
 from characters.files.preview import Doubt, Preview, check_count, check_line_count, quoted
 from characters.models import FACE, HIDDEN, ITEM
@@ -151,9 +162,9 @@ class _Draft:
             return
         if column.meaning == STATUS and name_key(cell) not in STATUSES:
             raise Refused(f"Write {headers.NPC}, {headers.FACE_ONLY_NPC}, {headers.HIDDEN_NPC} or nothing.")
-        if column.meaning in (NAME, CONCEPT, TAGS, ORDER, STATUS):
+        if column.meaning in (NAME, CONCEPT, TAGS, ORDER, STATUS, DIFFICULTY, TARGET):
             self._claim(column.meaning, f"the {column.meaning}", column)
-            is_setting = column.meaning in (ORDER, STATUS)
+            is_setting = column.meaning in (ORDER, STATUS, DIFFICULTY, TARGET)
             self.fields[column.meaning] = name_key(cell) if is_setting else clean_field(column.meaning, cell)
         elif column.meaning in self.notes:
             label = f"{title}: " if title and field_named(title) != NOTES else ""
@@ -172,7 +183,16 @@ class _Draft:
             order = list(lines)
         name, concept, tags, status = (self.fields.get(part, "") for part in (NAME, CONCEPT, TAGS, STATUS))
         notes, gm_note = ("\n\n".join(each) for each in self.notes.values())
-        sheet = clean_sheet(name, concept, notes, [lines[n] for n in order], gm_note=gm_note, tags=tags)
+        sheet = clean_sheet(
+            name,
+            concept,
+            notes,
+            [lines[n] for n in order],
+            gm_note=gm_note,
+            tags=tags,
+            difficulty=self.fields.get(DIFFICULTY),
+            target=self.fields.get(TARGET, "").upper(),
+        )
         npc, shown = STATUSES[status]
         return replace(sheet, npc=npc, hidden=shown == HIDDEN, face_only=shown == FACE)
 

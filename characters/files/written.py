@@ -184,4 +184,5 @@ def read_written(typed: str, preview: Preview) -> None:
         with preview.at(f"Line {draft.first.number}, {quoted(draft.name)}"):
             notes = "\n".join(draft.notes)
             gm_note = "\n".join(draft.secrets)
-            preview.add(clean_sheet(draft.name, draft.concept, notes, draft.lines, gm_note=gm_note))
+            lines = preview.with_aims(draft.lines)
+            preview.add(clean_sheet(draft.name, draft.concept, notes, lines, gm_note=gm_note))

@@ -10,11 +10,21 @@ from campaigns.models import Role, new_key
 from characters import kinds, shorthand
 from characters.access import own_character
 from characters.budget import budgets_of
+from characters.effect_kinds import FoeTermChanged
 from characters.models import ATTRIBUTE, FACE, HIDDEN, ITEM, SHEET, SHOWN, TRACKER, Character, Portrait, Row
 from characters.services import advances
 from characters.services.notes import admit_notes, show_notes, with_secrets_apart
 from characters.services.template import starting_lines
-from characters.sheets import LIMITS, Line, Sheet, clean_field, clean_sheet, sheet_of
+from characters.sheets import (
+    LIMITS,
+    Line,
+    Sheet,
+    clean_difficulty,
+    clean_field,
+    clean_sheet,
+    clean_target,
+    sheet_of,
+)
 from characters.signals import entered_play, left_play, showing_chosen
 from common import db, text
 from common.db import get_or_missing
@@ -37,7 +47,11 @@ def new_row(character: Character, line: Line, position: int) -> Row:
 
 def logged(line: Line) -> kinds.LoggedRow:
     """A row's facts. An item's text is left to the words."""
-    given = {"value": "" if line.kind == ITEM else line.value, "effect": kinds.LoggedEffect.of(line.effect)}
+    given = {
+        "value": "" if line.kind == ITEM else line.value,
+        "effect": kinds.LoggedEffect.of(line.effect),
+        "aim": kinds.LoggedAim.of(line.aim),
+    }
     return kinds.LoggedRow.model_validate(line._asdict() | given)
 
 
@@ -94,6 +108,8 @@ def _new(pen: Pen, sheet: Sheet) -> Character:
         hidden=sheet.hidden,
         face_only=sheet.face_only,
         tags=sheet.tags,
+        difficulty=sheet.difficulty if is_gm else None,
+        target=sheet.target if is_gm else "",
         name=sheet.name,
         concept=sheet.concept,
         notes=sheet.notes,
@@ -190,6 +206,23 @@ def edit_character(pen: Pen, *, key: str, edit: Edit) -> None:
         written = kinds.SheetWritten.model_validate({**character.named, "field": field})
         audience = GMS if field == "gm_note" else character.sheet_audience
         pen.append(written, words={"text": fields[field]}, audience=audience)
+
+
+def set_foe_term(pen: Pen, *, key: str, edit: Edit) -> None:
+    """Sets the difficulty or the target of rolls that are aimed at a character. Empty is the scene's."""
+    pen.require(Role.GM)
+    character = own_character(pen.seat, key)
+    field = text.one_of(edit.field, ("difficulty", "target"), field="field")
+    clean = clean_difficulty if field == "difficulty" else clean_target
+    with text.refusals_at("value"):
+        value = clean(edit.value)
+        was = None if edit.was is None else str(clean(edit.was) or "")
+    if text.is_change(str(getattr(character, field) or ""), str(value or ""), was):
+        db.update(character, **{field: value})
+        changed = FoeTermChanged.model_validate(
+            {**character.named, "field": field, "after": str(value or "")}
+        )
+        pen.append(changed, audience=character.audience)
 
 
 def set_hidden(pen: Pen, *, key: str, hidden: bool) -> None:

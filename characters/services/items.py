@@ -1,17 +1,32 @@
-"""An item's effect and its switch, and giving an item away."""
+"""An item's aim, its effect and its switch, and giving an item away."""
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from characters.access import character_for, own_character, row_of
-from characters.effect_kinds import EffectChanged, ItemGiven
+from characters.aims import Aim
+from characters.effect_kinds import AimChanged, EffectChanged, ItemGiven
 from characters.effects import Effect
-from characters.kinds import LoggedEffect, Named, RowEdited, RowRemoved
+from characters.kinds import LoggedAim, LoggedEffect, Named, RowEdited, RowRemoved
 from characters.models import CONDITION, ITEM, Character, Row
 from characters.services import advances, rows
 from characters.services.characters import logged, new_row
 from characters.sheets import MAX_QUANTITY, MAX_ROWS, Line, check_lines, clean_line, line_of
 from common import db, text
 from common.errors import Conflict, Refused
+
+
+def set_aim(pen: Pen, *, character: str, key: str, aim: Aim | None, was: str | None = None) -> None:
+    """Sets or removes what an item rolls and does. `was` is the aim that the sender last saw, in words."""
+    owner = own_character(pen.seat, character)
+    row = row_of(owner, key)
+    if row.kind != ITEM:
+        raise Refused("Only an item or a talent can be aimed.")
+    if aim == row.aim:
+        return
+    if was not in (None, str(row.aim or "")):
+        raise Conflict(f"Someone else has changed what {row.name} rolls, to {row.aim or 'nothing'}.")
+    db.update(row, aim_data=aim and aim.data)
+    rows.log(pen, AimChanged, owner, row, after=LoggedAim.of(aim))
 
 
 def set_effect(pen: Pen, *, character: str, key: str, effect: Effect | None, was: str | None = None) -> None:
@@ -98,7 +113,7 @@ def _take_from_giver(pen: Pen, giver: Character, row: Row, left: int, *, is_news
 def _add_to_taker(pen: Pen, taker: Character, key: str, gift: Line, *, is_news: bool) -> None:
     """Adds the gift to the taker's sheet. It joins any of the same that the taker has."""
     for own in taker.rows.filter(kind=ITEM, name=gift.name, value=gift.value):
-        if own.effect == gift.effect and own.quantity + gift.quantity <= MAX_QUANTITY:
+        if (own.effect, own.aim) == (gift.effect, gift.aim) and own.quantity + gift.quantity <= MAX_QUANTITY:
             _set_quantity(pen, taker, own, own.quantity + gift.quantity, is_news)
             return
     row = new_row(taker, gift, MAX_ROWS)

@@ -5,6 +5,7 @@ from typing import Any
 
 from campaigns.log.pen import Pen
 from characters.access import own_character, row_of
+from characters.aims import Aim
 from characters.effects import Effect, clean_effect
 from characters.kinds import AboutRow, HeadingRenamed, RowAdded, RowEdited, RowMoved, RowRemoved
 from characters.models import ATTRIBUTE, CONDITION, ITEM, KINDS, RATINGS, TRACKER, Character, Removal, Row
@@ -128,6 +129,7 @@ def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
     db.update(row, **changed, name_key=text.name_key(after.name))
     if field == "name" and row.kind in RATINGS:
         _rename_in_effects(owner, before.name, after.name)
+        _rename_in_aims(owner, before.name, after.name)
     if field == "heading":
         arrange([*others, row])
     if (row.kind, field) == (ITEM, "value"):
@@ -149,6 +151,16 @@ def _rename_in_effects(owner: Character, old: str, new: str) -> None:
             kept = [name for name in effect.on if is_shared or text.name_key(name) != text.name_key(old)]
             renamed = clean_effect(effect.steps, effect.pips, [new, *kept], effect.active)
             db.update(source, effect_data=renamed and renamed.data)
+
+
+def _rename_in_aims(owner: Character, old: str, new: str) -> None:
+    """Makes aimed items follow a rating to its new name, unless another rating still has the old one."""
+    key = text.name_key(old)
+    if key != text.name_key(new) and owner.rows.filter(kind__in=RATINGS, name_key=key).exists():
+        return
+    for item in owner.rows.filter(aim_data__isnull=False):
+        if item.aim and text.name_key(item.aim.rating) == key:
+            db.update(item, aim_data=item.aim._replace(rating=new).data)
 
 
 def change_tracker(pen: Pen, *, character: str, key: str, change: str, was: str | None = None) -> Row:
@@ -218,8 +230,9 @@ def as_kept(owner: Character, row: Row) -> dict[str, Any]:
     return {
         "key": row.key,
         "place": _of_kind(owner, row.kind).index(row),
-        "line": line_of(row)._replace(value="", effect=None),
+        "line": line_of(row)._replace(value="", effect=None, aim=None),
         "effect": row.effect_data,
+        "aim": row.aim_data,
     }
 
 
@@ -258,6 +271,8 @@ def restore_row(pen: Pen, owner: Character, removal: Removal) -> None:
     """
     kept = removal.row or {}
     line = Line(*kept["line"])._replace(value=removal.value, effect=Effect.read(kept.get("effect")))
+    if aim := kept.get("aim"):
+        line = line._replace(aim=Aim(**aim))
     if line.kind == CONDITION:  # It might have ended in the meantime.
         advances.check_effect(pen.seat, None, line)
     is_new = advances.pays(pen.seat) and not kept.get("charged")

@@ -41,6 +41,8 @@ def edit(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
             )
         elif edit.field == "seat":
             characters.hand_over(pen, key=character, seat=edit.value)
+        elif edit.field in ("difficulty", "target"):
+            characters.set_foe_term(pen, key=character, edit=edit)
         elif edit.field == "retired":
             characters.set_retired(pen, key=character, retired=on)
         else:

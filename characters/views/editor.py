@@ -13,6 +13,7 @@ from campaigns.live.replies import reply_with_parts
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character, rows_of
+from characters.aims import read_aimed
 from characters.budget import UNITS, budgets_of
 from characters.kinds import RowRemoved
 from characters.models import ABILITY, ATTRIBUTE, ITEM, RATINGS, Character, Row
@@ -77,10 +78,16 @@ def page(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     return render(request, "characters/editor.html", context)
 
 
-def lines_sent(request: HttpRequest) -> list[Line]:
-    """The rows that an Add form asks for."""
+def lines_sent(request: HttpRequest, owner: Character | None = None) -> list[Line]:
+    """The rows that an Add form asks for. An item of the `owner`'s may be typed with its aim."""
     kind, name, value, heading = (request.POST.get(each, "") for each in ("kind", "name", "value", "heading"))
     line = clean_line(kind, name, value, heading)
+    if owner and kind == ITEM and line.name.endswith(")"):
+        ratings = owner.rows.filter(kind__in=RATINGS).values_list("name", flat=True)
+        with text.refusals_at("name"):
+            aimed = read_aimed(line.name, ratings)
+        if aimed and text.name_key(aimed[1].rating) in map(text.name_key, ratings):
+            return [line._replace(name=aimed[0], aim=aimed[1])]
     with_value = NOTATION.search(name) if kind == ABILITY else kind != ITEM and any(map(str.isdigit, name))
     if with_value and not value.strip():  # Typed as one: Swim d8+d10.
         with text.refusals_at("name"):
@@ -93,8 +100,7 @@ def add(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     """Add the posted rows to a sheet."""
 
     def create(pen: Pen) -> None:
-        own_character(pen.seat, character)
-        for line in lines_sent(request):
+        for line in lines_sent(request, own_character(pen.seat, character)):
             rows.add_row(pen, character=character, line=line)
 
     pen = perform(request, campaign, create)

@@ -11,10 +11,12 @@ from campaigns.live.replies import reply_with_parts
 from campaigns.log.pen import Pen
 from campaigns.models import Role
 from characters.access import own_character, row_of, rows_of
+from characters.aims import Aim, clean_aim
 from characters.effects import Effect, clean_effect
-from characters.models import CONDITION, Character
+from characters.models import CONDITION, ITEM, Character
 from characters.services import conditions, items
 from characters.sheets import clean_line
+from common import text
 from common.http import offer_undo
 
 
@@ -23,6 +25,21 @@ def _effect_in(sent: QueryDict) -> Effect | None:
     named = [*sent.getlist("on"), *filter(str.strip, sent.get("also", "").split(","))]
     active = {"on": True, "off": False}.get(sent.get("active", ""))
     return clean_effect(sent.get("steps", ""), sent.get("pips", ""), named, active)
+
+
+def _aim_in(sent: QueryDict) -> Aim | None:
+    """The checked aim that a posted form describes, or None. It sends the fields of every choice."""
+    rating, does, dice, tracker, condition = (
+        sent.get(name, "") for name in ("rating", "does", "dice", "tracker", "condition")
+    )
+    if not rating:
+        return None
+    if does in ("takes", "heals"):
+        text.clean(dice, field="dice", required=True, label="The dice")
+        return clean_aim(rating, dice, tracker, heals=does == "heals")
+    if does == "gives":
+        return clean_aim(rating, condition=text.clean(condition, field="condition", required=True))
+    return clean_aim(rating)
 
 
 @require_safe
@@ -72,19 +89,33 @@ def remember_condition(request: HttpRequest, campaign: str, seq: int) -> HttpRes
 
 @require_safe
 def row_menu(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
-    """Draws a row's pop-up, or with `?effect` only the part about its effect."""
+    """Draws a row's pop-up, or with `?effect` or `?aim` only that part."""
     seat = seat_in(request.user, campaign)
     owner = own_character(seat, character)
+    found = row_of(owner, row)
     others = Character.objects.visible_to(seat).filter(retired=False, extra=False).exclude(pk=owner.pk)
     context = {
         "seat": seat,
         "character": owner,
-        "row": row_of(owner, row),
+        "row": found,
         "rows": rows_of(owner),
         "others": others.order_by("name").values_list("key", "name", "seat_id"),
         "only_effect": "effect" in request.GET,
     }
-    return render(request, "characters/_item.html", context)
+    is_aim = "aim" in request.GET and found.kind == ITEM
+    return render(request, "characters/_aim_form.html" if is_aim else "characters/_item.html", context)
+
+
+@require_POST
+def set_aim(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
+    """Save what an item rolls, and what its success does."""
+    sent = request.POST
+
+    def change(pen: Pen) -> None:
+        own_character(pen.seat, character)
+        items.set_aim(pen, character=character, key=row, aim=_aim_in(sent), was=sent.get("was"))
+
+    return reply_with_parts(request, perform(request, campaign, change))
 
 
 @require_POST

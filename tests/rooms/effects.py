@@ -12,6 +12,7 @@ ROUTES = {
     "add_condition": Route("owner", {"name": "Shaken"}),
     # The furnished row is a tracker.
     "set_effect": Route("owner", {"steps": 1}, 422),
+    "set_aim": Route("owner", {"rating": "Stealth"}, 422),
     "give_item": Route("owner", {}, 422),
     "forget_condition": Route("gm", {"name": "Soaked"}),
     "remember_condition": Route("gm", {}, 404),
