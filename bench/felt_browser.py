@@ -140,5 +140,5 @@ class Tab:
 
     def settle(self) -> None:
         """Also waits out the moment in which a second tap would count as the same one."""
-        self.page.wait_for_function("() => !window.twofold?.outbox.waiting.length", polling=50)
+        self.page.wait_for_function("() => !document.querySelector('.htmx-request')", polling=50)
         self.page.wait_for_timeout(250)

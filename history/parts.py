@@ -15,10 +15,9 @@ def entry_page(reader: Reader, seq: str) -> str:
     return content("history/entry.html", entries.context(reader.seat, seq_in(seq)))
 
 
-@part("open_recap", "log", keys=1)
-@part("recap", "entry", "sessions", "seats", "scenes", "roster", "notes", keys=1)
+@part("recap", "log", keys=1)
 def recap(reader: Reader, number: str) -> str:
-    """Draw the content of a session's recap page."""
+    """Draw the content of a session's recap page, which ends with the whole log's fingerprint."""
     return content("history/recap.html", recap_context(reader.seat, seq_in(number), reader.origin))
 
 

@@ -33,6 +33,8 @@ def item(reader: Reader, seq: str) -> str:
     entries = numbered(seat.campaign_id, [seq_in(seq)])
     if entries and entries[0].struck:
         entries += borrowers(entries[0])
+    if entries and entries[0].revealed:  # Its void or strike has come into sight with it.
+        entries += numbered(seat.campaign_id, [seq for seq in (entries[0].voided, entries[0].struck) if seq])
     entries += holding(entries)
     in_sight = [entry for entry in entries if seat.sees(entry.audience)]
     return "".join(items(in_sight, names(seat.campaign_id), seat))

@@ -24,7 +24,9 @@ class VerifyForm(forms.Form):
     fingerprint = forms.CharField(
         label="An old fingerprint, if you kept one",
         help_text="Paste it from a recap or your group’s chat, to learn whether history still contains it.",
-        widget=forms.TextInput({"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off"}),
+        widget=forms.TextInput(
+            {"spellcheck": "false", "autocapitalize": "off", "autocomplete": "off", "data-fleeting": True}
+        ),
         max_length=2000,
         required=False,
     )

@@ -103,8 +103,9 @@ def test_the_clock_that_asks_fill_stays_chosen_over_a_visit_to_another_page(visi
     expect(gm.locator("#clock-choice :checked")).to_have_text("Escape")
 
 
-def test_until_the_script_has_come_a_row_plainly_takes_no_tap(visit, table):
-    page = visit(table.player, table.player.url("people"), phone=True)
+@pytest.mark.parametrize("motion", ["no-preference", "reduce"])
+def test_until_the_script_has_come_a_row_plainly_takes_no_tap(visit, table, motion):
+    page = visit(table.player, table.player.url("people"), phone=True, reduced_motion=motion)
     held = []
     page.route("**/built/twofold.js", lambda route: held.append(route))
     page.goto(table.player.url("table"), wait_until="commit")

@@ -203,3 +203,12 @@ def test_struck_words_leave_the_strip_and_the_screen_readers_log(visit, table):
     table.gm.post("strike", table.last.seq)
     expect(page.locator("#feed")).to_contain_text("Words struck")
     assert "something rude" not in page.content()
+
+
+def test_a_void_comes_into_the_feed_when_its_roll_is_revealed(visit, table):
+    roll = table.gm.roll(table.wren, "Stealth", seen_by="blind")
+    table.gm.post("void", roll.seq, reason="Too soon")
+    page = visit(table.player, table.player.url("table"))
+    expect(page.locator("#feed")).not_to_contain_text("voided roll")
+    table.gm.post("reveal", roll.seq)
+    expect(page.locator("#feed")).to_contain_text(f"voided roll #{roll.seq}")

@@ -2,7 +2,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from campaigns.log.pen import writing
-from campaigns.services.sessions import start_session
+from campaigns.services.sessions import end_session, start_session
 from rolls.services.calls import answer_call
 from rolls.services.mistakes import reveal_roll
 from story.feed.markup import FEED_LENGTH
@@ -123,3 +123,11 @@ def test_open_pages_gain_a_calls_answer_and_lose_its_struck_task(table, visit):
         expect(card).not_to_contain_text("ogre")
         assert "ogre" not in page.locator("main").inner_html()
     assert requests == []
+
+
+def test_the_recap_of_a_session_that_is_over_has_the_newest_fingerprint(table, visit):
+    table.gm.do(start_session, title="The Wreck")
+    table.gm.do(end_session)
+    page = visit(table.other, table.other.url("recap", 1))
+    roll = table.player.roll(table.wren, "Stealth")
+    expect(page.locator("main code")).to_contain_text(f"{roll.seq}:")

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import box, button, link
+from tests.browser.actions import box, button, link, row
 from tests.scenes.playing import Play
 
 COVERED = """(elements) => elements.filter((element) => {
@@ -90,3 +90,24 @@ def test_a_phones_tabs_stand_still_from_page_to_page(visit, table, who):
     at_the_table = places()
     page.goto(member.url("editor", table.wren))
     assert places() == at_the_table
+
+
+def test_a_call_stands_clear_of_a_task_that_was_refused(visit, table):
+    pia = visit(table.player, table.player.url("table"), phone=True)
+    pia.locator("#attempt").get_by_label("Task").fill("c" * 201)
+    row(pia, "Stealth").click()
+    expect(pia.locator("#attempt field-error")).to_be_visible()
+    table.gm.post("ask", character=table.wren.key, rating="Stealth", audience="table")
+    expect(button(pia, "Roll Stealth")).to_be_visible()
+    assert_uncovered(pia.locator("#attempt").get_by_label("Task"))
+
+
+@pytest.mark.parametrize("phone", [False, True])
+def test_the_first_trackers_name_is_shown_whole(visit, table, phone):
+    play = Play(table, "Heron: Sailing 2d10, Timbers 12/12")
+    heron = play.character("Heron")
+    play("end_scene")  # The sheet is then at its widest.
+    gm = visit(table.gm, table.gm.url("sheet", heron) + "#sheet", phone=phone)
+    name = gm.locator("#sheet header .gauge > :first-child")
+    expect(name).to_have_text("Timbers")
+    assert name.evaluate("(name) => name.scrollWidth - name.clientWidth") == 0

@@ -270,3 +270,19 @@ def test_picking_a_suggestion_empties_the_box_for_adding(visit, table):
     button(gm, "Add").click()
     expect(gm.locator("#menu > [inert]")).to_have_count(0)
     expect(line).to_have_value("")
+
+
+def test_odds_follow_a_choice_that_a_refusal_puts_back_on_another_visit(visit, table):
+    page = visit(table.player, table.player.url("table"))
+    dice = row(page, "Stealth").locator(".die")
+    usual = dice.all_text_contents()
+    page.locator("#attempt").get_by_label("Task").fill(LONG)
+    page.locator("#extras > button").click()
+    page.get_by_label("Larger die").first.select_option("-1")
+    expect(dice).not_to_have_text(usual)
+    page.keyboard.press("Escape")
+    row(page, "Stealth").click()
+    expect(page.locator("#attempt field-error")).to_be_visible()
+    page.reload()
+    expect(page.get_by_label("Larger die").first).to_have_value("-1")
+    expect(dice).not_to_have_text(usual)

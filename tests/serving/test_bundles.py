@@ -1,4 +1,5 @@
 import gc
+import re
 from pathlib import Path
 
 from twofold.serving.assets import BundleFinder
@@ -8,3 +9,12 @@ def test_a_bundle_outlives_the_finder_that_joined_it():
     found = BundleFinder().find("twofold.css")
     gc.collect()
     assert ".row" in Path(found).read_text(encoding="utf-8")
+
+
+def test_no_rule_of_the_table_ends_in_a_tag_after_has():
+    """Chromium would restyle every such element of the page at each tap."""
+    styles = Path(BundleFinder().find("twofold.css")).read_text(encoding="utf-8")
+    assert (
+        re.findall(r"(?m)^.*:has\(.*\)[^()\n]* (?:button|a|li|p|span|div|input)(?:::\w+)?(?:,| \{)$", styles)
+        == []
+    )

@@ -10,6 +10,7 @@ import {
   restored,
   restoreText,
   savesItself,
+  senderOf,
   setValue,
   startOf,
   TEXT,
@@ -29,7 +30,7 @@ export const hasAnyDraft = () => storage.keys().length > 0;
 
 // `data-fleeting` marks text that is right only for the moment, such as the faces of real dice.
 function keepsDrafts(field) {
-  const sender = savesItself(field) ? field : field.form;
+  const sender = senderOf(field);
   if (!sender || !page.table || !field.matches(TEXT) || "fleeting" in field.dataset) return false;
   return sender.hasAttribute("hx-post") ? isDurable(sender) : "once" in field.dataset;
 }

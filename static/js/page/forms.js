@@ -3,9 +3,7 @@ import { all, byId, on } from "../common/dom.js";
 import { dropDraft, wholeDraftIn } from "./drafts.js";
 import { clearError } from "./field-errors.js";
 import { outbox } from "./queue.js";
-import { keyOf, setValue, startOf, TEXT } from "./values.js";
-
-const formOf = (control) => control.form ?? control.closest("form");
+import { formOf, keyOf, setValue, startOf, TEXT } from "./values.js";
 
 // A choice that is sent as it is made, such as the table's difficulty, takes nothing from the fields beside it.
 function fieldsSentBy(control) {

@@ -5,6 +5,7 @@ import { get, parsePage } from "../common/requests.js";
 import { signal } from "../common/signal.js";
 import { morph } from "./morph.js";
 import { rescueAll } from "./rescue.js";
+import { restored } from "./values.js";
 
 const RETRY_MS = 2000;
 const drawings = new WeakMap(); // For each element that has been redrawn: how far the log had come, and the markup.
@@ -128,4 +129,5 @@ export async function refresh() {
 
 export function startParts() {
   on("input", "[data-odds]", refresh);
+  restored.listen((field) => "odds" in field.dataset && refresh());
 }

@@ -5,6 +5,7 @@ import { clearError } from "./field-errors.js";
 import { queueing } from "./queue.js";
 import { RefusalView } from "./refusal-view.js";
 import { refusals, refusalsChanged } from "./refusals.js";
+import { formOf } from "./values.js";
 
 // One that has cost no text goes with its page, once it has stood long enough to be read.
 const READ_MS = 3000;
@@ -44,7 +45,7 @@ export function startRefusalViews() {
     }
   });
   queueing.listen((_, control) => {
-    const form = control.form ?? control.closest("form");
+    const form = formOf(control);
     const isSent = (field) => field === control || (form && field.form === form);
     for (const view of viewsWhere((each) => !each.hasText || each.holders.some(isSent))) view.end();
   });

@@ -10,11 +10,17 @@ export const FIELDS = "textarea, select, input:not([type=hidden])";
 
 export const savesItself = (field) => "field" in field.dataset;
 
+// The form that a control belongs to: its own, or the one that it is or stands in.
+export const formOf = (control) => control.form ?? control.closest("form");
+
+// What sends a field's value.
+export const senderOf = (field) => (savesItself(field) ? field : formOf(field));
+
 const isTicked = (field) => field.type === "checkbox" || field.type === "radio";
 
 // Where a field's value goes, and under what name. A form of controls alone belongs to its page.
 export function keyOf(field) {
-  const sender = savesItself(field) ? field : field.form;
+  const sender = senderOf(field);
   if (!sender) return null;
   const address = sender.getAttribute("hx-post") ?? location.pathname;
   const name = field.dataset.field ?? (isTicked(field) ? `${field.name}=${field.value}` : field.name);

@@ -96,7 +96,16 @@ function makeRoom() {
   for (const id of ["sheet-body", "cast"]) byId(id).style.paddingBottom = room && `max(${room}, 130px)`;
 }
 
+// They stand on the line under the sheet, which grows with an error in it.
+function standOnAttempt() {
+  const heights = new ResizeObserver(([{ borderBoxSize: [{ blockSize }] }]) => {
+    byId("rise").style.setProperty("--attempt", `${blockSize}px`);
+  });
+  drawn.listen(() => byId("attempt") && heights.observe(byId("attempt")));
+}
+
 export function startResults() {
+  standOnAttempt();
   new ResizeObserver(() => afterFrame(makeRoom)).observe(byId("rise"));
   drawRepliesIn(result, drawReply);
   announced.listen(showAnnounced);

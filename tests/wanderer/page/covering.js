@@ -92,13 +92,15 @@
     return tidy(document.body.innerText).split(whole).length > 2;
   }
 
-  // Passes over whole list items that are out of the window, which is most of a feed.
+  // The boxes that can cut text off. Measuring is slow, so it passes over what is not drawn, and over whole list
+  // items that are out of the window, which is most of a feed.
   function boxesIn(parent, found = []) {
     for (const box of parent.children) {
-      if (box.matches("svg, select, datalist, [hidden]")) continue;
+      const { display, contentVisibility, overflow } = getComputedStyle(box);
+      if (box.matches("svg, select") || display === "none" || contentVisibility === "hidden") continue;
       const { top, bottom } = box.localName === "li" ? box.getBoundingClientRect() : {};
       if (bottom < 0 || top > innerHeight) continue;
-      found.push(box);
+      if (/hidden|clip/.test(overflow)) found.push(box);
       boxesIn(box, found);
     }
     return found;
