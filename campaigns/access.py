@@ -38,6 +38,7 @@ def anyone_in(campaign: Campaign, audience: str = TABLE, role: str = Role.SPECTA
 
 
 def outranks(role: str, other: str) -> bool:
+    """Whether the first role may do more than the other."""
     order = ("spectator", "player", "gm")
     return order.index(role) > order.index(other)
 

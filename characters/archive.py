@@ -121,6 +121,7 @@ class SheetRecord(Record):
 
     @classmethod
     def changed(cls, rows: QuerySet[Character], changes: Collection[str]) -> QuerySet[Character]:
+        """Pick the characters that these changes name."""
         return rows.filter(key__in={change.split(":")[1] for change in changes if ":" in change})
 
     @classmethod

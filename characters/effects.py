@@ -104,7 +104,7 @@ def improves(before: Effect | None, after: Effect | None) -> bool:
     """
     named = [name for effect in (before, after) if effect for name in effect.on]
 
-    def worth(effect: Effect | None, rating: str) -> list[int]:
+    def steps_and_pips(effect: Effect | None, rating: str) -> list[int]:
         """The steps and pips that an effect gives a rating. One switched off counts only its bonuses."""
         if not (effect and effect.covers(rating)):
             return [0, 0]
@@ -113,5 +113,5 @@ def improves(before: Effect | None, after: Effect | None) -> bool:
     return any(
         new > old
         for rating in ("", *named)
-        for old, new in zip(worth(before, rating), worth(after, rating), strict=True)
+        for old, new in zip(steps_and_pips(before, rating), steps_and_pips(after, rating), strict=True)
     )

@@ -17,6 +17,7 @@ class Target:
     scale: str = HUMAN
 
     def __post_init__(self) -> None:
+        """Refuse a target that is out of range."""
         if not 0 <= self.number <= MAX_TARGET:
             raise RulesError(f"A target runs from 0 to {MAX_TARGET:,}. Use a higher scale for more.")
 
@@ -33,6 +34,7 @@ class AttributeTest:
     on: str | None = None
 
     def __post_init__(self) -> None:
+        """Refuse a score that cannot be played."""
         for score in self.flipped:
             score.playable()
 

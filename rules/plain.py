@@ -21,6 +21,7 @@ class PlainRoll:
     digits: bool = False
 
     def __post_init__(self) -> None:
+        """Refuse too few or too many dice or sides."""
         counts = [count for count, _ in self.groups]
         if not counts or min(counts) < 1 or sum(counts) > MAX_DICE:
             raise RulesError(f"Roll from 1 to {MAX_DICE} plain dice, such as sum 3d6.")

@@ -78,6 +78,7 @@ class AbilityRoll:
     difficulty: int
 
     def __post_init__(self) -> None:
+        """Refuse a difficulty that the rules lack."""
         if self.difficulty not in DIFFICULTIES:
             raise RulesError(f"Difficulty runs from {EASIEST} to {HARDEST}, so {self.difficulty} is not one.")
 

@@ -87,7 +87,7 @@ class Post:
     def plain(self) -> str:
         """The post as plain text, with its rolls' results. It is the same for every reader."""
 
-        def told(part: Markup | Slot | Entry) -> Markup | str:
+        def as_text(part: Markup | Slot | Entry) -> Markup | str:
             """One part as text. Only a roll is allowed the ⟦ ⟧ brackets."""
             if isinstance(part, Entry):
                 return f"⟦{_roll_as_text(part).translate(_NO_BRACKETS)}⟧"
@@ -95,7 +95,7 @@ class Post:
                 return plain(part).translate(_NO_BRACKETS)
             return part.translate(_NO_BRACKETS)
 
-        return bare(Markup().join(map(told, self.parts)))
+        return bare(Markup().join(map(as_text, self.parts)))
 
 
 def is_edit() -> Q:

@@ -76,13 +76,18 @@ def every_part(world, **other):
     return sorted({*PARTS, *(":".join([name, *(str(values[key]) for key in keys[name])]) for name in PARTS)})
 
 
+def parts_by_tens(world, **other):
+    """Every part, as what a few pages follow. Each page costs a reading of the whole log."""
+    parts = every_part(world, **other)
+    return [" ".join(parts[start : start + 10]) for start in range(0, len(parts), 10)]
+
+
 def everything(world, member):
     urls = [world.url(name) for name, route in ROUTES.items() if route.posts is None and name != "live"]
-    follows = every_part(world)
     urls += [
-        f"{world.url(name)}?{urlencode({'after': 0, 'follows': ' '.join(follows[start : start + 10])})}"
+        f"{world.url(name)}?{urlencode({'after': 0, 'follows': follows})}"
         for name in ("live", "news")
-        for start in range(0, len(follows), 10)
+        for follows in parts_by_tens(world)
     ]
     listed = [world.url(name) for name in ("history", "history_more", "log_csv")]
     urls += [f"{url}?{query}" for url in listed for query in FILTERS]
@@ -157,9 +162,10 @@ def test_a_secret_is_refused_exactly_like_something_that_does_not_exist(table, l
             found[name] = fetch(member, f"{world.url(name)}?character={values['character']}")
         found["api"] = fetch(member, f"/api/characters/{table.key}{values['character']}", world.token(member))
         assert "no such character" in found["api"]
-        for follows in every_part(world, **values):
-            page = fetch(member, f"{world.url('news')}?after=0&follows={follows}")
-            found[f"part {follows.partition(':')[0]} {':' in follows}"] = page.replace(follows, "")
+        for number, follows in enumerate(parts_by_tens(world, **values)):
+            page = fetch(member, f"{world.url('news')}?{urlencode({'after': 0, 'follows': follows})}")
+            assert page.startswith("200 ")
+            found[f"parts {number}"] = page.replace(follows, "")
         asked_for = re.compile(f"{values['character']}|{values['note']}")
         return {name: VARIES.sub("", asked_for.sub("", page)) for name, page in found.items()}
 

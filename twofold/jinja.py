@@ -1,6 +1,6 @@
 """What every template can call. A room adds its own as `GLOBALS` in a `jinja` module."""
 
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Any
 
 from django.conf import settings
@@ -37,7 +37,6 @@ def extra(name: str) -> Markup:
     return Markup('<script type="module" src="{}"></script>').format(static(f"built/{name}.js"))
 
 
-@cache  # Every load of the table carries it.
 def scale_options(chosen: str) -> Markup:
     """The <option> tags for the scales, with `chosen` selected."""
     option = Markup("<option{}>{}</option>")
@@ -50,8 +49,8 @@ def environment(**options: Any) -> Environment:
     env = Environment(**options)
     env.globals.update(
         url=url,
-        static=cache(static),
-        extra=cache(extra),
+        static=static,
+        extra=extra,
         settings=settings,
         may_sign_up=may_sign_up,
         controls=access.controls,

@@ -193,7 +193,7 @@ class Drawings:
         )
 
 
-@lru_cache(maxsize=16)  # Or other pages would wait while the sender's parts were drawn twice.
+@lru_cache(maxsize=16)  # Drawing the sender's parts twice would add a fifth to a sheet's edit.
 def drawings_at(campaign_id: int, head: str) -> Drawings:
     """Return the drawings that a change's reply and its streams share at this head of the log."""
     return Drawings()

@@ -40,6 +40,7 @@ class PictureRecord(Record):
 
     @classmethod
     def changed(cls, rows: QuerySet[Picture], changes: Collection[str]) -> QuerySet[Picture]:
+        """Return no rows to read again, since a picture never changes."""
         return rows.none()
 
     @classmethod

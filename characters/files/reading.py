@@ -123,7 +123,7 @@ def _add_warnings(preview: Preview) -> None:
 
 
 def _as_own(sheet: Sheet, number: int, preview: Preview) -> Sheet:
-    """A sheet as a player can add it: only GMs have NPCs, and write the GM's note."""
+    """Make a sheet one that a player can add, with no NPC status or GM's note, and remark on what went."""
     name = quoted(sheet.name)
     notes = sheet.notes
     if sheet.npc:

@@ -45,7 +45,7 @@ def _uncapitalised(place: str) -> str:
 
 
 def _body(table: Table, preview: Preview) -> dict[int, Cells]:
-    """The rows that hold characters. Titles, totals and the like are left out with a remark."""
+    """Pick the rows that hold characters, and remark on the titles, totals and the like that are left out."""
     grid = table.grid
     body = {}
     left_out = {}

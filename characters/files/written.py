@@ -85,16 +85,18 @@ class _Reader:
         gap = "\n" if token.after_gap else ""
         match role:
             case Role.START if token.keyword == headers.NAME:
-                draft.name = self._words(draft, token, token.rest)
+                draft.name = self._take_ratings_out(draft, token, token.rest)
             case Role.START:
-                draft.name = token.label if token.shape else self._words(draft, token, token.label)
+                draft.name = token.label if token.shape else self._take_ratings_out(draft, token, token.label)
                 if has_values(token.rest):
                     self._rows(draft, token.rest)
                 else:
-                    draft.concept = clean_field(Role.CONCEPT, self._words(draft, token, token.rest))
+                    draft.concept = clean_field(
+                        Role.CONCEPT, self._take_ratings_out(draft, token, token.rest)
+                    )
             case Role.CONCEPT:
                 draft.notes += filter(None, [draft.concept])
-                concept = self._words(draft, token, token.rest if token.keyword else token.text)
+                concept = self._take_ratings_out(draft, token, token.rest if token.keyword else token.text)
                 draft.concept = clean_field(Role.CONCEPT, concept)
             case Role.HEADING:
                 self._open(draft, token)
@@ -111,7 +113,11 @@ class _Reader:
                 draft.part = Role.ITEM
                 draft.lines.append(headers.read_item(token.text, draft.heading))
             case Role.NOTES:
-                words = token.raw.rstrip() if token.shape else self._words(draft, token, token.raw.rstrip())
+                words = (
+                    token.raw.rstrip()
+                    if token.shape
+                    else self._take_ratings_out(draft, token, token.raw.rstrip())
+                )
                 draft.notes.append(gap + words if draft.part == Role.NOTES else "\n" + words.strip())
                 if draft.part != Role.NOTES:
                     self._remark(token, "goes in the notes")
@@ -146,15 +152,15 @@ class _Reader:
         draft.heading = token.label if token.keyword in ("", Role.ITEM) else ""
         draft.has_headings |= not token.keyword
         if section == Role.NOTES:
-            words = self._words(draft, token, token.rest)
+            words = self._take_ratings_out(draft, token, token.rest)
             draft.notes.append(words if headers.field_named(token.label) else f"\n{token.label}: {words}")
         elif token.rest:
             self._rows(draft, token.rest, draft.heading, is_list=section == Role.ITEM)
             draft.part = "" if token.keyword else section
             draft.heading = ""
 
-    def _words(self, draft: Draft, token: Token, words: str) -> str:
-        """Words without the ratings among them, once the person has said that they are ratings."""
+    def _take_ratings_out(self, draft: Draft, token: Token, words: str) -> str:
+        """Move ratings among these words to the draft, if the person agrees. Return the other words."""
         clauses = _CLAUSE.split(words)
         rated = [each for each in clauses if headers.shape_of(each) == headers.SURELY]
         if rated and self.preview.is_rating(f"words-{token.number}", "".join(rated), "Part of the text"):

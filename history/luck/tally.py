@@ -83,7 +83,7 @@ def _cursor(campaign_id: int) -> int:
 
 
 def totals(seat: Seat, *, character: str = EVERYONE, session: int = 0) -> dict[bool, Counts]:
-    """Add up the totals that this seat may see, keeping rolls entered by hand (True) apart."""
+    """Add up the totals that this seat may see, keyed by whether the rolls were entered by hand."""
     found = {False: Counts(), True: Counts()}
     for total in LuckTotal.objects.visible_to(seat).filter(session=session, character=character):
         found[total.by_hand].merge(Counts.loads(total.counts))

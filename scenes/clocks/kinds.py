@@ -30,6 +30,7 @@ class AboutClock(Facts):
 
     @property
     def reading(self) -> str:
+        """How full the clock is, as "3 of 8"."""
         return f"{self.filled} of {self.segments}"
 
     def parent(self) -> int | None:

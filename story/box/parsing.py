@@ -41,12 +41,12 @@ def read_roll(seat: Seat, speaker: Character | None, typed: str) -> Reading:
         try:
             return Reading(*read_typed(seat, typed))
         except Refused:
-            if speaker and _starting(speaker, typed)[0]:  # Such as "2nd Sight".
+            if speaker and _ratings_at_start(speaker, typed)[0]:  # Such as "2nd Sight".
                 return _from_sheet(seat, speaker, typed)
             raise
 
 
-def _starting(speaker: Character, words: str) -> tuple[list[Row], str]:
+def _ratings_at_start(speaker: Character, words: str) -> tuple[list[Row], str]:
     """The ratings with the longest name that these words start with, and the words after it."""
     prefetch_related_objects([speaker], "rows")  # Once, however many rolls a post holds.
     speaker.effect_rows = list(speaker.rows.all())
@@ -66,7 +66,7 @@ def _from_sheet(seat: Seat, speaker: Character | None, typed: str) -> Reading:
     typed, _, comment = typed.partition("#")
     opposed = OPPOSED.search(typed.translate(FULL_WIDTH))
     name, against = (typed[: opposed.start()], typed[opposed.start() :]) if opposed else (typed, "")
-    found, words = _starting(speaker, name)
+    found, words = _ratings_at_start(speaker, name)
     if found:
         likelier = ATTRIBUTE if against.startswith((">", "≥")) else ABILITY
         row = next((each for each in found if each.kind == likelier), found[0])

@@ -33,7 +33,7 @@ MOST_ROLLS = 6
 MOST_TURNS = 12
 _LOOK_BACK = 40
 # Each of these takes the place of what was shown and rolled before it.
-_CUES = (NoteShown.kind, ScreenCleared.kind, SceneStarted.kind, SceneEnded.kind)
+_REPLACE_THE_SCREEN = (NoteShown.kind, ScreenCleared.kind, SceneStarted.kind, SceneEnded.kind)
 
 
 class Roll(NamedTuple):
@@ -52,13 +52,18 @@ class Shown(NamedTuple):
     html: Markup
 
 
-def _last_cue(seat: Seat) -> Entry | None:
+def _last_replacement(seat: Seat) -> Entry | None:
     """Find the last entry that replaced what the screen shows.
 
     It does not use ordering, for which SQLite would walk back through the whole log.
     """
     entries = Entry.objects.visible_to(seat)
-    last = entries.filter(kind__in=_CUES).values("campaign").annotate(last=Max("seq")).values("last")
+    last = (
+        entries.filter(kind__in=_REPLACE_THE_SCREEN)
+        .values("campaign")
+        .annotate(last=Max("seq"))
+        .values("last")
+    )
     return entries.filter(seq=Subquery(last)).first()
 
 
@@ -94,15 +99,15 @@ def _rolls(seat: Seat, after: int) -> list[Roll]:
     return rolls
 
 
-def _shown(seat: Seat, cue: Entry | None) -> Shown | None:
+def _shown(seat: Seat, replacement: Entry | None) -> Shown | None:
     """Return the note that is being shown, if any.
 
     A note that was taken back stays off the screen until it is shown again.
     """
-    if not (cue and isinstance(cue.facts, NoteShown)):
+    if not (replacement and isinstance(replacement.facts, NoteShown)):
         return None
-    note = Note.objects.visible_to(seat).filter(key=cue.facts.note).first()
-    withdrawn = Entry.objects.visible_to(seat).filter(kind=NoteWithdrawn.kind, seq__gt=cue.seq)
+    note = Note.objects.visible_to(seat).filter(key=replacement.facts.note).first()
+    withdrawn = Entry.objects.visible_to(seat).filter(kind=NoteWithdrawn.kind, seq__gt=replacement.seq)
     if note is None or withdrawn.filter(fact_is(NoteWithdrawn, "note", note.key)).exists():
         return None
     # The screen has its own address for pictures, since it has no seat.
@@ -125,11 +130,11 @@ def context(campaign: Campaign) -> dict[str, Any]:
     """The template context for a screen: the live scene, its order, recent rolls and any shown note."""
     seat = anyone_in(campaign)
     stage = live_stage(campaign)
-    cue = _last_cue(seat)
+    replacement = _last_replacement(seat)
     return {
         "seat": seat,
         "stage": stage,
         "order": _order(stage) if stage else [],
-        "rolls": _rolls(seat, cue.seq if cue else 0),
-        "note": _shown(seat, cue),
+        "rolls": _rolls(seat, replacement.seq if replacement else 0),
+        "note": _shown(seat, replacement),
     }

@@ -106,6 +106,7 @@ def patterns() -> list[URLPattern]:
 
 @for_any_origin
 def unknown(request: HttpRequest, route: str) -> HttpResponse:
+    """Refuse an address under the API that no route has."""
     return problem(404, f"There is no such route or id. {reverse('api_docs')} lists the routes.")
 
 

@@ -159,7 +159,7 @@ def _runs(lines: Iterable[Line]) -> Iterator[list[Line]]:
 
 
 def _compacted(lines: list[Line]) -> list[Line]:
-    """Drop lines repeated within a run, and keep one password for each account that is not deleted."""
+    """Drop repeats with no `AsItWas` between them, and all passwords but each living account's newest."""
     runs = [dict.fromkeys(run) for run in _runs(lines)]
     deleted = {trace for line in only(Deletion, runs[-1]) for trace in certain(line.account)}
     passwords = dict.fromkeys(newest_passwords(lines).values())

@@ -51,7 +51,7 @@ def start() -> App:
     _allow_many_streams()
     # A roll gives up the interpreter at every query, and by default waits 5 ms for a download to return it.
     sys.setswitchinterval(0.0005)
-    # What start-up made is never garbage, and walking it would pause a roll now and then.
+    # What start-up made is never garbage, and walking it would now and then hold every roll for 45 ms.
     gc.collect()
     gc.freeze()
     return app

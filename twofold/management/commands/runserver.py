@@ -33,6 +33,7 @@ class Command(serve.Command):
             autoreload.run_with_reloader(self._serve, options)
 
     def _serve(self, options: dict[str, Any]) -> None:
+        """Serve, and end the whole process if the site cannot start."""
         try:
             with plain_errors():
                 super().handle(**options)

@@ -44,6 +44,7 @@ class Command(BaseCommand):
             server.run(workers, self.announce)
 
     def announce(self) -> None:
+        """Print where the site can be reached, and how to get in."""
         reach = settings.REACH
         home = get_script_prefix()
         here = reach.origin(reach.here)
