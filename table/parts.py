@@ -64,6 +64,15 @@ def no_sheet(reader: Reader) -> str:
     return _sheet(table)
 
 
+@part("own_sheet", "roster", keys=1)
+def own_sheet(reader: Reader, character: str) -> str:
+    """Draw nothing, but be gone once the table's own address would open another sheet for this reader."""
+    own = Table(reader).character
+    if not own or own.key != character:
+        raise Missing
+    return ""
+
+
 @part("box", "roster", "seats", "cast", "scene", optional_keys=1)
 def box(reader: Reader, character: str = "") -> str:
     """Draw the box in which posts and rolls are typed."""

@@ -77,3 +77,10 @@ def test_a_refresh_that_hangs_times_out_and_catches_up(visit, table):
     expect(row(page, "Stealth").locator(".chance")).not_to_have_text(before, timeout=25_000)
     table.gm.post("adjust_tracker", table.wren, table.wren.rows.get(name="Health"), by=-2)
     expect(live(page).get_by_label("Health", exact=True)).to_have_value("5")
+
+
+def test_the_table_follows_whose_sheet_is_the_readers_own(visit, table):
+    page = visit(table.other, table.other.url("table"))
+    expect(page.locator("#sheet h1")).to_have_text("Odo")
+    table.gm.post("edit_character", table.wren, field="seat", value=table.other.seat.key)
+    expect(page.locator("#sheet h1")).to_have_text("Wren")
