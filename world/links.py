@@ -17,6 +17,7 @@ from common.markdown import Slot, pieces
 from common.markdown.references import references
 from common.markdown.slots import is_picture_file
 from world.models import Link, Note
+from world.tables.calls import tables_called
 from world.targets import link_key, name_in
 
 Rows = Callable[[Seat], QuerySet[Any]]
@@ -91,10 +92,10 @@ def folder_of(source: Any) -> str | None:
 
 
 def links_in(text: str, *, as_note: bool = False) -> list[Slot]:
-    """The links and embeds in a Markdown text, less those to pictures."""
+    """The links and embeds in a Markdown text, less those to pictures, and the tables that a note calls."""
     if as_note:
         found = (slot for slot in references(text) if not is_picture_file(slot.target))
-        return [slot for slot in found if slot.kind in ("link", "embed")]
+        return [slot for slot in found if slot.kind in ("link", "embed")] + tables_called(text)
     drawn = pieces(text) if "[[" in text else ()
     return [piece for piece in drawn if isinstance(piece, Slot) and piece.kind == "link"]
 

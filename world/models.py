@@ -6,13 +6,11 @@ from django.db.models import Q
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat, new_key
-from common.markdown import markdown
 from common.markdown.outline import anchors_in
 from common.secret_blocks import without_secrets
 from common.text import fold
 from world.reveals.knowing import text_with_known
-from world.tables.ranges import label
-from world.tables.reading import tables_in
+from world.tables.passages import tables_listed
 from world.targets import link_key as link_key  # A released migration finds it here.
 from world.targets import path_key
 from world.wording import searched
@@ -68,8 +66,11 @@ class Note(models.Model):
     alias_keys = models.TextField(default="")
     search = models.TextField(default="")
     secret_search = models.TextField(default="")
-    # Those of its first open table, if it is tagged Tables.
+    # Those of its first open table, if it is filed under Tables.
     dice = models.TextField(default="")
+    # The ids of its parts that hold a table: those that are open, and all of them.
+    rolls = models.TextField(default="")
+    gm_rolls = models.TextField(default="")
 
     objects = NoteManager()
 
@@ -91,6 +92,7 @@ class Note(models.Model):
         if update_fields:
             update_fields = [*update_fields, "title_key", "shelf", "tag_keys", "alias_keys"]
             update_fields += ["path_key", "file_key", "anchors", "search", "secret_search", "dice"]
+            update_fields += ["rolls", "gm_rolls"]
         super().save(*args, update_fields=update_fields, **options)
 
     def add_finding_aids(self) -> None:
@@ -102,12 +104,7 @@ class Note(models.Model):
         self.shelf = "".join(tag[0].upper() + tag[1:] for tag in self.tags[:1])
         self.tag_keys = "".join(map(among, self.tags))
         self.alias_keys = "".join(map(among, self.aliases))
-        tables = (
-            tables_in(markdown(without_secrets(self.text), as_note=True))
-            if among("Tables") in self.tag_keys
-            else []
-        )
-        self.dice = label(tables[0].dice) if tables else ""
+        self.dice, self.rolls, self.gm_rolls = tables_listed(self.text, self.tags, self.path)
         opened, self.secret_search = searched(self.text)
         self.search = " ".join([fold(" ".join([self.title, *self.tags, *self.aliases])), opened])
 

@@ -36,6 +36,7 @@ MAX_EMBED_DEPTH = 3
 _LINK = Markup('<a class="link" href="%s">%s</a>')
 _OFFER = Markup('%s<a class="offer" href="%s" aria-label="Make a note for %s" title="Make this note"></a>')
 _ANCHOR = Markup('<span class="anchor" id="%s"></span>')
+_BLOCK = Markup('<span class="anchor" data-anchor="%s"></span>')
 _PICTURE = Markup(
     '<a href="{0}?full" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}"{2} loading="lazy"></a>'
 )
@@ -106,7 +107,7 @@ class _Drawing:
 
         def drawn(slot: Slot) -> Markup | str:
             if slot.kind == "anchor":
-                return _ANCHOR % slot.target if anchors else ""
+                return _anchor(slot.target, has_id=anchors)
             if slot.kind == "embed":
                 return self._embed(leads[slot], within)
             if slot.kind == "link" and slot not in filled:
@@ -143,6 +144,13 @@ class _Drawing:
             notes = Note.objects.visible_to(self.seat).defer("search", "secret_search")
             self._notes[key] = notes.filter(key=key).first()
         return self._notes[key]
+
+
+def _anchor(name: str, *, has_id: bool) -> Markup:
+    """The HTML for an anchor. A block's is there even without its id, since it shows that a list rolls."""
+    if has_id:
+        return _ANCHOR % name
+    return _BLOCK % name if name.startswith("block-") else Markup()
 
 
 def _pictures(seat: Seat, slots: list[Slot], files: Mapping[str, str]) -> dict[Slot, Markup]:

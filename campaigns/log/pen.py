@@ -1,11 +1,11 @@
 """Changing a campaign: one transaction, the lock first, then permission, and each request once."""
 
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from itertools import chain
-from typing import NamedTuple
+from typing import Any, NamedTuple, TypeVar, cast
 
 from django.utils.crypto import salted_hmac
 
@@ -20,6 +20,16 @@ from common.errors import Conflict, Refused
 
 _NONCE = re.compile(r"[ -~]{16,64}")
 
+Outcome = TypeVar("Outcome")
+
+
+class _Unready(Exception):
+    """Ends a try, so that `write` can do some slow work with no lock held."""
+
+    def __init__(self, name: Hashable, work: Callable[[], object]) -> None:
+        self.name = name
+        self.work = work
+
 
 @dataclass
 class Pen:
@@ -29,6 +39,9 @@ class Pen:
     entries: list[Entry] = field(default_factory=list)
     # Whatever the reply needs that the entries do not hold. A resend gets it back.
     answer: str = ""
+    # What outlasts a try that `without_lock` ends. Only a pen from `write` can try again.
+    kept: dict[Hashable, Any] = field(default_factory=dict)
+    may_try_again: bool = False
 
     @property
     def campaign(self) -> Campaign:
@@ -37,6 +50,17 @@ class Pen:
     def require(self, role: Role) -> None:
         """Refuse unless the acting seat has at least this role."""
         require(self.seat, role)
+
+    def without_lock(self, name: Hashable, work: Callable[[], Outcome]) -> Outcome:
+        """Return the outcome of slow reading that only the act can tell is needed.
+
+        The first time, the transaction is undone, the work is done, and the act starts again.
+        """
+        if name not in self.kept:
+            if self.may_try_again:
+                raise _Unready(name, work)
+            self.kept[name] = work()
+        return cast(Outcome, self.kept[name])
 
     def append(self, facts: Facts, *, words: Mapping[str, str] | None = None, audience: str = TABLE) -> Entry:
         """Append an entry to the log as the acting seat, and keep it in `entries`."""
@@ -92,7 +116,26 @@ def write(
     retry: Retry | None = None,
 ) -> Pen:
     """Act and commit. A resend does not act: its pen holds the entries and the answer of the first time."""
+    kept: dict[Hashable, Any] = {}
+    while True:
+        try:
+            return _try(user, campaign, act, role, retry, kept)
+        except _Unready as unready:
+            kept[unready.name] = unready.work()
+
+
+def _try(
+    user: Person,
+    campaign: str,
+    act: Callable[[Pen], object],
+    role: Role,
+    retry: Retry | None,
+    kept: dict[Hashable, Any],
+) -> Pen:
+    """Make one try at `write`, in one transaction."""
     with writing(user, campaign, Role.SPECTATOR) as pen:
+        pen.kept = kept
+        pen.may_try_again = True
         # Before the role, which the first send may itself have given up.
         if retry and (receipt := receipt_for(user, campaign, retry)):
             made = pen.campaign.entries.filter(seat=pen.seat.key, seq__range=(receipt.first, receipt.last))

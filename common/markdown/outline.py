@@ -154,3 +154,10 @@ def _block(text: str, block: str) -> tuple[int, int] | None:
         start = max((gap.end() for gap in _BETWEEN_BLOCKS.finditer(text, 0, last)), default=0)
         return (_secret_at(text)(start) or fence_at(start) or (start,))[0], found.end()
     return None
+
+
+def enclosed_in(text: str) -> Callable[[int], bool]:
+    """Make a function that says whether a place in a text is within a secret or fenced code."""
+    secret_at = _secret_at(text)
+    fence_at = _fence_at(text)
+    return lambda place: bool(secret_at(place) or fence_at(place))

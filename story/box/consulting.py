@@ -14,10 +14,11 @@ from rolls.previews import preview
 from rolls.services.rolling import TASK
 from rules.notation import Roll
 from story import drafts
-from story.box.tables import Found, table_named, tables_like
+from story.box.tables import table_named, tables_like
+from world.tables.finding import Found
 from world.tables.oracle import LIKELIHOODS, ask_oracle
 from world.tables.ranges import label
-from world.tables.services import is_open, mark_of, roll_table
+from world.tables.services import roll_found
 
 EVEN = "Even"
 # "Even" needs its colon, since a question may start with that word.
@@ -65,7 +66,7 @@ def read(seat: Seat, command: str, typed: str, speaker: Character | None, to: st
     if command == "oracle":
         return Consulting(_question(typed), audience, who)
     found = table_named(seat, typed)
-    if audience == TABLE and not is_open(found.note, found.table):
+    if audience == TABLE and not found.is_open:
         whom = "GMs only" if seat.is_gm else "You and the GMs"
         return Consulting(found, GMS if seat.is_gm else seat.key, f"{whom}: not everyone can read this table")
     return Consulting(found, audience, who)
@@ -78,7 +79,7 @@ def consult(pen: Pen, consulting: Consulting) -> None:
     if isinstance(what, Question):
         ask_oracle(pen, question=what.words, likelihood=what.likelihood, seen_by=seen_by)
     else:
-        roll_table(pen, note=what.note.key, table=mark_of(what.note, what.table), seen_by=seen_by)
+        roll_found(pen, what, seen_by=seen_by)
 
 
 def completions(seat: Seat, typed: str) -> dict[str, str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 from campaigns.log.format import TABLE
@@ -105,7 +106,9 @@ def send(
     check: Callable[[Meant], None] = refuse_if_unsure,
 ) -> None:
     """Roll or post what was written. `check` is first given which it is, and may refuse it."""
-    meant = interpret(pen.seat, written)
+    read = partial(interpret, pen.seat, written)
+    # Finding a table reads notes, which may be long.
+    meant = pen.without_lock(written, read) if drafts.split(written.text)[0] == "table" else read()
     check(meant)
     if isinstance(meant, Roll):
         _roll(pen, meant, attempt or Attempt())

@@ -4,7 +4,6 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
-from typing import NamedTuple
 
 from django.db.models import Case, Q, When
 
@@ -12,8 +11,7 @@ from campaigns.models import Seat
 from common.errors import Refused
 from common.text import fold
 from world.models import Note
-from world.tables.reading import Table
-from world.tables.services import tables_of
+from world.tables.finding import Found, tables_near
 from world.targets import link_key
 
 # Of the notes that hold a name's words: how many are looked at for a list, and how many are then drawn.
@@ -22,20 +20,9 @@ MOST_READ = 8
 _MAY_HOLD_TABLE = re.compile(r"^[ \t>]*\d+[.)] |\| ?:?-", re.MULTILINE)
 
 
-class Found(NamedTuple):
-    """A table, in the note that holds it."""
-
-    note: Note
-    table: Table
-
-    @property
-    def name(self) -> str:
-        return self.table.heading or self.note.title
-
-    @property
-    def whole_name(self) -> str:
-        """The name that tells it from a table of the same heading in another note."""
-        return f"{self.note.title}#{self.table.heading}" if self.table.heading else self.note.title
+def _whole_name(found: Found) -> str:
+    """The name that tells a table from one of the same heading in another note."""
+    return f"{found.note.title}#{found.drawn.name}" if found.drawn.name else found.note.title
 
 
 def _candidates(seat: Seat, typed: str) -> Iterator[Found]:
@@ -55,8 +42,8 @@ def _candidates(seat: Seat, typed: str) -> Iterator[Found]:
     likeliest = notes.order_by(likelihood, "-pk")[:MOST_GLANCED_AT]
     with_lists = (note for note in likeliest if _MAY_HOLD_TABLE.search(note.text_for(seat)))
     for note in islice(with_lists, MOST_READ):
-        yield from (
-            Found(note, table) for table in sorted(tables_of(note, seat), key=lambda each: each.secret)
+        yield from tables_near(
+            note, seat, "" if note.title_key == link_key(typed) else typed.rpartition("#")[2]
         )
 
 
@@ -70,7 +57,7 @@ def table_named(seat: Seat, typed: str) -> Found:
     if not (name := _bare(typed)):
         raise Refused("Name a table or a numbered list from the world, as in /table Rumours.", field="text")
     for found in _candidates(seat, name):
-        if link_key(name) in map(link_key, (found.name, found.whole_name, found.note.title)):
+        if link_key(name) in map(link_key, (found.name, _whole_name(found), found.note.title)):
             return found
     raise Refused(f"There is no table called {name[:80]}.", field="text")
 
@@ -78,9 +65,9 @@ def table_named(seat: Seat, typed: str) -> Found:
 def tables_like(seat: Seat, typed: str) -> dict[str, Found]:
     """The tables whose names hold what has been typed, each by the shortest name that would roll it."""
     wanted = link_key(_bare(typed))
-    found = [each for each in _candidates(seat, _bare(typed)) if wanted in link_key(each.whole_name)]
+    found = [each for each in _candidates(seat, _bare(typed)) if wanted in link_key(_whole_name(each))]
     uses = Counter(link_key(each.name) for each in found)
     named: dict[str, Found] = {}
     for each in found:
-        named.setdefault(each.name if uses[link_key(each.name)] == 1 else each.whole_name, each)
+        named.setdefault(each.name if uses[link_key(each.name)] == 1 else _whole_name(each), each)
     return named

@@ -46,6 +46,7 @@ def test_a_table_is_found_by_keyboard_and_rolled(table, visit):
     expect(page.locator("#found [role=option]")).to_have_count(3)
     for key in ("ArrowDown", "ArrowUp", "Enter"):
         page.keyboard.press(key)
+    page.get_by_label("Use Overheard as a d3 table").press("Enter")
     page.get_by_role("button", name="Roll d3 on Overheard").click()
     expect(page.locator(".landed")).to_have_count(1)
     expect(page.locator(".landed")).to_have_text(table.last.words["result"])

@@ -7,7 +7,8 @@ from PIL import Image
 from campaigns.pictures.services import add_picture
 from tests.rooms import Route, gets
 from world.services import add_note
-from world.tables.services import mark_of, roll_table, tables_of
+from world.tables.finding import Part
+from world.tables.services import roll_part
 
 ROUTES = gets("spectator", "picture find export_world") | {
     "import_world": Route("gm"),
@@ -35,7 +36,7 @@ def plant(world, marker):
     gm = world.table.gm
     key = add_picture(gm.seat, drawn()).key
     hidden = note(gm, f"{marker} tides", f"![{marker}](picture:{key})\n\n1. {marker} fog\n2. {marker} rain")
-    gm.do(roll_table, note=hidden.key, table=mark_of(hidden, tables_of(hidden, gm.seat)[0]), seen_by="gm")
+    gm.do(roll_part, part=Part(hidden.key))
     return {"picture": key}
 
 

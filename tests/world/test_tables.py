@@ -1,21 +1,11 @@
 import pytest
 
 from tests.rooms.exploring import note
-from world.prose import prose
+from tests.world.rolling import forms, page, roll
 from world.services import change_note
-from world.tables.jinja import with_rolls
-from world.tables.services import MAX_THROWS, mark_of, roll_table, tables_of
+from world.tables.rolling import MAX_DEPTH, MAX_THROWS
 
 RUMOURS = "### Overheard\n\n1. A light moved.\n2. A cask of **keys** & &lt;b>.\n3. Salt is dear."
-
-
-def roll(member, source, audience="table", place=0, **more):
-    mark = mark_of(source, tables_of(source, member.seat)[place])
-    return member.post("roll_table", source, table=mark, audience=audience, **more)
-
-
-def page(member, source):
-    return with_rolls(prose(source.text, member.seat, source), source, member.seat)
 
 
 def ranged(heading, *ranges):
@@ -70,7 +60,7 @@ def test_other_lists_and_tables_do_not_roll(table):
         + ranged("d6", "Pell", "Vhey")
         + "\n```\n1. a\n2. b\n```"
     )
-    assert tables_of(note(table.gm, "T", text), table.gm.seat) == []
+    assert forms(table.gm, note(table.gm, "T", text)) == []
 
 
 def test_gaps_and_overlaps_are_pointed_out(table, load_dice):
@@ -97,7 +87,7 @@ def test_a_linked_table_rolls_unless_it_is_hidden_or_only_a_place(table, load_di
         assert table.last.words["result"] == result
 
 
-@pytest.mark.parametrize(("line", "throws"), [("[[Loop]]", 4), ("[[Loop]] d6 " * 30, MAX_THROWS)])
+@pytest.mark.parametrize(("line", "throws"), [("[[Loop]]", MAX_DEPTH + 1), ("[[Loop]] d6 " * 30, MAX_THROWS)])
 def test_a_table_that_names_itself_stops(table, line, throws):
     roll(table.gm, note(table.gm, "Loop", f"1. {line}\n2. {line}", "table"))
     rolls = table.campaign.entries.filter(kind="roll").order_by("seq")
@@ -119,8 +109,8 @@ def test_a_secret_table_is_for_gms_by_default_and_keeps_its_name(table, load_dic
     source = note(table.gm, "Queue", "> [!secret]\n> ### Lies\n> 1. a\n> 2. b", "table")
     assert '<option value="gm" selected>' in page(table.gm, source)
     assert "Roll" not in page(table.player, source)
-    mark = mark_of(source, tables_of(source, table.gm.seat)[0])
-    assert table.player.post("roll_table", source, table=mark, audience="gm").status_code == 409
+    [form] = forms(table.gm, source)
+    assert table.player.post("roll_table", source, **form.fields, audience="gm").status_code == 409
     load_dice(1, 1)
     roll(table.gm, source, "gm")
     assert (table.last.audience, table.last.words["task"]) == ("gm", "Lies")
@@ -166,7 +156,6 @@ def test_a_line_rolled_for_everyone_shows_no_hidden_title(table, readers):
     source = note(table.gm, "Rumours", "1. [[Pell]] at [[Mill]], [[Plots]]\n" * 2, readers)
     for each, title in ((pell, "The traitor"), (mill, "Ruin")):
         table.gm.do(change_note, key=each.key, title=title)
-    [found] = tables_of(source, table.gm.seat)
-    table.gm.do(roll_table, note=source.key, table=mark_of(source, found), seen_by="table")
+    roll(table.gm, source)
     assert table.last.words["result"] == f"Pell at Ruin, {'Arson' if readers == 'gm' else 'Plots'}"
     assert "Plots" not in [entry.words["task"] for entry in table.campaign.entries.filter(kind="roll")]

@@ -6,7 +6,8 @@ from common import text
 from rolls.kinds import Rolled
 from rolls.services.rolling import TASK, count_toward_limit
 from rules.twodx import Ability, AbilityRoll
-from world.tables.services import audience_for, thrown
+from world.tables.rolling import thrown
+from world.tables.services import audience_for
 
 ANSWERS = {"critical": "Yes, and…", "success": "Yes", "failure": "No", "fumble": "No, and…"}
 LIKELIHOODS = {

@@ -1,148 +1,116 @@
-"""Finding the tables in a note's HTML.
+"""Finding the tables in the HTML of a note, or of any part of one.
 
 The HTML is one reader's, so a secret that they may not see is not there, and a hidden link is plain text.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
-from html import unescape
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from campaigns.log.format import KEY
-from rules.plain import MAX_SIDES, PlainRoll
-from world.tables.ranges import dice_for, dice_in, ranges_in
+from world.tables.elements import Element, tree_of
+from world.tables.lines import Table
+from world.tables.shapes import Surroundings, table_from
 
-# The renderer closes every element and escapes every `<` and `>` in text, so this is enough to read it.
-_TOKEN = re.compile(r"<(/?)(\w+)([^>]*)>|[^<]+")
-_EMPTY = ("br", "hr", "img", "input")
-_NOTE = re.compile(f'href="/[^"]*/notes/({KEY})')
-_START = re.compile(r'start="(\d{1,6})"')
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LISTS = ("ol", "ul")
+_MAY_HOLD_ONE = re.compile("<(?:ol|ul|table)")
+_LONGEST_CLUE = 30
+
+
+class Drawn(NamedTuple):
+    """A table, and where it stands."""
+
+    table: Table
+    element: Element
+    heading: str
+    # The id of its block's anchor.
+    block: str
+    # The key of the embedded note that holds it.
+    embedded: str
+    # Whether it is in a secret of its own note, and whether in any secret or hidden note on the page.
+    secret: bool
+    veiled: bool
+
+    @property
+    def name(self) -> str:
+        """Its heading, or else the name of its column of results if that says anything."""
+        return self.heading or ("" if self.table.column.lower() == "result" else self.table.column)
+
+    @property
+    def words(self) -> list[str]:
+        """Its words without signs, which are the same in whatever part of its note it is drawn."""
+        return re.findall(r"\w+", self.element.text)
+
+    @property
+    def clues(self) -> list[str]:
+        """A few runs of its words, by which to find it in a long note's text without drawing that."""
+        runs = sorted(
+            {run.strip()[:_LONGEST_CLUE] for run in _runs(self.element)}, key=lambda r: (-len(r), r)
+        )
+        return [clue for clue in (self.heading[-_LONGEST_CLUE:], *runs[:3]) if clue]
+
+
+def _runs(element: Element) -> Iterator[str]:
+    """Yield each line of text between an element's tags."""
+    for each in element.spoken():
+        yield from each.split("\n") if isinstance(each, str) else _runs(each)
 
 
 @dataclass
-class _Element:
-    tag: str
-    attributes: str = ""
-    start: int = 0
-    end: int = 0
-    inside: list["_Element | str"] = field(default_factory=list)
+class _Place:
+    """Where the search has got to."""
 
-    def children(self, *tags: str) -> list["_Element"]:
-        """The elements directly inside this one that have one of these tags."""
-        return [each for each in self.inside if isinstance(each, _Element) and each.tag in tags]
-
-    @property
-    def text(self) -> str:
-        """All the text inside the element, without tags."""
-        return "".join(each if isinstance(each, str) else each.text for each in self.inside)
-
-    @property
-    def is_secret(self) -> bool:
-        return 'class="secret' in self.attributes
+    heading: str = ""
+    embedded: str = ""
+    secret: bool = False
+    veiled: bool = False
+    # A list within a line is a part of that line.
+    in_a_line: bool = False
 
 
-class Link(NamedTuple):
-    words: str
-    note: str
+def tables_in(html: str) -> list[Drawn]:
+    """The lists and tables that could be rolled, with those that a page does not offer to."""
+    return list(_tables(tree_of(html), _Place())) if _MAY_HOLD_ONE.search(html) else []
 
 
-class Line(NamedTuple):
-    ranges: list[range]
-    pieces: list["str | Link | Table"]
-
-
-class Table(NamedTuple):
-    start: int  # In the HTML.
-    end: int
-    heading: str
-    dice: PlainRoll
-    lines: list[Line]
-    secret: bool
-
-
-def tables_in(html: str) -> list[Table]:
-    """The rollable tables and numbered lists in a note's HTML."""
-    return list(_tables(_tree(html), False, [""])) if "<ol" in html or "<table" in html else []
-
-
-def _tree(html: str) -> _Element:
-    """Parse rendered HTML into a tree of elements, and return its root."""
-    inside = [_Element("")]
-    for token in _TOKEN.finditer(html):
-        closing, tag, attributes = token.groups()
-        if not tag:
-            inside[-1].inside.append(unescape(token[0]))
-        elif closing:
-            inside.pop().end = token.end()
-        elif tag not in _EMPTY:
-            inside[-1].inside.append(element := _Element(tag, attributes, token.start()))
-            inside.append(element)
-    return inside[0]
-
-
-def _tables(parent: _Element, secret: bool, heading: list[str]) -> Iterator[Table]:
-    """Finds the tables under an element.
-
-    `heading` holds the last one seen. A heading inside a secret names nothing outside it.
-    """
+def _tables(parent: Element, place: _Place) -> Iterator[Drawn]:
+    """Yield the tables under an element. A heading in a secret or an embed names nothing outside it."""
+    above = Element("")
+    block = ""
     for element in parent.inside:
-        if isinstance(element, str):
+        if isinstance(element, str) or "reveal" in (classes := element.classes):
             continue
-        if re.fullmatch(r"h\d", element.tag):
-            heading[0] = element.text
-        elif table := _table(element, secret, heading[0]):
-            yield table
-        elif element.is_secret:
-            yield from _tables(element, True, [*heading])
-        else:
-            yield from _tables(element, secret, heading)
+        if "anchor" in classes:
+            block = element.block
+            continue
+        if element.tag in _HEADINGS:
+            place.heading = element.words
+        elif "embed" in classes:
+            veiled = place.veiled or "secret" in classes
+            yield from _tables(element, _Place(embedded=element.attribute("data-note"), veiled=veiled))
+        elif "secret" in classes:
+            yield from _tables(element, replace(place, secret=True, veiled=True))
+        elif drawn := _drawn(element, place, above, block):
+            yield drawn
+            yield from _tables(element, replace(place, in_a_line=bool(drawn.table.offer)))
+        elif element.tag != "p":
+            yield from _tables(element, place)
+        above = element
+        block = ""
 
 
-def _table(element: _Element, secret: bool, heading: str) -> Table | None:
-    """Read a numbered list or an HTML table as a rollable table, or return None if it is not one."""
-    if element.tag == "ol" and 2 <= len(items := element.children("li")) <= MAX_SIDES:
-        first = int(start[1]) if (start := _START.search(element.attributes)) else 1
-        lines = [Line([range(n, n + 1)], list(_pieces(item, secret))) for n, item in enumerate(items, first)]
-        return Table(
-            element.start, element.end, heading, PlainRoll(((1, len(items)),), first - 1), lines, secret
-        )
-    if element.tag != "table":
+def _drawn(element: Element, place: _Place, above: Element, block: str) -> Drawn | None:
+    """Read an element as a table, given the element and any block's anchor before it."""
+    if element.tag != "table" and (element.tag not in _LISTS or place.in_a_line):
         return None
-    head, *rows = [
-        row.children("th", "td") for part in element.children("thead", "tbody") for row in part.children("tr")
-    ]
-    if not (dice := dice_in(head[0].text) or dice_in(heading)):
-        return None
-    dice = dice_for(dice, (row[0].text for row in rows))
-    lines = [Line(ranges_in(row[0].text, dice), list(_cells(head[1:], row[1:]))) for row in rows]
-    if 2 * sum(bool(line.ranges) for line in lines) < max(len(lines), 1):
-        return None
-    return Table(
-        element.start, element.end, heading or (head[1].text if len(head) == 2 else ""), dice, lines, secret
-    )
+    block = block or _block_of_last_item(element)
+    line_above = above.text.strip().rpartition("\n")[2] if above.tag in ("p", "summary") else ""
+    table = table_from(element, Surroundings(place.heading, line_above, bool(block)))
+    return table and Drawn(table, element, place.heading, block, place.embedded, place.secret, place.veiled)
 
 
-def _cells(names: list[_Element], cells: list[_Element]) -> Iterator[str | Link | Table]:
-    """Yield the pieces of a row's filled cells, each after its column's name if there are several."""
-    filled = [(name, cell) for name, cell in zip(names, cells, strict=False) if cell.text.strip()]
-    for place, (name, cell) in enumerate(filled):
-        if len(names) > 1:
-            yield Link(f"{'; ' if place else ''}{name.text}: ", "")  # Dice in a column's name do not roll.
-        yield from _pieces(cell, False)
-
-
-def _pieces(parent: _Element, secret: bool) -> Iterator[str | Link | Table]:
-    """The text, links and inner tables of a line.
-
-    A secret inside a line of an open table is no part of its result.
-    """
-    for each in parent.inside:
-        if isinstance(each, str):
-            yield each
-        elif each.tag in ("a", "code"):
-            yield Link(each.text, found[1] if (found := _NOTE.search(each.attributes)) else "")
-        elif table := _table(each, secret, ""):
-            yield from (" ", table)
-        elif secret or not each.is_secret:
-            yield from _pieces(each, secret)
+def _block_of_last_item(element: Element) -> str:
+    """An id that is written straight under a list is drawn in its last item."""
+    holders = [each for item in element.children("li")[-1:] for each in (item, *item.children("p"))]
+    return next((span.block for holder in holders for span in holder.children("span") if span.block), "")
