@@ -37,3 +37,4 @@ class RevealRecord(Record):
 
 
 RECORDS = [RevealRecord]
+LEFT_OUT: dict[str, str] = {}
