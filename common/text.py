@@ -55,6 +55,11 @@ def _as_stored(text: str) -> str:
     return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text).strip())
 
 
+def printable(text: str) -> str:
+    """The text with Unix line endings, in Unicode NFC, and without the characters that `clean` refuses."""
+    return unicodedata.normalize("NFC", _UNPRINTABLE.sub("", re.sub(r"\r\n?", "\n", text)))
+
+
 def clean(
     text: str,
     *,

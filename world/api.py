@@ -1,5 +1,6 @@
 """The API's routes for notes."""
 
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
 from django.urls import reverse
@@ -17,9 +18,10 @@ from common.errors import Conflict, Missing
 from common.http import public_url
 from world import mentions, models, services
 from world.masking import text_as_read
-from world.prose import prose
+from world.prose import cover_of, prose
 from world.reveals.keys import keyed_secrets
 from world.reveals.knowing import told_of
+from world.vault.paths import exported_paths
 
 router = Router(tags=["Notes"], exclude_unset=True)
 Readers = Literal["gm", "table"] | list[Annotated[str, Field(pattern=f"^{KEY}$")]]
@@ -65,6 +67,8 @@ class ListedNote(Id):
     readers: Readers
     """Someone who was told gets only their own seat."""
     url: str
+    path: str
+    """Its file in your export of the world."""
 
 
 class Notes(Reply):
@@ -92,7 +96,7 @@ class Note(ListedNote):
     """Only a GM gets it."""
 
 
-def _listed(seat: Seat, note: models.Note, notes_url: str) -> dict[str, Any]:
+def _listed(seat: Seat, note: models.Note, notes_url: str, paths: Mapping[str, str]) -> dict[str, Any]:
     """The fields that the API gives for a note in a list."""
     return {
         "id": seat.campaign.key + note.key,
@@ -101,6 +105,7 @@ def _listed(seat: Seat, note: models.Note, notes_url: str) -> dict[str, Any]:
         "aliases": note.aliases,
         "readers": note.readers_for(seat),
         "url": f"{notes_url}{note.key}/",
+        "path": paths.get(note.key, ""),
     }
 
 
@@ -126,10 +131,10 @@ def whole_note(request: Request, seat: Seat, key: str) -> Note:
     note = services.note_for(seat, key)
     for_gms: dict[str, Any] = {"secrets": _secrets(note)} if seat.is_gm else {}
     return Note(
-        **_listed(seat, note, _notes_url(request, seat)),
+        **_listed(seat, note, _notes_url(request, seat), exported_paths(seat)),
         **for_gms,
         text=text_as_read(note, seat),
-        html=str(prose(note.text_for(seat), seat, note, offers=False, anchors=True)),
+        html=str(cover_of(note, seat) + prose(note.text_for(seat), seat, note, offers=False, anchors=True)),
         backlinks=[
             Backlink(id=seat.campaign.key + thing.key, title=thing.title, kind=thing.kind)
             for thing in mentions.backlinks(seat, mentions.sources_of(seat, note))
@@ -164,7 +169,8 @@ def list_notes(request: Request, campaign: Key) -> Notes:
     seat = seat_in(request.auth, campaign)
     notes = models.Note.objects.visible_to(seat).defer("text").order_by("pk")
     url = _notes_url(request, seat)
-    return Notes(notes=[ListedNote(**_listed(seat, note, url)) for note in notes])
+    paths = exported_paths(seat)
+    return Notes(notes=[ListedNote(**_listed(seat, note, url, paths)) for note in notes])
 
 
 @router.post("campaigns/{key:campaign}/notes", response=Note, summary="Add a note")

@@ -9,6 +9,7 @@ from campaigns.log.format import GMS
 from campaigns.log.kinds import InStory
 from campaigns.models import Entry, Seat
 from common.secret_blocks import without_secrets
+from world import pictures
 from world.links import KINDS, kind_of, links_in, named, names_in
 from world.models import Link, Note
 from world.reveals import knowing
@@ -64,6 +65,9 @@ def add(rows: Sequence[Any]) -> None:
     """Saves the links in the texts of new rows."""
     links = (link for row in rows if _is_indexed(row) for link in links_of(row))
     Link.objects.bulk_create(islice(links, MAX_INDEXED), ignore_conflicts=True)
+    for row in rows:
+        if isinstance(row, Note):
+            pictures.follow_text(row)
 
 
 def follow(row: Any, before: Mapping[str, Any]) -> None:
@@ -79,6 +83,7 @@ def follow(row: Any, before: Mapping[str, Any]) -> None:
             _follow_text(row)
         if isinstance(row, Note) and "text" in before:
             knowing.follow_text(row, before["text"])
+            pictures.follow_text(row)
 
 
 def _follow_text(row: Any) -> None:

@@ -1,5 +1,6 @@
 """A GM's Markdown for someone who cannot edit it. It says no more than its page does."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from campaigns.models import Seat
@@ -19,12 +20,12 @@ def text_as_read(note: Note, seat: Seat) -> str:
     return text if note.is_edited_by(seat) else masked(text, seat, note)
 
 
-def masked(text: str, seat: Seat, source: Any) -> str:
+def masked(text: str, seat: Seat, source: Any, *, names: Mapping[str, str] | None = None) -> str:
     """Rewrite a text whose secrets are cut, without the names that this seat's page of it does not show.
 
     Those are the folders and files of a vault, hidden headings, whatever is inside HTML tags, and the target
     of a `[[Title|other words]]` that leads nowhere for this seat. A link that leads somewhere names it by
-    its title, and a picture is named by its key.
+    its title, or as `names` has it by its key, and a picture is named by its key.
     """
     text = without_tags(text, line_break="<br>")
     leads = leads_in(source, references(text), seat)
@@ -42,6 +43,8 @@ def masked(text: str, seat: Seat, source: Any) -> str:
         name = lead.name
         if name and is_masking(source) and link_key(name) != link_key(lead.title):
             name = lead.title
+        if name and names:
+            name = names.get(lead.thing.key, name)
         target = f"{name}#{lead.within}" if lead.within else name or lead.title
         words = lead.other_words or ("" if name == lead.name or slot.kind == "embed" else lead.words)
         return slot._replace(target=target, words=words)

@@ -53,6 +53,10 @@ class Note(models.Model):
     path = models.TextField(default="")
     # The keys of the pictures that its text names as files, by each name as it is written.
     pictures = models.JSONField(default=dict)
+    # The key of the picture that its front matter names.
+    cover = models.CharField(max_length=12, default="")
+    # The addresses of that one and of the `pictures` outside its secrets, which its readers may see.
+    open_pictures = models.TextField(default="")
     # Kept, so that it can be put back.
     removed = models.BooleanField(default=False)
     # From `add_finding_aids`. A note is listed on the shelf of its first tag.

@@ -69,6 +69,12 @@ def prose(
     return faces.with_faces(html, source, seat, keys) if keys else html
 
 
+def cover_of(note: Note, seat: Seat) -> Markup:
+    """The picture that a note's front matter names as its cover, if it names one."""
+    slot = Slot("picture", f"picture:{note.cover}")
+    return _pictures(seat, [slot], {}).get(slot, Markup())
+
+
 def _for_reader(text: str, seat: Seat, source: Any, names: Mapping[Secret, str] | None) -> str:
     """A text with its secrets marked for a GM, or cut for anyone else."""
     if is_like_a_note(source):

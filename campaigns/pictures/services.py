@@ -1,5 +1,6 @@
 """Storing pictures, and clearing those that nothing uses. Neither is logged: using one is."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db.models import Count, Sum
@@ -17,6 +18,8 @@ MAX_PICTURES = 2000
 MAX_CAMPAIGN_BYTES = 300_000_000
 KEPT_UNUSED = timedelta(days=7)
 KEPT_UNUSED_WHEN_FULL = timedelta(hours=1)
+# Each gives the bytes of the files that a higher room keeps for a campaign, which share its limit.
+stored_beside: list[Callable[[Campaign], int]] = []
 
 
 def add_picture(seat: Seat, data: bytes) -> Picture:
@@ -24,7 +27,7 @@ def add_picture(seat: Seat, data: bytes) -> Picture:
     if seat.campaign.archived:
         raise Conflict("This campaign is archived, so it is read-only. A GM can reopen it in Settings.")
     sizes = read_sizes(data)
-    if not _has_room(seat.campaign, sizes):
+    if not _has_room(seat.campaign, 1, sum(map(len, sizes))):
         clear_unused(seat.campaign, KEPT_UNUSED_WHEN_FULL)
     return store(seat.campaign, sizes, uploader=seat)
 
@@ -33,11 +36,7 @@ def store(campaign: Campaign, sizes: Sizes, *, key: str = "", uploader: Seat | N
     """Save a picture that has been checked, or refuse it if the campaign is full."""
     with db.atomic():
         lock(campaign.pk)
-        if not _has_room(campaign, sizes):
-            raise Refused(
-                f"A campaign can hold {MAX_PICTURES:,} pictures, of {MAX_CAMPAIGN_BYTES // 1_000_000} MB in "
-                "all. Remove notes or scenes that you no longer need, and try again later."
-            )
+        check_room(campaign, count=1, size=sum(map(len, sizes)))
         picture = Picture.objects.create(
             campaign=campaign, key=key or new_key(), size=sum(map(len, sizes)), uploader=uploader
         )
@@ -45,10 +44,19 @@ def store(campaign: Campaign, sizes: Sizes, *, key: str = "", uploader: Seat | N
     return picture
 
 
-def _has_room(campaign: Campaign, sizes: Sizes) -> bool:
-    """Whether one more picture of these sizes fits the campaign's limits on count and bytes."""
+def check_room(campaign: Campaign, *, count: int = 0, size: int = 0) -> None:
+    """Refuse if `count` more pictures, or `size` more bytes, would pass the campaign's limits."""
+    if not _has_room(campaign, count, size):
+        raise Refused(
+            f"A campaign can hold {MAX_PICTURES:,} pictures, of {MAX_CAMPAIGN_BYTES // 1_000_000} MB in "
+            "all with its imported files. Remove what you no longer need, and try again later."
+        )
+
+
+def _has_room(campaign: Campaign, count: int, size: int) -> bool:
     held = campaign.pictures.aggregate(count=Count("pk"), bytes=Sum("size", default=0))
-    return bool(held["count"] < MAX_PICTURES and held["bytes"] + sum(map(len, sizes)) <= MAX_CAMPAIGN_BYTES)
+    size += held["bytes"] + sum(bytes_in(campaign) for bytes_in in stored_beside)
+    return bool(held["count"] + count <= MAX_PICTURES and size <= MAX_CAMPAIGN_BYTES)
 
 
 def discard(picture: Picture) -> None:

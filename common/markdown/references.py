@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from typing import Any
 
 from pyromark import events_with_range
@@ -38,7 +39,12 @@ def _found(text: str) -> Iterator[tuple[Slot, slice, bool]]:
 
 def references(text: str) -> list[Slot]:
     """List the links, embeds, pictures and commands in a note's text."""
-    return [slot for slot, _, _ in _found(without_tags(text))] if _MAY_REFER.search(text) else []
+    return list(_references(text)) if _MAY_REFER.search(text) else []
+
+
+@lru_cache(maxsize=2)  # A text and its open part are each asked for links, and then for pictures.
+def _references(text: str) -> tuple[Slot, ...]:
+    return tuple(slot for slot, _, _ in _found(without_tags(text)))
 
 
 def rewritten(text: str, change: Callable[[Slot], Slot | str]) -> str:

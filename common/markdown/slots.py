@@ -4,7 +4,8 @@ import re
 from typing import Any, NamedTuple
 from urllib.parse import unquote
 
-_PICTURE_FILE = re.compile(r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|svg)(?:#.*)?$", re.IGNORECASE)
+PICTURE_ENDING = r"\.(?:jpe?g|png|webp|gif|avif|hei[cf]|bmp|svg)"
+_PICTURE_FILE = re.compile(rf"{PICTURE_ENDING}(?:#.*)?$", re.IGNORECASE)
 # A relative address that is no page of the site, or any path to a Markdown file.
 _IN_VAULT = re.compile(r"(?![a-z][\w+.-]*:|[/?])(?!.*/$).|/(?!/).*\.\w{2,8}(?:#.*)?$", re.IGNORECASE)
 _SIZE = re.compile(r"(?:^|\|) *(\d{1,4})(?:x\d{1,4})? *$")

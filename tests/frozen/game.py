@@ -32,7 +32,7 @@ from twofold.backups.restoring import mark_restored
 from world import services as notes
 from world.tables.oracle import ask_oracle
 from world.vault.importing import import_vault
-from world.vault.reading import Vault
+from world.vault.planning import Vault
 
 
 def play():
@@ -95,7 +95,7 @@ def explore(table):
     gm.do(notes.set_known, key=reef, seat=table.player.seat.key, knows=True)
     gm.do(notes.show_note, key=reef)
     gm.do(notes.change_note, key=table.campaign.notes.get(title="Map").key, title="Chart", tags=["thing"])
-    import_vault(gm.user, gm.seat, Vault(gm.seat, BytesIO(pack({"Gull Point.md": "North of the [[Reef]]."}))))
+    import_vault(gm.user, Vault(gm.seat, BytesIO(pack({"Gull Point.md": "North of the [[Reef]]."}))))
     gm.do(ask_oracle, question="Is the tide out?", likelihood="Even", seen_by="table")
 
 

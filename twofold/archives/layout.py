@@ -8,8 +8,8 @@ from campaigns.records import Record
 from characters.archive import TemplateShape
 from twofold.rooms import modules_named
 
-FORMAT = "twofold.campaign/2"
-READABLE = ("twofold.campaign/1", FORMAT)
+FORMAT = "twofold.campaign/3"
+READABLE = ("twofold.campaign/1", "twofold.campaign/2", FORMAT)
 MAX_BYTES = 500_000_000
 
 CAMPAIGN = "campaign.json"

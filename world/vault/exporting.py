@@ -1,72 +1,116 @@
-"""One reader's world as a streamed zip, which Obsidian opens and `reading` reads back."""
+"""One reader's world as a streamed zip, which Obsidian opens and an import reads back."""
 
-import re
 from collections.abc import Iterator
-from itertools import count
+from posixpath import splitext
+from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
+from campaigns.log.format import KEY
 from campaigns.models import Seat
-from campaigns.pictures.places import ADDRESS
 from campaigns.pictures.views import zip_pictures
-from common.text import name_key
+from common.code_spans import replace_outside_code
+from common.markdown import Slot
+from common.markdown.references import references, rewritten
 from common.zips import Unsent, undated
-from world.links import led_to, named, renames_in
-from world.masking import text_as_read
+from world.front_matter import with_fields
+from world.leads import leads_in
+from world.links import renames_in
+from world.masking import masked
 from world.models import Note
-from world.targets import name_in
-from world.vault import obsidian
+from world.pictures import EXPORTED
+from world.targets import name_in, target_in
+from world.vault.models import Original
+from world.vault.originals import bytes_of, text_in, written_like
+from world.vault.paths import Paths, exported_paths, title_of
 
-_NOTES_AT_ONCE = 20
-# What Windows or Obsidian will not have in a file's name.
-_UNFIT = re.compile(r'[\\/:*?"<>|#^\[\]]|^\.+')
-_DEVICES = re.compile(r"con|prn|aux|nul|(com|lpt)\d", re.IGNORECASE)
+_NOTES_AT_ONCE = 10
+
+
+def with_own_fields(note: Note, body: str, path: str) -> str:
+    """A note's text, with whatever front matter its file needs to give its title, tags and aliases."""
+    return with_fields(body, title=note.title, tags=note.tags, aliases=note.aliases, file_title=title_of(path))
+
+
+class Export:
+    """The files that one seat gets."""
+
+    def __init__(self, seat: Seat) -> None:
+        self._seat = seat
+        self.paths = exported_paths(seat)
+        # As a link names them.
+        self._names = {key: splitext(path)[0] for key, path in self.paths.items()}
+        self._files = Paths(self._names.values())
+        originals = list(seat.campaign.originals.order_by("pk")) if seat.is_gm else []
+        self._originals = {each.note_id: each for each in originals if each.note_id}
+        self.pictures: dict[str, Original] = {each.path: each for each in originals if not each.note_id}
+        self._picture_paths = {each.picture: path for path, each in self.pictures.items()}
+        # The keys of the other pictures in the notes that have been written.
+        self.uploaded: set[str] = set()
+
+    def file_of(self, note: Note) -> bytes:
+        """A note's file. One that was imported differs only where it has to."""
+        original = self._originals.get(note.pk)
+        data = bytes_of(original) if original else b"\n"
+        body = note.text_for(self._seat)
+        if note.is_edited_by(self._seat):
+            body = self._relinked(note, body, text_in(data))
+        else:
+            body = masked(body, self._seat, note, names=self._names)
+        if self._seat.is_gm:
+            named = (EXPORTED.fullmatch(name) for name in note.pictures)
+            self.uploaded |= {found[1] for found in named if found} - self._picture_paths.keys()
+        elif note.cover:
+            body = f"![](picture:{note.cover})\n\n{body}".strip()
+        if "](picture:" in body and not (original and body == text_in(data)):
+            body = replace_outside_code(rf"\]\(picture:(?P<key>{KEY})", lambda at: self._file(at["key"]), body)
+        return written_like(data, with_own_fields(note, body, self.paths[note.key]))
+
+    def _file(self, key: str) -> str:
+        """The start of the address of a picture's file."""
+        if key in self._picture_paths:
+            return f"]({quote(self._picture_paths[key])}"
+        self.uploaded.add(key)
+        return f"](pictures/{key}.webp"
+
+    def _relinked(self, note: Note, body: str, imported: str) -> str:
+        """Rewrite the links that lead to a note here, and would not in Obsidian, which knows only files.
+
+        Those that came from the vault stay as they are, unless what they name has been renamed.
+        """
+        renamed = set(renames_in(note.campaign_id, "note", [note.key]).values_list("name", flat=True))
+        if body == imported and not renamed:
+            return body
+        theirs = {slot.target for slot in references(imported) if name_in(slot.target) not in renamed}
+        leads = leads_in(note, [slot for slot in references(body) if slot.target not in theirs], self._seat)
+
+        def to_file(slot: Slot) -> Slot:
+            lead = leads.get(slot)
+            if not (lead and lead.name and lead.thing and (name := self._names.get(lead.thing.key))):
+                return slot
+            written = target_in(slot.target).name
+            found = self._files.named(written, self.paths[note.key])
+            if written == name or found == [name] or (slot.target in imported and found[:1] == [name]):
+                return slot
+            reads_the_same = slot.kind == "embed" or lead.name == name
+            words = lead.other_words or ("" if reads_the_same else lead.words)
+            return slot._replace(target=f"{name}#{lead.within}" if lead.within else name, words=words)
+
+        return rewritten(body, to_file) if leads else body
 
 
 def exported(seat: Seat) -> Iterator[bytes]:
     """The zip of the notes and pictures that this seat may see, a chunk at a time."""
     unsent = Unsent()
-    notes = Note.objects.visible_to(seat).order_by("pk")
-    taken: set[str] = set()
-    shown: set[str] = set()
+    export = Export(seat)
+    keys = list(export.paths)
     with ZipFile(unsent, "w") as zipped:
-        ids = list(notes.values_list("pk", flat=True))
-        for start in range(0, len(ids), _NOTES_AT_ONCE):
-            batch = list(notes.filter(pk__in=ids[start : start + _NOTES_AT_ONCE]))
-            renames = list(renames_in(seat.campaign_id, "note", [note.key for note in batch]))
-            for note in batch:
-                renamed = [(link.name, link.renamed) for link in renames if link.source == note.key]
-                text = _with_new_names(text_as_read(note, seat), renamed, seat, note)
-                shown.update(ADDRESS.findall(text))
-                text = obsidian.pictures_as_files(text)
-                page = obsidian.with_front(text, title=note.title, tags=note.tags, aliases=note.aliases)
-                zipped.writestr(undated(f"{_file_name(note.title, taken)}.md"), page, ZIP_DEFLATED)
+        for start in range(0, len(keys), _NOTES_AT_ONCE):
+            notes = Note.objects.visible_to(seat).filter(key__in=keys[start : start + _NOTES_AT_ONCE])
+            for note in sorted(notes, key=lambda note: note.pk):
+                zipped.writestr(undated(export.paths[note.key]), export.file_of(note), ZIP_DEFLATED)
+                yield unsent.take()
+        for path, original in export.pictures.items():
+            zipped.writestr(undated(path), bytes_of(original))
             yield unsent.take()
-        yield from zip_pictures(zipped, unsent, seat, shown)
+        yield from zip_pictures(zipped, unsent, seat, export.uploaded)
     yield unsent.take()
-
-
-def _file_name(title: str, taken: set[str]) -> str:
-    """Make a safe file name from a title, numbered if need be, and add it to `taken`."""
-    stem = _UNFIT.sub("-", title).encode()[:200].decode(errors="ignore")
-    names = (f"{stem} {number}" if number > 1 else stem for number in count(1))
-    name = next(each for each in names if name_key(each) not in taken and not _DEVICES.fullmatch(each))
-    taken.add(name_key(name))
-    return name
-
-
-def _with_new_names(text: str, renamed: list[tuple[str, str]], seat: Seat, note: Note) -> str:
-    """Rewrites links to renamed things with their present titles.
-
-    Here a link follows a rename by itself. Elsewhere it needs the title as it now is.
-    """
-    found = named(seat, {name for name, _ in renamed}, renamed)
-
-    def change(link: obsidian.Link) -> str | None:
-        """Rewrite a link to a renamed thing with its new title, or return None to leave it."""
-        name = name_in(link.target)
-        thing = led_to(found.get(name), note, has_words=bool(link.words))
-        if link.wiki and thing and (name, thing.key) in renamed:
-            return obsidian.written(link, thing.title, link.words or (link.target if thing.by_player else ""))
-        return None
-
-    return obsidian.relinked(text, change) if found else text

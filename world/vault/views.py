@@ -1,22 +1,38 @@
+from typing import Any
+
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
 from django.template.loader import render_to_string
 from django.views.decorators.http import require_http_methods, require_safe
 
 from campaigns.access import seat_in
-from campaigns.models import Role
+from campaigns.models import Role, Seat
 from characters.files.importing import POOL
 from common.downloads import attachment, streamed
-from common.errors import Missing, Refused
+from common.errors import Refused
 from common.http import go
 from common.jobs.previews import previewed
 from common.jobs.running import Done, stage, start
 from common.limits import rates
 from common.limits.decorators import limit_posts
+from common.text import refusals_at
 from common.view_options import accepts_upload, long_running
 from world.vault.exporting import exported
-from world.vault.importing import READ, import_vault
-from world.vault.reading import MAX_BYTES, Vault
+from world.vault.importing import import_vault
+from world.vault.loose_ends import loose_ends
+from world.vault.paths import is_note
+from world.vault.planning import Fate, Step, Vault
+from world.vault.reading import MAX_BYTES
+
+ZIP = "application/zip"
+_STOPPED = "The server stopped before this was finished. Import the vault again."
+
+
+def _report(vault: Vault, steps: list[Step], **more: Any) -> str:
+    """Render what an import would do, or has done."""
+    notes = sum(is_note(step.file.path) for step in steps)
+    shown = {"seat": vault.seat, "vault": vault, "steps": steps, "notes": notes, "pictures": len(steps) - notes}
+    return render_to_string("world/vault/_preview.html", shown | {"loose_ends": [], "removed": 0} | more)
 
 
 @accepts_upload("A vault", MAX_BYTES, POOL)
@@ -34,30 +50,39 @@ def import_world(request: HttpRequest, campaign: str) -> HttpResponse:
         raise Refused("Choose a zip file.", field="vault")
     confirmed = "confirm" in request.POST
 
+    choices = {
+        name.removeprefix("choice-"): str(choice)
+        for name, choice in request.POST.items()
+        if name.startswith("choice-")
+    }
+
     def read() -> str:
         """Read the vault, import it if that was confirmed, and render the report."""
         try:
-            with stage(0, READ if confirmed else 100):
-                vault = Vault(seat, upload)
-            if confirmed:
-                import_vault(request.user, seat, vault)
-        except Missing:
-            raise
+            vault = Vault(seat, upload, upload.name or "")
         except Refused as refusal:
             raise Refused(f"Nothing was imported. {refusal.message}", field="vault") from None
-        return render_to_string(
-            "world/vault/_preview.html", {"seat": seat, "vault": vault, "done": confirmed}
-        )
+        if confirmed:
+            with refusals_at("vault"):
+                steps = import_vault(request.user, vault, choices)
+            return _report(vault, steps, done=True, removed=sum(each.key in choices for each in vault.gone))
+        with stage(20, 100):
+            steps = vault.steps(Fate.NEW, Fate.CHANGED, Fate.MOVED, Fate.CLASH)
+            return _report(vault, steps, done=False, loose_ends=loose_ends(vault))
 
     if not confirmed:
         return previewed(request, "Reading the zip", read)
     nonce = request.POST.get("nonce", "")
-    job = start(request, "Importing notes", lambda: Done(html=read()), nonce=nonce, pool=POOL)
+    job = start(request, "Importing notes", lambda: Done(html=read()), nonce=nonce, pool=POOL, if_stopped=_STOPPED)
     return go(request, job.next_url)
 
 
 @require_safe
 @long_running
 def export_world(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
-    seat = seat_in(request.user, campaign)
-    return streamed(exported(seat), "application/zip", attachment(f"{seat.campaign.name} world", ".zip"))
+    return zip_response(seat_in(request.user, campaign))
+
+
+def zip_response(seat: Seat) -> StreamingHttpResponse:
+    """Reply with the notes and pictures that this seat may see."""
+    return streamed(exported(seat), ZIP, attachment(f"{seat.campaign.name} world", ".zip"))

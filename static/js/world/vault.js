@@ -10,9 +10,9 @@ export function startVault(form) {
     zip.value = "";
     preview.replaceChildren();
   });
-  form.addEventListener("change", ({ target }) => {
+  zip.addEventListener("change", () => {
     preview.replaceChildren();
-    if (target.files.length) form.requestSubmit();
+    if (zip.files.length) form.requestSubmit();
   });
   queueing.listen((_, control) =>
     form.contains(control) && (working.textContent = "Sending and reading the zip…")
