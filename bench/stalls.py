@@ -11,6 +11,7 @@ from PIL import Image
 from bench.client import Client
 from bench.report import Report
 from bench.site import Site, once
+from bench.world import import_vault, vaults
 
 MOST_MS = 150
 HARD_MARKDOWN = (("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "a\n" * 260 + "\n") * 20)[:20_000]
@@ -67,6 +68,7 @@ def _jobs(site: Site) -> dict[str, Callable[[], object]]:
         "Importing 1,000 characters of 100 rows": lambda: site.bot.send(
             "POST", f"{site.api}imports?name=party.csv", party
         ).read(),
+        **{what: partial(import_vault, site, zipped) for what, zipped in vaults().items()},
         "Deleting an account and striking its words": leave,
         "Deleting the campaign": delete,
     }

@@ -3,9 +3,11 @@
 import json
 import random
 from functools import partial
+from io import BytesIO
+from zipfile import ZIP_DEFLATED, ZipFile
 
 from bench.report import Report
-from bench.site import Site, median
+from bench.site import Site, median, once
 
 NOTES = 1000
 LINKS_EACH = 5
@@ -22,6 +24,43 @@ def _text(luck: random.Random) -> str:
     links = [f"[[{_title(number)}]]" for number in luck.sample(range(NOTES), LINKS_EACH)]
     *opened, secret = [f"{' '.join(luck.choices(WORDS, k=50))} {link}." for link in links]
     return "\n\n".join([*opened, f"> [!secret]\n> {secret}"])
+
+
+def _chapter(luck: random.Random, size: int, notes: int) -> str:
+    """A note of about this size as adventures have them: full of headings, links, tables and callouts."""
+
+    def line() -> str:
+        target = f"{_title(luck.randrange(notes))}#Area {luck.randrange(9)}"
+        return f"{' '.join(luck.choices(WORDS, k=12))} **{luck.choice(WORDS)}** [[{target}]]."
+
+    text = f"---\ntags: [{luck.choice(TAGS)}, act-{luck.randrange(5)}]\nstatus: draft\n---\n"
+    while len(text) < size:
+        rows = "".join(f"| {number} | {line()} |\n" for number in range(1, 5))
+        text += f"## Area {text.count('## ')}\n{line()} {line()}\n\n> [!tip]- {line()}\n\n"
+        text += f"| d4 | What |\n|---|---|\n{rows}\n> [!secret]\n> {line()}\n\n"
+    return text
+
+
+def _vault(notes: int, size: int) -> bytes:
+    luck = random.Random(notes)
+    with ZipFile(data := BytesIO(), "w", ZIP_DEFLATED) as zipped:
+        for number in range(notes):
+            zipped.writestr(f"Act {number % 7}/{_title(number)}.md", _chapter(luck, size // notes, notes))
+    return data.getvalue()
+
+
+def vaults() -> dict[str, bytes]:
+    """Two zips, by what importing each is called. The first has some 30,000 links."""
+    return {
+        "Importing 4 MB in 40 notes": _vault(40, 4_000_000),
+        "Importing 2.5 MB in 1,000 notes": _vault(1000, 2_000_000),
+    }
+
+
+def import_vault(site: Site, zipped: bytes) -> None:
+    """Import a zip into a new campaign."""
+    campaign = site.bot.post_json("/api/campaigns", name="A vault")["id"]
+    site.bot.send("POST", f"/api/campaigns/{campaign}/vault", zipped).read()
 
 
 def _write(site: Site) -> list[str]:
@@ -49,3 +88,5 @@ def world(report: Report, site: Site) -> None:
     searches = [f"{site.table}find/?q={typed}" for typed in ("lantern", "of+77", "e", "nothing+matches")]
     report.in_f("A search of the world, slowest of 4", _slowest(site, searches))
     report.in_f("Titles offered for a link", _slowest(site, [f"{site.table}notes/names?q=e"]))
+    for what, zipped in vaults().items():
+        report.judge(what, once(partial(import_vault, site, zipped)) / 1000, 10, "s")

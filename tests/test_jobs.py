@@ -23,7 +23,7 @@ from tests.factories import PASSWORD
 from twofold.accounts import deleting
 from twofold.archives import entries
 from twofold.backups.upkeep import delete_expired
-from world.vault import reading
+from world.vault import planning
 
 PAGE = "/campaigns/import/"
 
@@ -162,12 +162,12 @@ def test_deleting_an_account_shows_its_bar_until_the_account_is_gone(held, monke
 
 @pytest.mark.parametrize("error", [None, Refused("It is odd.")])
 def test_a_slow_preview_shows_a_bar_in_its_form_and_is_soon_forgotten(held, monkeypatch, error):
-    monkeypatch.setattr(reading, "check_room", lambda *_, **__: held.stand())
+    monkeypatch.setattr(planning, "check_room", lambda *_, **__: held.stand())
     vault = pack({"Mill.md": "", "Quay.md": ""})
     bars = (held.gm.post("import_world", vault=SimpleUploadedFile("v", vault)).text for _ in range(2))
     first, second = (re.search(r'hx-get="(.*?)"', bar)[1] for bar in bars)
-    wait_for(percent=75)
-    assert 'value="75"' in held.page(first)
+    wait_for(percent=15)
+    assert 'value="15"' in held.page(first)
     assert "<progress" not in held.page("/")
     assert running.STOPPED in held.table.player.client.get(first).text
     held.error = error

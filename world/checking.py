@@ -8,12 +8,12 @@ from campaigns.models import Seat
 from common import text
 from common.errors import Clash, Forbidden, Refused
 from common.secret_blocks import as_quotes, has_secret, without_secrets
-from world.kinds import MAX_TEXT
+from world.kinds import MAX_NAMES, MAX_TEXT
 from world.models import Note
+from world.pictures import by_key
 from world.targets import link_key
 
 OFFERED_TAGS = ("Places", "Factions", "Clues", "Tables")
-MAX_NAMES = 20
 MAX_TOLD = 100
 
 Audience = str | Sequence[str]
@@ -37,7 +37,7 @@ def admit(seat: Seat, note: Note, body: str, *, before: str = "") -> str:
     body = clean_text(body)
     if seat.is_gm and note.author:
         # It is the one spelling that stays a secret whatever a player types around it.
-        body = clean_text(as_quotes(body))
+        body = clean_text(as_quotes(by_key(note, body, before)))
     return gate.admit(seat, body, field="text", readers=editors_of(note), before=before, keeps_secrets=True)
 
 

@@ -19,6 +19,7 @@ from common.authorship import Authorship, lines_of
 from common.secret_blocks import eraser, without_secrets
 from world import kinds
 from world.models import Note, Version
+from world.vault import originals
 from world.vault.kinds import NotesImported
 
 # For each of a note's fields, what is left of a value of it.
@@ -53,6 +54,7 @@ def _erase(pen: Pen, note: Note, erase: Erasers) -> None:
     text = note.text
     seen = (note.title, without_secrets(note.text), note.tags, note.aliases)
     _erase_from(note, erase)
+    originals.erase(note, erase)
     shows = seen != (note.title, without_secrets(note.text), note.tags, note.aliases)
     if shows or text != note.text:
         for audience in (note.audiences if shows and not note.removed else []) or [GMS]:
@@ -96,6 +98,7 @@ def _erase_writing_in(seat: Seat, key: str, log: "_NoteLog", *, insist: bool) ->
                 return False
             erasure = _Erasure(seat, note, log.about[key])
         _erase(pen, note, erasure.erasers)
+        originals.erase_what_has_gone(note)
         strike_in_bulk(pen.campaign, pen.seat, erasure.quoted_in)
     return True
 

@@ -10,9 +10,9 @@ from typing import Any, NamedTuple
 from common import text
 from common.secret_blocks import without_secrets
 from common.secret_spellings import find_front_matter
+from world.kinds import MAX_NAMES
 from world.targets import link_key
 
-MAX_NAMES = 20
 _LONGEST_PROPERTY = 5000
 _PROPERTY = re.compile(
     r"""^["']?(?P<name>title|tags?|alias|aliases|image|banner|cover)["']?[ \t]*:"""
@@ -84,7 +84,9 @@ def _picture(written: str) -> str:
 def read_front(body: str) -> Front:
     """Read a text's front matter. Whatever it does not give is empty."""
     given = {_FIELDS.get(name := each["name"].lower(), name): each["value"] for each in _properties(body)}
-    title, tags, aliases = (_value(given[name]) if name in given else "" for name in ("title", "tags", "aliases"))
+    title, tags, aliases = (
+        _value(given[name]) if name in given else "" for name in ("title", "tags", "aliases")
+    )
     return Front(
         as_name(title) if isinstance(title, str) else "",
         _names(tag.removeprefix("#") for tag in _listed(tags, r"[,\s]+")),

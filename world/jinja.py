@@ -1,3 +1,3 @@
-from world.prose import prose
+from world.prose import cover_of, prose
 
-GLOBALS = {"prose": prose}
+GLOBALS = {"cover_of": cover_of, "prose": prose}

@@ -7,6 +7,8 @@ from campaigns.log.kinds import Facts, Key, Names, name_of
 from common.text import NAME, PAGE
 
 UNTITLED = "Untitled"
+# Of tags, and of aliases.
+MAX_NAMES = 20
 # A text's open part and its secrets each have a page of room, so that no refusal tells a player of a secret.
 MAX_TEXT = 3 * PAGE
 WORDS = {"title": NAME, "text": PAGE, "tags": PAGE, "aliases": PAGE}

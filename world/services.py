@@ -18,6 +18,7 @@ from common.secret_blocks import keeping_secrets, without_secrets
 from common.text import Edit
 from world import checking, kinds
 from world.checking import Audience
+from world.front_matter import fields_after
 from world.index import follow_show
 from world.models import Note, Version
 
@@ -99,6 +100,7 @@ def new_note(
     note.text = checking.admit(seat, note, body)
     note.tags = checking.clean_names(tags, field="tags")
     note.aliases = checking.clean_names(aliases, field="aliases")
+    vars(note).update(fields_after("", note.text, vars(note)))
     note.add_finding_aids()
     return note
 
@@ -153,7 +155,7 @@ def change_note(
             if checking.is_change(field, was=was.get(field), now=standing, mine=", ".join(names)):
                 changed[field] = names
     if body is not None and (whole := _admitted(pen.seat, note, body, was.get("text"))) != note.text:
-        changed["text"] = whole
+        changed = fields_after(note.text, whole, vars(note)) | changed | {"text": whole}
     # Whoever loses the note does not hear of the edit, and whoever gains it does not get the old text.
     if audience is not None and audience != TABLE:
         _set_readers(pen, note, audience)
@@ -176,16 +178,9 @@ def _write(pen: Pen, note: Note, changed: dict[str, Any], *, own_words: bool = T
     """Saves and logs a note's changed fields, and keeps its old title and text as a version."""
     if not changed:
         return
-    before = {"title": note.title, "text": note.text}
     secret = set(changed) == {"text"} and without_secrets(changed["text"]) == without_secrets(note.text)
-    if changed.keys() & before:
-        like = {"secret": secret, "shared": note.audience == TABLE}
-        note.versions.create(seat=pen.seat.key, at=now(), **before, **like)
-        # Each sort apart, so that a version never goes because of one that its reader cannot see.
-        if old := list(
-            note.versions.filter(**like).order_by("-pk").values_list("pk", flat=True)[MAX_VERSIONS:]
-        ):
-            note.versions.filter(pk__in=old).delete()
+    if changed.keys() & {"title", "text"}:
+        keep_version(pen, note, title=note.title, text=note.text, secret=secret)
     old_words = note.words | {"text": note.text_for(pen.seat)}
     gate.update(note, **changed)
     new_words = note.words | {"text": note.text_for(pen.seat)}
@@ -194,6 +189,15 @@ def _write(pen: Pen, note: Note, changed: dict[str, Any], *, own_words: bool = T
         _record(pen, facts, {field: _added(old_words[field], new_words[field])} if own_words else {})
     for audience in [] if secret else _others(pen, note):
         pen.append(kinds.NoteChanged(note=note.key), audience=audience)
+
+
+def keep_version(pen: Pen, note: Note, *, title: str, text: str, secret: bool = False) -> None:
+    """Keeps a title and a text among a note's earlier versions."""
+    like = {"secret": secret, "shared": note.audience == TABLE}
+    note.versions.create(seat=pen.seat.key, at=now(), title=title, text=text, **like)
+    # Each sort apart, so that a version never goes because of one that its reader cannot see.
+    if old := list(note.versions.filter(**like).order_by("-pk").values_list("pk", flat=True)[MAX_VERSIONS:]):
+        note.versions.filter(pk__in=old).delete()
 
 
 def _added(old: str, new: str) -> str:

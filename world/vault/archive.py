@@ -54,11 +54,15 @@ class OriginalRecord(Record):
         note = campaign.notes.filter(key=self.note, author="", originals=None).only("pk").first()
         if not is_safe(self.path) or is_note(self.path) != bool(self.note):
             raise Refused("Its path is not one that such a file can have.")
-        if (self.note and not note) or (self.picture and not campaign.pictures.filter(key=self.picture).exists()):
+        if (self.note and not note) or (
+            self.picture and not campaign.pictures.filter(key=self.picture).exists()
+        ):
             raise Refused("It names a note or a picture that is not in the archive.")
         given = (importing.attachment(_NAME.format(self.key, number)) for number in range(1, _MOST_PIECES))
         pieces = in_pieces(from_pieces([piece for piece in takewhile(bool, given) if piece]))
-        original = Original(campaign=campaign, note=note, size=sum(map(len, pieces)), **self.model_dump(exclude={"note"}))
+        original = Original(
+            campaign=campaign, note=note, size=sum(map(len, pieces)), **self.model_dump(exclude={"note"})
+        )
         check_room(campaign, size=original.size)
         for piece in pieces:
             with db.atomic():

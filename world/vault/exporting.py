@@ -28,7 +28,9 @@ _NOTES_AT_ONCE = 10
 
 def with_own_fields(note: Note, body: str, path: str) -> str:
     """A note's text, with whatever front matter its file needs to give its title, tags and aliases."""
-    return with_fields(body, title=note.title, tags=note.tags, aliases=note.aliases, file_title=title_of(path))
+    return with_fields(
+        body, title=note.title, tags=note.tags, aliases=note.aliases, file_title=title_of(path)
+    )
 
 
 class Export:
@@ -62,7 +64,9 @@ class Export:
         elif note.cover:
             body = f"![](picture:{note.cover})\n\n{body}".strip()
         if "](picture:" in body and not (original and body == text_in(data)):
-            body = replace_outside_code(rf"\]\(picture:(?P<key>{KEY})", lambda at: self._file(at["key"]), body)
+            body = replace_outside_code(
+                rf"\]\(picture:(?P<key>{KEY})", lambda at: self._file(at["key"]), body
+            )
         return written_like(data, with_own_fields(note, body, self.paths[note.key]))
 
     def _file(self, key: str) -> str:

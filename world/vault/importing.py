@@ -162,7 +162,9 @@ class _Import:
         for done, step in enumerate(steps):
             progress(done, len(steps))
             has_moved = step.original and step.fate is Fate.MOVED
-            self._hold_file(step, picture=step.original.picture if step.original and has_moved else self._store(step))
+            self._hold_file(
+                step, picture=step.original.picture if step.original and has_moved else self._store(step)
+            )
 
     def _store(self, step: Step) -> str:
         """Store a picture as pages show it, and return its key, or nothing if it cannot be read."""
@@ -185,7 +187,11 @@ class _Import:
         originals = [each for each in (*matching.originals, *self._originals.values()) if each.picture]
         files = PictureFiles({each.path: each.picture for each in originals})
         own = {each.picture for each in originals if each.vault == matching.vault}
-        own -= {step.original.picture for step in self._vault.pictures if step.original and step.fate is Fate.CHANGED}
+        own -= {
+            step.original.picture
+            for step in self._vault.pictures
+            if step.original and step.fate is Fate.CHANGED
+        }
         batch: dict[Step, Note] = {}
         links: list[Link] = []
         for done, step in enumerate(steps, 1):
@@ -216,7 +222,9 @@ class _Import:
             Note.objects.bulk_create(notes.values())
             add_uses(list(notes.values()), campaign_id=self._campaign.pk)
         with self._briefly():
-            Original.objects.bulk_create(self._original(step, pieces[step], note=notes[step]) for step in notes)
+            Original.objects.bulk_create(
+                self._original(step, pieces[step], note=notes[step]) for step in notes
+            )
             Piece.objects.bulk_create(
                 Piece(original=self._originals[step], data=data) for step in notes for data in pieces[step]
             )
@@ -270,13 +278,17 @@ class _Import:
             services.keep_version(pen, note, title=_fields(file.text, file.path)["title"], text=file.text)
             return
         text = file.text if step.fate is Fate.CLASH else step.merged
-        services.change_note(pen, key=note.key, body=None if text == here else text, **_fields(text, file.path))
+        services.change_note(
+            pen, key=note.key, body=None if text == here else text, **_fields(text, file.path)
+        )
 
     def _remove(self, originals: list[Original]) -> None:
         """Remove the notes and pictures that the vault no longer has."""
         for original in originals:
             with self._writing() as pen:
-                for key in Note.objects.visible_to(pen.seat).filter(originals=original).values_list("key", flat=True):
+                for key in (
+                    Note.objects.visible_to(pen.seat).filter(originals=original).values_list("key", flat=True)
+                ):
                     services.remove_note(pen, key=key)
                 if not original.note_id:
                     Original.objects.filter(pk=original.pk).update(campaign=self._holder)

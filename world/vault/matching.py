@@ -8,7 +8,7 @@ from campaigns.models import Campaign, new_key
 from world.vault.models import Original
 from world.vault.originals import bytes_of, text_in
 from world.vault.paths import composed, folded, numbered
-from world.vault.reading import File, Zipped, top_of
+from world.vault.reading import Zipped, top_of
 
 
 def _lines(text: str) -> set[str]:
@@ -124,7 +124,9 @@ class Matching:
         left = {each for same in by_digest.values() for each in same}
         new = [file for file in self._zipped.notes if file not in self.earlier]
         holders = {
-            line: each for each in self.gone if new and each in left and each.note_id
+            line: each
+            for each in self.gone
+            if new and each in left and each.note_id
             for line in _lines(self.base_of(each))
         }
         for file in new:

@@ -125,7 +125,9 @@ class Vault:
     def _namesakes(self) -> dict[File, str]:
         """For each new file that has the name or title of a note with no file, that note's key."""
         notes = Note.objects.visible_to(self.seat).filter(originals=None)
-        free = {key: (title, author) for key, title, author in notes.values_list("key", "title_key", "author")}
+        free = {
+            key: (title, author) for key, title, author in notes.values_list("key", "title_key", "author")
+        }
         if not free:
             return {}
         new = [file for file in self.zipped.notes if file not in self.matching.earlier]
@@ -177,7 +179,9 @@ class Vault:
     def _plan_picture(self, file: File) -> Step:
         original = self.matching.earlier.get(file)
         if original and original.digest == file.digest:
-            return Step(Fate.SAME if composed(original.path) == composed(file.path) else Fate.MOVED, file, original)
+            return Step(
+                Fate.SAME if composed(original.path) == composed(file.path) else Fate.MOVED, file, original
+            )
         if not original and (ours := EXPORTED.fullmatch(file.path)) and ours[1] in self._uploaded:
             return Step(Fate.SAME, file)
         data = self.zipped.read(file)
@@ -191,6 +195,8 @@ class Vault:
         """Refuse a vault whose files the campaign has no room for."""
         check_room(self.seat.campaign, adding=sum(step.fate is Fate.NEW for step in self.notes))
         stored = self.steps(Fate.NEW, Fate.CHANGED)
-        size = sum(step.file.member.compress_size - (step.original.size if step.original else 0) for step in stored)
+        size = sum(
+            step.file.member.compress_size - (step.original.size if step.original else 0) for step in stored
+        )
         count = sum(step.fate is Fate.NEW for step in self.pictures)
         check_room_for_pictures(self.seat.campaign, count=count, size=size)

@@ -31,7 +31,13 @@ _STOPPED = "The server stopped before this was finished. Import the vault again.
 def _report(vault: Vault, steps: list[Step], **more: Any) -> str:
     """Render what an import would do, or has done."""
     notes = sum(is_note(step.file.path) for step in steps)
-    shown = {"seat": vault.seat, "vault": vault, "steps": steps, "notes": notes, "pictures": len(steps) - notes}
+    shown = {
+        "seat": vault.seat,
+        "vault": vault,
+        "steps": steps,
+        "notes": notes,
+        "pictures": len(steps) - notes,
+    }
     return render_to_string("world/vault/_preview.html", shown | {"loose_ends": [], "removed": 0} | more)
 
 
@@ -73,7 +79,9 @@ def import_world(request: HttpRequest, campaign: str) -> HttpResponse:
     if not confirmed:
         return previewed(request, "Reading the zip", read)
     nonce = request.POST.get("nonce", "")
-    job = start(request, "Importing notes", lambda: Done(html=read()), nonce=nonce, pool=POOL, if_stopped=_STOPPED)
+    job = start(
+        request, "Importing notes", lambda: Done(html=read()), nonce=nonce, pool=POOL, if_stopped=_STOPPED
+    )
     return go(request, job.next_url)
 
 

@@ -19,7 +19,7 @@ from common.text import NAME, clean
 from world import links, mentions, services, shelves
 from world.models import Note
 from world.players import players_in
-from world.prose import prose
+from world.prose import cover_of, prose
 from world.reveals.faces import revealed_in
 
 PER_PAGE = 100
@@ -73,6 +73,8 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
         sources = mentions.sources_of(reader, note)
         cover = _COVER.match(html)
         shown["cover"], shown["html"] = (Markup(cover[1]), html[cover.end() :]) if cover else ("", html)
+        if note.cover:
+            shown["cover"], shown["html"] = cover_of(note, reader), html
         shown["backlinks"] = _backlinks(reader, sources, choices)
         shown["story"] = mentions.appearances(reader, note, sources)
     elif not key:

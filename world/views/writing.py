@@ -15,7 +15,7 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from common import text
 from common.http import edit_in, go, go_to, offer_undo
-from world import checking, links, services, shelves
+from world import checking, links, pictures, services, shelves
 from world.models import Note, Version
 from world.prose import prose
 from world.targets import name_in
@@ -85,6 +85,8 @@ def preview(request: HttpRequest, campaign: str) -> HttpResponse:
     key = request.POST.get("note", "")
     note = services.note_for(seat, key) if key else services.blank_note(seat)
     body = checking.admit(seat, note, request.POST.get("text", ""), before=note.text_for(seat))
+    note.text = body
+    vars(note).update(pictures.changed_fields(note))
     return HttpResponse(prose(body, seat, note, offers=False))
 
 
