@@ -127,7 +127,6 @@ LEFT_OUT = {
     "Note: removed": "A removed note stays behind.",
     "Note: title_key path_key file_key anchors tag_keys alias_keys": "Worked out as it is saved.",
     "Note: shelf search secret_search dice rolls gm_rolls": "Worked out as it is saved.",
-    "Note: shelf search secret_search dice": "Worked out as it is saved.",
     "Note: cover open_pictures": "They follow from its text, once the pictures have arrived.",
     "Note: importer": "Only for deleting an account, and no account travels with an archive.",
 }

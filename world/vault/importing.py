@@ -272,7 +272,7 @@ class _Import:
         file = step.file
         here = with_own_fields(note, note.text, step.original.path if step.original else file.path)
         self._swap_files([step])
-        if note.path != composed(file.path):
+        if not step.original or composed(step.original.path) != composed(file.path):
             db.update(note, path=composed(file.path))
         if step.fate is Fate.CLASH and self._choices[step.key] == MINE:
             services.keep_version(pen, note, title=_fields(file.text, file.path)["title"], text=file.text)

@@ -43,17 +43,20 @@ class Matching:
         if not related:
             self._set_apart()
         earlier = [each for each in self.originals if each.vault in related]
-        by_path = {composed(each.path): each for each in earlier}
-        self.earlier = {
-            file: by_path[composed(file.path)] for file in zipped.files if composed(file.path) in by_path
-        }
+        # A note that was moved here is in its new place in an export.
+        places = dict(campaign.notes.filter(removed=False).values_list("pk", "path"))
+        by_path = {places[each.note_id]: each for each in earlier if each.note_id and each.note_id in places}
+        by_path |= {composed(each.path): each for each in earlier}
+        # One file for each original.
+        later = {by_path[path]: file for file in zipped.files if (path := composed(file.path)) in by_path}
+        self.earlier = {file: original for original, file in later.items()}
         followed = set(self.earlier.values())
         # The files of the same vault that the zip no longer has.
         self.gone = [each for each in earlier if each not in followed and each.note_id not in self._removed]
         self._find_moves(set(campaign.notes.filter(audience="gm", told="").values_list("pk", flat=True)))
 
     def _align(self) -> None:
-        """Drop, keep or replace the zip's top folder, whichever puts most files where the campaign has them."""
+        """Drop, keep or replace the zip's top folder, whichever puts most files where they were before."""
         zipped = self._zipped
         known = {composed(each.path) for each in self.originals}
         tops = {top_of([each.path for each in originals]) for originals in self._vaults.values()}

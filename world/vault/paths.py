@@ -68,16 +68,16 @@ def numbered(stem: str, ending: str = "") -> Iterator[str]:
 
 def exported_paths(seat: Seat) -> dict[str, str]:
     """The path of each note in this seat's export, by its key. A player's are made of titles alone."""
-    notes = sorted(Note.objects.visible_to(seat).values_list("pk", "key", "title"))
+    notes = sorted(Note.objects.visible_to(seat).values_list("pk", "key", "title", "path"))
     originals = Original.objects.filter(campaign_id=seat.campaign_id, note__isnull=False)
-    imported = dict(originals.values_list("note", "path")) if seat.is_gm else {}
+    spelled = {composed(path): path for path in originals.values_list("path", flat=True)} if seat.is_gm else {}
     paths: dict[str, str] = {}
     # A vault from Linux may hold paths that differ only in letter case.
     exact: set[str] = set()
     taken: set[str] = set()
-    for pk, key, title in sorted(notes, key=lambda note: note[0] not in imported):
-        if pk in imported:
-            path = next(each for each in numbered(*splitext(imported[pk])) if each not in exact)
+    for _, key, title, own in sorted(notes, key=lambda note: not (seat.is_gm and note[3])):
+        if seat.is_gm and is_safe(own):
+            path = next(each for each in numbered(*splitext(spelled.get(own, own))) if each not in exact)
         else:
             stem = _UNFIT.sub("-", title).encode()[:200].decode(errors="ignore")
             free = (each for each in numbered(stem, ".md") if folded(each) not in taken)

@@ -153,7 +153,7 @@ class Vault:
         """Plan for a note that has been imported before."""
         if note.removed:
             return Step(Fate.REMOVED, file, original, note)
-        has_moved = composed(original.path) != composed(file.path)
+        has_moved = composed(file.path) not in (composed(original.path), note.path)
         is_untouched = original.digest == file.digest
         if not has_moved and (is_untouched or self._is_as_exported(file, note)):
             return Step(Fate.SAME, file, original, note)

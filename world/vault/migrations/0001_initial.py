@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("campaigns", "0018_entry_parent"),
-        ("world", "0009_covers"),
+        ("world", "0010_covers"),
     ]
 
     operations = [

@@ -3,7 +3,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("world", "0008_notes_as_written"),
+        ("world", "0009_parts_that_roll"),
     ]
 
     operations = [
