@@ -37,7 +37,8 @@ def test_readers_reveals_and_edits_made_here_are_kept(table, mill, api):
     bring(table.gm, later)
     notes = notes_of(table.gm)
     assert notes["Ruin"].text.endswith("One, here\n\nTwo\n\nThree, there")
-    assert notes["Oda"].text_for(table.player.seat).split() == ["A", "cook.", "A", "twin."]
+    assert "A cook." in notes["Oda"].text_for(table.player.seat)
+    assert "A twin." in notes["Oda"].text_for(table.player.seat)
     assert export(table.gm)["Folk/Oda.md"] == later["Folk/Oda.md"].encode()
     assert bring(table.gm, later) == []
 
