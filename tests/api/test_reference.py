@@ -13,6 +13,7 @@ from common.view_options import options_of
 from scenes.clocks.services import add_clock
 from scenes.services.scenes import prepare_scene
 from story.services import post
+from tests.archives.zips import pack
 from tests.cast import Table
 from tests.history.verify.playing import call
 from world.services import add_note
@@ -36,8 +37,9 @@ def test_every_reference_in_the_schema_leads_somewhere(db, client):
 
 
 @pytest.mark.skipif(not shutil.which("curl"), reason="The requests need curl.")
-def test_each_request_runs_as_it_is_copied(site, api):
+def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
     table = Table()
+    (tmp_path / "vault.zip").write_bytes(pack({"Mill.md": "Old."}))
     environment = {
         "PATH": os.environ["PATH"],
         "TOKEN": api(table.gm).token,
@@ -60,7 +62,9 @@ def test_each_request_runs_as_it_is_copied(site, api):
         # A stream never ends by itself.
         seconds = 2 if "/events" in command else 30
         run = f"{command} --max-time {seconds} --write-out ' %{{http_code}}'"
-        printed = subprocess.run(run, shell=True, env=environment, capture_output=True, text=True).stdout
+        printed = subprocess.run(
+            run, shell=True, env=environment, cwd=tmp_path, capture_output=True, text=True
+        ).stdout
         assert printed.endswith(" 200"), (command, printed)
     assert table.wren.rows.get(name="Health").value == "2"
 

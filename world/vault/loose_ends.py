@@ -21,7 +21,9 @@ def loose_ends(vault: Vault) -> list[str]:
         folders = path_key(file.path).split("/")
         known.update("/".join(folders[start:]) for start in range(len(folders)))
         known.update(map(link_key, [front.title or title_of(file.path), *front.aliases]))
-    pictures = Paths(each.path for each in (*vault.zipped.pictures, *vault.matching.originals))
+    pictures = Paths(
+        [file.path for file in vault.zipped.pictures] + [each.path for each in vault.matching.originals]
+    )
     left_out = Paths(each.path for each in vault.left_out)
     files = [step.file for step in vault.notes if step.fate is not Fate.SAME]
     unknown: dict[str, str] = {}

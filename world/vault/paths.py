@@ -70,7 +70,9 @@ def exported_paths(seat: Seat) -> dict[str, str]:
     """The path of each note in this seat's export, by its key. A player's are made of titles alone."""
     notes = sorted(Note.objects.visible_to(seat).values_list("pk", "key", "title", "path"))
     originals = Original.objects.filter(campaign_id=seat.campaign_id, note__isnull=False)
-    spelled = {composed(path): path for path in originals.values_list("path", flat=True)} if seat.is_gm else {}
+    spelled = (
+        {composed(path): path for path in originals.values_list("path", flat=True)} if seat.is_gm else {}
+    )
     paths: dict[str, str] = {}
     # A vault from Linux may hold paths that differ only in letter case.
     exact: set[str] = set()
