@@ -63,7 +63,7 @@ def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
         seconds = 2 if "/events" in command else 30
         run = f"{command} --max-time {seconds} --write-out ' %{{http_code}}'"
         printed = subprocess.run(
-            run, shell=True, env=environment, cwd=tmp_path, capture_output=True, text=True
+            run, shell=True, env=environment, cwd=tmp_path, capture_output=True, errors="replace"
         ).stdout
         assert printed.endswith(" 200"), (command, printed)
     assert table.wren.rows.get(name="Health").value == "2"
