@@ -27,6 +27,7 @@ class Settings(Shape):
     fumble_marks: bool
     charge_advances: bool
     archived: bool
+    apply_at_once: bool = False
     accent: str = Accent.SEA.value
     starting_steps: Annotated[int, Field(ge=0, le=MAX_BUDGET)] = STARTING_STEPS
     starting_pips: Annotated[int, Field(ge=0, le=MAX_BUDGET)] = STARTING_PIPS

@@ -17,6 +17,7 @@ _SETTINGS = {
     "real_dice": "real dice",
     "fumble_marks": "fumble marks",
     "charge_advances": "charging advances",
+    "apply_at_once": "applying results at once",
     "accent": "the colour",
     "starting_steps": "a new character’s steps",
     "starting_pips": "a new character’s pips",

@@ -10,8 +10,9 @@ from campaigns.log.kinds import Count, Key
 from campaigns.models import Campaign, new_key
 from campaigns.records import CampaignImport, Record, Shape, within
 from characters.effects import Effect, clean_effect
+from characters.harm import find_counting_up
 from characters.kinds import LoggedAim, LoggedEffect
-from characters.models import CONDITION, Character, Condition, Portrait, Row, Template
+from characters.models import CONDITION, TRACKER, Character, Condition, Portrait, Row, Template
 from characters.services.advances import LEFT
 from characters.services.characters import MAX_CHARACTERS, MAX_EXTRAS, new_row
 from characters.services.notes import with_secrets_apart
@@ -78,10 +79,11 @@ class RowShape(AffectingShape):
     maximum: str
     quantity: int = 1
     aim_data: LoggedAim | None = None
+    counts_up: bool | None = None
 
     def line(self) -> Line:
         """The archived row as a checked sheet line."""
-        plain = self.model_dump(exclude={"key", "effect_data", "aim_data"})
+        plain = self.model_dump(exclude={"key", "effect_data", "aim_data", "counts_up"})
         return clean_line(**plain, effect=self.effect, aim=self.aim_data.aim if self.aim_data else None)
 
 
@@ -173,8 +175,12 @@ class SheetRecord(Record):
             rows = [new_row(character, line, place) for place, line in enumerate(batch, start)]
             for row in rows:
                 row.key = self.rows[row.position].key
+                row.counts_up = bool(self.rows[row.position].counts_up)
             with db.atomic():
                 Row.objects.bulk_create(rows)
+        if any(row.kind == TRACKER and row.counts_up is None for row in self.rows):
+            with db.atomic():
+                find_counting_up(Character.objects.filter(pk=character.pk))
 
     def _portrait(self, importing: CampaignImport) -> pictures.Picture | None:
         """Reads the sheet's portrait from the archive, if it has one.

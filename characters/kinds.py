@@ -1,6 +1,7 @@
 """The entries about characters and their sheets."""
 
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
@@ -320,6 +321,14 @@ class RowEdited(AboutRow):
             _check_rating(self.before)
             _check_rating(self.after)
         return self
+
+    @property
+    def moved_by(self) -> int:
+        """How far it moved a tracker's value, or 0 if it did anything else."""
+        if (self.row_kind, self.field) == ("tracker", "value"):
+            with suppress(ValueError):  # An imported log may hold any text there.
+                return int(self.after or "") - int(self.before or "")
+        return 0
 
     def sentence(self, names: Names) -> str:
         if self.field == "text":

@@ -169,6 +169,8 @@ class Row(Affecting):
     # A tracker's maximum as a number, or empty.
     maximum = models.TextField(default="")
     quantity = models.IntegerField(default=1)
+    # A tracker that began at 0, such as Stress 0/6, says nothing of whether its owner is hurt.
+    counts_up = models.BooleanField(default=False)
     # Only for an item.
     aim_data = models.JSONField(null=True)
 
@@ -185,6 +187,10 @@ class Row(Affecting):
     def rating(self) -> Rating:
         """The row's value parsed as an ability or a score."""
         return parse_ability(self.value) if self.kind == ABILITY else parse_score(self.value)
+
+    @property
+    def is_rating(self) -> bool:
+        return self.kind in RATINGS
 
     @property
     def aim(self) -> Aim | None:

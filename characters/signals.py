@@ -16,3 +16,7 @@ entered_play = Signal()
 # Sent with `pen`, `character` and `shown`, as a GM chooses how much of an extra to show, before it changes.
 # `scenes` drops what was planned for the extra's entrance.
 showing_chosen = Signal()
+
+# Sent with `pen` and `character`, after any change to the character's trackers has been logged.
+# `scenes` marks them hurt or down in the live scene.
+trackers_changed = Signal()

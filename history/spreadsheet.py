@@ -19,6 +19,8 @@ from common.downloads import attachment, streamed
 from common.spreadsheet import text_cell
 from history.filters import Filters
 from rolls.cards.sentences import sentence
+from rolls.cards.sentences import subject
+from rolls.kinds import Throw
 from rolls.kinds import Called, Contest, Order, Result, Rolled
 from rules.notation import parse_roll
 from rules.plain import PlainRoll
@@ -85,6 +87,8 @@ def _cells(row: Any, borrowed: str | None, known: Names) -> dict[str, object]:
     details = list(words.values())
     if isinstance(facts, Result):
         cells |= _result_cells(facts)
+        if isinstance(facts, Throw) and (facts.toward or facts.item):
+            details += [subject(facts), *([facts.impact.in_full] if facts.impact else [])]
     else:
         details.insert(0, sentence(_entry(row), known))
     if row.kind != Rolled.kind:

@@ -8,7 +8,7 @@ from pydantic import Field, model_validator
 from campaigns.kinds import Amendment
 from campaigns.log.kinds import Data, Facts, InStory, Key, KeyOrEmpty, Name, Names, Number, Relation, Seq
 from campaigns.log.references import earlier, earlier_one
-from characters.kinds import AboutSheet, Reason
+from characters.kinds import AboutSheet, LoggedAim, Named, Reason
 from common.text import LINE, listed
 from rules.notation import Roll
 from rules.plain import PlainRoll
@@ -90,6 +90,60 @@ class Result(MayNameCharacter):
         return f"{self.character_name} {self.sentence(names)} {self.notation} {total} {by_hand}"
 
 
+class Impact(Data):
+    """What an aimed item's success does: dice that change a tracker, or else a condition."""
+
+    roll: Name = ""
+    faces: list[int] = Field(default_factory=list)
+    total: Number | None = None
+    by_hand: bool = False
+    # Empty if the roll was at nobody, or at someone who has none.
+    tracker: Name = ""
+    heals: bool = False
+    condition: Name = ""
+
+    @model_validator(mode="after")
+    def _has_dice_or_a_condition(self) -> Self:
+        if bool(self.condition) == self.roll.startswith("sum "):
+            raise ValueError("It must have either plain dice or a condition")
+        return self
+
+    @property
+    def dice(self) -> PlainRoll:
+        roll = roll_of(self.roll, digits=False)
+        assert isinstance(roll, PlainRoll)
+        return roll
+
+    @property
+    def change(self) -> int:
+        """What it adds to the tracker. A total below 0 changes nothing."""
+        amount = max(self.total or 0, 0)
+        return amount if self.heals else -amount
+
+    @property
+    def what(self) -> str:
+        """What it does, in a few words."""
+        return _impact_words(self.tracker, self.change, self.condition)
+
+    @property
+    def in_full(self) -> str:
+        """What it does, with its dice."""
+        if self.condition:
+            return self.what
+        by_hand = "; entered by hand" if self.by_hand else ""
+        faces = listed([str(face) for face in self.faces])
+        return f"{self.what} ({self.roll.removeprefix('sum ')}; {faces}{by_hand})"
+
+
+def _impact_words(tracker: str, change: int, condition: str) -> str:
+    """An impact in a few words: `4 off Health`, `3 to Health` or `Tangled`."""
+    if condition:
+        return condition
+    if tracker:
+        return f"{abs(change)} {'to' if change > 0 else 'off'} {tracker}"
+    return f"{abs(change)} {'healing' if change > 0 else 'damage'}"
+
+
 class Throw(Result):
     """One roller's dice or coins."""
 
@@ -104,9 +158,21 @@ class Throw(Result):
     # The newest fumble whose mark it answers, and any older ones.
     after_fumble: ThrowSeq | None = None
     also_after: list[ThrowSeq] = Field(default_factory=list)
+    # Whom it was aimed at.
+    toward: Named | None = None
+    # The item that rolled it and what that does, unless the sheet is closed.
+    item: Name = ""
+    aim: LoggedAim | None = None
+    # Only on a success.
+    impact: Impact | None = None
+
+    @property
+    def has_gm_controls(self) -> bool:
+        return bool(self.impact and self.toward)
 
     def searched(self, names: Names) -> str:
-        return " ".join([super().searched(names), *map(str, self.effects)])
+        aimed = [self.item, self.toward and self.toward.character_name, self.impact and self.impact.what]
+        return " ".join([super().searched(names), *map(str, self.effects), *filter(None, aimed)])
 
     @property
     def fumbles_answered(self) -> list[int]:
@@ -329,6 +395,63 @@ class MarkCleared(AboutSheet):
         return f"cleared {self.character_name}’s fumble mark from #{self.fumble}"
 
 
+class Helped(AboutSheet):
+    """Another character helped this one, which cleared the marks of these fumbles."""
+
+    kind = "sheet.help"
+    helper_name: Name
+    fumbles: list[ThrowSeq] = []
+
+    def sentence(self, names: Names) -> str:
+        return f"had {self.helper_name} help {self.character_name}"
+
+    def brief(self, task: str) -> str:
+        return f"{self.helper_name} helped {self.character_name}{' to try again' if self.fumbles else ''}"
+
+
+class AboutImpact(Facts):
+    """It has its roll's audience, and so none of a sheet's numbers."""
+
+    family = "Aimed results"
+    # The roll in which the faces were thrown, and its judging at the time.
+    first: Annotated[Seq, earlier("roll")]
+    judging: ThrowSeq
+
+    def parent(self) -> int:
+        return self.first
+
+    def changes(self) -> Iterable[str]:
+        return [f"entry:{self.judging}"]
+
+
+class ImpactApplied(AboutImpact):
+    kind = "result.apply"
+    tracker: Name = ""
+    change: Number = 0
+    condition: Name = ""
+    # Whether a GM made it differ from the roll's own.
+    changed: bool = False
+    # The entry that changed the sheet. There is none if that was at its limit, or had the condition.
+    edit: Annotated[Seq, earlier("sheet.edit", "sheet.add")] | None = None
+
+    @property
+    def what(self) -> str:
+        return _impact_words(self.tracker, self.change, self.condition)
+
+    def sentence(self, names: Names) -> str:
+        return f"applied #{self.judging}{', changed to' if self.changed else ':'} {self.what}"
+
+    def brief(self, task: str) -> str:
+        return "Applied"
+
+
+class ImpactUndone(AboutImpact):
+    kind = "result.undo"
+
+    def sentence(self, names: Names) -> str:
+        return f"took back the result of #{self.judging}"
+
+
 class RollExplained(Facts):
     """What a roll leaves out, when its character's sheet is for GMs only."""
 
@@ -341,11 +464,14 @@ class RollExplained(Facts):
     rating: Name
     sheet: Name
     effects: list[Reason] = []
+    item: Name = ""
+    aim: LoggedAim | None = None
 
     def sentence(self, names: Names) -> str:
         effects = f" ({'; '.join(map(str, self.effects))})" if self.effects else ""
         rating = self.rating or "unlisted ability"
-        return f"rolled #{self.target} from {self.character_name}’s {rating} {self.sheet}{effects}"
+        item = f", with {self.item} ({self.aim})" if self.item else ""
+        return f"rolled #{self.target} from {self.character_name}’s {rating} {self.sheet}{effects}{item}"
 
 
 class Said(Facts):

@@ -2,11 +2,16 @@
 
 from django.urls import path
 
+from rolls.aiming import views as aiming
 from rolls.views import calls, rolling
 
 urlpatterns = [
     path("roll", rolling.row, name="roll"),
     path("characters/<key:character>/marks/<seq:seq>/clear", rolling.clear_mark, name="clear_mark"),
+    path("aim", aiming.aim, name="aim"),
+    path("help", aiming.help_friend, name="help_friend"),
+    path("results/<seq:seq>/change", aiming.change, name="change_impact"),
+    path("results/<seq:seq>/apply", aiming.apply, name="apply_impact"),
     path("ask", calls.ask, name="ask"),
     path("calls/<key:call>/answer/<key:character>", calls.answer, name="answer_call"),
     path("calls/<key:call>/answer", calls.answer_all, name="answer_all"),

@@ -1,5 +1,6 @@
 """The API's routes for scenes."""
 
+import typing
 from collections.abc import Callable
 from typing import Annotated, Literal
 
@@ -63,10 +64,15 @@ class NextTurn(Once):
     """With these, nothing happens unless they are still the scene’s, so two callers pass one turn."""
 
 
+State = Literal["well", "hurt", "down"]
+
+
 class CastMember(Reply):
     character: str
     name: str
     down: bool
+    state: State
+    """By their first tracker with a maximum, or `down` if a GM marked them so."""
     up: bool
     """Several are up at once when they act together."""
 
@@ -97,6 +103,7 @@ def _scene(seat: Seat, key: str) -> Scene:
             character=character_id(campaign, member.character.key),
             name=member.character.name,
             down=member.down,
+            state=typing.cast(State, member.state),
             up=member in up,
         )
         for member in stage.cast

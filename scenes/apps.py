@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from characters.signals import entered_play, left_play, showing_chosen
+from characters.signals import entered_play, left_play, showing_chosen, trackers_changed
 from rolls.signals import roll_amended
 
 
@@ -8,8 +8,9 @@ class ScenesConfig(AppConfig):
     name = "scenes"
 
     def ready(self) -> None:
-        from scenes.services import extras, order, turns
+        from scenes.services import extras, harm, order, turns
 
+        trackers_changed.connect(harm.follow_tracker)
         left_play.connect(turns.follow_exit)
         entered_play.connect(turns.follow_entrance)
         showing_chosen.connect(extras.drop_entrance)

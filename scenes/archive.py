@@ -14,6 +14,7 @@ from common.errors import Refused
 from rolls.kinds import Rolled
 from scenes.kinds import AboutScene, Difficulty, SceneEnded, SceneStarted
 from scenes.models import Member, Scene, Stretch
+from scenes.services import harm
 from scenes.services.cast import MAX_CAST
 from scenes.services.scenes import MAX_SCENES, clean_field
 from scenes.stage import grouped
@@ -24,6 +25,7 @@ class MemberShape(Shape):
     character: Key
     group: Key
     down: bool
+    harm: Literal["well", "hurt", "down"] | None = None
     entrance: Literal["", "hidden", "face", "sheet"]
     rolled: Seq | None
 
@@ -71,7 +73,7 @@ class SceneRecord(Record):
         campaign = importing.campaign
         self._check_stretches(importing)
         members = [
-            Member(**dict(each) | {"character": character_in(importing, each.character)})
+            Member(**each.model_dump(exclude_none=True) | {"character": character_in(importing, each.character)})
             for each in self.cast
         ]
         for seq in {member.rolled for member in members if member.rolled}:
@@ -86,6 +88,7 @@ class SceneRecord(Record):
             Member.objects.bulk_create(members)
             if scene.key == campaign.scene:
                 db.update(campaign, difficulty=scene.difficulty, target=scene.target)
+                harm.catch_up(members)  # For an archive from 2.0.
         for stretch in self.stretches:
             with db.atomic():
                 scene.stretches.create(**dict(stretch))

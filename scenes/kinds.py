@@ -15,13 +15,15 @@ WORDS = 2000
 UNTITLED = "Untitled scene"
 
 Difficulty = Annotated[int, Field(ge=EASIEST, le=HARDEST)]
-CastChange = Literal["add", "remove", "restore", "down", "up", "move", "group", "split", "order"]
+CastChange = Literal["add", "remove", "restore", "down", "up", "hurt", "well", "move", "group", "split", "order"]
 _CAST_CHANGES: dict[CastChange, str] = {
     "add": "brought in {}",
     "remove": "took {} out of the scene",
     "restore": "put {} back in the scene",
     "down": "marked {} down",
     "up": "stood {} up again",
+    "hurt": "left {} hurt",
+    "well": "left {} unhurt",
     "move": "moved {} in the order",
     "group": "had {} act together",
     "split": "had {} act apart",

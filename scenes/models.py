@@ -5,6 +5,7 @@ from django.db.models import Q
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat, new_key
+from characters.harm import DOWN, HURT, WELL
 from characters.models import HIDDEN, Character
 
 
@@ -72,6 +73,8 @@ class Member(models.Model):
     # Those who share a group stand together in the order, and take one turn. Most are alone in theirs.
     group = models.CharField(max_length=12, default=new_key)
     down = models.BooleanField(default=False)
+    # What its sheet last said: well, hurt or down. It is kept up while its scene is live.
+    harm = models.CharField(max_length=4, default=WELL)
     # How it is shown once its scene is live; until then an extra waits hidden. Empty if it stays as it is.
     entrance = models.CharField(max_length=6, default="")
     # The entry of the roll that gave it its place.
@@ -82,6 +85,11 @@ class Member(models.Model):
     class Meta:
         ordering = ["position"]
         constraints = [models.UniqueConstraint(fields=["scene", "character"], name="in_cast_once")]
+
+    @property
+    def state(self) -> str:
+        """`WELL`, `HURT` or `DOWN`, which whoever sees its face may know."""
+        return DOWN if self.down else WELL if self.harm == WELL else HURT
 
     @property
     def enters_hidden(self) -> bool:

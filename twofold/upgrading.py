@@ -13,6 +13,7 @@ from campaigns.log.append import lock
 from campaigns.models import Campaign
 from campaigns.services.sessions import erase_struck
 from common import db
+from scenes.services.harm import find_harm
 from twofold.models import PendingRepair
 from world.services import strike_withdrawn
 
@@ -20,6 +21,7 @@ from world.services import strike_withdrawn
 REPAIRS: dict[str, Callable[[Campaign], None]] = {
     "struck_session_words": erase_struck,
     "withdrawn_note_words": strike_withdrawn,
+    "harm": find_harm,
 }
 
 

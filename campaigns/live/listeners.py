@@ -15,7 +15,7 @@ from campaigns.models import Entry, Seat
 
 BATCH = 100
 
-# An event's data, from the entry, the seats' names and its reader. Only a post's may depend on the reader.
+# An event's data, from the entry, the seats' names and its reader. `_is_personal` says which may differ.
 Render = Callable[[Entry, Names, Seat], str]
 
 
@@ -92,10 +92,12 @@ def _why_ended(listener: Listener, signed_in: bool, seat: Seat | None) -> str:
 
 
 def _is_personal(entry: Entry, seat: Seat) -> bool:
-    """Whether an entry must be drawn for this seat alone, as only a post may be.
+    """Whether an entry must be drawn for this seat alone, as a post or a card with a GM's buttons may be.
 
-    Its author may edit it. Its links, which a later edit may add, depend on the reader.
+    A post's author may edit it. Its links, which a later edit may add, depend on the reader.
     """
+    if entry.facts.has_gm_controls:
+        return seat.is_gm
     may_link = "[[" in (entry.words_text or "") or entry.seq < seat.campaign.seq
     return entry.facts.in_story is InStory.POST and (may_link or entry.seat == seat.key)
 

@@ -110,6 +110,11 @@ class Facts(Data):
         if "kind" in vars(cls):
             KINDS[cls.kind] = cls
 
+    @property
+    def has_gm_controls(self) -> bool:
+        """Whether its card has buttons for GMs, and so is drawn apart for them."""
+        return False
+
     def sentence(self, names: Names) -> str:
         """What it says, after the name of the seat that made it."""
         raise NotImplementedError

@@ -58,6 +58,8 @@ class Campaign(models.Model):
     real_dice = models.BooleanField(default=False)
     fumble_marks = models.BooleanField(default=True)
     charge_advances = models.BooleanField(default=False)
+    # Whether the result of an aimed roll changes a sheet with no tap from a GM.
+    apply_at_once = models.BooleanField(default=False)
     # What a new character may spend on dice and on pips. Neither rule set has such a budget.
     starting_steps = models.IntegerField(default=STARTING_STEPS)
     starting_pips = models.IntegerField(default=STARTING_PIPS)

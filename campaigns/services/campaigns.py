@@ -18,7 +18,7 @@ from common.errors import Refused
 from common.jobs.running import progress
 from common.text import Edit
 
-SWITCHES = ("real_dice", "fumble_marks", "charge_advances")
+SWITCHES = ("real_dice", "fumble_marks", "charge_advances", "apply_at_once")
 BUDGETS = ("starting_steps", "starting_pips")
 MAX_BUDGET = 99
 # Free text, which goes in an entry's words.

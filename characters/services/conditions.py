@@ -11,9 +11,9 @@ from characters.access import own_character
 from characters.effect_kinds import ConditionForgotten, ConditionRemembered, ConditionsEnded, Ended
 from characters.effects import Effect, clean_effect
 from characters.models import CONDITION, Character, Condition, Removal, Row
-from characters.services import removals, rows
-from characters.services.characters import logged
-from characters.sheets import Line, clean_line
+from characters.services import advances, removals, rows
+from characters.services.characters import logged, new_row
+from characters.sheets import MAX_ROWS, Line, clean_line, line_of
 from common import text
 from common.db import get_or_missing
 from common.errors import Conflict, Refused
@@ -43,12 +43,32 @@ def apply_offered(pen: Pen, *, character: str, name: str) -> None:
     """Puts a condition from the list on a character. One who has it already stays as they are."""
     owner = own_character(pen.seat, character)
     key = text.name_key(text.clean(name, field="name", required=True))
-    if (line := offered(pen.seat).get(key)) is None:
+    if key not in offered(pen.seat):
         raise Refused(f"“{name}” is no longer on the list of conditions.")
-    if not owner.rows.filter(kind=CONDITION, name_key=key).exists():
-        rows.add_row(pen, character=character, line=line)
-        if pen.seat.is_gm and not owner.hidden:
-            pen.campaign.conditions.filter(name_key=key).update(secret=False)
+    inflict(pen, owner, name)
+
+
+def inflict(pen: Pen, owner: Character, name: str) -> None:
+    """Puts a condition on a character who lacks it, with its effect if it is on the list.
+
+    The caller has checked that this may be done.
+    """
+    key = text.name_key(name)
+    if owner.rows.filter(kind=CONDITION, name_key=key).exists():
+        return
+    line = offered(pen.seat).get(key) or clean_line(CONDITION, name)
+    advances.check_effect(pen.seat, None, line)
+    row = new_row(owner, line, MAX_ROWS)
+    rows.insert(owner, row)
+    rows.log_added(pen, owner, row)
+    if pen.seat.is_gm and not owner.hidden:
+        pen.campaign.conditions.filter(name_key=key).update(secret=False)
+
+
+def lift(pen: Pen, owner: Character, row: Row) -> None:
+    """Takes a condition off a character, with no Undo. The caller has checked that this may be done."""
+    rows.log(pen, RowRemoved, owner, row, before=logged(line_of(row)))
+    row.delete()
 
 
 def apply_new(pen: Pen, *, character: str, line: Line) -> None:

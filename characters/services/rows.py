@@ -12,6 +12,7 @@ from characters.models import ATTRIBUTE, CONDITION, ITEM, KINDS, RATINGS, TRACKE
 from characters.services import advances, removals
 from characters.services.characters import logged, new_row
 from characters.sheets import MAX_QUANTITY, MAX_ROWS, MAX_TRACKER, Line, check_lines, clean_line, line_of
+from characters.signals import trackers_changed
 from characters.trackers import read_change
 from common import db, text
 from common.errors import Overtaken, Refused
@@ -25,6 +26,11 @@ def log(pen: Pen, kind: type[AboutRow], owner: Character, row: Row, words: str =
     """Appends an entry about a row, for those who may see that row."""
     about = kind(**owner.named, **row.named, **facts)
     pen.append(about, words={"text": words} if words else None, audience=owner.audience_for(row.kind))
+
+
+def _signal_if_tracker(pen: Pen, owner: Character, row: Row) -> None:
+    if row.kind == TRACKER:
+        trackers_changed.send(Character, pen=pen, character=owner)
 
 
 def arrange(rows: Iterable[Row]) -> None:
@@ -70,6 +76,7 @@ def log_added(pen: Pen, owner: Character, row: Row, **facts: Any) -> None:
     """Log that a row was added to a sheet, with an item's text as the entry's words."""
     words = row.value if row.kind == ITEM else ""
     log(pen, RowAdded, owner, row, words, after=logged(line_of(row)), **facts)
+    _signal_if_tracker(pen, owner, row)
 
 
 def _edited(row: Row, edit: Edit) -> Line:
@@ -109,7 +116,7 @@ def edit_row(pen: Pen, *, character: str, key: str, edit: Edit) -> None:
         _save(pen, owner, row, edit)
 
 
-def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
+def _save(pen: Pen, owner: Character, row: Row, edit: Edit, *, is_move: bool = False) -> None:
     """Apply an edit to a row, charge any advances and log it. Refuses if the edit was overtaken."""
     before = line_of(row)
     after = _edited(row, edit)
@@ -126,6 +133,9 @@ def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
         check_lines([*map(line_of, others), after])
     spent = advances.charge(pen, owner, before, after)
     changed = {name: new for name, new in after._asdict().items() if new != getattr(before, name)}
+    # A tracker that is filled in one go, as it is typed, was only being written down.
+    if row.counts_up and field == "value" and not is_move and before.value == "0":
+        changed["counts_up"] = after.maximum not in ("", after.value)
     db.update(row, **changed, name_key=text.name_key(after.name))
     if field == "name" and row.kind in RATINGS:
         _rename_in_effects(owner, before.name, after.name)
@@ -138,6 +148,7 @@ def _save(pen: Pen, owner: Character, row: Row, edit: Edit) -> None:
         if before.maximum != after.maximum and field == "value":  # Typed together, as 7/9.
             now, value = (f"{line.value}/{line.maximum}".rstrip("/") for line in (before, after))
         log(pen, RowEdited, owner, row, field=field, before=now, after=value, spent=spent)
+    _signal_if_tracker(pen, owner, row)
 
 
 def _rename_in_effects(owner: Character, old: str, new: str) -> None:
@@ -188,9 +199,19 @@ def _change(pen: Pen, owner: Character, row: Row, typed: str, was: str | None) -
         _save(pen, owner, row, Edit("value", typed.removeprefix("="), was))
         return
     amount, relative = read_change(typed, was)
-    value = int(row.value) + amount if relative else amount
-    value = max(-MAX_TRACKER, min(value, int(row.maximum or MAX_TRACKER)))
-    _save(pen, owner, row, Edit("value", str(value), None if relative else was))
+    if relative:
+        move_tracker(pen, owner, row, amount)
+    else:
+        _save(pen, owner, row, Edit("value", _within_limits(row, amount), was))
+
+
+def _within_limits(tracker: Row, value: int) -> str:
+    return str(max(-MAX_TRACKER, min(value, int(tracker.maximum or MAX_TRACKER))))
+
+
+def move_tracker(pen: Pen, owner: Character, row: Row, by: int) -> None:
+    """Moves a tracker, as far as its maximum. The caller has checked that this may be done."""
+    _save(pen, owner, row, Edit("value", _within_limits(row, int(row.value) + by)), is_move=True)
 
 
 def move_row(pen: Pen, *, character: str, key: str, up: bool) -> None:
@@ -210,6 +231,7 @@ def move_row(pen: Pen, *, character: str, key: str, up: bool) -> None:
         rows[place], rows[to] = rows[to], rows[place]
         log(pen, RowMoved, owner, row, before=place + 1, after=to + 1)
     arrange(rows)
+    _signal_if_tracker(pen, owner, row)
 
 
 def rename_heading(pen: Pen, *, character: str, kind: str, edit: Edit) -> None:
@@ -233,6 +255,7 @@ def as_kept(owner: Character, row: Row) -> dict[str, Any]:
         "line": line_of(row)._replace(value="", effect=None, aim=None),
         "effect": row.effect_data,
         "aim": row.aim_data,
+        "counts_up": row.counts_up,
     }
 
 
@@ -251,6 +274,7 @@ def remove_row(pen: Pen, *, character: str, key: str) -> None:
     if row.kind in RATINGS and not advances.has_rolled(owner):  # Its steps may now be spent elsewhere.
         kept["beside"] = _values(owner, row.kind)
     removals.keep(pen, owner, row=kept, value=row.value, spent=spent)
+    _signal_if_tracker(pen, owner, row)
 
 
 def _budget_left(owner: Character, kind: str) -> int:
@@ -278,6 +302,7 @@ def restore_row(pen: Pen, owner: Character, removal: Removal) -> None:
     is_new = advances.pays(pen.seat) and not kept.get("charged")
     is_new |= "beside" in kept and kept["beside"] != _values(owner, line.kind)
     row = new_row(owner, line, kept["place"])
+    row.counts_up = kept.get("counts_up", row.counts_up)
     insert(owner, row, kept["key"])
     is_refunded = line.kind in RATINGS and not advances.has_rolled(owner, after=removal.seq)
     refunded = removal.spent if is_refunded else 0

@@ -145,7 +145,7 @@ def move(request: HttpRequest, campaign: str, character: str, row: str) -> HttpR
 def remove(request: HttpRequest, campaign: str, character: str, row: str) -> HttpResponse:
     """Remove a row from a sheet, and offer to undo that."""
     pen = perform(request, campaign, lambda pen: rows.remove_row(pen, character=character, key=row))
-    [entry] = pen.entries
+    entry = pen.entries[0]
     message = f"Removed {entry.facts_as(RowRemoved).before.name}."
     return offer_undo(
         reply_with_parts(request, pen),

@@ -155,7 +155,8 @@ def _blocks(passage: Passage, book: Book, writer: _Writer) -> Iterator[str]:
             notes = "; ".join(
                 filter(None, [result.faces, "entered by hand" * passage.by_hand, "hidden" * passage.hidden])
             )
+            impact = passage.impact and f", {plain(passage.impact)}"
             what = f"{passage.who}, {passage.subject}{task and f', “{task}”'}"
-            yield f"⟦{plain(what)}: **{plain(result.headline)}**{notes and f' ({plain(notes)})'}⟧"
+            yield f"⟦{plain(what)}: **{plain(result.headline)}**{impact}{notes and f' ({plain(notes)})'}⟧"
         case _:
             yield "* * *"

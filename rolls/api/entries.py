@@ -7,10 +7,24 @@ from campaigns import models
 from campaigns.log.kinds import Names, name_of
 from characters.api import character_id
 from common.api import Reply
+from rolls.aiming.standing import applications
 from rolls.audiences import Choice, choice_of
 from rolls.cards.sentences import Described, describe
-from rolls.kinds import Called, Coins, Order, Outcome, Result
+from rolls.kinds import Called, Coins, Impact, ImpactApplied, Order, Outcome, Result, Throw
 from rules.results import FIELDS
+
+
+class AimedResult(Reply):
+    """What an aimed item’s success does: a `change` to a `tracker`, or a `condition`."""
+
+    tracker: str = ""
+    """Empty if the roll was at nobody, or at someone who has none."""
+    change: int = 0
+    """Negative for damage. Once applied, it is as the GM changed it."""
+    condition: str = ""
+    roll: str = ""
+    faces: list[int] = []
+    applied: bool
 
 
 class Entry(Reply):
@@ -46,6 +60,13 @@ class Entry(Reply):
     character_name: str = ""
     rating: str = ""
     """The name of the ability or attribute."""
+    item: str = ""
+    """The item that rolled it, unless the sheet is closed."""
+    toward: str = ""
+    """The id of the character that it was aimed at."""
+    toward_name: str = ""
+    result: AimedResult | None = None
+    """Only if an item’s success did something."""
     seat: str | None = None
     """The seat that made it; null for the host."""
     seat_name: str = ""
@@ -65,10 +86,30 @@ class Entry(Reply):
 
 def as_replies(entries: Sequence[models.Entry], names: Names, campaign: str) -> list[Entry]:
     """Gives entries as JSON, to write with `exclude_unset`. The caller has checked who may see them."""
-    return [_as_reply(described, names, campaign) for described in describe(entries, names)]
+    applied = applications(entries)
+    return [_as_reply(each, names, campaign, applied.get(each.entry.seq)) for each in describe(entries, names)]
 
 
-def _as_reply(described: Described, names: Names, campaign: str) -> Entry:
+def _as_result(impact: Impact, applied: ImpactApplied | None) -> AimedResult:
+    does = applied or impact
+    if does.condition:
+        return AimedResult(condition=does.condition, applied=bool(applied))
+    return AimedResult(tracker=does.tracker, change=does.change, roll=impact.roll, faces=impact.faces, applied=bool(applied))
+
+
+def _aimed_fields(entry: models.Entry, campaign: str, applied: ImpactApplied | None) -> dict[str, Any]:
+    """The fields that only an aimed roll has."""
+    facts = entry.facts_as(Throw)
+    fields: dict[str, Any] = {"item": facts.item} if facts.item else {}
+    if facts.toward:
+        fields["toward"] = character_id(campaign, facts.toward.character)
+        fields["toward_name"] = facts.toward.character_name
+    if facts.impact:
+        fields["result"] = _as_result(facts.impact, applied)
+    return fields
+
+
+def _as_reply(described: Described, names: Names, campaign: str, applied: ImpactApplied | None) -> Entry:
     """A described log entry in the form that the API returns."""
     entry = described.entry
     left_out = ("salt", "kind", "audience", "character", "by_hand")
@@ -80,6 +121,8 @@ def _as_reply(described: Described, names: Names, campaign: str) -> Entry:
         fields.update(
             task=described.task, by_hand=entry.facts.by_hand, voided=entry.voided, rejudged=entry.rejudged
         )
+        if isinstance(entry.facts, Throw):
+            fields |= _aimed_fields(entry, campaign, applied)
         if entry.facts.digits:
             fields.update(roll=entry.facts.notation, total=entry.facts.number)
     elif isinstance(entry.facts, Called):

@@ -2,27 +2,33 @@ from collections.abc import Callable
 from typing import Annotated, Literal
 
 from django.http import HttpRequest
-from ninja import Query, Router
+from ninja import Path, Query, Router
 from pydantic import Field
 
-from campaigns.access import seat_in
+from campaigns.access import names, seat_in
 from campaigns.api import Key, write_once
+from campaigns.log.format import KEY
+from campaigns.log.kinds import MAX_SEQ
 from campaigns.log.pen import Pen
-from campaigns.models import Campaign
+from campaigns.models import Campaign, Role
 from characters.access import own_character
 from characters.api import CharacterId, character_id, keys_in
-from characters.models import ABILITY, ATTRIBUTE, Row
+from characters.models import ABILITY, ATTRIBUTE, Character, Row
 from common import text
 from common.api import Id, Once, Reply, Request, Whole
 from common.errors import Refused
 from common.limits import rates
 from common.limits.decorators import limit_reads
 from common.view_options import Pool, runs_in
+from rolls.aiming import applying
+from rolls.aiming import rolling as aimed
+from rolls.aiming.impacts import Aiming
 from rolls.api.entries import Entry, as_replies
 from rolls.audiences import Choice
 from rolls.kinds import Rolled
 from rolls.pending import pending_calls
 from rolls.services import calls, rolling
+from rolls.services.judgings import judgings
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from rules.errors import RulesError
@@ -50,8 +56,12 @@ class TypedRoll(Roll):
 
 
 class SheetRoll(Roll):
-    rating: str = Field(examples=["Stealth"])
+    rating: str = Field("", examples=["Stealth"])
     """The ability’s or attribute’s name, in any letter case. An ability not on the sheet rolls 2d8."""
+    item: str = ""
+    """In place of `rating`: the name of an item that rolls."""
+    toward: str = Field("", pattern=f"^({KEY}){{0,2}}$")
+    """The id of the character to aim at. Their own difficulty or target is used, or else the scene’s."""
     kind: Literal["ability", "attribute"] | None = None
     """Needed only if the sheet has both by that name."""
     difficulty: Whole | None = Field(None, ge=1, le=4)
@@ -71,7 +81,7 @@ class SheetRoll(Roll):
     on: str = ""
     """For an attribute, and only from a GM: the letter of the scale to flip on."""
 
-    def terms_for(self, row: Row, campaign: Campaign) -> Terms:
+    def terms_for(self, row: Row, campaign: Campaign, foe: Character | None = None) -> Terms:
         """Build the roll's terms from this body, refusing any that belong to the other rule set.
 
         Otherwise a mistyped attribute would roll 2d8 with no target.
@@ -86,10 +96,19 @@ class SheetRoll(Roll):
         if "target" in chosen and "against" in chosen:
             raise Refused("Send “target” or “against”, not both.")
         mode = next((name for name in ("target", "against") if name in chosen), "none")
-        terms = Terms.at(campaign, chosen | {"mode": mode, "against": str(chosen.get(mode, ""))})
+        if mode != "none" or not (foe or self.item):
+            chosen |= {"mode": mode, "against": str(chosen.get(mode, ""))}
+        terms = Terms.at(campaign, aimed.terms_against(foe) | chosen)
         with text.refusals_at(mode or "target"):
             terms.opposition()
         return terms
+
+
+class Applying(Once):
+    change: Whole | None = None
+    """In place of the result’s own. Negative for damage."""
+    tracker: str = ""
+    condition: str = ""
 
 
 class Odds(Reply):
@@ -160,14 +179,32 @@ def roll_from_sheet(request: Request, character: CharacterId, body: SheetRoll) -
 
     def roll(pen: Pen) -> None:
         roller = own_character(pen.seat, key)
-        name = text.clean(body.rating, field="rating", required=True)
-        kind = body.kind or (None if pen.campaign.has_abilities else ATTRIBUTE)
+        if body.rating and body.item:
+            raise Refused("Send “rating” or “item”, not both.")
         roller.effect_rows = rows = list(roller.rows.all())
-        row = rolling.row_named(roller, rows, name, kind)
+        foe = aimed.foe_for(pen.seat, body.toward.removeprefix(campaign)) if body.toward else None
+        item = aimed.item_named(roller, rows, text.clean(body.item, field="item")) if body.item else None
+        if item and item.aim:
+            row = aimed.rating_of(pen, roller, rows, item.aim.rating, body.kind)
+        else:
+            name = text.clean(body.rating, field="rating", required=True)
+            kind = body.kind or (None if pen.campaign.has_abilities else ATTRIBUTE)
+            row = rolling.row_named(roller, rows, name, kind)
         attempt = Attempt(body.task, body.audience, body.faces, body.changed)
-        rolling.roll_rating(pen, roller, row, body.terms_for(row, pen.campaign), attempt)
+        aimed.roll_aimed(pen, roller, row, body.terms_for(row, pen.campaign, foe), attempt, Aiming(foe, item))
 
     return _roll(request, campaign, body, roll)
+
+
+@router.post("campaigns/{key:campaign}/results/{seq:seq}/apply", response=Entry, summary="Apply a result")
+def apply_result(
+    request: Request, campaign: Key, seq: Annotated[int, Path(ge=1, le=MAX_SEQ)], body: Applying
+) -> Entry:
+    """For GMs. `seq` is the aimed roll’s, and the reply is its latest judging. It is applied only once."""
+    changes = body.model_dump(exclude={"nonce"})
+    pen = write_once(request, campaign, body, lambda pen: applying.apply_impact(pen, seq=seq, **changes))
+    pen.require(Role.GM)
+    return as_replies(judgings(pen.campaign, seq)[-1:], names(pen.campaign.pk), campaign)[0]
 
 
 @router.get("campaigns/{key:campaign}/calls", response=Calls, summary="List waiting calls")

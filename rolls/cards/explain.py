@@ -76,6 +76,8 @@ def explain(facts: Result, campaign: Campaign | Wording | None = None) -> Explai
         explained = _attribute(roll, facts)
     if not isinstance(facts, Throw):
         return explained
+    if facts.item:
+        explained = explained._replace(why=f"{facts.rating}. {explained.why}")
     changes = [f"{effect}." for effect in facts.effects]
     if facts.sheet and not _effects_explain(rating, facts):
         changes.append(f"Rolled as {rating}; the sheet has {facts.sheet}.")

@@ -1,4 +1,4 @@
-"""Entries as list items. Each reads the same for everyone who may see it, so it is drawn once and kept."""
+"""Entries as list items. Apart from a GM's buttons each reads the same for all, so it is drawn once and kept."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -16,10 +16,11 @@ from campaigns.log.kinds import InStory, Names, name_of
 from campaigns.log.tasks import tasks_of
 from campaigns.models import Entry, Seat
 from common.macros import macros
+from rolls.aiming.standing import applications, impact_in
 from rolls.cards import sentences
 from rolls.cards.explain import Wording, explain
 from rolls.cards.faces import Face, faces_of
-from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
+from rolls.kinds import Called, Contest, ImpactApplied, Order, Result, Rolled, Throw
 
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120
@@ -37,6 +38,9 @@ class CardContext:
     tasks: Mapping[int, str] = field(default_factory=dict)
     faces: Mapping[str, Face] = field(default_factory=dict)
     wording: Wording = field(default_factory=Wording)
+    applied: Mapping[int, ImpactApplied] = field(default_factory=dict)
+    # The campaign's key, for a reader who may apply impacts.
+    applies_in: str = ""
 
     @classmethod
     def of(
@@ -57,7 +61,7 @@ class CardContext:
         seats = {entry.seat for entry in faced if not entry.character}
         faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
         wording = Wording(seat.campaign.critical_text, seat.campaign.fumble_text)
-        return cls(names, table_url, tasks_of(entries), faces, wording)
+        return cls(names, table_url, tasks_of(entries), faces, wording, applications(entries), campaign if seat.may_run else "")
 
     def face(self, entry: Entry, character: str = "") -> Face:
         """Return the face to show beside an entry.
@@ -92,7 +96,14 @@ def item(entry: Entry, context: CardContext, *, in_call: bool = False) -> Markup
     face = context.face(entry)
     is_small = len(entry.facts_text) + len(entry.words_text or "") < _LARGEST_KEPT
     drawn = _item if is_small else _item.__wrapped__
-    return drawn(_row_of(entry), named, context.table_url, context.wording, task, face, in_call)
+    impact = _impact(entry, context) if impact_in(entry) else Markup()
+    return drawn(_row_of(entry), named, context.table_url, context.wording, task, face, in_call, impact)
+
+
+def _impact(entry: Entry, context: CardContext) -> Markup:
+    """Draw what an aimed roll's success does, and whether that has been applied."""
+    applied = context.applied.get(entry.seq)
+    return Markup(macros("rolls/_entries.html").impact(entry, applied, context.applies_in))
 
 
 @lru_cache(maxsize=1024)  # Drawing each again would add a fifth to the table and the history.
@@ -104,6 +115,7 @@ def _item(
     task: str,
     face: Face,
     in_call: bool,
+    impact: Markup,
 ) -> Markup:
     """Draw an item from these values alone, so that what is cached can never be out of date."""
     entry = Entry(*row)
@@ -112,7 +124,7 @@ def _item(
     facts = entry.facts
     names = context.names
     if isinstance(facts, Result) and not is_bookkeeping(entry):
-        return _roll(entry, context, task, face, in_call)
+        return _roll(entry, context, task, face, in_call, impact)
     said = sentences.sentence(entry, names, task)
     if isinstance(facts, Order):
         return Markup(feed.order(entry, context, said=said, task="" if in_call else task))
@@ -138,7 +150,7 @@ def cut(text: str, most: int) -> str:
     return text if len(text) <= most else f"{text[: most - 1]}…"
 
 
-def _roll(entry: Entry, context: CardContext, task: str, face: Face, in_call: bool) -> Markup:
+def _roll(entry: Entry, context: CardContext, task: str, face: Face, in_call: bool, impact: Markup) -> Markup:
     """Draw a roll's card."""
     facts = entry.facts_as(Result)
     names = context.names
@@ -155,6 +167,7 @@ def _roll(entry: Entry, context: CardContext, task: str, face: Face, in_call: bo
         sides=[side.character for side in facts.sides] if isinstance(facts, Contest) else [],
         by=sentences.thrown_by(entry, names) if isinstance(facts, Throw) and facts.by_gm else "",
         target=facts.target if isinstance(facts, Amendment) else None,
+        impact=impact,
     )
     return Markup(card)
 

@@ -41,11 +41,8 @@ def sentence(entry: Entry, names: Names, task: str = "") -> str:
 
 def brief(entry: Entry, task: str) -> str:
     """Return a shorter text than the sentence for the feed's small line, or an empty string."""
-    match entry.facts:
-        case RowEdited(row_kind="tracker", field="value", before=str(before), after=str(after)) as edit:
-            with suppress(ValueError):  # An imported log may hold any text there.
-                by = int(after) - int(before)
-                return f"{edit.character_name} {'lost' if by < 0 else 'gained'} {abs(by)} {edit.row_name}"
+    if isinstance(edit := entry.facts, RowEdited) and (by := edit.moved_by):
+        return f"{edit.character_name} {'lost' if by < 0 else 'gained'} {abs(by)} {edit.row_name}"
     return entry.facts.brief(task)
 
 
@@ -69,13 +66,16 @@ def subject(facts: Result) -> str:
     if isinstance(facts, Contest):
         other = facts.sides[1]
         return f"{facts.rating} against {other.character_name}’s {other.rating}"
-    return facts.rating or facts.notation
+    rolled = facts.rating or facts.notation
+    if not isinstance(facts, Throw):
+        return rolled
+    return (facts.item or rolled) + (f" at {facts.toward.character_name}" if facts.toward else "")
 
 
 def roll_sentence(entry: Entry, names: Names, task: str, explained: Explained) -> str:
     facts = entry.facts_as(Result)
     notes = (
-        facts.roll if facts.rating else "",
+        f"{facts.rating} {facts.roll}" if getattr(facts, "item", "") else facts.roll if facts.rating else "",
         explained.faces,
         *map(str, facts.effects if isinstance(facts, Throw) else ()),
         "entered by hand" if facts.by_hand else "",
@@ -85,6 +85,8 @@ def roll_sentence(entry: Entry, names: Names, task: str, explained: Explained) -
     )
     detail = f" ({'; '.join(filter(None, notes))})" if any(notes) else ""
     said = f"{roller(entry, names)} rolled {subject(facts)}{_for(task)}: {explained.headline}{detail}."
+    if isinstance(facts, Throw) and facts.impact:
+        return f"{said} {facts.impact.in_full}."
     return f"{said} {entry.words.get('result', '')}".rstrip()
 
 

@@ -13,7 +13,7 @@ from characters.models import ABILITY, Character, Row
 from common.db import get_or_missing
 from common.errors import Conflict
 from common.text import name_key
-from rolls.kinds import MarkCleared, Rolled, Throw
+from rolls.kinds import Helped, MarkCleared, Rolled, Throw
 from rolls.models import Mark
 from rolls.services.judgings import first_seq, judgings
 
@@ -105,6 +105,8 @@ def _cleared_by(entry: Entry) -> list[int]:
     """The fumbles whose marks an entry took away. A roll made in secret takes none."""
     if isinstance(entry.facts, MarkCleared):
         return [entry.facts.fumble]
+    if isinstance(entry.facts, Helped):
+        return entry.facts.fumbles
     made_openly = entry.audience == TABLE and not entry.revealed
     return entry.facts_as(Rolled).fumbles_answered if made_openly else []
 
@@ -112,13 +114,13 @@ def _cleared_by(entry: Entry) -> list[int]:
 def _mentioning(campaign: Campaign, fumble: Entry) -> QuerySet[Entry]:
     """Find the few later entries that may have cleared this fumble's mark."""
     later = campaign.entries.filter(character=fumble.character, seq__gt=fumble.seq)
-    cleared = fact_is(MarkCleared, "fumble", fumble.seq)
+    cleared = fact_is(MarkCleared, "fumble", fumble.seq) | has_fact(Helped, "fumbles")
     retried = fact_is(Rolled, "after_fumble", fumble.seq) | has_fact(Rolled, "also_after")
-    return later.filter(cleared | retried, kind__in=[Rolled.kind, MarkCleared.kind])
+    return later.filter(cleared | retried, kind__in=[Rolled.kind, MarkCleared.kind, Helped.kind])
 
 
 def _is_cleared(campaign: Campaign, judged: list[Entry]) -> bool:
-    """Whether a GM or a roll that stands cleared this fumble, or cleared a voided retry of it."""
+    """Whether a GM, a friend or a roll that stands cleared this fumble, or cleared a voided retry of it."""
     fumbled = list(judged)
     while fumbled:
         fumble = fumbled.pop()

@@ -11,6 +11,7 @@ from campaigns.models import Campaign, Entry, Role
 from characters.models import Character
 from common import db, text
 from common.errors import Conflict, Refused
+from rolls.aiming import applying
 from rolls.kinds import Called, Order, Rejudged, Result, Said, Throw
 from rolls.services import calls, marks, standings
 from rolls.services.judgings import first_seq
@@ -71,6 +72,7 @@ def void_roll(pen: Pen, *, seq: int, reason: str) -> None:
         pen.append(Said(), words={"text": reason}, audience=entry.audience)
     if character:
         marks.follow_correction(pen.campaign, character, entry)
+    applying.take_back(pen, entry)
     if isinstance(entry.facts, Throw) and entry.facts.call:
         for contest in pen.campaign.calls.filter(open=True, contest=True, asks__answer=first_seq(entry)):
             calls.cancel_call(pen, call=contest.key)
@@ -112,10 +114,12 @@ def rejudge_roll(pen: Pen, *, seq: int, meant: str) -> Entry:
             raise Refused("It was already judged that way.")
     roller = before.roller if isinstance(before, Rejudged) else entry.seat
     links = {"target": seq, "first": first_seq(entry), "roller": roller}
+    result["impact"] = applying.impact_when_rejudged(pen, entry, result["outcome"])
     again = pen.append(Rejudged.model_validate(dict(before) | result | links), audience=entry.audience)
     db.update(entry, rejudged=again.seq)
     if character := _marked_by(pen.campaign, entry):
         marks.follow_correction(pen.campaign, character, entry)
+    applying.follow_rejudging(pen, entry, again)
     _signal_if_roll(pen, again)
     return again
 

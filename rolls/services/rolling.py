@@ -13,10 +13,13 @@ from campaigns.log.pen import Pen
 from campaigns.models import Entry, Role, Seat
 from characters import item_dice, statements
 from characters.access import own_character, row_of
+from characters.kinds import Named
 from characters.models import ABILITY, ATTRIBUTE, CONDITION, ITEM, RATINGS, SHEET, Character, Row
 from characters.rated import as_rolled, untrained
 from common import db, text
 from common.errors import Conflict, Forbidden, Refused, TooMany
+from rolls.aiming import impacts
+from rolls.aiming.impacts import Aiming
 from rolls.audiences import EVERYONE, SEEN_BY, audience_of
 from rolls.dice import faces_for
 from rolls.kinds import Rolled, RollExplained
@@ -30,6 +33,9 @@ from rules.results import judge
 from rules.typed import Typed, parse_typed
 
 TASK = 200
+UNAIMED = Aiming()
+# Between the faces of a roll and those of its item's dice: `6 9 then 3`.
+_THEN = "then"
 
 
 class Attempt(NamedTuple):
@@ -139,7 +145,7 @@ def roll_item(pen: Pen, *, character: str, row: str, dice: str, attempt: Attempt
 
 
 def roll_rating(
-    pen: Pen, character: Character, row: Row, terms: Terms, attempt: Attempt, *, ask_which_task: bool = False
+    pen: Pen, character: Character, row: Row, terms: Terms, attempt: Attempt, *, ask_which_task: bool = False, aiming: Aiming = UNAIMED,
 ) -> Entry:
     """Roll a character's ability or attribute, counting it toward the limit on rolls.
 
@@ -154,7 +160,7 @@ def roll_rating(
     if attempt.clock:
         pen.require(Role.GM)
     count_toward_limit(pen.seat)
-    entry = throw_rating(pen, character, row, terms, attempt, fumbles)
+    entry = throw_rating(pen, character, row, terms, attempt, fumbles, aiming=aiming)
     if attempt.clock:
         rolled_toward_clock.send(Entry, pen=pen, clock=attempt.clock, roll=entry)
     return entry
@@ -168,6 +174,7 @@ def throw_rating(
     attempt: Attempt,
     fumbles: list[marks.Fumble],
     call: Answering | None = None,
+    aiming: Aiming = UNAIMED,
 ) -> Entry:
     """Roll a rating with its effects, log it, and update the character's fumble marks.
 
@@ -180,6 +187,8 @@ def throw_rating(
     roll = terms.roll_for(rated.rating)
     attempt = attempt.cleaned()
     audience = call.audience if call else character.narrowed(attempt.audience_for(pen.seat))
+    if aiming.toward:
+        audience = aiming.toward.narrowed(audience)
     # A roll answers the mark of its own task, and any that names none.
     task = text.fold(call.task if call else attempt.task)
     marked = [mark for mark in fumbles if mark.character_id == character.pk and mark.is_on(row)]
@@ -196,6 +205,8 @@ def throw_rating(
         roll,
         attempt if row.kind == ABILITY else attempt._replace(changed=""),
         audience,
+        aiming,
+        **(aiming.item_facts() if is_open else {}),
         character=character.key,
         character_name=character.name,
         rating=row.name,
@@ -207,9 +218,9 @@ def throw_rating(
         after_fumble=seqs[-1] if seqs else None,
         also_after=seqs[:-1],
     )
-    if not is_open and (len(effects) < len(rated.reasons) or rolled != rated.rating):
+    if not is_open and (aiming.item or len(effects) < len(rated.reasons) or rolled != rated.rating):
         about = {"target": entry.seq, "rating": row.name, "sheet": row.value, "effects": list(rated.reasons)}
-        pen.append(RollExplained.model_validate(character.named | about), audience=GMS)
+        pen.append(RollExplained.model_validate(character.named | about | aiming.item_facts()), audience=GMS)
     if seqs and audience == TABLE:  # A mark that went would give a hidden roll away.
         character.marks.filter(seq__in=seqs).delete()
     marks.leave(pen.campaign, character, entry)
@@ -233,11 +244,17 @@ def count_toward_limit(seat: Seat, rolls: int = 1) -> None:
     db.update(seat, minute=minute, rolled=rolled + rolls)
 
 
-def _throw(pen: Pen, roll: Roll, attempt: Attempt, audience: str, **facts: Any) -> Entry:
+def _throw(pen: Pen, roll: Roll, attempt: Attempt, audience: str, aiming: Aiming = UNAIMED, **facts: Any) -> Entry:
     """Throw the dice, or read the real ones that were typed, and log the result."""
     if attempt.faces and not pen.campaign.real_dice:
         raise Forbidden("This campaign does not allow real dice. A GM can turn them on.", field="faces")
     with text.refusals_at("faces"):
-        faces = parse_faces(attempt.faces, roll) if attempt.faces else faces_for(roll)
-        rolled = Rolled(**judge(roll, faces), by_hand=bool(attempt.faces), post=attempt.post, **facts)
+        typed, _, then = attempt.faces.lower().partition(_THEN) if aiming.item else (attempt.faces, "", "")
+        item_faces = impacts.real_faces(aiming.aim, then)
+        result = judge(roll, parse_faces(typed, roll) if attempt.faces else faces_for(roll))
+        if aiming.toward:
+            facts["toward"] = Named(**aiming.toward.named)
+        if result["outcome"] in impacts.SUCCESSES:
+            facts["impact"] = impacts.impact_of(aiming.aim, aiming.toward, item_faces)
+        rolled = Rolled(**result, by_hand=bool(attempt.faces), post=attempt.post, **facts)
     return pen.append(rolled, words={"task": attempt.task, "changed": attempt.changed}, audience=audience)

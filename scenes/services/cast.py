@@ -8,6 +8,7 @@ from campaigns.log.format import GMS, TABLE
 from campaigns.log.lookups import fact_is
 from campaigns.log.pen import Pen
 from campaigns.models import Role
+from characters.harm import DOWN, harm_of
 from characters.kinds import CharacterHanded, CharacterMade, CharacterRetired, CharactersImported, RowEdited
 from characters.models import HIDDEN, TRACKER, Character, Row
 from common import db
@@ -15,7 +16,7 @@ from common.errors import Conflict, Refused
 from rolls.services.calls import stop_waiting_for_all
 from scenes.kinds import CastChange, CastChanged, SceneEnded, ScenePrepared
 from scenes.models import Member
-from scenes.services import extras, turns
+from scenes.services import extras, harm, turns
 from scenes.services.extras import Extras, Hiding, Joiner
 from scenes.stage import Stage, stage_for
 
@@ -107,6 +108,7 @@ def add_to_cast(pen: Pen, *, scene: str, joining: Sequence[Joiner]) -> list[Memb
     stored(returning).delete()
     Member.objects.bulk_create(added)
     if stage.live:
+        harm.catch_up(added)
         extras.apply_entrances(pen, [member for member in added if member.entrance])
     log_change(pen, stage, "add", added)
     return added
@@ -153,30 +155,12 @@ def remove_member(pen: Pen, *, scene: str, character: str) -> None:
     pen.answer = member.character.name
 
 
-def _run_out(pen: Pen, npcs: Sequence[Character]) -> set[int]:
-    """The ids of those whose first bar that counts down is empty. One that began at 0 counts up."""
-    bars = Row.objects.filter(character__in=npcs, kind=TRACKER).exclude(maximum="")
-    emptied = bars.filter(Q(value="0") | Q(value__startswith="-")).values("character__key")
-    edits = pen.campaign.entries.filter(character__in=emptied, kind=RowEdited.kind)
-    first_edits: dict[str, list[int]] = {}
-    for entry in edits.filter(fact_is(RowEdited, "row_kind", TRACKER)).order_by("seq"):
-        edit = entry.facts_as(RowEdited)
-        if edit.field == "value" and edit.before and edit.after:
-            first_edits.setdefault(edit.row, [int(each.split("/")[0]) for each in (edit.before, edit.after)])
-    left: dict[int, int] = {}
-    for character, key, value, maximum in bars.values_list("character_id", "key", "value", "maximum"):
-        began, then = first_edits.get(key, [int(value), 0])
-        if began > 0 or then == int(maximum):  # One that was filled in one go was only being written down.
-            left.setdefault(character, int(value))
-    return {character for character, value in left.items() if value <= 0}
-
-
 def clear_beaten(pen: Pen, *, scene: str) -> None:
     """Takes out of the cast every NPC that is down, or whose first tracker that counts down is empty."""
     stage = for_gm(pen, scene)
     npcs = [member for member in stage.cast if member.character.seat_id is None]
-    run_out = _run_out(pen, [member.character for member in npcs])
-    beaten = [member for member in npcs if member.down or member.character_id in run_out]
+    harms = harm_of([member.character for member in npcs])
+    beaten = [member for member in npcs if member.down or harms[member.character_id] == DOWN]
     if not beaten:
         raise Conflict("No NPC is down or has run out.")
     _remove(pen, stage, beaten)
@@ -191,6 +175,7 @@ def restore(pen: Pen, *, scene: str, seq: int) -> None:
         raise Conflict("They have been put back already, or left too long ago.")
     _check_room(stage, len(members))
     stored(members).update(left=None)
+    harm.catch_up(members)
     if stage.live or not stage.scene.started:
         retire_extras(pen, members, retired=False)
     log_change(pen, stage, "restore", members)

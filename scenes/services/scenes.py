@@ -21,7 +21,7 @@ from rules.scores import HUMAN
 from rules.twodx import EASIEST, HARDEST
 from scenes import kinds
 from scenes.models import Scene
-from scenes.services import cast, extras, turns
+from scenes.services import cast, extras, harm, turns
 from scenes.services.extras import Joiner
 from scenes.stage import Stage, live_stage, scene_for, stage_for
 
@@ -120,6 +120,7 @@ def start_scene(pen: Pen, *, scene: str) -> None:
     resumed = stage.scene.started
     cast.retire_extras(pen, stage.cast, retired=False)
     extras.apply_entrances(pen, stage.cast)
+    harm.catch_up(stage.cast)
     stage.live = True
     db.update(found, started=True)
     db.update(pen.campaign, scene=found.key, difficulty=found.difficulty, target=found.target)

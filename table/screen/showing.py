@@ -13,6 +13,7 @@ from campaigns.kinds import Revealed
 from campaigns.log.lookups import fact_is
 from campaigns.log.visibility import newest
 from campaigns.models import Campaign, Entry, Seat
+from rolls.aiming.standing import impacts_in_words
 from rolls.cards import sentences
 from rolls.cards.explain import Explained, explain
 from rolls.kinds import Result, Rolled
@@ -90,11 +91,12 @@ def _rolls(seat: Seat, after: int) -> list[Roll]:
     thrown = _thrown(seat, after)[:MOST_ROLLS]
     rolls = []
     people = names(seat.campaign_id) if thrown else {}
+    impacts = impacts_in_words(thrown)
     for entry, task, _ in sentences.describe(thrown, people):
         facts = entry.facts_as(Result)
         who = sentences.roller(entry, people)
         what = sentences.subject(facts)
-        line = ": ".join(filter(None, [task, entry.words.get("result")]))
+        line = ": ".join(filter(None, [task, entry.words.get("result"), impacts.get(entry.seq)]))
         rolls.append(Roll(entry.seq, who, what, line, entry.outcome, explain(facts, seat.campaign)))
     return rolls
 

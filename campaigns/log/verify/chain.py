@@ -101,6 +101,8 @@ class Verifier:
                 raise Wrong("gives a clock that is not a time before its header’s")
             if kind in ROLLS:
                 outcomes.check_result(facts)
+                if "impact" in facts:
+                    outcomes.check_impact(facts)
             if kind in _ABOUT_OTHERS:
                 self._check_against_others(kind, facts)
         except Wrong as wrong:

@@ -17,6 +17,7 @@ Earlier = Callable[[Any], RawFacts | None]
 
 _WHO = ("character", "character_name", "rating")
 _OF_THE_ROLLER = (*_WHO, "by_hand")
+_SUCCESSES = ("critical", "success", "win")
 _OF_A_SIDE = (*_OF_THE_ROLLER, "flipped", "total")
 
 # Results that have been judged right. A long log repeats the same few thousand.
@@ -47,6 +48,15 @@ def check_result(facts: RawFacts) -> None:
             _right.clear()
         if len(claim) <= _LONGEST_KEPT:
             _right.add(bytes(memoryview(claim)))  # A copy, without the 4 kB that orjson leaves spare.
+
+
+def check_impact(facts: RawFacts) -> None:
+    """Raise `Wrong` unless a roll with an impact is a success, and the impact's total follows from its faces."""
+    impact = facts["impact"]
+    if facts["outcome"] not in _SUCCESSES:
+        raise Wrong("has an impact, although it is no success")
+    if not impact.get("condition"):
+        check_result({**impact, "outcome": None})
 
 
 def _judge(facts: RawFacts) -> None:
@@ -83,7 +93,8 @@ def check_rejudging(facts: RawFacts, earlier: Earlier) -> None:
     first = earlier(facts["target"])
     if first is not None and not (
         first["kind"] in ("roll", "rejudge")
-        and _same(facts, first, ("faces", "total", "opponent", *_OF_THE_ROLLER))
+        and _same(facts, first, ("faces", "total", "opponent", "toward", "aim", *_OF_THE_ROLLER))
+        and ("impact" not in facts or first.get("impact", facts["impact"]) == facts["impact"])
         and _dice(facts) == _dice(first)
         and facts["first"] == first.get("first", facts["target"])
     ):

@@ -1,0 +1,1 @@
+"""Rolls that are aimed at a character, what their success does, and help."""
