@@ -187,6 +187,8 @@ class Rolled(Throw):
     family = "Rolls"
     # It was named in another table's line, whose result holds its own.
     inner: bool = False
+    # A critical in a scene, after which its roller may go again.
+    takes_no_action: bool = False
     # The post that it stands in.
     post: Annotated[Seq, earlier_one(_holds_rolls, called="a post")] | None = None
 
@@ -196,6 +198,8 @@ class Rolled(Throw):
     def changes(self) -> Iterable[str]:
         if self.call:
             yield from ("calls", f"call:{self.call}")
+        if self.takes_no_action:
+            yield "critical"
 
     def changes_if_open(self) -> Iterable[str]:
         """Name the fumble marks that it changes. Only an open roll of a rating leaves or clears one."""

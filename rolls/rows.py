@@ -4,14 +4,17 @@ from collections import defaultdict
 from fractions import Fraction
 from functools import cache, lru_cache
 from itertools import accumulate
+from typing import NamedTuple
 
 from markupsafe import Markup
 
 from campaigns.models import Campaign
-from characters.models import ABILITY, TRACKER, Row
+from characters.kinds import Reason
+from characters.models import ABILITY, CONDITION, TRACKER, Row
 from characters.rated import Rated, as_rolled, ratings_of, untrained
 from common.errors import Refused
 from common.macros import macros
+from common.text import name_key
 from rolls.previews import preview
 from rolls.services.marks import Fumble, fumbles
 from rolls.terms import Terms
@@ -20,6 +23,15 @@ from rules.scores import HUMAN, PIPS, SCALES
 from rules.twodx import ABILITIES, DIFFICULTIES, AbilityRoll
 
 Marks = dict[tuple[int, str], list[Fumble]]
+
+
+class AimedItem(NamedTuple):
+    """An item that rolls, with its rating as that will be rolled."""
+
+    item: Row
+    rated: Rated
+    # Such as `Blades · 1d6+1`.
+    detail: str
 
 
 class SheetRows:
@@ -36,6 +48,23 @@ class SheetRows:
     def anything_else(self) -> Rated:
         """The rating that is rolled for an ability that is not on the sheet."""
         return as_rolled(untrained(), self.all)._replace(name="Anything else")
+
+    def aimed(self, campaign: Campaign) -> list[AimedItem]:
+        """The items that can be rolled. One whose rating has gone rolls 2d8, if the rules have abilities."""
+        items = [(row, row.aim) for row in self.all if row.aim and row.quantity]
+        named = {name_key(rated.name): rated for rated in self.attributes + self.abilities} if items else {}
+        found = []
+        for item, aim in items:
+            rated = named.get(name_key(aim.rating))
+            if rated or campaign.has_abilities:
+                rated = rated or as_rolled(untrained(aim.rating), self.all)
+                found.append(AimedItem(item, rated, " · ".join(filter(None, [rated.name, aim.does]))))
+        return found
+
+    def particular(self, rated: Rated) -> list[Reason]:
+        """The effects on a rating, less the conditions that bear on every rating, which are said once."""
+        general = {row.name for row in self.all if row.kind == CONDITION and row.effect and not row.effect.on}
+        return [reason for reason in rated.reasons if reason.kind != CONDITION or reason.name not in general]
 
     @property
     def gauges(self) -> list[Row]:

@@ -73,7 +73,9 @@ class SceneRecord(Record):
         campaign = importing.campaign
         self._check_stretches(importing)
         members = [
-            Member(**each.model_dump(exclude_none=True) | {"character": character_in(importing, each.character)})
+            Member(
+                **each.model_dump(exclude_none=True) | {"character": character_in(importing, each.character)}
+            )
             for each in self.cast
         ]
         for seq in {member.rolled for member in members if member.rolled}:

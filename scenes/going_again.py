@@ -28,5 +28,7 @@ def criticals(seat: Seat, stage: Stage) -> list[Entry]:
     for entry in sorted(since.order_by(), key=lambda entry: entry.seq):
         if isinstance(entry.facts, Rolled) or (isinstance(entry.facts, Rejudged) and entry.parent in judged):
             judged[first_seq(entry)] = entry
-    last = {each.character: each for each in judged.values() if not (each.voided or each.facts_as(Throw).call)}
+    last = {
+        each.character: each for each in judged.values() if not (each.voided or each.facts_as(Throw).call)
+    }
     return [entry for entry in last.values() if entry.outcome == "critical"]

@@ -15,7 +15,9 @@ WORDS = 2000
 UNTITLED = "Untitled scene"
 
 Difficulty = Annotated[int, Field(ge=EASIEST, le=HARDEST)]
-CastChange = Literal["add", "remove", "restore", "down", "up", "hurt", "well", "move", "group", "split", "order"]
+CastChange = Literal[
+    "add", "remove", "restore", "down", "up", "hurt", "well", "move", "group", "split", "order"
+]
 _CAST_CHANGES: dict[CastChange, str] = {
     "add": "brought in {}",
     "remove": "took {} out of the scene",

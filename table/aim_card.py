@@ -1,4 +1,4 @@
-"""The card that opens on a face: who can act for its reader, what they can do, and the odds against each foe."""
+"""The card that opens on a face: whom its reader can act with, what they can do, and the odds."""
 
 from collections.abc import Iterator
 from functools import lru_cache
@@ -107,6 +107,8 @@ def actors(table: Table) -> list[Actor]:
     for member, rows in _acting(table):
         character = member.character
         first, rest = _actions(table, rows, targets)
-        alike = character.pk if character.seat_id else (stem_of(character.name), character.hidden, *first, *rest)
+        alike = (
+            character.pk if character.seat_id else (stem_of(character.name), character.hidden, *first, *rest)
+        )
         found.setdefault(alike, Actor([], first, rest)).members.append(member)
     return [actor for actor in found.values() if actor.first]

@@ -6,10 +6,12 @@ from django.db.models import Case, When
 from django.utils.functional import cached_property
 
 from campaigns.live.parts import Reader
+from campaigns.models import Entry
 from characters.access import character_for, may_play, reads_sheet, rows_of
 from characters.models import RATINGS, Character, Row
 from rolls.rows import Marks, SheetRows, marks_by_row
 from rolls.terms import Terms
+from scenes import going_again
 from scenes.models import Member
 from scenes.stage import Stage, live_stage, member_of
 
@@ -76,6 +78,16 @@ class Table:
         for row in rows if self.seat.is_gm else rows.exclude(kind__in=RATINGS):
             found[row.character_id].append(row)
         return {member.character_id: SheetRows(found[member.character_id]) for member in members}
+
+    @cached_property
+    def cast_sheets(self) -> dict[int, SheetRows]:
+        """The rows of the whole cast, by character."""
+        return self.sheets(self.cast)
+
+    @cached_property
+    def criticals(self) -> list[Entry]:
+        """The criticals after which those who are up go again."""
+        return going_again.criticals(self.seat, self.stage) if self.stage else []
 
     def companions(self, member: Member) -> int:
         """How many others share this member's turn."""

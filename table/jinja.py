@@ -8,6 +8,7 @@ from rolls.audiences import EVERYONE, SELF_AND_GMS
 from rolls.services.marks import CHANGES
 from story.drafts import NARRATOR
 from story.people import hearers_of
+from table import aim_card
 from table.ask_card import ask_card
 from table.context import Table
 
@@ -43,4 +44,4 @@ def box_choices(table: Table) -> Choices:
     return Choices(speaker, [(key, *rest) for key, rest in speakers.items()], hearers)
 
 
-GLOBALS = {"ask_card": ask_card, "box_choices": box_choices}
+GLOBALS = {"aim_actors": aim_card.actors, "ask_card": ask_card, "box_choices": box_choices}

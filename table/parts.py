@@ -42,11 +42,12 @@ def rating(reader: Reader, character: str, row: str) -> str:
     drawn = macros("table/_ratings.html")
     plays = may_play(seat, found)
     if row:
-        marked = [rated for rated in SheetRows(effects_and_row(found, row)).abilities if rated.key == row]
+        rows = SheetRows(effects_and_row(found, row))
+        marked = [rated for rated in rows.abilities if rated.key == row]
     else:
         rows = SheetRows(rows_of(found))
         marked = [*rows.abilities, rows.anything_else]
-    return "".join(drawn.rating(table, found, rated, plays) for rated in marked)
+    return "".join(drawn.rating(table, found, rows, rated, plays) for rated in marked)
 
 
 @part("difficulty", "difficulty", personal_to=_by_role)
@@ -98,7 +99,7 @@ def _whose_turn(campaign_id: int) -> list[int | None]:
     return list(live.filter(group=F("scene__turn")).values_list("character__seat", flat=True))
 
 
-@part("turn", "scene", "cast", "turn", "roster", personal_to=_whose_turn)
+@part("turn", "scene", "cast", "turn", "roster", "critical", "entry", personal_to=_whose_turn)
 def turn(reader: Reader) -> str:
     """The two lines that say who is up, in the banner and over the cast, and a GM's buttons for the scene."""
     drawn = macros("table/_scene.html")
@@ -116,6 +117,12 @@ def terms(reader: Reader) -> str:
 def cast(reader: Reader) -> str:
     """Draw the live scene's cast."""
     return str(macros("table/_cast.html").cast(Table(reader)))
+
+
+@part("aim", "scene", "cast", "roster", "sheet")
+def aim(reader: Reader) -> str:
+    """Draw the card that opens on a face."""
+    return str(macros("table/_aim.html").card(Table(reader)))
 
 
 @part("member", "sheet:*", keys=1, personal_to=player_of)

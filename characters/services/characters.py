@@ -41,7 +41,11 @@ MAX_PASTED = 200
 def new_row(character: Character, line: Line, position: int) -> Row:
     """Make an unsaved row of the character's sheet from a line."""
     return Row(
-        character_id=character.pk, position=position, name_key=text.name_key(line.name), counts_up=line.kind == TRACKER and int(line.value) <= 0, **line._asdict(),
+        character_id=character.pk,
+        position=position,
+        name_key=text.name_key(line.name),
+        counts_up=line.kind == TRACKER and int(line.value) <= 0,
+        **line._asdict(),
     )
 
 

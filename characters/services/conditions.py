@@ -10,6 +10,7 @@ from campaigns.models import Role, Seat
 from characters.access import own_character
 from characters.effect_kinds import ConditionForgotten, ConditionRemembered, ConditionsEnded, Ended
 from characters.effects import Effect, clean_effect
+from characters.kinds import RowRemoved
 from characters.models import CONDITION, Character, Condition, Removal, Row
 from characters.services import advances, removals, rows
 from characters.services.characters import logged, new_row

@@ -16,6 +16,7 @@ from campaigns.log.tasks import tasks_of
 from campaigns.models import Entry
 from history.chronicle.book import Book
 from history.tally import is_own, party_keys
+from rolls.aiming.standing import impacts_in_words
 from rolls.cards import sentences
 from rolls.cards.explain import Explained, explain
 from rolls.kinds import Contest, Rejudged, Result, Rolled, Said, Throw
@@ -70,6 +71,7 @@ class Roll(NamedTuple):
     outcome: str
     result: Explained
     by_hand: bool
+    impact: str
 
 
 class Pause(NamedTuple):
@@ -113,6 +115,7 @@ class _PassageWriter:
         html = html_of(posts.values(), self.book.reader, offers=False)
         rolls = self._as_last_judged([each for each in batch if isinstance(each.facts, Result)])
         tasks = tasks_of(list(rolls.values()))
+        impacts = impacts_in_words(rolls.values())
         for entry in batch:
             facts = entry.facts
             passage: Passage | None = None
@@ -131,7 +134,7 @@ class _PassageWriter:
             elif (roll := rolls.get(entry.seq)) and not (
                 isinstance(facts, Rolled) and facts.post == self.post
             ):
-                passage = self._roll(entry.seq, roll, tasks[roll.seq])
+                passage = self._roll(entry.seq, roll, tasks[roll.seq], impacts.get(roll.seq, ""))
             if passage:
                 if self.scene_is_over and not (isinstance(passage, Title) and passage.title):
                     yield Pause(entry.seq)
@@ -176,7 +179,7 @@ class _PassageWriter:
             return Title(entry.seq, "scene", "", words)
         return Title(entry.seq, "scene", scene.title, words, scene.picture)
 
-    def _roll(self, seq: int, entry: Entry, task: str) -> Roll | None:
+    def _roll(self, seq: int, entry: Entry, task: str, impact: str) -> Roll | None:
         """The passage for a roll, or None if the roll did not matter to the story."""
         if not self._mattered(entry, task):
             return None
@@ -192,15 +195,16 @@ class _PassageWriter:
             outcome=entry.outcome,
             result=result.giving(line, facts.notation) if line else result,
             by_hand=facts.by_hand,
+            impact=impact,
         )
 
     def _mattered(self, entry: Entry, task: str) -> bool:
         """Say whether a roll belongs in the story.
 
-        That is a contest, a roll that says what it was for, or a critical or fumble of the players' own.
+        That is a contest, a hit, a roll that says what it was for, or the players' critical or fumble.
         """
         facts = entry.facts
-        if not isinstance(facts, Throw):
+        if not isinstance(facts, Throw) or facts.impact:
             return True
         # These are only parts of a contest, an order or another table's line.
         if (facts.call and (task == order.TASK or not facts.outcome)) or (

@@ -16,8 +16,7 @@ from common.chat import MAX_LENGTH, length, plain, shortened
 from notify.discord.models import CopiedPost, Webhook
 from notify.discord.pings import pings_in
 from rolls.cards.sentences import Described, describe
-from rolls.kinds import ImpactApplied
-from rolls.kinds import CallCancelled, Called, Order, OrderWithdrawn, Result
+from rolls.kinds import CallCancelled, Called, ImpactApplied, Order, OrderWithdrawn, Result
 from story.kinds import in_character
 from story.posts import Post, read_posts
 
@@ -50,7 +49,9 @@ def _is_for_the_channel(entry: Entry) -> bool:
     """Whether an entry is an open result, turn order, call, cancelled call or changed impact."""
     facts = entry.facts
     is_changed = isinstance(facts, ImpactApplied) and facts.changed
-    return entry.audience == TABLE and (is_changed or isinstance(facts, Result | Order | Called | CallCancelled))
+    return entry.audience == TABLE and (
+        is_changed or isinstance(facts, Result | Order | Called | CallCancelled)
+    )
 
 
 def _line_for(described: Described, known: Names) -> str:

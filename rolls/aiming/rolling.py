@@ -51,7 +51,9 @@ def rating_of(pen: Pen, character: Character, rows: list[Row], name: str, kind: 
     return rolling.row_named(character, rows, name, kind or next(iter(kinds), usual))
 
 
-def roll_aimed(pen: Pen, roller: Character, row: Row, terms: Terms, attempt: Attempt, aiming: Aiming) -> Entry:
+def roll_aimed(
+    pen: Pen, roller: Character, row: Row, terms: Terms, attempt: Attempt, aiming: Aiming
+) -> Entry:
     """Rolls a rating at a foe or with an item, and applies the impact if the campaign does that at once."""
     if aiming.item and not aiming.item.quantity:
         raise Conflict(f"{roller.name} has no {aiming.item.name} left.")

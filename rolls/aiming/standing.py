@@ -23,7 +23,9 @@ def applications(entries: Iterable[Entry]) -> dict[int, ImpactApplied]:
     about = Entry.objects.filter(campaign_id=rolls[0].campaign_id, parent__in={*map(first_seq, rolls)})
     # Sorted here, or SQLite would walk the log in order.
     found = sorted(about.order_by(), key=lambda entry: entry.seq)
-    latest = {each.parent: each.facts for each in found if isinstance(each.facts, ImpactApplied | ImpactUndone)}
+    latest = {
+        each.parent: each.facts for each in found if isinstance(each.facts, ImpactApplied | ImpactUndone)
+    }
     standing = {roll.seq: latest.get(first_seq(roll)) for roll in rolls}
     return {seq: facts for seq, facts in standing.items() if isinstance(facts, ImpactApplied)}
 

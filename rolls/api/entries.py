@@ -87,14 +87,18 @@ class Entry(Reply):
 def as_replies(entries: Sequence[models.Entry], names: Names, campaign: str) -> list[Entry]:
     """Gives entries as JSON, to write with `exclude_unset`. The caller has checked who may see them."""
     applied = applications(entries)
-    return [_as_reply(each, names, campaign, applied.get(each.entry.seq)) for each in describe(entries, names)]
+    return [
+        _as_reply(each, names, campaign, applied.get(each.entry.seq)) for each in describe(entries, names)
+    ]
 
 
 def _as_result(impact: Impact, applied: ImpactApplied | None) -> AimedResult:
     does = applied or impact
     if does.condition:
         return AimedResult(condition=does.condition, applied=bool(applied))
-    return AimedResult(tracker=does.tracker, change=does.change, roll=impact.roll, faces=impact.faces, applied=bool(applied))
+    return AimedResult(
+        tracker=does.tracker, change=does.change, roll=impact.roll, faces=impact.faces, applied=bool(applied)
+    )
 
 
 def _aimed_fields(entry: models.Entry, campaign: str, applied: ImpactApplied | None) -> dict[str, Any]:

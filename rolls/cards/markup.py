@@ -1,4 +1,4 @@
-"""Entries as list items. Apart from a GM's buttons each reads the same for all, so it is drawn once and kept."""
+"""Entries as list items. But for a GM's buttons each is the same for all, so it is drawn once and kept."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -61,7 +61,15 @@ class CardContext:
         seats = {entry.seat for entry in faced if not entry.character}
         faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
         wording = Wording(seat.campaign.critical_text, seat.campaign.fumble_text)
-        return cls(names, table_url, tasks_of(entries), faces, wording, applications(entries), campaign if seat.may_run else "")
+        return cls(
+            names,
+            table_url,
+            tasks_of(entries),
+            faces,
+            wording,
+            applications(entries),
+            campaign if seat.may_run else "",
+        )
 
     def face(self, entry: Entry, character: str = "") -> Face:
         """Return the face to show beside an entry.

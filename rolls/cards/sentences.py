@@ -1,7 +1,6 @@
 """Any entry as one plain sentence: for the feed's lines, screen readers, copying and chat."""
 
 from collections.abc import Iterable
-from contextlib import suppress
 from typing import NamedTuple
 
 from campaigns.log.kinds import Names, name_of

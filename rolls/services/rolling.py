@@ -145,7 +145,14 @@ def roll_item(pen: Pen, *, character: str, row: str, dice: str, attempt: Attempt
 
 
 def roll_rating(
-    pen: Pen, character: Character, row: Row, terms: Terms, attempt: Attempt, *, ask_which_task: bool = False, aiming: Aiming = UNAIMED,
+    pen: Pen,
+    character: Character,
+    row: Row,
+    terms: Terms,
+    attempt: Attempt,
+    *,
+    ask_which_task: bool = False,
+    aiming: Aiming = UNAIMED,
 ) -> Entry:
     """Roll a character's ability or attribute, counting it toward the limit on rolls.
 
@@ -244,7 +251,9 @@ def count_toward_limit(seat: Seat, rolls: int = 1) -> None:
     db.update(seat, minute=minute, rolled=rolled + rolls)
 
 
-def _throw(pen: Pen, roll: Roll, attempt: Attempt, audience: str, aiming: Aiming = UNAIMED, **facts: Any) -> Entry:
+def _throw(
+    pen: Pen, roll: Roll, attempt: Attempt, audience: str, aiming: Aiming = UNAIMED, **facts: Any
+) -> Entry:
     """Throw the dice, or read the real ones that were typed, and log the result."""
     if attempt.faces and not pen.campaign.real_dice:
         raise Forbidden("This campaign does not allow real dice. A GM can turn them on.", field="faces")
@@ -256,5 +265,7 @@ def _throw(pen: Pen, roll: Roll, attempt: Attempt, audience: str, aiming: Aiming
             facts["toward"] = Named(**aiming.toward.named)
         if result["outcome"] in impacts.SUCCESSES:
             facts["impact"] = impacts.impact_of(aiming.aim, aiming.toward, item_faces)
+        if result["outcome"] == "critical" and facts.get("character") and not facts.get("call"):
+            facts["takes_no_action"] = bool(pen.campaign.scene and not pen.campaign.critical_text)
         rolled = Rolled(**result, by_hand=bool(attempt.faces), post=attempt.post, **facts)
     return pen.append(rolled, words={"task": attempt.task, "changed": attempt.changed}, audience=audience)

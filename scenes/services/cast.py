@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.lookups import fact_is
 from campaigns.log.pen import Pen
 from campaigns.models import Role
 from characters.harm import DOWN, harm_of
-from characters.kinds import CharacterHanded, CharacterMade, CharacterRetired, CharactersImported, RowEdited
-from characters.models import HIDDEN, TRACKER, Character, Row
+from characters.kinds import CharacterHanded, CharacterMade, CharacterRetired, CharactersImported
+from characters.models import HIDDEN, Character
 from common import db
 from common.errors import Conflict, Refused
 from rolls.services.calls import stop_waiting_for_all

@@ -31,12 +31,14 @@ CREW = (
     (
         "Odo Brack",
         "Retired customs officer",
-        "Notice d10+d12, Etiquette 2d10, Blades 2d8, Stealth 2d6, Might 3 B, Wits 4 B, Health 8/8",
+        "Notice d10+d12, Etiquette 2d10, Blades 2d8, Stealth 2d6, Might 3 B, Wits 4 B, Health 8/8, "
+        "Brandy (Etiquette heals 1d4)",
     ),
     (
         "Zoë Núñez",
         "Marsh pilot",
-        "Sailing 2d12, Notice d8+d10, Stealth d8+d12, Bows d8+d10, Might 2+1, Wits 3+h, Health 6/6",
+        "Sailing 2d12, Notice d8+d10, Stealth d8+d12, Bows d8+d10, Might 2+1, Wits 3+h, Health 6/6, "
+        "Sling (Bows 1d4), Net (Sailing, Tangled)",
     ),
 )
 OTHERS = (
@@ -113,7 +115,8 @@ def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
         if crew:
             pen = Pen(gm.campaign.seats.create(name=f"{name.split()[0]}’s player", role=Role.PLAYER.value))
             pen.append(Joined(seat=pen.seat.key, role="player", old_seat=False))
-        lines = list(read_lines(typed, bare_number=TRACKER))
+        read = read_lines(typed, bare_number=TRACKER)
+        lines = [line._replace(heading="Gear") if line.kind == ITEM else line for line in read]
         lines.append(clean_line(ITEM, "Oilskin coat", "Keeps the powder dry.", "Gear"))
         crew.append(
             (pen, characters.add_characters(pen, sheets=[clean_sheet(name, concept, lines=lines)])[0])

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from campaigns.log.pen import Pen
 from campaigns.pictures.services import store
+from characters.aims import Aim
 from characters.effects import Effect
 from characters.models import ABILITY, HIDDEN, ITEM, Character
 from characters.services import characters, conditions, rows
@@ -16,7 +17,7 @@ from rolls.services import calls, rolling
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from scenes.clocks import services as clocks
-from scenes.services import cast, extras, order, scenes, turns
+from scenes.services import extras, order, scenes, turns
 from story.drafts import NARRATOR
 from story.services import post
 from twofold.sample import story
@@ -25,8 +26,9 @@ Crew = list[tuple[Pen, Character]]
 
 LIGHT = Path(__file__).with_name("light.webp")
 VILLAIN = "Captain Vhey: Blades d10+d12, Athletics d8+d10, Notice d8+d10, Might 4, Health 14/14"
-WRECKERS = "Wrecker ×3: Blades 2d8, Might 3, Health 5/5"
-LOOKOUT = "Lookout: Notice 2d10, Bows d8+d10, Health 4/4"
+VILLAIN += ", Cutlass (Blades 1d6), Difficulty 4"
+WRECKERS = "Wrecker ×3: Blades 2d8, Might 3, Health 5/5, Hook (Blades 1d4)"
+LOOKOUT = "Lookout: Notice 2d10, Bows d8+d10, Health 4/4, Bow (Bows 1d6)"
 BELL_RINGERS = "Bell ringer ×2: Blades d6+d8, Notice 2d8, Health 4/4"
 THE_CHAPEL = (
     "The tide is in the aisle.\n\n> [!secret]\n> The cargo is in the vestry of [[The drowned chapel]]."
@@ -75,7 +77,8 @@ def prepare_last_scenes(gm: Pen, playing: Crew) -> Iterator[None]:
     scenes.prepare_scene(gm, title="Under the Belfry", words=THE_CHAPEL, joining=[*crew, ringers])
     [vhey] = characters.paste_npcs(gm, typed=VILLAIN)
     characters.edit_character(gm, key=vhey.key, edit=Edit("tags", "Wreckers"))
-    sabre = clean_line(ITEM, "Fine sabre", "Deals 1d8+1.", "Gear", effect=Effect(1, 0, ("Blades",), True))
+    keen = Effect(1, 0, ("Blades",), True)
+    sabre = clean_line(ITEM, "Fine sabre", "Her brother’s.", "Gear", effect=keen, aim=Aim("Blades", "1d8+1"))
     rows.add_row(gm, character=crew[0].key, line=sabre)
     yield
     foes = [extras.from_line(gm.seat, WRECKERS, together=True), extras.from_line(gm.seat, LOOKOUT, HIDDEN)]
@@ -99,7 +102,6 @@ def prepare_last_scenes(gm: Pen, playing: Crew) -> Iterator[None]:
     second, third = gm.campaign.characters.filter(name__in=["Wrecker 2", "Wrecker 3"]).order_by("pk")
     for wounded, change in ((vhey, "-4"), (second, "-3"), (third, "-5"), (crew[1], "-5")):
         rows.change_tracker(gm, character=wounded.key, key=wounded.rows.get(name="Health").key, change=change)
-    cast.mark_down(gm, scene=scene, character=third.key, down=True)
     conditions.apply_offered(gm, character=crew[1].key, name="Wounded")
     turns.give_turn(gm, scene=scene, character=crew[0].key)
     yield from play(gm, playing, story.THE_FIGHT, [vhey])

@@ -51,7 +51,7 @@ def check_result(facts: RawFacts) -> None:
 
 
 def check_impact(facts: RawFacts) -> None:
-    """Raise `Wrong` unless a roll with an impact is a success, and the impact's total follows from its faces."""
+    """Raise `Wrong` unless a roll with an impact is a success, and its total follows from its faces."""
     impact = facts["impact"]
     if facts["outcome"] not in _SUCCESSES:
         raise Wrong("has an impact, although it is no success")

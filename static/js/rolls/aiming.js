@@ -47,7 +47,12 @@ function offerActors() {
     const acting = keys.filter((key) => up.includes(key)).join(" ");
     const order = keys.includes(foe) ? 1 : acting ? -1 : 0;
     const select = actor.querySelector("select");
-    if (select) select.selectedIndex = Math.max(0, [...select.options].findIndex(({ value }) => value === acting));
+    if (select) {
+      select.selectedIndex = Math.max(
+        0,
+        [...select.options].findIndex(({ value }) => value === acting),
+      );
+    }
     actor.style.order = order;
     actor.querySelector("details")?.removeAttribute("open");
     return { actor, order };

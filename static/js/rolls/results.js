@@ -24,6 +24,7 @@ function raise(item) {
   // A card alone moves no button that acts, and measuring the page would delay it.
   if (item.matches(".ask") || isAsking() || document.querySelector("#calls > *")) guardTaps();
   result.replaceChildren(item);
+  htmx.process(item);
   drawn.send(result);
 }
 
@@ -42,8 +43,13 @@ function showInStrip(item) {
 
 // The stream's copy of one's own roll usually comes a frame or two before the reply.
 const isAwaited = (item) =>
-  outbox.waiting[0]?.url === `${page.table}roll` && item.matches(".card") && !isAsking() &&
+  [`${page.table}roll`, `${page.table}aim`].includes(outbox.waiting[0]?.url) && item.matches(".card") &&
+  !isAsking() &&
   !showsPane("story");
+
+// It is their character's, or has a result for them to apply.
+const isForReader = (item) =>
+  item.dataset.characters?.split(" ").includes(page.character) || item.querySelector(".applying");
 
 function showAnnounced(item) {
   if (item.matches(".asked")) return;
@@ -51,7 +57,7 @@ function showAnnounced(item) {
     if (item.dataset.seq && !item.dataset.replied && isAwaited(item)) {
       raise(risenEarly = item.cloneNode(true));
     }
-  } else if (item.dataset.characters?.split(" ").includes(page.character) && !isAsking()) {
+  } else if (isForReader(item) && !isAsking()) {
     guardTaps(); // It comes unasked, perhaps as a finger nears the last card's ✕.
     raise(verdict = item.cloneNode(true));
   } else showInStrip(item);
@@ -66,13 +72,18 @@ function drawReply(markup) {
   if (!asks) announce(item);
   // A contest's verdict may overtake the reply to the roll that decided it.
   raise(seqOf(verdict) > seqOf(item) ? verdict : item);
-  htmx.process(item);
   if (asks) item.querySelector("button").focus();
 }
 
 function dropAmended(item) {
   if (isGrownCall(item)) return;
-  result.querySelector(`[data-seq="${seqOf(item)}"]`)?.remove();
+  const risen = result.querySelector(`[data-seq="${seqOf(item)}"]`);
+  const impact = item.querySelector(":scope:not(.void) > .impact");
+  // Its result has been applied, which leaves the roll as it was.
+  if (impact && risen?.dataset.say === item.dataset.say) {
+    return risen.querySelector(".impact").replaceWith(impact.cloneNode(true));
+  }
+  risen?.remove();
   if (seqOf(verdict) === seqOf(item)) verdict = null;
 }
 

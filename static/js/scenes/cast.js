@@ -1,6 +1,8 @@
 // Marks in the cast whose turn it is and who has been asked, so that a turn or a call redraws no row.
 import { all, byId, drawn } from "../common/dom.js";
 import { guardTaps } from "../common/taps.js";
+import { entryHeard } from "../page/live.js";
+import { refresh } from "../page/parts.js";
 import { paneShown, showsPane } from "../table/panes.js";
 
 let scrolledToTurnOf;
@@ -24,7 +26,14 @@ function markAsked() {
   }
 }
 
+// A plain roll redraws nothing, so the page itself notices the one that ends "Go again".
+function endGoingAgain({ dataset: roll }) {
+  const { again, after } = byId("up")?.dataset ?? {};
+  if (again?.split(" ").includes(roll.characters) && Number(roll.seq) > Number(after)) refresh();
+}
+
 export function startCast() {
+  entryHeard.listen(endGoingAgain);
   paneShown.listen(markTurn);
   drawn.listen((root) => {
     if (root !== document.body && !root.closest("#stage, #calls")) return;

@@ -1,0 +1,119 @@
+from characters.harm import find_counting_up
+from characters.models import Row
+from tests.history.verify.playing import download
+from tests.rolls.aiming.conftest import HIT
+from tests.scenes.playing import Play
+
+
+def test_a_result_is_applied_once(fight):
+    roll = fight.attack("Vhey", *HIT, 3)
+    assert ">Apply</button>" in fight.gm.get("table").text
+    assert ">Apply</button>" not in fight.table.player.get("table").text
+    fight.apply(roll)
+    fight.apply(roll)
+    assert "applied already, as 4 off Health" in fight.apply(roll, status=409, amount="1").text
+    assert fight.health("Vhey") == 37
+    assert ">Apply</button>" not in fight.gm.get("table").text
+
+
+def test_a_gm_changes_it_first(fight):
+    roll = fight.attack("Vhey", *HIT, 3)
+    assert "Health, now 41 of 41" in fight.gm.get("change_impact", roll.seq).text
+    fight.apply(roll, status=409, amount="2", way="adds", tracker="Nerve")
+    fight.apply(roll, amount="2", way="adds", tracker="Stress")
+    assert (fight.health("Vhey"), fight.health("Vhey", "Stress")) == (41, 2)
+
+
+def test_players_see_hurt_and_down_but_no_numbers(fight):
+    table = fight.table
+    assert fight.state("Vhey") == "well"
+    fight.apply(fight.attack("Vhey", *HIT, 3))
+    assert fight.state("Vhey") == "hurt"
+    assert r"\"37\"" not in download(table.player).decode()
+    assert r"\"37\"" in download(table.gm).decode()
+    assert ">37<" not in table.player.get("table").text
+
+
+def test_someone_who_is_down_is_skipped_until_a_void_stands_them_up(fight):
+    roll = fight.attack("Wrecker 1", *HIT, 6)
+    fight.apply(roll)
+    assert (fight.health("Wrecker 1"), fight.state("Wrecker 1")) == (0, "down")
+    assert fight.turns(3) == ["1 Wren", "1 Odo", "1 Wrecker 2"]
+    fight.void(roll)
+    assert (fight.health("Wrecker 1"), fight.state("Wrecker 1")) == (5, "well")
+    fight.apply(roll, status=409)
+
+
+def test_a_void_takes_back_only_the_healing_that_fitted(fight):
+    roll = fight.attack("Wren", *HIT, 6, item="Salve")
+    fight.apply(roll)
+    assert fight.health("Wren") == 9
+    fight.void(roll)
+    assert fight.health("Wren") == 7
+
+
+def test_a_condition_comes_with_its_effect_and_a_void_lifts_only_the_one_it_gave(fight):
+    shaken = fight.character("Vhey").rows.filter(name="Shaken")
+    first, second = (fight.attack("Vhey", *HIT, item="Net") for _ in range(2))
+    fight.apply(first)
+    fight.apply(second)
+    assert shaken.get().effect.steps == -1
+    fight.void(second)
+    assert shaken.exists()
+    fight.void(first)
+    assert not shaken.exists()
+
+
+def test_rejudging_takes_a_hit_back_and_never_throws_its_dice_twice(fight):
+    roll = fight.attack("Vhey", 4, 6, 3)
+    fight.apply(roll)
+    still = fight.rejudge(roll, "1")
+    fight.apply(still)
+    assert fight.health("Vhey") == 37
+    missed = fight.rejudge(still, "4")
+    assert fight.health("Vhey") == 41
+    fight.apply(roll, status=409)
+    fight.rejudge(missed, "2")
+    fight.apply(roll)
+    assert fight.health("Vhey") == 37
+
+
+def test_a_foe_who_has_left_takes_no_more_but_is_still_put_right(fight):
+    first, second = (fight.attack("Wrecker 1", *HIT, 1) for _ in range(2))
+    fight.apply(first)
+    fight("remove_member", "Wrecker 1")
+    assert "no longer in play" in fight.apply(second, status=409).text
+    fight.void(first)
+    assert fight.health("Wrecker 1") == 5
+
+
+def test_a_campaign_may_apply_at_once_but_never_a_hidden_roll(fight):
+    fight.gm.post("edit_setting", field="apply_at_once", value="on")
+    fight.attack("Vhey", *HIT, 3)
+    assert fight.health("Vhey") == 37
+    blind = fight.attack("Vhey", *HIT, 3, seen_by="blind")
+    assert fight.health("Vhey") == 37
+    fight.rejudge(fight.attack("Vhey", 3, 6, 1), "2")
+    assert fight.health("Vhey") == 35
+    fight.apply(blind)
+    assert fight.table.last.audience == "gm"
+
+
+def test_a_gm_can_stand_up_someone_at_0_and_a_scene_starts_with_them_down(fight):
+    wren = fight.table.wren
+    health = wren.rows.get(name="Health")
+    fight.gm.post("adjust_tracker", wren, health, by=-7)
+    fight("mark_down", "Wren", down="")
+    fight.gm.post("adjust_tracker", wren, health, by=-1)
+    assert fight.state("Wren") == "hurt"
+    fight("end_scene")
+    assert Play(fight.table).stage().member(wren.key).state == "down"
+
+
+def test_the_log_says_which_trackers_of_an_older_release_count_up(fight):
+    vhey = fight.character("Vhey")
+    fight.gm.post("adjust_tracker", vhey, vhey.rows.get(name="Stress"), by=2)
+    fight.gm.post("adjust_tracker", vhey, vhey.rows.get(name="Health"), by=-41)
+    Row.objects.update(counts_up=False)
+    find_counting_up(fight.table.campaign.characters.all())
+    assert [row.name for row in Row.objects.filter(counts_up=True)] == ["Stress"]
