@@ -40,7 +40,7 @@ def plant(world, load_dice):
     gm.post("edit_character", wren, field="gm_note", value=MARKER)
     gm.post("award", character=[npc.key], count=1)
     gm.post("add_note", title=MARKER, text=MARKER, audience="gm")
-    load_dice(*[1] * 8, coins=[0] * 9)
+    load_dice(*[1] * 8, coins=[0] * 20)
     gm.roll(npc, MARKER, task=MARKER)
     for member, seen_by in ((gm, "gm"), (table.player, "blind"), (table.player, "gm")):
         hidden = member.roll(wren, "Sailing", Terms(4), task=MARKER, seen_by=seen_by)

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('campaigns', '0018_entry_parent'),
+        ("campaigns", "0018_entry_parent"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='campaign',
-            name='apply_at_once',
+            model_name="campaign",
+            name="apply_at_once",
             field=models.BooleanField(default=False),
         ),
     ]

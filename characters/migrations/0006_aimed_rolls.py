@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('characters', '0005_aims'),
+        ("characters", "0005_aims"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='row',
-            name='counts_up',
+            model_name="row",
+            name="counts_up",
             field=models.BooleanField(default=False),
         ),
     ]

@@ -34,7 +34,8 @@ def roll_to_apply(seat: Seat, seq: int) -> Entry:
 def foe_of(roll: Entry) -> Character | None:
     """Whom a roll was aimed at, even if they have left play."""
     toward = roll.facts_as(Throw).toward
-    return toward and Character.objects.filter(campaign_id=roll.campaign_id, key=toward.character).first()
+    characters = Character.objects.filter(campaign_id=roll.campaign_id)
+    return characters.filter(key=toward.character).first() if toward else None
 
 
 def apply_impact(

@@ -4,15 +4,14 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('scenes', '0003_scene_acted'),
+        ("scenes", "0003_scene_acted"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='member',
-            name='harm',
-            field=models.CharField(default='well', max_length=4),
+            model_name="member",
+            name="harm",
+            field=models.CharField(default="well", max_length=4),
         ),
     ]

@@ -14,6 +14,7 @@ from scenes.clocks.services import add_clock
 from scenes.services.scenes import prepare_scene
 from story.services import post
 from tests.archives.zips import pack
+from tests.rooms.aiming import hit
 from tests.cast import Table
 from tests.history.verify.playing import call
 from world.services import add_note
@@ -40,6 +41,7 @@ def test_every_reference_in_the_schema_leads_somewhere(db, client):
 def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
     table = Table()
     (tmp_path / "vault.zip").write_bytes(pack({"Mill.md": "Old."}))
+    table.player.post("add_row", table.wren, kind="item", name="Net (Might, Tangled)")
     environment = {
         "PATH": os.environ["PATH"],
         "TOKEN": api(table.gm).token,
@@ -50,6 +52,7 @@ def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
         "NOTE": table.gm.do(add_note, title="Tides", audience="table").key,
         "SCENE": table.key + table.gm.do(prepare_scene, title="Ambush", joining=[table.wren]).key,
         "POST": str(table.gm.do(post, text="The tide is out.").seq),
+        "SEQ": str(hit(table.gm, table.wren, table.odo, "Net").seq),
         "CLOCK": table.gm.do(add_clock, name="The tide", segments="4").key,
     }
     with httpx.Client(base_url=site.url, trust_env=False) as client:

@@ -23,7 +23,8 @@ def test_a_fight_by_touch(table, visit, load_dice, name):
     play("edit_scene", field="target", value="5")
     play("next_turn")
     player, gm = (
-        visit(who, who.url("table") + "#scene", phone=True, has_touch=True) for who in (table.player, table.gm)
+        visit(who, who.url("table") + "#scene", phone=True, has_touch=True)
+        for who in (table.player, table.gm)
     )
     sabre = player.locator("#aim button", has_text="Sabre")
     wrecker = player.get_by_role("listitem", name="Wrecker 1")

@@ -146,7 +146,7 @@ def test_a_fumble_and_its_retry_redraw_one_row_and_not_the_sheet(table, scene, l
     assert "Fumbled: the door" in drawn[row]
     assert "<button" in drawn[row]
     assert "Fumbled Stealth" in redrawn_for(table.gm, before)[f"m{wren}"]
-    assert "<button" not in draw(table.other, "rating", wren, row[-12:])
+    assert "data-roll" not in draw(table.other, "rating", wren, row[-12:])
 
     before = table.last.seq
     table.player.roll(table.wren, "Stealth", task="the door", changed="Got help")
