@@ -171,7 +171,11 @@ class Throw(Result):
         return bool(self.impact and self.toward)
 
     def searched(self, names: Names) -> str:
-        aimed = [self.item, self.toward.character_name if self.toward else "", self.impact.what if self.impact else ""]
+        aimed = [
+            self.item,
+            self.toward.character_name if self.toward else "",
+            self.impact.what if self.impact else "",
+        ]
         return " ".join([super().searched(names), *map(str, self.effects), *filter(None, aimed)])
 
     @property

@@ -14,9 +14,9 @@ from scenes.clocks.services import add_clock
 from scenes.services.scenes import prepare_scene
 from story.services import post
 from tests.archives.zips import pack
-from tests.rooms.aiming import hit
 from tests.cast import Table
 from tests.history.verify.playing import call
+from tests.rooms.aiming import hit
 from world.services import add_note
 
 
