@@ -28,6 +28,7 @@ import { startSending } from "./page/sending.js";
 import { startUndo } from "./page/undo.js";
 import { startWaiting } from "./page/waiting.js";
 import { startAnnouncing } from "./rolls/announcing.js";
+import { startApplying } from "./rolls/applying.js";
 import { startResults } from "./rolls/results.js";
 import { startScales } from "./rolls/scales.js";
 import { startTerms } from "./rolls/terms.js";
@@ -77,6 +78,7 @@ function startFeatures() {
     startTrackerPad,
     startTables,
   );
+  startWith("#feed, #timeline", startApplying);
   startWith("#shown", startHandouts);
   startWith("form.find", startFind);
 

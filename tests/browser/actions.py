@@ -43,7 +43,14 @@ def tap(page, name):
     page.wait_for_timeout(500)
 
 
+def show_part(page, name):
+    """On a phone, picks a tab of the sheet or its editor."""
+    for tab in page.get_by_role("radio", name=name, exact=True).all():
+        tab.check()
+
+
 def add_row(page, kind, name, value=""):
+    show_part(page, "Rolls" if kind in ("ability", "attribute") else "Gear")
     form = page.locator(f"#add-{kind}")
     form.locator("[name=name]").fill(name)
     form.locator("[name=value]").fill(value)

@@ -1,11 +1,12 @@
 from playwright.sync_api import expect
 
-from tests.browser.actions import add_row, button
+from tests.browser.actions import add_row, button, show_part
 
 
 def test_a_condition_takes_two_taps_and_an_item_gets_an_effect(visit, table):
     page = visit(table.player, table.player.url("editor", table.wren), phone=True)
     picker = page.locator("#picker")
+    show_part(page, "Gear")
     button(page, "Conditions of Wren").click()
     picker.get_by_role("button", name="Wounded").click()
     expect(page.locator("#condition-rows li")).to_contain_text("Wounded")
@@ -23,6 +24,7 @@ def test_a_condition_takes_two_taps_and_an_item_gets_an_effect(visit, table):
 
     page.goto(table.player.url("sheet", table.wren))
     expect(page.get_by_text("Fine sabre: two steps up")).to_be_visible()
+    show_part(page, "Gear")
     button(page, "Fine sabre: On").click()
     expect(page.get_by_text("Fine sabre: two steps up")).to_have_count(0)
     with page.expect_response(lambda reply: reply.url.endswith("/roll")):
