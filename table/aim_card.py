@@ -45,7 +45,8 @@ class Actor(NamedTuple):
     def choices(self) -> list[tuple[str, str]]:
         """Who of them may roll, as keys and a label: all, those who share a turn, or one."""
         together = [group for group in grouped(self.members) if 1 < len(group) < len(self.members)]
-        choices = [(self.members, f"All {len(self.members)}")]
+        name = self.members[0].character.name.rstrip("0123456789 ")
+        choices = [(self.members, f"{name} ×{len(self.members)}")]
         choices += [(group, f"{group[0].character.name} and {len(group) - 1} more") for group in together]
         choices += [([member], member.character.name) for member in self.members]
         return [(" ".join(member.character.key for member in who), label) for who, label in choices]
