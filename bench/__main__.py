@@ -11,9 +11,9 @@ from bench.others import everything_else
 from bench.report import Report
 from bench.site import served, yardstick
 from bench.stalls import stalls
-from bench.world import world
+from bench.world import long_notes, world
 
-PARTS = ("targets", "others", "felt", "tables", "stalls", "million")
+PARTS = ("targets", "others", "notes", "felt", "tables", "stalls", "million")
 
 
 def main() -> None:
@@ -44,6 +44,10 @@ def main() -> None:
                 if "targets" in options.only:
                     report.table("With 1,000 notes and 5,000 links", *targets.COLUMNS)
                     world(report, site)
+        if "notes" in options.only:
+            with served(100) as site:
+                report.table("With 10 MB in 40 notes", *targets.COLUMNS)
+                long_notes(report, site)
         if {"felt", "tables"} & set(options.only):
             with served(options.entries) as site:
                 report.table(f"What people feel, at {options.entries:,} entries", *targets.COLUMNS)

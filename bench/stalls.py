@@ -1,5 +1,6 @@
 """Heavy work at one table, and how long it keeps another table's rolls waiting."""
 
+import json
 import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -12,6 +13,7 @@ from bench.client import Client
 from bench.report import Report
 from bench.site import Site, once
 from bench.world import import_vault, vaults
+from tests.world.adventures import adventure
 
 MOST_MS = 150
 HARD_MARKDOWN = (("|a" * 250 + "|\n" + "|-" * 250 + "|\n" + "a\n" * 260 + "\n") * 20)[:20_000]
@@ -37,6 +39,15 @@ def _jobs(site: Site) -> dict[str, Callable[[], object]]:
         site.player.post(f"{site.sheet}save", field="notes", value=HARD_MARKDOWN)
         site.player.get(site.sheet)
 
+    book = adventure(990_000, titles=[f"Place {number}" for number in range(2000)])
+
+    def longest_note() -> None:
+        site.gm.post(f"{site.table}notes/add", title="Book", text=book, audience="table")
+        note = f"{site.table}notes/{json.loads(site.bot.get(f'{site.api}notes'))['notes'][-1]['id'][-12:]}/"
+        site.gm.post(f"{note}save?at=Room+9", text="## Room 9\nEmpty.")
+        site.gm.post(f"{note}save", text=book.replace("## Room 3", "## Hall 3"), was_text=book)
+        site.player.get(f"{note}?at=Hall+300")
+
     def move() -> None:
         archive.write(site.gm.get(f"{site.table}campaign.zip"))
         site.gm.upload("/campaigns/import/", "archive", archive.getvalue())
@@ -59,6 +70,7 @@ def _jobs(site: Site) -> dict[str, Callable[[], object]]:
         "Downloading the chronicle": lambda: site.client(0).drain(f"{site.table}chronicle.zip?talk=yes"),
         "Verifying": site.verify,
         "Saving and reading the hardest Markdown": markdown,
+        "Adding, editing and reading the longest note": longest_note,
         "Eight 16-megapixel portraits at once": partial(
             _at_once, 8, lambda: site.client(1).upload(f"{site.sheet}portrait", "portrait", png.getvalue())
         ),

@@ -1,4 +1,4 @@
-"""A world of 1,000 notes and 5,000 links."""
+"""A world of 1,000 notes and 5,000 links, and one of 10 MB in long notes."""
 
 import json
 import random
@@ -8,6 +8,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from bench.report import Report
 from bench.site import Site, median, once
+from tests.world.adventures import adventure
 
 NOTES = 1000
 LINKS_EACH = 5
@@ -90,3 +91,30 @@ def world(report: Report, site: Site) -> None:
     report.in_f("Titles offered for a link", _slowest(site, [f"{site.table}notes/names?q=e"]))
     for what, zipped in vaults().items():
         report.judge(what, once(partial(import_vault, site, zipped)) / 1000, 10, "s")
+
+
+def _add_long(site: Site, number: int, length: int) -> str:
+    """Returns the note's address."""
+    text = adventure(length, number, [f"Book {each}" for each in range(45)])
+    site.gm.post(f"{site.table}notes/add", title=f"Book {number}", text=text, audience="table")
+    return f"{site.table}notes/{json.loads(site.bot.get(f'{site.api}notes'))['notes'][-1]['id'][-12:]}/"
+
+
+def long_notes(report: Report, site: Site) -> None:
+    """It adds the notes to the site's campaign. The later ones push the first out of the server's memory."""
+    books = [_add_long(site, number, 300_000 if number < 6 else 240_000) for number in range(40)]
+    places = ["", "?at=Room+100%23Loot", "?at=~20"]
+    clients = (site.gm, site.player)
+    for client in clients:
+        client.get(books[-1])
+    first = [once(partial(clients[n % 2].get, book + places[1])) for n, book in enumerate(books[:6])]
+    sections = [books[0] + place for place in places]
+    report.in_f("A section of 300,000 characters, slowest of 6", _slowest(site, sections), 15)
+    report.in_f("The same for its first reader, median of 6", sorted(first)[3])
+    sizes = [
+        (len(client.get(path)), len(client.text(path).encode())) for path in sections for client in clients
+    ]
+    sent, unpacked = map(max, zip(*sizes, strict=True))
+    report.judge("Its size", sent / 1000, 60, "kB", f"{unpacked / 1000:.0f} kB unpacked")
+    searches = [f"{site.table}find/?q={typed}" for typed in ("coin120x", "e", "chapter+coin99x", "no+such")]
+    report.in_f("Finding a word in 10 MB, slowest of 8", _slowest(site, searches), 60)

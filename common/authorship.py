@@ -5,7 +5,8 @@ A line that rewrites an earlier one keeps the earlier writer's words, even those
 
 import re
 import string
-from collections.abc import Callable, Iterable, Sequence
+import sys
+from collections.abc import Callable, Iterable
 from difflib import SequenceMatcher
 from functools import cached_property
 
@@ -103,8 +104,9 @@ class Authorship:
     `added` holds each writer with the lines that they stored, oldest first. A line is its first writer's.
     """
 
-    def __init__(self, kept: Sequence[str], added: Iterable[tuple[str, str]]) -> None:
-        texts = [lines_of(text) for text in kept]
+    def __init__(self, kept: Iterable[str], added: Iterable[tuple[str, str]]) -> None:
+        # Versions of a long text share most of their lines.
+        texts = [list(map(sys.intern, lines_of(text))) for text in kept]
         first_kept: dict[str, int] = {}
         for place, text in enumerate(texts):
             for line in text:

@@ -1,12 +1,12 @@
 """Write transactions, and the few statements that Django has no words for."""
 
 import threading
-from collections.abc import Iterator, Sized
+from collections.abc import Iterable, Iterator, Sequence, Sized
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.core.exceptions import ObjectDoesNotExist
-from django.db import DEFAULT_DB_ALIAS, connections, transaction
+from django.db import DEFAULT_DB_ALIAS, connections, models, transaction
 from django.db.models import Manager, Model, QuerySet
 
 from common.errors import Missing
@@ -15,6 +15,20 @@ M = TypeVar("M", bound=Model)
 
 # SQLite's writers poll for the lock; queueing here instead halves the slowest waits.
 _sqlite_writer = threading.RLock()
+
+
+if TYPE_CHECKING:
+    _TextField = models.TextField[str, str]
+else:
+    _TextField = models.TextField
+
+
+class LastTextField(_TextField):
+    """A long text that stays its table's last, as SQLite reads through a column to reach another."""
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.creation_counter += 10**9  # Django orders a model's fields by it.
 
 
 def is_sqlite() -> bool:
@@ -42,6 +56,12 @@ def run(sql: str, *params: Any) -> list[tuple[Any, ...]]:
         cursor.execute(sql, params)
         # Not `description`, which psycopg builds anew each time. SQLite can fetch after any statement.
         return [] if getattr(cursor, "rownumber", 0) is None else list(cursor.fetchall())
+
+
+def run_for_each(sql: str, rows: Iterable[Sequence[Any]]) -> None:
+    """Execute one SQL statement for each row of parameters."""
+    with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+        cursor.executemany(sql, list(rows))
 
 
 def placeholders(values: Sized) -> str:

@@ -1,11 +1,12 @@
 """Bringing together two people's edits of one text, line by line."""
 
+from bisect import bisect_left
 from collections import Counter
-from difflib import SequenceMatcher
-from typing import NamedTuple
+from collections.abc import Hashable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-# Comparing takes time that grows with the square of this. A longer run of changes counts as one.
-MAX_COMPARED = 400
+# How many times the lines between two matches are compared again, which bounds the time.
+_ROUNDS = 6
 
 
 class Change(NamedTuple):
@@ -17,10 +18,7 @@ class Change(NamedTuple):
 
 
 def _distinct(lines: list[str]) -> list[tuple[str, str, int]]:
-    """Turn lines into unique tokens, since repeated lines make difflib slow.
-
-    Each is numbered, and a blank one goes by the line before it.
-    """
+    """Turn lines into unique tokens. Each is numbered, and a blank one goes by the line before it."""
     seen: Counter[tuple[str, str]] = Counter()
     tokens = []
     for before, line in zip(["", *lines], lines, strict=False):
@@ -36,23 +34,57 @@ def _shared(one: list[str], other: list[str]) -> int:
     return next(differing, min(len(one), len(other)))
 
 
+def landmarks(old: Sequence[Hashable], new: Sequence[Hashable]) -> list[tuple[int, int]]:
+    """The places in both lists of the longest series of lines that each has once, and in the same order."""
+    in_old = Counter(old)
+    in_new = Counter(new)
+    places = {line: place for place, line in enumerate(new) if in_new[line] == 1 == in_old[line]}
+    # For each length, the series that ends soonest in the new lines: its last pair, and the rest of it.
+    ends: list[int] = []
+    series: list[Any] = [None]
+    for place, line in enumerate(old):
+        if line in places:
+            length = bisect_left(ends, places[line])
+            ends[length : length + 1] = [places[line]]
+            series[length + 1 : length + 2] = [((place, places[line]), series[length])]
+    pairs = []
+    rest = series[-1]
+    while rest:
+        pair, rest = rest
+        pairs.append(pair)
+    return pairs[::-1]
+
+
 def changes(old: list[str], new: list[str]) -> list[Change]:
-    """List the changes that turn the old lines into the new."""
+    """List the changes that turn the old lines into the new. The time grows about as the lines do."""
+    return list(_changes(old, new, 0, _ROUNDS))
+
+
+def _changes(old: list[str], new: list[str], start: int, rounds: int) -> Iterator[Change]:
+    """Yield the changes in a run of lines, whose first was old line `start`."""
     head = _shared(old, new)
     tail = _shared(old[head:][::-1], new[head:][::-1])
     old = old[head : len(old) - tail]
     new = new[head : len(new) - tail]
-    if max(len(old), len(new)) > MAX_COMPARED:
-        return [Change(head, head + len(old), tuple(new))]
-    steps = SequenceMatcher(None, _distinct(old), _distinct(new), autojunk=False).get_opcodes()
-    made = []
-    for _, a, b, c, d in steps:
-        if b - a != d - c:
-            made.append(Change(head + a, head + b, tuple(new[c:d])))
-        else:
-            pairs = enumerate(zip(old[a:b], new[c:d], strict=True), head + a)
-            made += [Change(place, place + 1, (now,)) for place, (was, now) in pairs if was != now]
-    return made
+    start += head
+    if rounds and old and new and (kept := _matched(old, new)):
+        old_from = new_from = 0
+        for old_to, new_to in [*kept, (len(old), len(new))]:
+            if old_from < old_to or new_from < new_to:
+                yield from _changes(old[old_from:old_to], new[new_from:new_to], start + old_from, rounds - 1)
+            old_from = old_to + 1
+            new_from = new_to + 1
+    elif len(old) != len(new):
+        yield Change(start, start + len(old), tuple(new))
+    else:
+        pairs = enumerate(zip(old, new, strict=True), start)
+        yield from (Change(place, place + 1, (now,)) for place, (was, now) in pairs if was != now)
+
+
+def _matched(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """The places of lines that both have: those that stand once if there are any, or else any in turn."""
+    once = [pair for pair in landmarks(old, new) if old[pair[0]].strip()]
+    return once or landmarks(_distinct(old), _distinct(new))
 
 
 def moved(place: int, made: list[Change]) -> int:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from common import merging
+from common.remembering import remembered
 from common.secret_spellings import (
     MARKER,
     Secret,
@@ -43,6 +44,7 @@ def secrets_in(text: str) -> list[str]:
     return [text[secret.start : secret.end] for secret in find_secrets(text)]
 
 
+@remembered
 def without_secrets(text: str) -> str:
     """The text as anyone but a GM may read it."""
     return without(text, find_secrets(text))
@@ -53,8 +55,11 @@ def without(text: str, secrets: list[Secret]) -> str:
     return "\n".join(_cut(text, secrets).lines).strip() if secrets else text
 
 
+@remembered
 def with_revealed(text: str, revealed: Collection[Secret]) -> str:
     """Cut a text's secrets out, but for these, which become open words in their places."""
+    if not revealed:
+        return without_secrets(text)
 
     def opened(secret: Secret) -> str:
         if secret not in revealed:
@@ -143,6 +148,7 @@ def as_secret(text: str) -> str:
     return f"\n\n> [!secret]\n{_quoted(text)}" if text else ""
 
 
+@remembered
 def as_quotes(text: str) -> str:
     """Respell each secret as a `> [!secret]`, after the paragraph, list or table that held it."""
     return _with_quotes_for(text, find_secrets(text))
@@ -199,6 +205,7 @@ def disarmed(text: str) -> str:
     return text
 
 
+@remembered
 def keeping_secrets(old: str, new: str) -> str:
     """Put each secret of `old` back in its place in `new`, whose writer saw none of them."""
     old = as_quotes(old)

@@ -11,6 +11,7 @@ from textwrap import dedent
 from typing import NamedTuple
 
 from common.code_spans import ESCAPED_OR_CODE, fence_at
+from common.remembering import remembered
 
 _NAME = r"(?:secret|spoiler|[gd]m(?:notes?|only)?(?![a-z]))"
 MARKER = re.compile(rf"([\s>*+\-\d.)]*>)\s*\[!\s*{_NAME}[^\]]*\][+-]?", re.IGNORECASE)
@@ -105,6 +106,7 @@ def find_quoted_secrets(text: str) -> list[Secret]:
     return found
 
 
+@remembered
 def find_secrets(text: str) -> list[Secret]:
     """Find a text's secrets, in order. Any that overlap count as one."""
     quoted = find_quoted_secrets(text)

@@ -36,8 +36,8 @@ class Edit(NamedTuple):
         """This edit of a long text, keeping the lines that someone else has changed since `was`."""
         if self.was is None:
             return self
-        was = _as_stored(self.was)
-        mine = _as_stored(self.value)
+        was = as_stored(self.was)
+        mine = as_stored(self.value)
         if was == mine:
             return Edit(self.field, now)
         if now in (was, mine):
@@ -50,7 +50,7 @@ class Edit(NamedTuple):
         return Edit(self.field, both)
 
 
-def _as_stored(text: str) -> str:
+def as_stored(text: str) -> str:
     """The text as it is stored: stripped, with Unix line endings, in Unicode NFC."""
     return unicodedata.normalize("NFC", re.sub(r"\r\n?", "\n", text).strip())
 
@@ -71,7 +71,7 @@ def clean(
 ) -> str:
     """Return text fit to store, on one line unless it is `multiline`, or refuse it."""
     label = label or f"The {field}"
-    text = _as_stored(text if multiline else " ".join(text.split()))
+    text = as_stored(text if multiline else " ".join(text.split()))
     if len(text) > limit:
         raise Refused(f"{label} has {len(text):,} characters; the most is {limit:,}.", field=field)
     if found := _UNPRINTABLE.search(text):
@@ -141,6 +141,11 @@ def fold(text: str) -> str:
     if not key.isascii():
         key = _ACCENTS.sub("", unicodedata.normalize("NFD", key))
     return key if key.isascii() else key.translate(_STROKES)  # Translating is slow, and seldom needed.
+
+
+def natural_key(name: str) -> str:
+    """Return the key by which names are listed, in which 2 comes before 10."""
+    return re.sub("0*([0-9]{1,99})", lambda number: f"{len(number[1]):02}{number[1]}", fold(name))[:200]
 
 
 def listed(names: list[str]) -> str:

@@ -15,8 +15,8 @@ from tests.rooms.exploring import drawn, note
 from tests.routes import Furnished
 from tests.test_leaks import MARKER, everything, fetch
 from tests.world.test_vault import send
-from world import services
-from world.models import Note, Version
+from world import services, versions
+from world.models import Note
 
 
 def save_notes(world, writer, text):
@@ -33,7 +33,9 @@ def share_a_note(world, writer, text):
 def restore_a_version(world, writer, text):
     """One that only its keepers can read, as an earlier release may have stored it."""
     journal = note(world.table.player, "Log", "", "table")
-    version = Version.objects.create(note=journal, title="Log", text=text, seat=writer.seat.key, at=world.at)
+    version = journal.versions.create(
+        title="Log", passages=versions.store(journal, text), seat=writer.seat.key, at=world.at
+    )
     writer.post("restore_version", journal, version=version.key)
 
 

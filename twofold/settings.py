@@ -88,8 +88,8 @@ TEMPLATES = [
     }
 ]
 
-# Each view's options set the real limit. Django's own is too low for a character file sent as text.
-DATA_UPLOAD_MAX_MEMORY_SIZE = 6_000_000
+# Each view's options set the real limit. Django's own is too low for the longest note.
+DATA_UPLOAD_MAX_MEMORY_SIZE = 25_000_000
 # The umask decides, since FAT disks refuse chmod.
 FILE_UPLOAD_PERMISSIONS = None
 

@@ -17,6 +17,7 @@ from common.api import Body, Id, Once, Reply, Request
 from common.errors import Conflict, Missing
 from common.http import public_url
 from world import mentions, models, services
+from world.checking import accepts_a_note
 from world.masking import text_as_read
 from world.prose import cover_of, prose
 from world.reveals.keys import keyed_secrets
@@ -174,6 +175,7 @@ def list_notes(request: Request, campaign: Key) -> Notes:
 
 
 @router.post("campaigns/{key:campaign}/notes", response=Note, summary="Add a note")
+@accepts_a_note
 def add_note(request: Request, campaign: Key, body: NewNote) -> Note:
     def add(pen: Pen) -> None:
         given = body.model_dump(include={"title", "tags", "aliases"})
@@ -189,6 +191,7 @@ def read_note(request: Request, note: NoteId) -> Note:
 
 
 @router.patch("notes/{note_id:note}", response=Note, summary="Change a note")
+@accepts_a_note
 def change_note(request: Request, note: NoteId, body: NoteChange) -> Note:
     """Send only what changes. The title and text that it replaces are kept as a version."""
 

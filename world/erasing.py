@@ -2,7 +2,9 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from copy import copy
+from functools import cache, partial
 from typing import Any
 
 from campaigns import gate
@@ -17,10 +19,12 @@ from campaigns.services.campaigns import PAUSE_SECONDS
 from common import db
 from common.authorship import Authorship, lines_of
 from common.secret_blocks import eraser, without_secrets
-from world import kinds
-from world.models import Note, Version
+from common.text import PAGE
+from world import additions, index, kinds
+from world.models import Note
 from world.vault import originals
 from world.vault.kinds import NotesImported
+from world.versions import History
 
 # For each of a note's fields, what is left of a value of it.
 Erasers = Mapping[str, Callable[[str], str]]
@@ -35,22 +39,21 @@ _OTHERS = ""
 _TRIES = 3
 
 
-def _erase_from(row: Note | Version, erase: Erasers) -> None:
-    """Apply the erasers to a note or version, and save the fields that change."""
+def _erase_from(note: Note, erase: Erasers) -> None:
+    """Apply the erasers to a note, and save the fields that change."""
     left: dict[str, Any] = {
-        "title": erase["title"](row.title) or kinds.UNTITLED,
-        "text": erase["text"](row.text),
+        "title": erase["title"](note.title) or kinds.UNTITLED,
+        "text": erase["text"](note.text),
     }
-    for field in ("tags", "aliases") if isinstance(row, Note) else ():
-        left[field] = [name for name in getattr(row, field) if erase[field](name) == name]
-    if changed := {field: value for field, value in left.items() if value != getattr(row, field)}:
-        gate.update(row, **changed)
+    for field in ("tags", "aliases"):
+        left[field] = [name for name in getattr(note, field) if erase[field](name) == name]
+    if changed := {field: value for field, value in left.items() if value != getattr(note, field)}:
+        gate.update(note, **changed)
 
 
 def _erase(pen: Pen, note: Note, erase: Erasers) -> None:
     """Apply the erasers to a note and its versions, and log it for those who would see a change."""
-    for version in note.versions.all():
-        _erase_from(version, erase)
+    History(note).rewrite(lambda title: erase["title"](title) or kinds.UNTITLED, erase["text"])
     text = note.text
     seen = (note.title, without_secrets(note.text), note.tags, note.aliases)
     _erase_from(note, erase)
@@ -65,7 +68,31 @@ def follow_strike(pen: Pen, entry: Entry, words: Mapping[str, str], **signal: An
     """Erases a struck entry's words from the note that it is about."""
     if isinstance(entry.facts, kinds.AboutNote):
         for note in pen.campaign.notes.filter(key=entry.facts.note):
-            _erase(pen, note, {name: eraser(set(lines_of(words.get(name, "")))) for name in kinds.WORDS})
+            erase = partial(_struck_erasers, note, entry.seq, words)
+            erasers = pen.without_lock(("strike", entry.seq), erase) if note.length > PAGE else erase()
+            note.overflows.filter(seq=entry.seq).delete()
+            _erase(pen, note, erasers)
+
+
+def _struck_erasers(note: Note, seq: int, words: Mapping[str, str]) -> Erasers:
+    """The erasers of one entry's lines. The text's has been tried, and so is quick under the lock."""
+    struck = {name: set(lines_of(words.get(name, ""))) for name in kinds.WORDS}
+    passages = [text.rstrip("\n") for text in note.passages.values_list("text", flat=True)]
+    struck["text"].update(*additions.overflowed(note, [seq], [note.text, *passages]).values())
+    erasers = {name: cache(eraser(lines)) for name, lines in struck.items()}
+    for passage in passages:
+        erasers["text"](passage)
+    _rehearse(note, erasers)
+    return erasers
+
+
+def _rehearse(note: Note, erase: Erasers) -> None:
+    """Read what will be left of a note's text, so that it is remembered once the lock is taken."""
+    draft = copy(note)
+    draft.text = erase["text"](note.text)
+    draft.add_finding_aids()
+    index.rehearse(draft, note.text)
+    without_secrets(note.text)
 
 
 def erase_writing(seat: Seat) -> None:
@@ -100,6 +127,8 @@ def _erase_writing_in(seat: Seat, key: str, log: "_NoteLog", *, insist: bool) ->
         _erase(pen, note, erasure.erasers)
         originals.erase_what_has_gone(note)
         strike_in_bulk(pen.campaign, pen.seat, erasure.quoted_in)
+        own = [entry.seq for entry in erasure.entries if seat.wrote(entry)]
+        note.overflows.filter(seq__in=[*own, *erasure.quoted_in]).delete()
     return True
 
 
@@ -139,8 +168,11 @@ class _Erasure:
         self._note = note
         self.entries = list(entries)
         self.words = note.words
-        self._versions = list(note.versions.order_by("pk"))
+        self._history = History(note)
+        texts = [note.text, *self._history.passages.values()]
+        self._overflowed = additions.overflowed(note, [entry.seq for entry in entries], texts)
         self.erasers = {field: self._eraser(field) for field in kinds.WORDS}
+        _rehearse(note, self.erasers)
         # Someone who mends one word of a line has the whole line in their entry.
         self.quoted_in = [
             entry.seq
@@ -152,8 +184,7 @@ class _Erasure:
     def _eraser(self, field: str) -> Callable[[str], str]:
         """Make the function that removes this seat's erasable writing from one field's texts."""
         present = self.words[field]
-        kept = [*(getattr(version, field) for version in self._versions if hasattr(version, field)), present]
-        authorship = Authorship(kept, self._added(field, kept))
+        authorship = Authorship(self._kept(field), self._added(field))
         # A GM's words are spared as they now stand, and erased from the lines that have since gone.
         standing = set() if self._note.removed else set(lines_of(present))
 
@@ -161,19 +192,35 @@ class _Erasure:
             """Whether to erase it: the seat wrote it as a player, or as a GM in a line no longer standing."""
             return writer == _AS_PLAYER or (writer == _AS_GM and line not in standing)
 
-        left = {text: authorship.without(goes, text) for text in kept}
+        passages = [each.rstrip("\n") for each in self._history.passages.values() if field == "text"]
+        left = {text: authorship.without(goes, text) for text in [present, *passages]}
         return lambda text: left[text] if text in left else authorship.without(goes, text)
 
-    def _added(self, field: str, kept: list[str]) -> list[tuple[str, str]]:
+    def _kept(self, field: str) -> Iterator[str]:
+        """Yield a field's text at each time that is still known, oldest first."""
+        if field == "title":
+            yield from (version.title for version in self._history.versions)
+        elif field == "text":
+            yield from self._history.texts()
+        yield self.words[field]
+
+    def _lines_of(self, entry: Entry, field: str) -> str:
+        """The lines that an entry added to a field, with any that it had no room for."""
+        more = self._overflowed.get(entry.seq, []) if field == "text" else []
+        return "\n".join([entry.words.get(field, ""), *more])
+
+    def _added(self, field: str) -> list[tuple[str, str]]:
         """Each writer with their lines, oldest first. The versions tell of those that no entry holds."""
         written = sorted((each for each in self.entries if each.kind in _WRITING), key=lambda each: each.seq)
-        added = [(entry.at, self._writer_of(entry), entry.words.get(field, "")) for entry in written]
-        logged = {line for _, _, text in added for line in lines_of(text)}
-        edits = [(version.at, version.seat) for version in self._versions] if kept[1:] else []
+        added = [(entry.at, self._writer_of(entry), self._lines_of(entry, field)) for entry in written]
+        known = {line for _, _, text in added for line in lines_of(text)}
+        versions = self._history.versions if field in ("title", "text") else []
+        edits = [(version.at, version.seat) for version in versions]
         oldest = (edits[0][0] if edits else now(), self._note.importer)
-        for (at, seat), text in zip([oldest, *edits], kept, strict=True):
-            unlogged = "\n".join(line for line in lines_of(text) if line not in logged)
-            added.append((at, self._writer_in(seat), unlogged))
+        for (at, seat), text in zip([oldest, *edits], self._kept(field), strict=True):
+            unlogged = [line for line in lines_of(text) if line not in known]
+            known.update(unlogged)
+            added.append((at, self._writer_in(seat), "\n".join(unlogged)))
         return [(writer, text) for _, writer, text in sorted(added, key=lambda each: each[0])]
 
     def _writer_of(self, entry: Entry) -> str:

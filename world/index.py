@@ -1,24 +1,26 @@
 """Keeps `Link` rows in step with the texts that hold them, and does the gate's work on links."""
 
-from collections.abc import Mapping, Sequence
-from itertools import islice
+from collections.abc import Iterable, Mapping, Sequence
+from itertools import groupby, islice
 from typing import Any
 
 from campaigns.access import anyone_in
 from campaigns.log.format import GMS
 from campaigns.log.kinds import InStory
 from campaigns.models import Entry, Seat
+from common import db
 from common.secret_blocks import without_secrets
-from world import pictures
+from world import excerpts, pictures
 from world.links import KINDS, kind_of, links_in, named, names_in
 from world.models import Link, Note
 from world.reveals import knowing
-from world.targets import link_key, name_in
+from world.reveals.keys import keyed_secrets
+from world.targets import endings_of, link_key, name_in
 
 # The kind of a link whose source is an entry's seq.
 ENTRY = "entry"
-# The most that one change adds, which keeps its transaction short. Further links still work.
-MAX_INDEXED = 1000
+# The most different names that one change adds, which keeps its transaction short. Further links still work.
+MAX_INDEXED = 5000
 
 
 def hidden_target(writer: Seat, text: str, before: str, readers: str, unmade: bool, as_note: bool) -> str:
@@ -47,27 +49,56 @@ def _is_indexed(row: Any) -> bool:
     return any(isinstance(row, kind.model) for kind in KINDS.values())
 
 
-def links_of(row: Any) -> list[Link]:
-    """The unsaved `Link` rows for a row's texts. Whoever makes rows in bulk saves these with them."""
+def secrecy_of_links(row: Any) -> dict[str, bool]:
+    """Each name that a row's texts link to, with whether only GMs can read every link to it."""
     kind = kind_of(row)
     texts = [getattr(row, field) for field in (*kind.texts, *kind.gm_texts)]
     open_texts = [without_secrets(text) for text in texts[: len(kind.texts)]]
     names = {text: names_in(text, row) for text in {*texts, *open_texts}}
     every = dict.fromkeys(name for text in texts for name in names[text])
     opened = dict.fromkeys(name for text in open_texts for name in names[text])
+    return {name: name not in opened for name in islice(opened | every, MAX_INDEXED)}
+
+
+def links_of(row: Any) -> list[Link]:
+    """The unsaved `Link` rows for a row's texts. Whoever makes rows in bulk saves these with them."""
+    kind = kind_of(row)
     source = {"campaign_id": row.campaign_id, "kind": kind.name, "source": str(getattr(row, kind.key))}
-    return [
-        Link(**source, name=name, secret=name not in opened) for name in islice(opened | every, MAX_INDEXED)
-    ]
+    return [Link(**source, name=name, secret=secret) for name, secret in secrecy_of_links(row).items()]
+
+
+def _insert(links: Iterable[tuple[Any, str, bool]]) -> None:
+    """Save links, each given as its row, name and secrecy. Django would take five times as long."""
+    values = []
+    for row, own in groupby(links, lambda link: link[0]):
+        kind = kind_of(row)
+        values += [(row.campaign_id, kind.name, str(getattr(row, kind.key)), *link[1:]) for link in own]
+    if values:
+        db.run_for_each(
+            "INSERT INTO world_link (campaign_id, kind, source, name, secret, renamed)"
+            " VALUES (%s, %s, %s, %s, %s, '') ON CONFLICT DO NOTHING",
+            values,
+        )
+
+
+def rehearse(row: Any, before: str = "") -> None:
+    """Read a row's texts as indexing them will, so that it is remembered once the lock is taken."""
+    if isinstance(row, Note):
+        secrecy_of_links(row)
+        pictures.changed_fields(row)
+        excerpts.excerpt_fields(row.text)
+        for text in (before, row.text):
+            keyed_secrets(text)
 
 
 def add(rows: Sequence[Any]) -> None:
-    """Saves the links in the texts of new rows."""
-    links = (link for row in rows if _is_indexed(row) for link in links_of(row))
-    Link.objects.bulk_create(islice(links, MAX_INDEXED), ignore_conflicts=True)
+    """Saves the links in the texts of new rows, and the excerpts of new notes."""
+    links = ((row, *link) for row in rows if _is_indexed(row) for link in secrecy_of_links(row).items())
+    _insert(islice(links, MAX_INDEXED))
     for row in rows:
         if isinstance(row, Note):
             pictures.follow_text(row)
+            excerpts.follow_text(row)
 
 
 def follow(row: Any, before: Mapping[str, Any]) -> None:
@@ -79,25 +110,29 @@ def follow(row: Any, before: Mapping[str, Any]) -> None:
         kind = kind_of(row)
         if kind.title in before:
             _follow_rename(row, link_key(before[kind.title]), link_key(getattr(row, kind.title)))
-        if before.keys() & {*kind.texts, *kind.gm_texts}:
+        if "path" in before:
+            for name in endings_of(before["path"]) - endings_of(row.path):
+                _follow_rename(row, name, "")
+        if before.keys() & {"path", *kind.texts, *kind.gm_texts}:
             _follow_text(row)
         if isinstance(row, Note) and "text" in before:
             knowing.follow_text(row, before["text"])
             pictures.follow_text(row)
+            excerpts.follow_text(row)
 
 
 def _follow_text(row: Any) -> None:
     """Make a row's stored links match those now in its text."""
     kind = kind_of(row)
-    new = {link.name: link for link in links_of(row)}
+    new = secrecy_of_links(row)
     stored = Link.objects.filter(campaign_id=row.campaign_id, kind=kind.name, source=getattr(row, kind.key))
     was = dict(stored.values_list("name", "secret"))
     if gone := was.keys() - new.keys():
         stored.filter(name__in=gone).delete()
     for secret in (True, False):
-        if turned := [name for name, link in new.items() if was.get(name, secret) != link.secret == secret]:
+        if turned := [name for name, now in new.items() if was.get(name, secret) != now == secret]:
             stored.filter(name__in=turned).update(secret=secret)
-    Link.objects.bulk_create([link for name, link in new.items() if name not in was], ignore_conflicts=True)
+    _insert((row, name, secret) for name, secret in new.items() if name not in was)
 
 
 def _follow_rename(row: Any, old: str, new: str) -> None:

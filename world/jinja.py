@@ -1,3 +1,4 @@
-from world.prose import cover_of, prose
+from world.prose import cover_of, page_prose, prose
+from world.sections import opened
 
-GLOBALS = {"cover_of": cover_of, "prose": prose}
+GLOBALS = {"prose": prose, "page_prose": page_prose, "cover_of": cover_of, "opened": opened}

@@ -9,8 +9,6 @@ from common.text import NAME, PAGE
 UNTITLED = "Untitled"
 # Of tags, and of aliases.
 MAX_NAMES = 20
-# A text's open part and its secrets each have a page of room, so that no refusal tells a player of a secret.
-MAX_TEXT = 3 * PAGE
 WORDS = {"title": NAME, "text": PAGE, "tags": PAGE, "aliases": PAGE}
 
 
@@ -41,7 +39,7 @@ class NoteEdited(LinksToNote):
     kind = "note.edit"
     counts_as_playing = True
     words = WORDS
-    field: Literal["title", "text", "tags", "aliases"]
+    field: Literal["title", "text", "tags", "aliases", "path"]
 
     def sentence(self, names: Names) -> str:
         return f"changed a note’s {self.field}"

@@ -16,6 +16,8 @@ from campaigns.models import Seat
 from common.markdown import Slot, pieces
 from common.markdown.references import references
 from common.markdown.slots import is_picture_file
+from common.remembering import remembered
+from common.text import natural_key
 from world.models import Link, Note
 from world.tables.calls import tables_called
 from world.targets import link_key, name_in
@@ -102,8 +104,13 @@ def links_in(text: str, *, as_note: bool = False) -> list[Slot]:
 
 def names_in(text: str, source: Any = None) -> list[str]:
     """The names that the links in a row's text point to, in order and without repeats."""
-    links = links_in(text, as_note=is_like_a_note(source))
-    return list(filter(None, dict.fromkeys(name_in(link.target, folder_of(source) or "") for link in links)))
+    return _names_in(text, is_like_a_note(source), folder_of(source) or "")
+
+
+@remembered
+def _names_in(text: str, as_note: bool, folder: str) -> list[str]:
+    targets = dict.fromkeys(link.target for link in links_in(text, as_note=as_note))
+    return list(filter(None, dict.fromkeys(name_in(target, folder) for target in targets)))
 
 
 def things(kind: Kind, rows: QuerySet[Any]) -> Iterator[Thing]:
@@ -209,4 +216,7 @@ def suggestions(seat: Seat, typed: str, *, most: int = 8) -> list[Thing]:
                 key = link_key(thing.title)
                 if name in key and (key not in found or (found[key].by_player and not thing.by_player)):
                     found[key] = thing
-    return [found[key] for key in sorted(found, key=lambda key: (not key.startswith(name), key))[:most]]
+    return [
+        found[key]
+        for key in sorted(found, key=lambda key: (not key.startswith(name), natural_key(key)))[:most]
+    ]

@@ -13,12 +13,12 @@ from campaigns.models import Entry, GameSession, Seat
 from characters.kinds import AboutSheet
 from characters.models import Character
 from common.secret_blocks import without_secrets
-from common.text import counted
+from common.text import counted, natural_key
 from world.index import ENTRY
 from world.kinds import NoteShown
 from world.links import KINDS, Thing, kind_of, links_in, named, things
 from world.models import Link, Note
-from world.targets import link_key, name_in
+from world.targets import endings_of, link_key, name_in
 
 # By kind, the keys of the things whose texts link to something.
 Sources = dict[str, set[str]]
@@ -36,8 +36,7 @@ def sources_of(seat: Seat, subject: Note | Character) -> Sources:
     """
     titles = [subject.title, *subject.aliases] if isinstance(subject, Note) else [subject.name]
     names = {link_key(title) for title in titles}
-    folders = subject.path_key.split("/") if isinstance(subject, Note) and subject.path else []
-    paths = {"/".join(folders[start:]) for start in range(len(folders))} - names
+    paths = endings_of(subject.path) - names if isinstance(subject, Note) else set()
     fields = ("kind", "source", "name", "renamed", "secret")
     # Each half has an index of its own, which starts with the campaign.
     here = {"campaign_id": seat.campaign_id}
@@ -88,7 +87,7 @@ def backlinks(seat: Seat, sources: Sources) -> list[Thing]:
     for kind in KINDS.values():
         if kind.title and (keys := sources.get(kind.name)):
             found += things(kind, (kind.readable or kind.visible)(seat).filter(key__in=keys))
-    return sorted(found, key=lambda thing: thing.title.casefold())
+    return sorted(found, key=lambda thing: natural_key(thing.title))
 
 
 def appearances(seat: Seat, subject: Note | Character, sources: Sources) -> list[Appearance]:

@@ -1,4 +1,4 @@
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 from django.db import models
@@ -6,14 +6,14 @@ from django.db.models import Q
 
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Seat, new_key
+from common.db import LastTextField
 from common.markdown.outline import anchors_in
 from common.secret_blocks import without_secrets
-from common.text import fold
+from common.text import fold, natural_key
 from world.reveals.knowing import text_with_known
 from world.tables.passages import tables_listed
 from world.targets import link_key as link_key  # A released migration finds it here.
 from world.targets import path_key
-from world.wording import searched
 
 
 def among(name: str) -> str:
@@ -34,11 +34,13 @@ def _visible(campaign_id: int, seat: str | None) -> models.QuerySet["Note"]:
 
 
 class Note(models.Model):
+    DELETED_AT_ONCE = 5
+
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="notes")
     key = models.CharField(max_length=12, default=new_key)
     title = models.TextField()
     # With its secrets and front matter. Anyone but a GM gets `text_for`.
-    text = models.TextField(default="")
+    text = LastTextField(default="")
     # The table, or else the GMs with those in `told` and any `author`.
     audience = models.CharField(max_length=5, default=TABLE)
     # Seats' keys, with spaces between.
@@ -59,8 +61,10 @@ class Note(models.Model):
     open_pictures = models.TextField(default="")
     # Kept, so that it can be put back.
     removed = models.BooleanField(default=False)
-    # From `add_finding_aids`. A note is listed on the shelf of its first tag.
+    # From `add_finding_aids`. A note is listed on the shelf of its first tag, or for a GM in its folder.
     title_key = models.TextField(default="")
+    sort_key = models.TextField(default="")
+    folder = models.TextField(default="")
     path_key = models.TextField(default="")
     file_key = models.TextField(default="")
     # The ids of its open headings and blocks, each between spaces.
@@ -68,8 +72,11 @@ class Note(models.Model):
     shelf = models.TextField(default="")
     tag_keys = models.TextField(default="")
     alias_keys = models.TextField(default="")
+    # Its title, tags and aliases, folded. Its text is searched by `Excerpt`.
     search = models.TextField(default="")
-    secret_search = models.TextField(default="")
+    # Of its text, with and without its secrets.
+    length = models.IntegerField(default=0)
+    open_length = models.IntegerField(default=0)
     # Those of its first open table, if it is filed under Tables.
     dice = models.TextField(default="")
     # The ids of its parts that hold a table: those that are open, and all of them.
@@ -84,33 +91,46 @@ class Note(models.Model):
             models.Index(fields=["campaign", "title_key"], name="note_title"),
             models.Index(fields=["campaign", "file_key"], name="note_file"),
             models.Index(fields=["campaign"], condition=Q(alias_keys__gt=""), name="note_aliased"),
-            # Counting a reader's shelves then reads no note's text.
+            # Counting a reader's shelves then reads only an index.
             models.Index(
-                fields=["campaign", "shelf", "title_key", "removed", "audience", "author", "told"],
+                fields=["campaign", "shelf", "sort_key", "removed", "audience", "author", "told"],
                 name="note_shelf",
             ),
+            models.Index(fields=["campaign", "folder", "shelf", "removed"], name="note_folder"),
         ]
 
     def save(self, *args: Any, update_fields: Any = None, **options: Any) -> None:
-        self.add_finding_aids()
-        if update_fields:
-            update_fields = [*update_fields, "title_key", "shelf", "tag_keys", "alias_keys"]
-            update_fields += ["path_key", "file_key", "anchors", "search", "secret_search", "dice"]
-            update_fields += ["rolls", "gm_rolls"]
-        super().save(*args, update_fields=update_fields, **options)
+        aids = self._aids_from_names()
+        if update_fields is None or {"text", "tags", "path"} & set(update_fields):
+            aids |= self._aids_from_text()
+        vars(self).update(aids)
+        super().save(*args, update_fields=update_fields and [*update_fields, *aids], **options)
 
     def add_finding_aids(self) -> None:
         """Works out the fields by which the note is searched, linked and listed."""
-        self.title_key = link_key(self.title)
-        self.path_key = path_key(self.path)
-        self.file_key = self.path_key.rpartition("/")[2]
-        self.anchors = f" {' '.join(anchors_in(without_secrets(self.text)))} "
-        self.shelf = "".join(tag[0].upper() + tag[1:] for tag in self.tags[:1])
-        self.tag_keys = "".join(map(among, self.tags))
-        self.alias_keys = "".join(map(among, self.aliases))
-        self.dice, self.rolls, self.gm_rolls = tables_listed(self.text, self.tags, self.path)
-        opened, self.secret_search = searched(self.text)
-        self.search = " ".join([fold(" ".join([self.title, *self.tags, *self.aliases])), opened])
+        vars(self).update(self._aids_from_names() | self._aids_from_text())
+
+    def _aids_from_names(self) -> dict[str, Any]:
+        return {
+            "title_key": link_key(self.title),
+            "sort_key": natural_key(self.title),
+            "folder": self.path.rpartition("/")[0],
+            "path_key": path_key(self.path),
+            "file_key": path_key(self.path).rpartition("/")[2],
+            "shelf": "".join(tag[0].upper() + tag[1:] for tag in self.tags[:1]),
+            "tag_keys": "".join(map(among, self.tags)),
+            "alias_keys": "".join(map(among, self.aliases)),
+            "search": fold(" ".join([self.title, *self.tags, *self.aliases])),
+        }
+
+    def _aids_from_text(self) -> dict[str, Any]:
+        opened = without_secrets(self.text)
+        return {
+            "anchors": f" {' '.join(anchors_in(opened))} ",
+            "length": len(self.text),
+            "open_length": len(opened),
+            **tables_listed(self.text, self.tags, self.path)._asdict(),
+        }
 
     @property
     def words(self) -> dict[str, str]:
@@ -178,13 +198,63 @@ class Version(models.Model):
     secret = models.BooleanField(default=False)
     shared = models.BooleanField(default=False)
     title = models.TextField()
-    text = models.TextField(default="")
+    # The keys of the passages of its text, in order.
+    passages = models.JSONField(default=list)
+    # How many characters the passages had that the edit replaced.
+    replaced = models.IntegerField(default=0)
 
     objects = VersionQuerySet.as_manager()
+
+    @cached_property
+    def text(self) -> str:
+        stored = Passage.objects.filter(note_id=self.note_id, key__in=self.passages)
+        texts = dict(stored.values_list("key", "text"))
+        return "".join(texts.get(key, "") for key in self.passages)
 
     def text_for(self, seat: Seat) -> str:
         """The text as the seat may read it: without secrets, unless it is a GM's."""
         return self.text if seat.is_gm else without_secrets(self.text)
+
+
+class Passage(models.Model):
+    """A piece of text that any number of one note's versions have. Its key is a hash of it."""
+
+    DELETED_AT_ONCE = 100
+
+    note = models.ForeignKey(Note, models.CASCADE, related_name="passages", db_index=False)
+    key = models.CharField(max_length=20)
+    text = LastTextField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["note", "key"], name="passage_key")]
+
+
+class Overflow(models.Model):
+    """The lines that an edit added and its entry had no room for, as hashes with spaces between."""
+
+    DELETED_AT_ONCE = 5
+
+    note = models.ForeignKey(Note, models.CASCADE, related_name="overflows")
+    seq = models.IntegerField()
+    lines = LastTextField()
+
+
+class Excerpt(models.Model):
+    """A passage of a note's open text, or of its secrets, as it is searched and quoted."""
+
+    DELETED_AT_ONCE = 100
+
+    note = models.ForeignKey(Note, models.CASCADE, related_name="excerpts", db_index=False)
+    secret = models.BooleanField()
+    place = models.IntegerField()
+    # A hash of its words.
+    key = models.CharField(max_length=20)
+    # Each of its words once, folded.
+    search = models.TextField()
+    words = LastTextField()
+
+    class Meta:
+        indexes = [models.Index(fields=["note", "secret", "place", "key"], name="excerpt_place")]
 
 
 class Link(models.Model):

@@ -9,15 +9,16 @@ from campaigns.pictures.places import ADDRESS, add_uses, used_in
 from common.markdown import Slot
 from common.markdown.references import references, rewritten
 from common.markdown.slots import PICTURE_ENDING, caption_and_width, is_picture_file
+from common.remembering import remembered
 from common.secret_blocks import without_secrets
 from world.front_matter import read_front
-from world.models import Note, Version
+from world.models import Note, Passage
 from world.vault.models import Original
 from world.vault.paths import Paths
 
 used_in(Note, "text", seen=Note.objects.visible_to, markdown=True)
 used_in(Note, "open_pictures", seen=Note.objects.visible_to, markdown=True)
-used_in(Version, "text", markdown=True, campaign="note__campaign")
+used_in(Passage, "text", markdown=True, campaign="note__campaign")
 
 # The file of a picture that was uploaded here, in an export.
 EXPORTED = re.compile(rf"(?:.*/)?pictures/({KEY})\.webp")
@@ -44,9 +45,15 @@ class PictureFiles:
         return own[1] if own else ""
 
 
+@remembered
+def _may_name_one(text: str) -> bool:
+    return bool(_MAY_NAME_ONE.search(text))
+
+
+@remembered
 def files_in(text: str) -> list[str]:
     """The pictures that a note's text names as files, as it writes them."""
-    slots = references(text) if _MAY_NAME_ONE.search(text) else []
+    slots = references(text) if _may_name_one(text) else []
     return [slot.target for slot in slots if slot.kind != "command" and is_picture_file(slot.target)]
 
 
@@ -69,7 +76,7 @@ def changed_fields(note: Note, files: PictureFiles | None = None) -> dict[str, A
 
     A player's note has none, or they could unlock a picture by guessing its name.
     """
-    if note.author or not (note.pictures or note.cover or _MAY_NAME_ONE.search(note.text)):
+    if note.author or not (note.pictures or note.cover or _may_name_one(note.text)):
         return {}
     held = {*note.pictures.values(), note.cover}
     fields = picture_fields(note, files or PictureFiles.of(note.campaign_id), held)

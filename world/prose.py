@@ -22,6 +22,7 @@ from world.leads import Lead, lead_to, leads_in
 from world.links import is_like_a_note, named, renames_in
 from world.models import Note
 from world.reveals import faces
+from world.sections import Opened
 from world.targets import Target, name_in, target_in
 from world.wording import TYPED_LINK
 
@@ -36,6 +37,7 @@ MAX_EMBED_DEPTH = 3
 _LINK = Markup('<a class="link" href="%s">%s</a>')
 _OFFER = Markup('%s<a class="offer" href="%s" aria-label="Make a note for %s" title="Make this note"></a>')
 _ANCHOR = Markup('<span class="anchor" id="%s"></span>')
+# A block's anchor is there even without its id, since it shows that a list rolls.
 _BLOCK = Markup('<span class="anchor" data-anchor="%s"></span>')
 _PICTURE = Markup(
     '<a href="{0}?full" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}"{2} loading="lazy"></a>'
@@ -75,6 +77,27 @@ def cover_of(note: Note, seat: Seat) -> Markup:
     return _pictures(seat, [slot], {}).get(slot, Markup())
 
 
+def page_prose(
+    page: Opened,
+    seat: Seat,
+    note: Note,
+    *,
+    offers: bool = True,
+    query: str = "",
+    reveals: bool = False,
+    beside: Mapping[str, Markup] | None = None,
+) -> Markup:
+    """Renders one page of a seat's text of a note, as `prose` does, with the anchors of the whole note.
+
+    `beside` has any markup to put in headings, by their anchors.
+    """
+    text = page.markdown
+    keys = faces.keys_in(text, note, start=page.start, lead=len(page.lead)) if reveals and seat.is_gm else {}
+    drawing = _Drawing(seat, offers and seat.may_play, query, False, page.anchors(), beside or {})
+    html = drawing.html(text, note, anchors=True, names=keys)
+    return faces.with_faces(html, note, seat, keys) if keys else html
+
+
 def _for_reader(text: str, seat: Seat, source: Any, names: Mapping[Secret, str] | None) -> str:
     """A text with its secrets marked for a GM, or cut for anyone else."""
     if is_like_a_note(source):
@@ -91,6 +114,9 @@ class _Drawing:
     offers: bool
     query: str
     aloud: bool
+    # The anchors that take the place of those that the text alone would have.
+    renumbered: Mapping[str, list[str]] = field(default_factory=dict)
+    beside: Mapping[str, Markup] = field(default_factory=dict)
     _embeds_left: int = MAX_EMBEDS
     _characters_left: int = MAX_EMBEDDED_CHARACTERS
     _notes: dict[str, Note | None] = field(default_factory=dict)
@@ -108,18 +134,23 @@ class _Drawing:
         found = list(pieces(_for_reader(text, self.seat, source, names), as_note=is_like_a_note(source)))
         slots = [piece for piece in found if isinstance(piece, Slot)]
         leads = leads_in(source, slots, self.seat, aloud=self.aloud)
-        here = {slot.target for slot in slots if slot.kind == "anchor"} if anchors else set()
+        own = (slot.target for slot in slots if slot.kind == "anchor" and anchors)
+        ids = {anchor: self.renumbered.get(anchor, [anchor]) for anchor in own}
+        # A heading that a link gave a second anchor is not the first with those words.
+        here = {first for each in ids.values() for first in each[:1]}
         filled = _pictures(self.seat, slots, getattr(source, "pictures", {}))
 
         def drawn(slot: Slot) -> Markup | str:
             if slot.kind == "anchor":
-                return _anchor(slot.target, has_id=anchors)
+                if not anchors:
+                    return _BLOCK % slot.target if slot.target.startswith("block-") else ""
+                return Markup().join(_ANCHOR % each + self.beside.get(each, "") for each in ids[slot.target])
             if slot.kind == "embed":
                 return self._embed(leads[slot], within)
             if slot.kind == "link" and slot not in filled:
                 lead = leads[slot]
                 is_here = lead.thing and lead.thing.key == getattr(source, "key", "") and lead.within
-                if is_here and anchor_of(lead.within) in here:
+                if is_here and "#" not in lead.within and anchor_of(lead.within) in here:
                     return _LINK % (f"#{anchor_of(lead.within)}", lead.words)
                 filled[slot] = _link(self.seat, lead, self.offers, self.query)
             return filled.get(slot) or plain(slot)
@@ -147,16 +178,9 @@ class _Drawing:
             return None
         self._embeds_left -= 1
         if (key := lead.thing.key) not in self._notes:
-            notes = Note.objects.visible_to(self.seat).defer("search", "secret_search")
+            notes = Note.objects.visible_to(self.seat).defer("anchors")
             self._notes[key] = notes.filter(key=key).first()
         return self._notes[key]
-
-
-def _anchor(name: str, *, has_id: bool) -> Markup:
-    """The HTML for an anchor. A block's is there even without its id, since it shows that a list rolls."""
-    if has_id:
-        return _ANCHOR % name
-    return _BLOCK % name if name.startswith("block-") else Markup()
 
 
 def _pictures(seat: Seat, slots: list[Slot], files: Mapping[str, str]) -> dict[Slot, Markup]:

@@ -1,13 +1,13 @@
-import re
 from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from copy import copy
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Q, QuerySet, Sum
 
 from campaigns import gate
 from campaigns.log.amend import strike_in_bulk
-from campaigns.log.append import now
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.lookups import fact_is
 from campaigns.log.pen import Pen
@@ -16,16 +16,19 @@ from common import db, text
 from common.errors import Conflict, Forbidden, Missing, Refused
 from common.secret_blocks import keeping_secrets, without_secrets
 from common.text import Edit
-from world import checking, kinds
+from world import additions, checking, index, kinds, splicing, versions
 from world.checking import Audience
 from world.front_matter import fields_after
-from world.index import follow_show
 from world.models import Note, Version
 
 # The GMs' and each player's are counted apart, so that no refusal tells of hidden notes.
 MAX_NOTES = 2000
 MAX_OWN_NOTES = 200
-MAX_VERSIONS = 50
+# With those of removed notes, which are kept. A player's leave out any secrets.
+MAX_CHARACTERS = 100_000_000
+MAX_OWN_CHARACTERS = 5_000_000
+# So many characters are read under the lock.
+_QUICK = 10_000
 _WRITING = (kinds.NoteAdded.kind, kinds.NoteEdited.kind)
 _TAKING_BACK = (kinds.NoteWithdrawn.kind, kinds.NoteRemoved.kind)
 
@@ -51,10 +54,11 @@ def _require_keeper(seat: Seat, note: Note) -> None:
         raise Forbidden("Only a GM, or the player who started this note, can do that.")
 
 
-def _record(pen: Pen, facts: kinds.AboutNote, words: Mapping[str, str]) -> None:
+def _record(pen: Pen, note: Note, facts: kinds.AboutNote, words: Mapping[str, str]) -> None:
     """Appends an entry with a note's words, which only the GMs and its writer see."""
-    words = {name: written[: text.PAGE].strip() for name, written in words.items()}
-    pen.append(facts, words=words, audience=GMS if pen.seat.is_gm else pen.seat.key)
+    held = {name: written[: text.PAGE].strip() for name, written in words.items()}
+    entry = pen.append(facts, words=held, audience=GMS if pen.seat.is_gm else pen.seat.key)
+    additions.record_overflow(note, entry, words.get("text", ""))
 
 
 def _others(pen: Pen, note: Note) -> list[str]:
@@ -70,11 +74,30 @@ def _announce(
         pen.append(kind(note=note.key, seat=None if audience == TABLE else audience), audience=audience)
 
 
-def check_room(campaign: Campaign, author: str = "", adding: int = 1) -> None:
-    """Refuses if more notes would pass the limit for this player's notes, or for the GMs'."""
+def check_room(campaign: Campaign, author: str = "", adding: int = 1, characters: int = 0) -> None:
+    """Refuses if more notes, or more characters in them, would pass this player's limit, or the GMs'."""
+    holder = "A player" if author else "A campaign"
+    notes = campaign.notes.filter(author=author)
     most = MAX_OWN_NOTES if author else MAX_NOTES
-    if campaign.notes.filter(author=author, removed=False).count() + adding > most:
-        raise Refused(f"{'A player' if author else 'A campaign'} holds at most {most:,} notes.")
+    if adding > 0 and notes.filter(removed=False).count() + adding > most:
+        raise Refused(f"{holder} holds at most {most:,} notes.")
+    most = MAX_OWN_CHARACTERS if author else MAX_CHARACTERS
+    total = Sum("open_length" if author else "length", default=0)
+    if characters > 0 and notes.aggregate(total=total)["total"] + characters > most:
+        message = f"{holder}’s notes hold at most {most:,} characters in all, counting removed ones."
+        raise Refused(message, field="text")
+
+
+def _counted(note: Note, written: str) -> int:
+    """How many characters of a text count toward the limit for this note's writers."""
+    return len(without_secrets(written) if note.author else written)
+
+
+def _path_in(seat: Seat, note: Note, folder: str, title: str) -> str:
+    """A note's path in another folder, refusing unless both the seat and the note are a GM's."""
+    if note.author or not seat.is_gm:
+        raise Forbidden("Only a GM’s note can be put in a folder.")
+    return checking.clean_path(note, folder, title)
 
 
 def blank_note(seat: Seat) -> Note:
@@ -90,6 +113,7 @@ def new_note(
     audience: Audience = GMS,
     tags: Iterable[str] = (),
     aliases: Iterable[str] = (),
+    folder: str = "",
 ) -> Note:
     """Checks a new note's fields and returns it, not yet saved."""
     note = blank_note(seat)
@@ -101,6 +125,7 @@ def new_note(
     note.tags = checking.clean_names(tags, field="tags")
     note.aliases = checking.clean_names(aliases, field="aliases")
     vars(note).update(fields_after("", note.text, vars(note)))
+    note.path = _path_in(seat, note, folder, note.title) if folder else ""
     note.add_finding_aids()
     return note
 
@@ -113,14 +138,18 @@ def add_note(
     audience: Audience = GMS,
     tags: Iterable[str] = (),
     aliases: Iterable[str] = (),
+    folder: str = "",
 ) -> Note:
     """Saves and logs a new note. `audience` is the GMs, the table, or a list of seats' keys."""
     pen.require(Role.PLAYER)
-    note = new_note(pen.seat, title=title, body=body, audience=audience, tags=tags, aliases=aliases)
-    check_room(pen.campaign, note.author)
+    _rehearse(pen, blank_note(pen.seat), body)
+    note = new_note(
+        pen.seat, title=title, body=body, audience=audience, tags=tags, aliases=aliases, folder=folder
+    )
+    check_room(pen.campaign, note.author, characters=_counted(note, note.text))
     note.save()
     gate.index(note)
-    _record(pen, kinds.NoteAdded(note=note.key), note.words)
+    _record(pen, note, kinds.NoteAdded(note=note.key), note.words)
     _announce(pen, kinds.NoteShared, note, _others(pen, note))
     return note
 
@@ -134,15 +163,20 @@ def change_note(
     tags: Sequence[str] | None = None,
     aliases: Sequence[str] | None = None,
     audience: Audience | None = None,
+    folder: str | None = None,
     was: Mapping[str, str] | None = None,
+    at: str = "",
 ) -> Note:
     """Changes those of a note's fields that are given.
 
-    `was` holds the fields as the writer first saw them, with commas between tags.
+    `was` holds the fields as the writer first saw them, with commas between tags. With `at`, the body and
+    the text that it was are only those of the section there.
     """
     pen.require(Role.PLAYER)
     note = note_to_edit(pen.seat, key)
     was = was or {}
+    if (title, body, tags, folder) != (None,) * 4:
+        _rehearse(pen, note, body, was.get("text"), at)
     changed: dict[str, Any] = {}
     if title is not None:
         title = checking.clean_title(title)
@@ -154,7 +188,11 @@ def change_note(
             standing = ", ".join(getattr(note, field))
             if checking.is_change(field, was=was.get(field), now=standing, mine=", ".join(names)):
                 changed[field] = names
-    if body is not None and (whole := _admitted(pen.seat, note, body, was.get("text"))) != note.text:
+    if folder is not None and checking.is_change(
+        "folder", was=was.get("folder"), now=note.folder, mine=folder
+    ):
+        changed["path"] = _path_in(pen.seat, note, folder, title or note.title)
+    if body is not None and (whole := _admitted(pen.seat, note, body, was.get("text"), at)) != note.text:
         changed = fields_after(note.text, whole, vars(note)) | changed | {"text": whole}
     # Whoever loses the note does not hear of the edit, and whoever gains it does not get the old text.
     if audience is not None and audience != TABLE:
@@ -165,45 +203,59 @@ def change_note(
     return note
 
 
-def _admitted(seat: Seat, note: Note, body: str, was: str | None = None) -> str:
-    """The note's whole text, once this seat's view of it has become `body`."""
+def _admitted(seat: Seat, note: Note, body: str, was: str | None = None, at: str = "") -> str:
+    """The note's whole text, once this seat's view of it, or of the section `at` a place, is `body`."""
     seen = note.text_for(seat)
-    body = checking.admit(seat, note, Edit("text", body, was).merged_with(seen).value, before=seen)
+    body = checking.admit(seat, note, splicing.edited(seen, body, was, at), before=seen)
     if body == seen:
         return note.text
     return body if seat.is_gm else keeping_secrets(note.text, body)
+
+
+def _rehearse(pen: Pen, note: Note, body: str | None, was: str | None = None, at: str = "") -> None:
+    """Read a long text as saving it will, but with no lock held, so that the results are remembered."""
+
+    def rehearse() -> None:
+        draft = copy(note)
+        seen = note.text_for(pen.seat)
+        # Whatever is wrong is refused by the save itself.
+        with suppress(Refused):
+            if body is not None:
+                draft.text = _admitted(pen.seat, note, body, was, at)
+                vars(draft).update(fields_after(note.text, draft.text, vars(note)))
+            draft.add_finding_aids()
+            index.rehearse(draft, note.text)
+            additions.overflow_of(additions.added(draft.text_for(pen.seat), seen))
+            versions.rehearse(note.text, draft.text)
+
+    if len(note.text) + len(body or "") > _QUICK:
+        pen.without_lock(("note", note.key if note.pk else ""), rehearse)
 
 
 def _write(pen: Pen, note: Note, changed: dict[str, Any], *, own_words: bool = True) -> None:
     """Saves and logs a note's changed fields, and keeps its old title and text as a version."""
     if not changed:
         return
-    secret = set(changed) == {"text"} and without_secrets(changed["text"]) == without_secrets(note.text)
+    new_text = changed.get("text", note.text)
+    check_room(pen.campaign, note.author, 0, _counted(note, new_text) - _counted(note, note.text))
+    # A folder is as hidden from the players as a secret is.
+    secret = set(changed) <= {"text", "path"} and without_secrets(new_text) == without_secrets(note.text)
     if changed.keys() & {"title", "text"}:
-        keep_version(pen, note, title=note.title, text=note.text, secret=secret)
+        versions.keep(pen.seat, note, title=note.title, text=note.text, instead=new_text, secret=secret)
     old_words = note.words | {"text": note.text_for(pen.seat)}
     gate.update(note, **changed)
     new_words = note.words | {"text": note.text_for(pen.seat)}
     for field in changed:
         facts = kinds.NoteEdited.model_validate({"note": note.key, "field": field})
-        _record(pen, facts, {field: _added(old_words[field], new_words[field])} if own_words else {})
+        has_words = own_words and field in new_words
+        _record(
+            pen,
+            note,
+            facts,
+            {field: additions.added(new_words[field], old_words[field])} if has_words else {},
+        )
     for audience in [] if secret else _others(pen, note):
         pen.append(kinds.NoteChanged(note=note.key), audience=audience)
-
-
-def keep_version(pen: Pen, note: Note, *, title: str, text: str, secret: bool = False) -> None:
-    """Keeps a title and a text among a note's earlier versions."""
-    like = {"secret": secret, "shared": note.audience == TABLE}
-    note.versions.create(seat=pen.seat.key, at=now(), title=title, text=text, **like)
-    # Each sort apart, so that a version never goes because of one that its reader cannot see.
-    if old := list(note.versions.filter(**like).order_by("-pk").values_list("pk", flat=True)[MAX_VERSIONS:]):
-        note.versions.filter(pk__in=old).delete()
-
-
-def _added(old: str, new: str) -> str:
-    """The lines of `new` that are not in `old`, as one text."""
-    had = set(old.split("\n")) - {""}
-    return re.sub(r"\n{3,}", "\n\n", "\n".join(line for line in new.split("\n") if line not in had)).strip()
 
 
 def edit_note(pen: Pen, *, key: str, edit: Edit) -> None:
@@ -225,6 +277,7 @@ def restore_version(pen: Pen, *, key: str, version: str) -> None:
     pen.require(Role.PLAYER)
     note = note_to_edit(pen.seat, key)
     old = version_for(pen.seat, note, version)
+    _rehearse(pen, note, old.text_for(pen.seat))
     fields = {"title": old.title, "text": _admitted(pen.seat, note, old.text_for(pen.seat))}
     changed = {field: value for field, value in fields.items() if value != getattr(note, field)}
     _write(pen, note, changed, own_words=False)
@@ -240,7 +293,7 @@ def _set_readers(pen: Pen, note: Note, audience: Audience) -> None:
     db.update(note, **readers)
     if note.audience != TABLE:
         _withdraw(pen, note, [each for each in before if each not in note.audiences])
-    else:
+    elif note.author:
         gate.check_links(
             pen.seat,
             without_secrets(note.text),
@@ -279,7 +332,7 @@ def show_note(pen: Pen, *, key: str) -> None:
     if not note.audiences:
         raise Conflict("Nobody knows this note yet. Tell someone first, or share it with everyone.")
     for audience in note.audiences:
-        follow_show(pen.append(kinds.NoteShown(note=key), audience=audience), key)
+        index.follow_show(pen.append(kinds.NoteShown(note=key), audience=audience), key)
 
 
 def remove_note(pen: Pen, *, key: str) -> None:
@@ -287,7 +340,7 @@ def remove_note(pen: Pen, *, key: str) -> None:
     note = note_for(pen.seat, key)
     _require_keeper(pen.seat, note)
     db.update(note, removed=True)
-    _record(pen, kinds.NoteRemoved(note=key), {"title": note.title})
+    _record(pen, note, kinds.NoteRemoved(note=key), {"title": note.title})
     _withdraw(pen, note, _others(pen, note))
 
 
@@ -322,7 +375,7 @@ def restore_note(pen: Pen, *, key: str) -> None:
     note = pen.campaign.notes.get(key=key)
     check_room(pen.campaign, note.author)
     db.update(note, removed=False)
-    _record(pen, kinds.NoteRestored(note=key), {"title": note.title})
+    _record(pen, note, kinds.NoteRestored(note=key), {"title": note.title})
     _announce(pen, kinds.NoteShared, note, _others(pen, note))
 
 

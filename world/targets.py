@@ -22,6 +22,12 @@ def path_key(path: str) -> str:
     return link_key(_MARKDOWN.sub("", path))
 
 
+def endings_of(path: str) -> set[str]:
+    """The names by which a link can lead to a file: its path, less any number of its first folders."""
+    names = path_key(path).split("/") if path else []
+    return {"/".join(names[start:]) for start in range(len(names))}
+
+
 class Target(NamedTuple):
     # As it was written, less any `.md`. It is empty in a link within one note.
     name: str

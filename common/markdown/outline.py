@@ -4,16 +4,16 @@ What stands in code, a quote or a secret is no heading, so a section holds each 
 """
 
 import re
-from bisect import bisect_right
 from collections import Counter
 from collections.abc import Callable
 from typing import NamedTuple
 
-from common.code_spans import fences
+from common.markdown.passages import code_spans, secret_spans
 from common.markdown.tags import without_tags
 from common.markdown.tree import parsed, words_in
+from common.remembering import remembered
 from common.secret_blocks import without_secrets
-from common.secret_spellings import find_secrets, line_end
+from common.secret_spellings import line_end
 from common.text import fold
 
 BLOCK_ID = r"[A-Za-z0-9][\w-]*"
@@ -23,6 +23,7 @@ _HEADING = re.compile(
     r"|\n(?P<above>[^\s>|#*+\-<].*+)\n(?P<rule>=+|-+)[ \t]*(?=\n|\Z))"
 )
 _HAS_SIGNS = re.compile(r"[*_`\[<\\~=&%|#]")
+_WORD = re.compile(r"[^\W_]+")
 _ITEM = re.compile(r"([ \t]*)(?:[*+-]|\d+[.)])[ \t]")
 _BETWEEN_BLOCKS = re.compile(r"^(?:[ \t]*|#{1,6} .*)\n", re.MULTILINE)
 
@@ -40,7 +41,7 @@ class Heading(NamedTuple):
 
 def slug(words: str) -> str:
     """The form in which links compare headings: only their letters and digits."""
-    return "-".join(re.findall(r"[^\W_]+", fold(words).replace("'", "")))[:80]
+    return "-".join(_WORD.findall(fold(words).replace("'", "")))[:80].rstrip("-")
 
 
 def heading_anchor(words: str, earlier: Counter[str] | None = None) -> str:
@@ -63,24 +64,6 @@ def anchor_of(within: str) -> str:
     return block_anchor(last[1:]) if last.startswith("^") else heading_anchor(last)
 
 
-def _covering(spans: list[tuple[int, int]]) -> Callable[[int], tuple[int, int] | None]:
-    """Make a function that finds which of these spans, in order and apart, holds a place."""
-
-    def holding(place: int) -> tuple[int, int] | None:
-        found = bisect_right(spans, place, key=lambda span: span[0])
-        return spans[found - 1] if found and place < spans[found - 1][1] else None
-
-    return holding
-
-
-def _secret_at(text: str) -> Callable[[int], tuple[int, int] | None]:
-    return _covering([(secret.start, secret.end) for secret in find_secrets(text)])
-
-
-def _fence_at(text: str) -> Callable[[int], tuple[int, int] | None]:
-    return _covering([(fence.start, fence.end) for fence in fences(text)])
-
-
 def _plain(words: str) -> str:
     """A heading's words without their Markdown."""
     if _HAS_SIGNS.search(words):
@@ -88,10 +71,11 @@ def _plain(words: str) -> str:
     return " ".join(words.replace("==", "").split())
 
 
+@remembered
 def headings(text: str) -> list[Heading]:
     """List a text's headings."""
-    secret_at = _secret_at(text)
-    fence_at = _fence_at(text)
+    secret_at = secret_spans(text).holding
+    fence_at = code_spans(text).holding
     earlier: Counter[str] = Counter()
     found: list[Heading] = []
     unended: list[int] = []
@@ -109,6 +93,7 @@ def headings(text: str) -> list[Heading]:
     return found
 
 
+@remembered
 def anchors_in(text: str) -> list[str]:
     """The ids of a text's headings and named blocks."""
     blocks = re.findall(rf"(?m)\^({BLOCK_ID})[ \t]*$", text)
@@ -123,7 +108,8 @@ def span_of(text: str, within: str) -> tuple[int, int] | None:
     span = (0, len(text))
     below = headings(text) if names else []
     for name in names:
-        place = next((n for n, heading in enumerate(below) if slug(heading.words) == slug(name)), None)
+        anchor = heading_anchor(name)
+        place = next((n for n, each in enumerate(below) if each.anchor.partition("--")[0] == anchor), None)
         if place is None:
             return None
         span = (below[place].start, below[place].end)
@@ -139,25 +125,26 @@ def part_of(text: str, within: str) -> str | None:
 
 def _block(text: str, block: str) -> tuple[int, int] | None:
     """Where the block lies that ends with `^block`. If it is in a secret, that is the whole secret."""
-    fence_at = _fence_at(text)
+    fence_at = code_spans(text).holding
+    secret_at = secret_spans(text).holding
     for found in re.finditer(rf"(?im)\^{re.escape(block)}[ \t]*$", text):
         place = found.start()
         line_start = text.rfind("\n", 0, place) + 1
         if fence_at(place) or text[max(place - 1, line_start) : place].strip():
             continue
-        if secret := _secret_at(text)(place):
-            return secret
+        if secret := secret_at(place):
+            return secret.start, secret.end
         if item := _ITEM.match(text, line_start):
             return item.end(1), line_end(text, place)
         # On a line of its own, it names the block above.
         last = len(text[:place].rstrip())
         start = max((gap.end() for gap in _BETWEEN_BLOCKS.finditer(text, 0, last)), default=0)
-        return (_secret_at(text)(start) or fence_at(start) or (start,))[0], found.end()
+        return (secret_at(start) or fence_at(start) or (start,))[0], found.end()
     return None
 
 
 def enclosed_in(text: str) -> Callable[[int], bool]:
     """Make a function that says whether a place in a text is within a secret or fenced code."""
-    secret_at = _secret_at(text)
-    fence_at = _fence_at(text)
+    secret_at = secret_spans(text).holding
+    fence_at = code_spans(text).holding
     return lambda place: bool(secret_at(place) or fence_at(place))

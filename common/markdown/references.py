@@ -2,14 +2,15 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import lru_cache
 from typing import Any
 
 from pyromark import events_with_range
 
+from common.markdown.passages import definitions_for, passages
 from common.markdown.slots import Slot, slot_for
 from common.markdown.tags import without_tags
 from common.markdown.tree import NOTE_OPTIONS, split_event
+from common.remembering import remembered
 
 _MAY_REFER = re.compile(r"\[\[|\][(:]|<img", re.IGNORECASE)
 # A link's address that is given on a line of its own, and is no web address.
@@ -37,14 +38,20 @@ def _found(text: str) -> Iterator[tuple[Slot, slice, bool]]:
             unclosed[-1][2].append(details if isinstance(details, str) else " ")
 
 
+@remembered
 def references(text: str) -> list[Slot]:
-    """List the links, embeds, pictures and commands in a note's text."""
-    return list(_references(text)) if _MAY_REFER.search(text) else []
+    """List the links, embeds, pictures and commands in a note's text.
+
+    It goes a passage at a time, since the parser holds up every other thread, and an edit changes few.
+    """
+    return [slot for each in passages(text) for slot in _in_passage(each, definitions_for(each, text))]
 
 
-@lru_cache(maxsize=2)  # A text and its open part are each asked for links, and then for pictures.
-def _references(text: str) -> tuple[Slot, ...]:
-    return tuple(slot for slot, _, _ in _found(without_tags(text)))
+@remembered
+def _in_passage(passage: str, definitions: str) -> list[Slot]:
+    if not (definitions or _MAY_REFER.search(passage)):
+        return []
+    return [slot for slot, _, _ in _found(without_tags(definitions + passage))]
 
 
 def rewritten(text: str, change: Callable[[Slot], Slot | str]) -> str:

@@ -20,7 +20,7 @@ _WITHIN_LINES = re.compile(
 )
 # A link's brackets may hold what looks like a tag.
 _LINKS = r"\[\[[^\[\]\n]*+\]\]|\]\(<[^<>\n]*+>"
-_NO_WORDS = r"(?i:<(?P<wordless>script|style)\b[^<>]*+>(?s:.*?)(?:</(?P=wordless)\s*>|\Z))"
+NO_WORDS = r"(?i:<(?P<wordless>script|style)\b[^<>]*+>(?s:.*?)(?:</(?P=wordless)\s*>|\Z))"
 _TAG = r"<(?P<closing>/?)(?P<name>[a-zA-Z][\w-]*+)(?P<attributes>[\s/][^<>]*+)?>"
 _ATTRIBUTE = re.compile(r"""([\w-]++)\s*=\s*(?:"([^"]*)"|'([^']*)'|([^\s"']+))""")
 _HTML_BLOCK = re.compile(rf"^[ \t>]*+{_BLOCK_TAG}.*(?:\n.+)*", re.MULTILINE)
@@ -57,7 +57,7 @@ def without_tags(text: str, *, line_break: str = BREAK) -> str:
         is_html = _WITHIN_LINES.fullmatch(name) or name in closed or "=" in attributes
         return "" if is_html else f"\\{found[0]}"
 
-    text = replace_outside_code(f"{_LINKS}|{_NO_WORDS}|{_TAG}", dropped, text)
+    text = replace_outside_code(f"{_LINKS}|{NO_WORDS}|{_TAG}", dropped, text)
     if _BLOCK_TAG in text:
         # HTML is indented for the eye, and Markdown would take that for code.
         text = _HTML_BLOCK.sub(lambda block: _INDENT.sub(r"\1", block[0]), text)

@@ -5,11 +5,12 @@ from collections import Counter
 from collections.abc import Iterator
 from itertools import islice
 
-from django.db.models import Case, Q, When
+from django.db.models import Case, When
 
 from campaigns.models import Seat
 from common.errors import Refused
 from common.text import fold
+from world.excerpts import notes_with
 from world.models import Note
 from world.tables.finding import Found, tables_near
 from world.targets import link_key
@@ -27,11 +28,8 @@ def _whole_name(found: Found) -> str:
 
 def _candidates(seat: Seat, typed: str) -> Iterator[Found]:
     """The tables of the notes in which this reader would find these words, the likeliest notes first."""
-    notes = Note.objects.visible_to(seat)
-    for word in re.findall(r"\w+", fold(typed))[:8]:
-        notes = notes.filter(
-            Q(search__contains=word) | (Q(secret_search__contains=word) if seat.is_gm else Q())
-        )
+    found = notes_with(seat, re.findall(r"\w+", fold(typed))[:8], "pk")
+    notes = Note.objects.filter(pk__in=[pk for (pk,) in found])
     title = link_key(typed.partition("#")[0])
     likelihood = Case(
         When(title_key=title, then=0),

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
+from urllib.parse import quote_plus
 
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
@@ -13,22 +14,21 @@ from campaigns.log.visibility import in_the_history
 from campaigns.models import Entry, Seat
 from characters.models import Character
 from common.secret_blocks import without_secrets
-from common.text import fold
+from common.text import fold, natural_key
 from history.filters import Filters, shows
 from rolls.cards.sentences import describe
 from rolls.kinds import Said
 from scenes.models import Scene
 from story.kinds import Posted, PostEdited, Version
 from story.posts import is_edit
+from world import excerpts
 from world.links import Thing
-from world.models import Note
 from world.wording import bare_words
 
 MOST = 20
 MOST_ENTRIES = 5
 # The search of the whole history is a link away.
 RECENT_ENTRIES = 2000
-_NOTES_AT_ONCE = 250
 _SNIPPET = 120
 
 Kind = Literal["character", "note", "scene", "entry"]
@@ -54,19 +54,17 @@ def find(seat: Seat, typed: str) -> list[Result]:
     words = fold(typed).split()
     if not words:
         return []
-    matches = [*_characters(seat, words), *_notes(seat, words), *_scenes(seat, words)]
+    notes = (_Match("note", *found) for found in excerpts.notes_with(seat, words, "key", "title"))
+    matches = [*_characters(seat, words), *notes, *_scenes(seat, words)]
     best = sorted(matches, key=lambda match: _rank(fold(match.title), words))[:MOST]
-    notes = Note.objects.visible_to(seat).filter(key__in=[each.key for each in best if each.kind == "note"])
-    texts = {("note", note.key): note.text_for(seat) for note in notes.only("key", "text")}
-    results = [
-        Result(
-            kind,
-            title,
-            Thing(kind, key, title).url(seat.campaign.key),
-            _snippet(bare_words(texts.get((kind, key), text)), words),
-        )
-        for kind, key, title, text in best
-    ]
+    quotes = excerpts.quotes_from(seat, [each.key for each in best if each.kind == "note"], words)
+    results = []
+    for kind, key, title, text in best:
+        url = Thing(kind, key, title).url(seat.campaign.key)
+        quote = quotes.get(key) if kind == "note" else None
+        if quote and quote.is_long and (word := next(filter(fold(quote.words).__contains__, words), "")):
+            url += f"?find={quote_plus(word)}#found"
+        results.append(Result(kind, title, url, _snippet(quote.words if quote else bare_words(text), words)))
     return [*results, *_entries(seat, words)]
 
 
@@ -79,7 +77,7 @@ def _rank(title: str, words: list[str]) -> tuple[bool, bool, int, int, str]:
         not title.startswith(whole),
         -sum(word in title for word in words),
         -at_starts,
-        title,
+        natural_key(title),
     )
 
 
@@ -96,24 +94,6 @@ def _characters(seat: Seat, words: list[str]) -> Iterator[_Match]:
         about = [each.concept, each.tags] if seat.is_gm or not each.face_only else []
         if _holds(words, [each.name, *about]):
             yield _Match("character", each.key, each.name, " · ".join(filter(None, about)))
-
-
-def _notes(seat: Seat, words: list[str]) -> Iterator[_Match]:
-    """Yield the visible notes that hold all the words. Only a GM's search reads their secrets."""
-    notes = Note.objects.visible_to(seat).filter(
-        *(
-            Q(search__contains=word) | (Q(secret_search__contains=word) if seat.is_gm else Q())
-            for word in words
-        )
-    )
-    # In short reads, since a reader holds up every writer.
-    ids = sorted(seat.campaign.notes.values_list("pk", flat=True))
-    for start in range(0, len(ids), _NOTES_AT_ONCE):
-        batch = ids[start : start + _NOTES_AT_ONCE]
-        for key, title in (
-            notes.filter(pk__range=(batch[0], batch[-1])).order_by("pk").values_list("key", "title")
-        ):
-            yield _Match("note", key, title)
 
 
 def _scenes(seat: Seat, words: list[str]) -> Iterator[_Match]:

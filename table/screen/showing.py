@@ -25,6 +25,7 @@ from table.screen.kinds import ScreenCleared
 from world.kinds import NoteShown, NoteWithdrawn
 from world.models import Note
 from world.prose import cover_of, prose
+from world.sections import opened
 
 # Rolls this close together, such as a call's answers, share the screen.
 TOGETHER = timedelta(seconds=20)
@@ -115,7 +116,7 @@ def _shown(seat: Seat, replacement: Entry | None) -> Shown | None:
     # The screen has its own address for pictures, since it has no seat.
     theirs = reverse("picture", args=[seat.campaign.key, note.key]).removesuffix(note.key)
     ours = reverse("screen_picture", args=[note.key]).removesuffix(note.key)
-    html = cover_of(note, seat) + prose(note.text_for(seat), seat, note, offers=False)
+    html = cover_of(note, seat) + prose(opened(note.text_for(seat)).markdown, seat, note, offers=False)
     return Shown(
         note.key, note.title, html.replace(Markup(f'<img src="{theirs}'), Markup(f'<img src="{ours}'))
     )

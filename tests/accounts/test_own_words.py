@@ -14,8 +14,8 @@ from common.authorship import Authorship
 from common.text import Edit
 from twofold.accounts.deleting import delete_account
 from twofold.backups.restoring import verify_log
-from world import erasing, services
-from world.models import Note, Version
+from world import erasing, services, versions
+from world.models import Excerpt, Note, Passage, Version
 
 PARAGRAPH = "We crossed teh marsh at dawn and lost the mule."
 MENDED = PARAGRAPH.replace("teh", "the")
@@ -26,7 +26,9 @@ def go(member):
 
 
 def stored():
-    return str([list(model.objects.values()) for model in (Note, Version, Entry, Character)])
+    return str(
+        [list(model.objects.values()) for model in (Note, Version, Passage, Excerpt, Entry, Character)]
+    )
 
 
 def write(member, note, text):
@@ -36,7 +38,7 @@ def write(member, note, text):
 @pytest.fixture(params=[50, 1], ids=["with its versions", "with its versions gone"])
 def journal(table, request, monkeypatch):
     """Pia and Otto have each mended a typo of the other's."""
-    monkeypatch.setattr(services, "MAX_VERSIONS", request.param)
+    monkeypatch.setattr(versions, "MAX_VERSIONS", request.param)
     note = table.other.do(services.add_note, title="Log", body=PARAGRAPH, audience="table")
     write(table.player, note, f"{PARAGRAPH}\n\nRing me on 555-01990")
     write(table.player, note, f"{MENDED}\n\nRing me on 555-01990")

@@ -21,7 +21,7 @@ def file(name, data):
 def test_a_picture_is_pasted_dropped_or_picked_and_then_zoomed(table, visit):
     page = visit(table.player, table.player.url("new_note"), phone=True)
     page.get_by_label("Title").fill("Chart")
-    area = page.locator("#text")
+    area = page.locator("#note-text")
     page.locator("[data-pick]").set_input_files(file("notes.png", b"not one"))
     expect(page.locator("field-error")).to_contain_text("notes.png: That file is not")
     for how in ("paste", "drop"):

@@ -45,8 +45,11 @@ def as_far_as(was, now):
 def assert_same_records(before, after):
     """Of two unpacked archives, the later holds all that the earlier did."""
     assert after.keys() >= before.keys()
+    passages = {(each["note"], each["key"]): each["text"] for each in parse(after["passages.jsonl"])}
     for file in {name for name in before if name.endswith(".jsonl")} - {"log.jsonl"}:
         for was, now in zip(parse(before[file]), parse(after[file]), strict=True):
             if file == "sheets.jsonl":
                 was.pop("ready", None)  # No sheet is free to edit any more.
+            if file == "versions.jsonl" and "text" in was:
+                now["text"] = "".join(passages[now["note"], key] for key in now["passages"])
             assert as_far_as(was, now) == was, file

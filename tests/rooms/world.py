@@ -71,6 +71,12 @@ def reads(world):
         *(f"/api/notes/{key}" for key in keys),
         *(world.url(name, note=key) for name in ("note", "write_note", "note_versions") for key in keys[1:]),
         *(f"{world.url('notes')}?{query}" for query in ("tag=Clues", "tag=", "q=zyz", "q=tides", "q=diary")),
+        *(
+            f"{world.url(name, note=keys[1])}?at={at}"
+            for name in ("note", "write_note")
+            for at in ("~2", "Zyz")
+        ),
+        f"{world.url('note')}?find=zyz&contents=all",
         *(f"{world.url('suggest_links')}?q={typed}" for typed in ("t", "zyz", "old")),
         *(f"{world.url('new_note')}?link={title}" for title in ("The+cellar", "Old+name", "Tides")),
     ]

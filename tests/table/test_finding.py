@@ -66,6 +66,6 @@ def test_a_search_takes_few_queries_and_refuses_a_long_one(table, django_assert_
     for number in range(30):
         note(table.gm, f"Cove {number}", "Sand")
     seat = table.gm.seat
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(10):
         assert len(find(seat, "sand")) == finding.MOST
     assert table.gm.get("find", q="x" * 300).status_code == 422

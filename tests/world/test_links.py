@@ -290,7 +290,7 @@ def test_a_note_masks_every_link_that_its_page_does(table, write, api):
     note = write("Log", "[[Vhey|the [tall] one]] [[Vhey|*a*\nman]] [[Vhey [1]|him]] [[Vhey|a|b]]")
     page = prose(note.text, table.player.seat, note)
     assert page.count("Vhey") == api(table.player).note(note)["text"].count("Vhey")
-    assert page.count("Vhey") == table.campaign.notes.get().search.count("vhey")
+    assert page.count("Vhey") == table.campaign.notes.get().excerpts.get().words.count("Vhey")
 
 
 def test_backlinks_come_a_page_at_a_time(table, write):

@@ -5,8 +5,8 @@ from story.striking import strike_words
 from tests.accounts.test_deleting import assert_sound, delete
 from tests.archives.zips import exported, imported
 from tests.world.test_links import links
-from world import services
-from world.models import Note, Version
+from world import services, versions
+from world.models import Excerpt, Note, Passage, Version
 
 SECRET = "> [!secret]\n> hush"
 
@@ -49,7 +49,7 @@ def test_the_api_makes_lists_reads_and_changes_a_note(table, api):
     "bad",
     [
         {"title": " "},
-        {"text": "x" * 20_001},
+        {"text": "x" * 1_000_001},
         {"tags": [str(number) for number in range(21)]},
         {"readers": "everyone"},
         {"readers": ["f" * 12]},
@@ -150,7 +150,7 @@ def test_a_merge_never_opens_a_secret(table, write, api):
 
 
 def test_only_so_many_versions_are_kept_and_secrets_push_out_none_of_a_players(table, write, monkeypatch):
-    monkeypatch.setattr(services, "MAX_VERSIONS", 2)
+    monkeypatch.setattr(versions, "MAX_VERSIONS", 2)
     note = write("Journal", "0", by=table.player)
     for body in ["1", "2", "3", *(f"3\n\n{SECRET} {number}" for number in range(4))]:
         table.gm.do(services.change_note, key=note.key, body=body)
@@ -194,7 +194,9 @@ def test_deleting_an_account_erases_what_it_wrote_in_notes_and_versions(table, w
     table.player.post("save_note", journal, text="Otto’s\ncanary")
     table.other.post("save_note", journal, text="Otto’s\ncanary\nMore")
     delete(table.player, strike="on")
-    assert "canary" not in str([*Note.objects.values(), *Version.objects.values(), *Entry.objects.values()])
+    assert "canary" not in str(
+        [list(each.objects.values()) for each in (Note, Version, Passage, Excerpt, Entry)]
+    )
     assert Note.objects.get(key=journal.key).text == "Otto’s\n…\nMore"
     assert_sound(table.gm)
 

@@ -1,5 +1,7 @@
 """The notes of version 1.0, from its database and from its archives."""
 
+import json
+
 from campaigns.access import anyone_in
 from common.markdown import markdown
 from common.secret_blocks import without_secrets
@@ -9,6 +11,7 @@ from tests.durability.test_upgrades import OldSite
 from tests.frozen.releases import RELEASES
 from tests.history.verify.playing import parse
 from tests.process import manage
+from tests.world.adventures import adventure
 from world.models import Note
 from world.targets import link_key
 
@@ -64,7 +67,29 @@ def test_2_0s_notes_hide_a_gms_comment_and_keep_a_players_signs(tmp_path):
     )
     site.sql(f"UPDATE world_note SET author = '0123456789ab' WHERE id = {players}")
     manage(tmp_path, "migrate").check_returncode()
-    notes = {pk: rest for pk, *rest in site.sql("SELECT id, text, search FROM world_note")}
+    searched = (
+        "SELECT n.id, text, e.search FROM world_note n JOIN world_excerpt e ON note_id = n.id AND NOT secret"
+    )
+    notes = {pk: rest for pk, *rest in site.sql(searched)}
     assert notes[gms][0] == "Open ||aside|| %% later"
-    assert notes[gms][1].endswith(" open")
+    assert notes[gms][1] == "open"
     assert markdown(without_secrets(notes[players][0]), as_note=True) == "<p>Open ||aside|| %% later</p>\n"
+
+
+def test_2_0s_versions_keep_their_texts_in_shared_passages(tmp_path):
+    site = OldSite(tmp_path, RELEASES[1])
+    text = adventure(18_000)
+    site.sql("UPDATE world_note SET author = ''")
+    for number in range(5):
+        site.sql(
+            "INSERT INTO world_version (note_id, key, seat, at, secret, shared, title, text)"
+            f" SELECT min(id), '{number:012}', '', '', 0, 0, 'Old', '{text} {number}' FROM world_note"
+        )
+    before = site.sql("SELECT text FROM world_version ORDER BY id")
+    manage(tmp_path, "migrate").check_returncode()
+    stored = {
+        (note, key): words for note, key, words in site.sql("SELECT note_id, key, text FROM world_passage")
+    }
+    after = site.sql("SELECT note_id, passages FROM world_version ORDER BY id")
+    assert [("".join(stored[note, key] for key in json.loads(keys)),) for note, keys in after] == before
+    assert sum(map(len, stored.values())) < 3 * len(text)

@@ -25,6 +25,7 @@ from twofold.archives import layout
 from twofold.archives.entries import LogImport
 from twofold.archives.layout import About
 from twofold.archives.reading import Archive
+from world import index
 from world.services import withdrawn_entries
 
 _STRIKES_AT_ONCE = 20
@@ -106,6 +107,7 @@ def _index(campaign: Campaign) -> None:
     for count, row in enumerate(places.rows_in(campaign)):
         if count % _INDEXED_AT_ONCE == 0:
             keep_alive(campaign)
+        index.rehearse(row)
         with db.atomic():
             gate.index(row)
         time.sleep(0)  # Lets a waiting roll take the lock before the next batch does.

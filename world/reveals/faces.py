@@ -35,13 +35,16 @@ class Revealed(NamedTuple):
     audiences: list[str]
 
 
-def keys_in(text: str, note: Note) -> dict[Secret, str]:
-    """The keys of the secrets in a piece of a note's text. Another text's have none."""
-    secrets = find_secrets(text)[:MOST_WITH_FACES]
-    start = note.text.find(text[: secrets[-1].end]) if secrets else -1
-    by_start = (
-        {each.secret.start - start: each.key for each in keyed_secrets(note.text)} if start >= 0 else {}
-    )
+def keys_in(text: str, note: Note, *, start: int | None = None, lead: int = 0) -> dict[Secret, str]:
+    """The keys of the secrets in a piece of a note's text. Another text's have none.
+
+    Where it is known, the piece is at `start` in the note, and follows `lead` characters of other text.
+    """
+    secrets = [secret for secret in find_secrets(text) if secret.start >= lead][:MOST_WITH_FACES]
+    if start is None:
+        start = note.text.find(text[: secrets[-1].end]) if secrets else -1
+    keyed = keyed_secrets(note.text) if secrets and start >= 0 else []
+    by_start = {each.secret.start - start + lead: each.key for each in keyed}
     return {secret: by_start[secret.start] for secret in secrets if secret.start in by_start}
 
 

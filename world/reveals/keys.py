@@ -4,6 +4,7 @@ from collections import Counter
 from hashlib import sha256
 from typing import NamedTuple
 
+from common.remembering import remembered
 from common.secret_spellings import Secret, Spelling, find_secrets
 
 # How much of the text before a secret tells it from another with the same words.
@@ -18,6 +19,7 @@ class KeyedSecret(NamedTuple):
     lead_in: str
 
 
+@remembered
 def keyed_secrets(text: str) -> list[KeyedSecret]:
     """List the secrets of a text that can be revealed, which is all but front matter and empty ones.
 

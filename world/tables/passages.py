@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from common.markdown import markdown
 from common.markdown.outline import BLOCK_ID, block_anchor, enclosed_in, headings
+from common.remembering import remembered
 from common.secret_blocks import without_secrets
 from world.tables.ranges import DICE, dice_in, label
 from world.tables.reading import tables_in
@@ -33,6 +34,7 @@ _NAMED_BLOCK = re.compile(
 )
 
 
+@remembered
 def passages(text: str) -> list[str]:
     """Cut a text into pieces that can be drawn alone, and return those that may hold a list or a table.
 
@@ -72,6 +74,7 @@ class Listed(NamedTuple):
     gm_rolls: str
 
 
+@remembered
 def tables_listed(text: str, tags: Iterable[str], path: str) -> Listed:
     """Work out what a note keeps of its tables."""
     filing = filing_of(tags, path)

@@ -139,7 +139,7 @@ class Roller:
 
 def _note(key: str, within: Found) -> Note | None:
     """The note with this key, if the reader of a table may see it."""
-    return Note.objects.visible_to(within.reader).defer("search", "secret_search").filter(key=key).first()
+    return Note.objects.visible_to(within.reader).filter(key=key).first()
 
 
 def _call(call: Call, within: Found) -> Found | None:

@@ -23,10 +23,11 @@ from common import db
 from common.errors import Conflict, Refused
 from common.jobs.running import progress, stage
 from common.pictures import read_sizes
-from world import services
+from world import services, versions
+from world.excerpts import excerpts_of
 from world.front_matter import read_front
 from world.index import links_of
-from world.models import Link, Note
+from world.models import Excerpt, Link, Note
 from world.pictures import EXPORTED, PictureFiles, changed_fields, follow_text, picture_fields
 from world.vault.exporting import with_own_fields
 from world.vault.kinds import NotesImported
@@ -228,6 +229,9 @@ class _Import:
             Piece.objects.bulk_create(
                 Piece(original=self._originals[step], data=data) for step in notes for data in pieces[step]
             )
+        excerpts = [excerpt for note in notes.values() for excerpt in excerpts_of(note)]
+        with self._briefly():
+            Excerpt.objects.bulk_create(excerpts)
         self._linking += [note.key for note in notes.values()]
         for start in range(0, len(links), _LINKS_AT_ONCE):
             with self._briefly():
@@ -275,7 +279,8 @@ class _Import:
         if not step.original or composed(step.original.path) != composed(file.path):
             db.update(note, path=composed(file.path))
         if step.fate is Fate.CLASH and self._choices[step.key] == MINE:
-            services.keep_version(pen, note, title=_fields(file.text, file.path)["title"], text=file.text)
+            title = _fields(file.text, file.path)["title"]
+            versions.keep(pen.seat, note, title=title, text=file.text, instead=note.text)
             return
         text = file.text if step.fate is Fate.CLASH else step.merged
         services.change_note(
@@ -296,7 +301,7 @@ class _Import:
     def _follow_pictures(self) -> None:
         """Let the notes that were here already show the pictures that have come, changed or moved."""
         files = PictureFiles.of(self._campaign.pk)
-        notes = self._campaign.notes.filter(author="").defer("search", "secret_search")
+        notes = self._campaign.notes.filter(author="")
         for key in set(notes.values_list("key", flat=True)) - set(self._linking):
             if changed_fields(notes.get(key=key), files):
                 with self._writing():

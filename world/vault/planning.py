@@ -110,7 +110,7 @@ class Vault:
         return set(self.seat.campaign.pictures.values_list("key", flat=True))
 
     def _plan_notes(self) -> None:
-        notes = self.seat.campaign.notes.defer("search", "secret_search")
+        notes = self.seat.campaign.notes.all()
         namesakes = self._namesakes()
         for done, file in enumerate(self.zipped.notes):
             progress(done, len(self.zipped.notes))

@@ -1,12 +1,14 @@
 """The world's pages, for a seat or for a GM who is looking as one of the players."""
 
 import re
+from html import unescape
 from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Page, Paginator
 from django.http import HttpRequest, HttpResponse, JsonResponse, QueryDict
 from django.shortcuts import render
+from django.urls import reverse
 from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
@@ -15,23 +17,63 @@ from campaigns.models import Role, Seat
 from characters.access import character_for
 from common.db import get_or_missing
 from common.errors import Missing
-from common.text import NAME, clean
-from world import links, mentions, services, shelves
+from common.macros import macros
+from common.text import LINE, NAME, clean, fold
+from world import links, mentions, sections, services, shelves
 from world.models import Note
 from world.players import players_in
-from world.prose import cover_of, prose
+from world.prose import cover_of, page_prose
 from world.reveals.faces import revealed_in
 
 PER_PAGE = 100
 BACKLINKS_PER_PAGE = 30
 NEWEST = 6
 _COVER = re.compile(r"<p>(<a [^>]*data-zoom><img [^>]*></a>)</p>")
+_TEXT = re.compile(r"(?<=>)[^<]+")
 
 
 def _choices(query: QueryDict) -> dict[str, str]:
     """The view options in the query string, cleaned: reader, search, tag and page numbers."""
-    given = (name for name in ("as", "q", "tag", "page", "mentions") if name in query)
-    return {name: clean(str(query[name])[:NAME], field=name, label="The filter") for name in given}
+    limits = dict.fromkeys(("as", "q", "tag", "page", "mentions", "contents"), NAME) | {"folder": LINE}
+    return {
+        name: clean(str(query[name])[:limit], field=name, limit=limit, label="The filter")
+        for name, limit in limits.items()
+        if name in query
+    }
+
+
+def opened_by(query: QueryDict, text: str) -> sections.Opened:
+    """The page of a reader's text that a query string asks for, by a place or by a word to find."""
+    if word := query.get("find", "")[:LINE]:
+        return sections.opened_at_word(text, word)
+    return sections.opened(text, query.get("at", "")[:LINE])
+
+
+def _with_found(html: Markup, word: str) -> Markup:
+    """Put the anchor that a search's result goes to before the first text that holds its word."""
+    word = fold(word)
+    found = next((each.start() for each in _TEXT.finditer(html) if word in fold(unescape(each[0]))), 0)
+    return html[:found] + Markup('<span class="anchor" id="found"></span>') + html[found:]
+
+
+def _note_context(seat: Seat, reader: Seat, note: Note, query: QueryDict, kept: str) -> dict[str, Any]:
+    """The template context for the page of a note that is asked for."""
+    page = opened_by(query, note.text_for(reader))
+    pencils = {}
+    if not page.is_whole and not kept and seat.may_play and note.is_edited_by(seat):
+        pencil = macros("world/_sections.html").pencil
+        address = reverse("write_note", args=[seat.campaign.key, note.key])
+        pencils = {
+            each.anchor: pencil(address, page.place_of(each)) for each in page.headings[: sections.LISTED]
+        }
+    html = page_prose(page, reader, note, offers=not kept, query=kept, reveals=True, beside=pencils)
+    cover = _COVER.match(html) if page.number == 1 and not note.cover else None
+    html = html[cover.end() :] if cover else html
+    return {
+        "page": page,
+        "cover": Markup(cover[1]) if cover else cover_of(note, reader) if page.number == 1 else "",
+        "html": _with_found(html, query.get("find", "")) if query.get("find") else html,
+    }
 
 
 def _reader(seat: Seat, key: str) -> Seat:
@@ -52,6 +94,8 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
     choices = _choices(query)
     reader = _reader(seat, choices.get("as", ""))
     note = next(iter(Note.objects.visible_to(reader).filter(key=key)), None) if key else None
+    if not reader.is_gm or not choices.get("folder"):
+        choices.pop("folder", None)
     kept = f"?as={reader.key}" if reader is not seat else ""
     shown: dict[str, Any] = {
         "seat": seat,
@@ -61,26 +105,28 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
         "kept": kept,
         "acts": reader is seat and seat.may_play,
         "players": players_in(seat) if seat.is_gm else [],
-        "shelves": shelves.shelves(reader, typed=choices.get("q", ""), reading=note),
+        "shelves": shelves.shelves(
+            reader, typed=choices.get("q", ""), reading=note, folder=choices.get("folder", "")
+        ),
         "key": key,
         "note": note,
         "removal": services.removal_of(seat, key) if key and not note and not kept else None,
     }
     if note:
-        html = prose(
-            note.text_for(reader), reader, note, offers=not kept, query=kept, anchors=True, reveals=True
-        )
+        shown |= _note_context(seat, reader, note, query, kept)
+        if not shown["page"].is_whole:
+            choices["at"] = shown["page"].at
+            shown["chosen"] = urlencode(choices)
         sources = mentions.sources_of(reader, note)
-        cover = _COVER.match(html)
-        shown["cover"], shown["html"] = (Markup(cover[1]), html[cover.end() :]) if cover else ("", html)
-        if note.cover:
-            shown["cover"], shown["html"] = cover_of(note, reader), html
         shown["backlinks"] = _backlinks(reader, sources, choices)
         shown["story"] = mentions.appearances(reader, note, sources)
     elif not key:
         notes = Note.objects.visible_to(reader).order_by("-pk").defer("text")[:NEWEST]
         if "tag" in choices:
-            notes = shelves.tagged(reader, choices["tag"]).order_by("title_key", "pk").defer("text")
+            notes = shelves.tagged(reader, choices["tag"])
+        elif "folder" in choices:
+            notes = shelves.in_folder(reader, choices["folder"])
+            shown["folders"] = shelves.Folders.of(reader).inside(choices["folder"])
         shown["listed"] = Paginator(notes, PER_PAGE).get_page(choices.get("page"))
     return shown
 
@@ -98,7 +144,7 @@ def grid_context(seat: Seat, query: QueryDict) -> dict[str, Any]:
     """The template context for the GM's grid of which players know which notes."""
     require(seat, Role.GM)
     choices = {"tag": "Clues"} | _choices(query)
-    notes = shelves.tagged(seat, choices["tag"]).order_by("title_key", "pk").defer("text")
+    notes = shelves.tagged(seat, choices["tag"])
     return {
         "seat": seat,
         "choices": choices,

@@ -1,11 +1,13 @@
 """The editor, earlier versions, and the buttons that change a note."""
 
 from typing import Any
+from urllib.parse import quote, urlencode
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
+from markupsafe import Markup
 
 from campaigns.access import names, seat_in
 from campaigns.http import perform
@@ -15,16 +17,30 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from common import text
 from common.http import edit_in, go, go_to, offer_undo
-from world import checking, links, pictures, services, shelves
+from common.markdown.passages import definitions_for
+from world import checking, links, pictures, sections, services, shelves
+from world.checking import accepts_a_note
 from world.models import Note, Version
 from world.prose import prose
 from world.targets import name_in
+from world.views.reading import opened_by
 
 _LISTS = ("tags", "aliases")
+_ONLY_THE_START = Markup('<p class="soft">This is the first page. Save the note to read the rest.</p>')
 
 
-def _tags_to_offer(seat: Seat) -> list[str]:
-    return list(dict.fromkeys([*checking.OFFERED_TAGS, *filter(None, shelves.tag_counts(seat))]))[:12]
+def _editor(request: HttpRequest, seat: Seat, note: Note) -> HttpResponse:
+    """Draw the editor of a whole note, with the tags and folders to choose from."""
+    tags = list(dict.fromkeys([*checking.OFFERED_TAGS, *filter(None, shelves.tag_counts(seat))]))[:12]
+    folders = shelves.Folders.of(seat).paths()[:200] if seat.is_gm and not note.author else None
+    return render(
+        request, "world/editor.html", {"seat": seat, "note": note, "tags": tags, "folders": folders}
+    )
+
+
+def _place_in(request: HttpRequest) -> str:
+    """The `at` of the section that a request is about, or nothing if it is about the whole note."""
+    return request.GET.get("at", "")[: text.LINE]
 
 
 @require_safe
@@ -37,25 +53,29 @@ def new(request: HttpRequest, campaign: str) -> HttpResponse:
     title, tag = (text.clean(request.GET.get(name, "")[: text.NAME], field=name) for name in ("link", "tag"))
     for thing in links.named(seat, [name_in(title)] if title else []).values():
         return go(request, thing.url(campaign))
-    blank = Note(title=title, tags=[tag] if tag else [])
-    return render(request, "world/editor.html", {"seat": seat, "note": blank, "tags": _tags_to_offer(seat)})
+    folder = text.clean(request.GET.get("folder", "")[: text.LINE], field="folder", limit=text.LINE)
+    return _editor(request, seat, Note(title=title, tags=[tag] if tag else [], folder=folder))
 
 
 @require_safe
 def editor(request: HttpRequest, campaign: str, note: str) -> HttpResponse:
-    """Show the editor for a note."""
+    """Show the editor for a note, or for the section that is asked for."""
     seat = seat_in(request.user, campaign)
-    shown = {"seat": seat, "note": services.note_to_edit(seat, note), "tags": _tags_to_offer(seat)}
-    return render(request, "world/editor.html", shown)
+    subject = services.note_to_edit(seat, note)
+    if not (at := _place_in(request)):
+        return _editor(request, seat, subject)
+    section = sections.section_at(subject.text_for(seat), at)
+    return render(request, "world/section_editor.html", {"seat": seat, "note": subject, "section": section})
 
 
 def _sent(request: HttpRequest) -> dict[str, Any]:
     """The posted note fields, as keyword arguments for the note services."""
-    fields = {"title": "title", "text": "body", "audience": "audience"}
+    fields = {"title": "title", "text": "body", "audience": "audience", "folder": "folder"}
     sent: dict[str, Any] = {ours: request.POST[name] for name, ours in fields.items() if name in request.POST}
     return sent | {name: str(request.POST[name]).split(",") for name in _LISTS if name in request.POST}
 
 
+@accepts_a_note
 @require_POST
 def add(request: HttpRequest, campaign: str) -> HttpResponse:
     """Create a note from the form, and go to it."""
@@ -66,28 +86,37 @@ def add(request: HttpRequest, campaign: str) -> HttpResponse:
     return go_to(request, "note", campaign, perform(request, campaign, create).answer)
 
 
+@accepts_a_note
 @require_POST
 def save(request: HttpRequest, campaign: str, note: str) -> HttpResponse:
-    """Save the editor's changes to a note, and go to it."""
+    """Save the editor's changes to a note or to one section, and go there unless it was edited in place."""
     was = {
         name.removeprefix("was_"): str(value)
         for name, value in request.POST.items()
         if name.startswith("was_")
     }
-    perform(request, campaign, lambda pen: services.change_note(pen, key=note, was=was, **_sent(request)))
-    return go_to(request, "note", campaign, note)
+    at = _place_in(request)
+    sent = _sent(request)
+    pen = perform(request, campaign, lambda pen: services.change_note(pen, key=note, was=was, at=at, **sent))
+    if "in_place" in request.POST:
+        return reply_with_parts(request, pen)
+    place = f"?{urlencode({'at': at})}#{quote(at.partition('~')[0])}" if at else ""
+    return go(request, reverse("note", args=[campaign, note]) + place.removesuffix("#"))
 
 
+@accepts_a_note
 @require_POST
 def preview(request: HttpRequest, campaign: str) -> HttpResponse:
     """Render the posted text as the note would show it, without saving."""
     seat = seat_in(request.user, campaign, Role.PLAYER)
     key = request.POST.get("note", "")
     note = services.note_for(seat, key) if key else services.blank_note(seat)
-    body = checking.admit(seat, note, request.POST.get("text", ""), before=note.text_for(seat))
-    note.text = body
+    seen = note.text_for(seat)
+    page = sections.opened(checking.admit(seat, note, request.POST.get("text", ""), before=seen))
+    note.text = f"{page.markdown}\n\n{definitions_for(page.markdown, seen)}"
     vars(note).update(pictures.changed_fields(note))
-    return HttpResponse(prose(body, seat, note, offers=False))
+    html = prose(note.text, seat, note, offers=False)
+    return HttpResponse(html if page.is_whole else html + _ONLY_THE_START)
 
 
 @require_POST
@@ -144,20 +173,23 @@ def versions(request: HttpRequest, campaign: str, note: str) -> HttpResponse:
     """Show a note's saved versions, with the chosen or newest one open."""
     seat = seat_in(request.user, campaign)
     subject = services.note_to_edit(seat, note)
-    listed = list(Version.objects.visible_to(seat, subject).defer("text"))
+    listed = list(Version.objects.visible_to(seat, subject).defer("passages"))
     key = text.clean(request.GET.get("version", ""), field="version") or "".join(
         each.key for each in listed[:1]
     )
+    version = services.version_for(seat, subject, key) if key else None
     shown = {
         "seat": seat,
         "note": subject,
         "versions": listed,
-        "version": services.version_for(seat, subject, key) if key else None,
+        "version": version,
+        "page": version and opened_by(request.GET, version.text_for(seat)),
         "names": names(seat.campaign_id),
     }
     return render(request, "world/versions.html", shown)
 
 
+@accepts_a_note
 @require_POST
 def restore_version(request: HttpRequest, campaign: str, note: str) -> HttpResponse:
     version = text.clean(request.POST.get("version", ""), field="version")

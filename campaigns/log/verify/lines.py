@@ -9,7 +9,7 @@ import orjson
 
 from common.errors import Refused
 
-MAX_LINE = 4_000_000  # Bytes; the fullest sheet that the limits allow takes about half.
+MAX_LINE = 5_000_000  # Bytes; the longest note takes up to four fifths.
 Line = tuple[str, str | None, str | None]
 _PART = (str, type(None))
 

@@ -5,8 +5,13 @@ import { dropDraft } from "../page/drafts.js";
 import { queueing } from "../page/queue.js";
 import { restored } from "../page/values.js";
 
-const form = byId("note-editor");
-const { text, tags } = form?.elements ?? {};
+// The table draws an editor whenever one is asked for, so these are those of the present one.
+let form, text, tags;
+
+function findEditor() {
+  form = byId("note-editor");
+  ({ text, tags } = form?.elements ?? {});
+}
 
 // As if typed, so that the browser's own Undo takes it back.
 function put(words, start, end) {
@@ -45,6 +50,7 @@ function toggleTag(tag) {
 }
 
 function markTags() {
+  if (!tags) return;
   for (const button of all("[data-tag]", form)) {
     button.ariaPressed = tagsTyped().some((tag) => isSameTag(tag, button.textContent));
   }
@@ -69,18 +75,20 @@ async function showPreview(isOn) {
 }
 
 export function startNoteEditor() {
-  const checkedForClashes = all("[data-was]", form);
+  const checkedForClashes = () => all("[data-was]", form);
+  findEditor();
+  drawn.listen(findEditor);
   on("click", "#previewing", () => showPreview(byId("preview").hidden));
   on("click", "#note-editor :is(.toolbar :not(#previewing), [type=submit])", () => showPreview(false));
   on("click", "[data-around]", ({ dataset }) => surround(dataset.around, dataset.after));
   on("click", "[data-lines]", ({ dataset }) => prefixLines(dataset.lines));
   on("click", "[data-tag]", (button) => toggleTag(button.textContent));
-  on("click", "[data-discard]", () => checkedForClashes.forEach((field) => dropDraft(field)));
-  tags.addEventListener("input", markTags);
+  on("click", "[data-discard]", () => checkedForClashes().forEach((field) => dropDraft(field)));
+  on("input", "#note-editor [name=tags]", markTags);
   restored.listen(markTags);
   drawn.listen(markTags);
   queueing.listen((change, control) => {
-    if (control !== form) return;
-    for (const field of checkedForClashes) change.fields.push([`was_${field.name}`, field.defaultValue]);
+    if (!form || control !== form) return;
+    for (const field of checkedForClashes()) change.fields.push([`was_${field.name}`, field.defaultValue]);
   });
 }

@@ -60,7 +60,7 @@ def test_any_other_file_gets_its_cause(table, seqs, command, tmp_path, capsys):
         (table.gm.get("export_campaign").getvalue(), "zip file"),
         (b'{"name": "Wren"}\n', "not an entry"),
         (b"[" * 100_000, "not JSON"),
-        (b"x" * (MAX_LINE + 1), "longer than 4 MB"),
+        (b"x" * (MAX_LINE + 1), "longer than 5 MB"),
         (data.replace(b'{\\"v\\":1', b'{\\"v\\":2'), "newer Twofold"),
     ):
         status, said = command(other)
