@@ -88,7 +88,9 @@ def _in_batches(notes: QuerySet[Note]) -> Iterator[QuerySet[Note]]:
 
 def notes_with(seat: Seat, words: Sequence[str], *fields: str) -> Iterator[Any]:
     """Yield these fields of each note in which this seat can read all of these folded words."""
-    wanted = [Q(search__contains=word) | Exists(_readable(seat).filter(search__contains=word)) for word in words]
+    wanted = [
+        Q(search__contains=word) | Exists(_readable(seat).filter(search__contains=word)) for word in words
+    ]
     for batch in _in_batches(Note.objects.visible_to(seat)):
         yield from batch.filter(*wanted).values_list(*fields)
 
