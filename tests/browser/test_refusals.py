@@ -7,7 +7,7 @@ from django.urls import reverse
 from PIL import Image
 from playwright.sync_api import expect
 
-from tests.browser.actions import box, button, link, row, save, sent, write
+from tests.browser.actions import box, button, link, row, save, sent, show_part, write
 from tests.browser.editing import typed_score
 from tests.browser.proxy import Fate
 from tests.scenes.playing import Play
@@ -49,6 +49,7 @@ def stored_notes(table):
 )
 def test_a_refusal_follows_its_person_out_of_the_editor(editor, proxy, label, typed, reason, delay):
     proxy.treat_posts(Fate(request_delay=delay))
+    show_part(editor, {"Concept": "About", "Maximum of Health": "Gear"}.get(label, "Rolls"))
     field = editor.get_by_label(label, exact=True)
     field.fill(typed)
     link(editor, "Done").click()
@@ -57,6 +58,7 @@ def test_a_refusal_follows_its_person_out_of_the_editor(editor, proxy, label, ty
     expect(refusal(editor).locator("q")).to_have_text(typed)
     link(editor, "Go back to it").click()
     expect(field).to_have_value(typed)
+    expect(field).to_be_visible()
     expect(editor.locator("field-error")).to_contain_text(reason)
 
 
@@ -88,6 +90,7 @@ def test_a_refused_summary_is_heard_on_the_recap_and_can_be_discarded(visit, tab
 
 
 def test_two_peoples_lines_in_a_sheets_notes_merge(editor, table):
+    show_part(editor, "About")
     save(notes(editor), "First\nLast")
     notes(editor).fill("First\nLast\nMine")
     table.gm.post("edit_character", table.wren, field="notes", value="Theirs\nFirst\nLast")
@@ -97,11 +100,12 @@ def test_two_peoples_lines_in_a_sheets_notes_merge(editor, table):
 
 
 def test_a_clash_far_out_of_view_has_a_notice_that_leads_to_both_texts(editor, proxy, table):
+    show_part(editor, "About")
     save(notes(editor), "She owes ten")
     notes(editor).fill("She owes twenty")
     table.gm.post("edit_character", table.wren, field="notes", value="She owes nothing")
     proxy.treat_posts(Fate(request_delay=0.5))
-    editor.get_by_label("Concept", exact=True).click()
+    show_part(editor, "Rolls")
     expect(refusal(editor)).to_be_in_viewport(ratio=1)
     button(editor, "Show it").click()
     expect(notes(editor)).to_be_in_viewport()
@@ -114,6 +118,7 @@ def test_a_clash_far_out_of_view_has_a_notice_that_leads_to_both_texts(editor, p
 
 def test_text_in_an_item_that_is_removed_is_handed_back(editor, table):
     table.player.post("add_row", table.wren, kind="item", name="Rope")
+    show_part(editor, "Gear")
     editor.get_by_role("textbox", name="Rope", exact=True).fill("Fifty feet of silk")
     table.gm.post("remove_row", table.wren, table.wren.rows.get(name="Rope"))
     expect(refusal(editor)).to_contain_text("no longer on the sheet")
@@ -222,6 +227,7 @@ def test_a_closed_tabs_draft_opens_in_the_next(visit, table):
 
 
 def test_signing_out_with_refused_text_asks_first(editor):
+    show_part(editor, "About")
     save(editor.get_by_label("Concept", exact=True), LONG)
     expect(editor.locator("field-error")).to_be_visible()
     editor.goto(reverse("account"))

@@ -1,5 +1,5 @@
 // Pop-ups stand in the browser's top layer, so nothing covers them. This puts each beside what opened it.
-import { all, byId, narrow, on } from "./dom.js";
+import { all, byId, on } from "./dom.js";
 
 const MARGIN = 8;
 const GAP = 4;
@@ -35,13 +35,19 @@ export function closePopupOf(control) {
   control.closest("dialog")?.close();
 }
 
+// Picks the tab under which a phone shows an element.
+export function showPart(element) {
+  const tab = byId(element.closest("[data-part]")?.dataset.part);
+  if (tab) tab.checked = true;
+}
+
 // Opens whatever hides an element: folded details, a pop-up, or on a phone another pane or tab.
 export function uncover(element) {
   const pane = element.closest(".pane");
   if (pane && getComputedStyle(pane).visibility === "hidden") {
     document.querySelector(`[data-tab][href="#${pane.id}"]`).click();
   }
-  if (narrow.matches) byId(element.closest("[data-part]")?.dataset.part)?.click();
+  showPart(element);
   element.closest("details")?.setAttribute("open", "");
   element.closest("[popover]")?.showPopover();
   if (element.closest("dialog:not([open])")) element.closest("dialog").showModal();

@@ -1,7 +1,7 @@
 // One refusal as a page shows it: its text back in its fields and its reason beside them, or else a notice.
 import { make, makeButton, narrow } from "../common/dom.js";
 import { addNotice, closeButton, makeNotice, removeNotice, signInLink } from "../common/notices.js";
-import { uncover } from "../common/popups.js";
+import { showPart, uncover } from "../common/popups.js";
 import { thisTab } from "../common/tabs.js";
 import { dropDraft, hasOtherChoices, keepDraft, restoreDraft, wholeDraftIn } from "./drafts.js";
 import { clearError, errorOf, showError } from "./field-errors.js";
@@ -134,6 +134,7 @@ export class RefusalView {
     this.#clearError();
     this.blamed = field;
     if (!field) return;
+    if (!document.documentElement.matches(".ready")) showPart(field); // Later, it would move under a finger.
     this.#error = showError(field, why, this.#choices(field));
     this.#watcher.observe(this.#error);
     if (document.activeElement.form && document.activeElement.form === field.form) {

@@ -7,6 +7,7 @@ from rolls.services.mistakes import rejudge_roll, reveal_roll, void_roll
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from story.striking import strike_words
+from tests.rooms.aiming import hit
 
 
 def call(table, *characters, seen_by="table"):
@@ -93,3 +94,15 @@ def test_a_line_too_long_for_any_message_is_cut(table, connected):
     assert line.endswith("…")
     assert len(line.encode("utf-16-le")) <= 2 * MAX_LENGTH
     assert connected.deliver(table)
+
+
+def test_a_hit_is_posted_with_its_result_and_again_only_if_a_gm_changes_it(table, connected, load_dice):
+    table.player.post("add_row", table.wren, kind="item", name="Fist (Might 1d4)")
+    load_dice(1, 3, 1, 2)
+    first, second = (hit(table.gm, table.wren, table.wren, "Fist") for _ in range(2))
+    table.gm.post("apply_impact", first.seq)
+    table.gm.post("apply_impact", second.seq, amount="1")
+    lines = connected.deliver(table)
+    assert lines[0].startswith("Wren rolled Fist at Wren: Success")
+    assert lines[0].endswith("3 off Health (1d4; 3).")
+    assert [line.partition(", ")[2] for line in lines[2:]] == ["changed to 1 off Health"]

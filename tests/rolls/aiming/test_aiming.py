@@ -6,11 +6,14 @@ from campaigns.log.verify.outcomes import Wrong, check_impact
 from campaigns.log.verify_file import verify_file
 from campaigns.models import Entry
 from characters.services import rows
+from characters.sheets import sheet_of
 from common.errors import Missing, Refused
 from common.text import Edit
 from rolls.cards.sentences import describe
+from scenes.stage import live_stage
 from table.screen import showing
 from tests.api.conftest import Caller
+from tests.archives.zips import exported, imported
 from tests.history.verify.playing import download
 from tests.rolls.aiming.conftest import CRITICAL, FUMBLE, HIT, MISS
 
@@ -200,3 +203,18 @@ def test_a_hit_shows_wherever_rolls_do(fight):
     assert "Sabre at Vhey: 4 off Health (1d6+1; 3)" in table.player.get("log_csv").getvalue().decode()
     [shown] = showing.context(table.campaign)["rolls"]
     assert (shown.what, shown.line) == ("Sabre at Vhey", "2 off Health")
+    assert "2 off Health" in table.player.get("chronicle").getvalue().decode()
+
+
+def test_a_moved_campaign_keeps_its_fight(fight):
+    table = fight.table
+    applied = fight.attack("Vhey", *HIT, 3)
+    fight.apply(applied)
+    waiting = fight.attack("Vhey", *HIT, 1)
+    moved = imported(table.gm, exported(table.gm))
+    vhey = moved.seat.campaign.characters.get(name="Vhey")
+    assert sheet_of(vhey) == sheet_of(fight.character("Vhey"))
+    assert live_stage(moved.seat.campaign).member(vhey.key).state == "hurt"
+    moved.post("apply_impact", waiting.seq)
+    moved.post("void", applied.seq, reason="Slip")
+    assert vhey.rows.get(name="Health").value == "39"

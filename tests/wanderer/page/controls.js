@@ -128,6 +128,7 @@
       if (!coverOf(control)) break;
       faceOf(control).scrollIntoView({ block, inline: "nearest", behavior: "instant" });
       await wanderer.frame();
+      await wanderer.frame(); // An error that has scrolled out of sight brings a notice, which takes room.
     }
     if (!control.isConnected || coverOf(control)) return null;
     [aimedAt, landed] = [control, false];
