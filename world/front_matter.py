@@ -5,6 +5,7 @@ Each is read and written by itself, so the rest stays as it was typed, even if i
 
 import re
 from collections.abc import Iterable, Mapping
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from common import text
@@ -45,6 +46,7 @@ def _properties(body: str) -> list[re.Match[str]]:
     return list(_PROPERTY.finditer(body, front.inside.start, front.inside.stop)) if front else []
 
 
+@lru_cache(maxsize=64)  # Saving a note reads each property several times, and YAML is slow.
 def _value(written: str) -> Any:
     """Read a property's value as YAML, or as it was typed if YAML makes nothing of it."""
     import yaml  # Here and below, since most sites never see front matter.

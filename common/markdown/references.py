@@ -24,6 +24,9 @@ def _found(text: str) -> Iterator[tuple[Slot, slice, bool]]:
     unclosed: list[tuple[str, Any, list[str]]] = []
     in_table = False
     for event, span in events_with_range(text, options=NOTE_OPTIONS):
+        # Outside a link, most events are words and cells, which do not matter.
+        if not unclosed and (isinstance(event, str) or "Text" in event or "TableCell" in event.values()):
+            continue
         name, details = split_event(event)
         element, about = split_event(details) if name in ("Start", "End") else ("", None)
         if element == "Table":

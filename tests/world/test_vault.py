@@ -71,7 +71,7 @@ def read(member, subject):
     return str(prose(subject.text_for(member.seat), member.seat, subject, anchors=True))
 
 
-@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir() if path.name != "long-note"))
+@pytest.mark.parametrize("name", sorted(path.name for path in SAMPLES.iterdir()))
 def test_a_sample_comes_out_as_it_went_in_with_no_false_warning(db, name):
     gm = new_gm()
     files = sample(name)
@@ -84,6 +84,7 @@ def test_a_sample_comes_out_as_it_went_in_with_no_false_warning(db, name):
 @pytest.mark.parametrize(
     ("name", "path", "shown", "not_shown"),
     [
+        ("long-note", "Index.md", ['class="link"'], []),
         ("callout-options", "Inn.md", ['callout-title">The Eel Pot'], ["[!", "tunnel"]),
         ("html-and-marks", "Guard.md", ["Pike<br>", ">Yard</a>", "<mark>", "footnote", "checked"], ["&lt;"]),
         ("headings-embeds", "Trip.md", ["Keep › Well", "#at-gate", "Dry.", 'width="300"'], ["Oak."]),

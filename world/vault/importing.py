@@ -7,13 +7,15 @@ that was here already then changes together with its file, so importing again fi
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from typing import Any
 
+from campaigns import gate
 from campaigns.access import Person
 from campaigns.leftovers import keep_alive
 from campaigns.log.append import now
 from campaigns.log.format import GMS
-from campaigns.log.pen import Pen, writing
+from campaigns.log.pen import Pen, write, writing
 from campaigns.models import Campaign, Role
 from campaigns.pictures import services as pictures
 from campaigns.pictures.models import Picture
@@ -262,22 +264,25 @@ class _Import:
         changed = []
         for done, step in enumerate(steps):
             progress(done, len(steps))
-            with self._writing() as pen:
-                note = Note.objects.visible_to(pen.seat).filter(key=step.key).first()
-                if note and step.note and note.words == step.note.words:
-                    self._change(pen, step, note)
-                    changed.append(step)
-                else:
-                    self._leave_out(step, "Its note was changed here during the import. Import it again.")
+            try:
+                write(self._user, self._campaign.key, partial(self._change, step), role=Role.GM)
+                changed.append(step)
+            except Conflict as conflict:
+                self._leave_out(step, conflict.message)
+            time.sleep(PAUSE_SECONDS)
         return changed
 
-    def _change(self, pen: Pen, step: Step, note: Note) -> None:
+    def _change(self, step: Step, pen: Pen) -> None:
         """Give a note its new file and text. Whichever text loses a clash stays as a version."""
+        keep_alive(self._holder)
         file = step.file
+        note = Note.objects.visible_to(pen.seat).filter(key=step.key).first()
+        if not (note and step.note and note.words == step.note.words):
+            raise Conflict("Its note was changed here during the import. Import it again.")
         here = with_own_fields(note, note.text, step.original.path if step.original else file.path)
         self._swap_files([step])
         if not step.original or composed(step.original.path) != composed(file.path):
-            db.update(note, path=composed(file.path))
+            gate.update(note, path=composed(file.path))
         if step.fate is Fate.CLASH and self._choices[step.key] == MINE:
             title = _fields(file.text, file.path)["title"]
             versions.keep(pen.seat, note, title=title, text=file.text, instead=note.text)
