@@ -17,6 +17,7 @@ from tests.archives.zips import pack
 from tests.cast import Table
 from tests.history.verify.playing import call
 from tests.rooms.aiming import hit
+from world.reveals.keys import keyed_secrets
 from world.services import add_note
 
 
@@ -49,7 +50,8 @@ def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
         "CHARACTER": table.wren.key,
         "CALL": call(table, "ability", "Lore").key,
         "CODE": table.gm.do(create_invite, role="player").code,
-        "NOTE": table.gm.do(add_note, title="Tides", audience="table").key,
+        "NOTE": table.gm.do(add_note, title="Tides", body="%%Low.%%", audience="table").key,
+        "SECRET": keyed_secrets("%%Low.%%")[0].key,
         "SCENE": table.key + table.gm.do(prepare_scene, title="Ambush", joining=[table.wren]).key,
         "POST": str(table.gm.do(post, text="The tide is out.").seq),
         "SEQ": str(hit(table.gm, table.wren, table.odo, "Net").seq),

@@ -267,8 +267,8 @@ class _Import:
             try:
                 write(self._user, self._campaign.key, partial(self._change, step), role=Role.GM)
                 changed.append(step)
-            except Conflict as conflict:
-                self._leave_out(step, conflict.message)
+            except Refused as refusal:
+                self._leave_out(step, refusal.message)
             time.sleep(PAUSE_SECONDS)
         return changed
 

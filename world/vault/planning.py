@@ -193,7 +193,8 @@ class Vault:
 
     def _check_room(self) -> None:
         """Refuse a vault whose files the campaign has no room for."""
-        check_room(self.seat.campaign, adding=sum(step.fate is Fate.NEW for step in self.notes))
+        new = [step.file.text for step in self.notes if step.fate is Fate.NEW]
+        check_room(self.seat.campaign, adding=len(new), characters=sum(map(len, new)))
         stored = self.steps(Fate.NEW, Fate.CHANGED)
         size = sum(
             step.file.member.compress_size - (step.original.size if step.original else 0) for step in stored
