@@ -43,7 +43,7 @@ from world.vault.reading import Remark
 MINE = "mine"
 VAULT = "vault"
 # What one short transaction can write.
-_NOTES_AT_ONCE = 50
+_NOTES_AT_ONCE = 25
 _CHARACTERS_AT_ONCE = 200_000
 _LINKS_AT_ONCE = 400
 
