@@ -420,7 +420,7 @@ class Helped(AboutSheet):
 class AboutImpact(Facts):
     """It has its roll's audience, and so none of a sheet's numbers."""
 
-    family = "Aimed results"
+    family = "Results applied"
     # The roll in which the faces were thrown, and its judging at the time.
     first: Annotated[Seq, earlier("roll")]
     judging: ThrowSeq

@@ -51,7 +51,7 @@ def test_draw(visit, monkeypatch, load_dice):
     phone = visit(player, player.url("table"), **look)
     phone.get_by_label("Task").first.fill("thread the reef")
     load_dice(4, 9)
-    phone.locator("button.row", has_text="Sailing").click()
+    phone.locator("#sheet button.row[name=row]", has_text="Sailing").click()
     phone.locator("#result li").wait_for()
     keep(phone, "phone")
     keep(visit(gm, gm.url("editor", wren), locale="en-GB"), "editor")

@@ -26,7 +26,7 @@ def test_the_demos_link_signs_straight_in_and_a_roll_reaches_a_second_tab(browse
             expect(member).to_be_in_viewport(ratio=1)
         second = context.new_page()
         second.goto(page.url)
-        page.locator("#cast").get_by_role("button", name="Wren Ashdown").click()
+        page.locator("#cast").get_by_role("button", name="Wren Ashdown", exact=True).click()
         page.get_by_role("link", name="Open the sheet").click()
         page.locator("#sheet [name=task]").fill("row out to the wreck")
         row(page, "Anything else").click()

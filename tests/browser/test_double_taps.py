@@ -67,7 +67,7 @@ def test_a_row_rests_when_a_card_takes_the_place_of_the_question_over_it(visit, 
     page.evaluate("""() => {
       const animate = Element.prototype.animate;
       Element.prototype.animate = function (...how) {
-        if (this.matches("button.row")) document.body.dataset.rested = "yes";
+        if (this.matches("#sheet button.row")) document.body.dataset.rested = "yes";
         return animate.apply(this, how);
       };
     }""")

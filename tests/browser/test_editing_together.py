@@ -95,7 +95,9 @@ def test_rows_are_added_one_after_another_and_on_leaving(editors):
     expect(name).to_be_focused()
     pia.keyboard.type("Swim d6+d12")
     link(pia, "Done").click()
-    expect(pia.locator("button.row", has_text="Swim").get_by_role("img")).to_have_accessible_name("d6+d12")
+    expect(pia.locator("#sheet button.row", has_text="Swim").get_by_role("img")).to_have_accessible_name(
+        "d6+d12"
+    )
 
 
 def test_the_focus_stays_near_a_removed_row(editors):

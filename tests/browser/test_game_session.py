@@ -205,7 +205,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(newest(sam)).to_contain_text("ended session 1")
     more(gm, "Settings")
     button(gm, "Archive the campaign").click()
-    expect(sam.locator("button.row")).to_have_count(0)
+    expect(sam.locator("#sheet button.row")).to_have_count(0)
     gm.get_by_label("Type the campaign’s name").fill("The Salt Marches")
     button(gm, "Delete for good").click()
     expect(sam.get_by_role("heading", name="Not found")).to_be_visible()

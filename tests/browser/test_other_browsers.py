@@ -8,7 +8,7 @@ from tests.browser.engines import Firefox, WebKit, eventually
 from tests.browser.proxy import LOSE_REPLY
 from tests.factories import PASSWORD
 
-ROW = "button.row"
+ROW = "#sheet button.row"
 
 
 @pytest.fixture(params=[WebKit, Firefox])

@@ -15,7 +15,7 @@ def test_a_gm_removes_a_player_and_passes_her_characters_on(table, visit):
 
     xan = visit(table.outsider, link[link.index("/join/") :], phone=True)
     button(xan, "Join as Xan").click()
-    expect(xan.locator("button.row", has_text="Stealth")).to_be_visible()
+    expect(xan.locator("#sheet button.row", has_text="Stealth")).to_be_visible()
     xan.goto(table.outsider.url("notes"))
     expect(xan.locator("main")).not_to_contain_text("Her diary")
     expect(gm.locator("#seats")).to_contain_text("Xan")

@@ -6,7 +6,7 @@ def test_the_answer_to_what_changed_rolls_on_the_terms_on_the_screen(visit, tabl
     for task in ("the vault door", "the window"):
         table.player.roll(table.wren, "Stealth", task=task)
     page = visit(table.player, table.player.url("table"), phone=True)
-    page.locator("button.row", has_text="Stealth").click()
+    page.locator("#sheet button.row", has_text="Stealth").click()
     expect(page.locator(".ask")).to_contain_text("The same task again?")
     page.get_by_label("The fumbled task").select_option("the vault door")
     page.locator("#roller-audience").select_option("Roller and GMs")

@@ -217,7 +217,7 @@ def test_a_fight_and_a_chase(visit, table, players, rules):
     button(gm, "Pair the screen").click()
     expect(screen.locator("main")).to_contain_text("The False Light")
     gm.keyboard.press("Escape")
-    first = phones[0].locator("button.row").first.bounding_box()
+    first = phones[0].locator("#sheet button.row").first.bounding_box()
     assert first["y"] < PHONE["height"] / 4
     fight(gm, phones, screen, rules)
 
