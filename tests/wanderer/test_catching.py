@@ -63,6 +63,17 @@ def test_another_persons_page_that_is_not_redrawn(start_walk):
     assert stale.who == "Pia"
 
 
+def test_a_page_that_would_now_be_refused_but_not_one_that_was(start_walk):
+    walk = start_walk()
+    walk.gm.page.goto(f"{walk.gm.table}history/?session=first")
+    walk.record(walk.gm, "filters by nonsense")
+    assert found(walk, FRESH) == []
+    walk.gm.page.goto(f"{walk.gm.table}history/")
+    walk.gm.page.evaluate("history.replaceState(null, '', '?session=first')")
+    walk.record(walk.gm, "looks")
+    assert found(walk, FRESH) == ["the page stays, though a fresh load gets 422"]
+
+
 def test_text_that_is_cut_off(start_walk):
     walk = start_walk(prepare=with_style("#feed .say { height: 30px; min-height: 0; overflow: hidden }"))
     assert any(kind.endswith("in #feed cuts off its text") for kind in found(walk, IN_SIGHT))

@@ -154,7 +154,11 @@
   wanderer.stale = async (version) => {
     if (!document.getElementById("link")) return [];
     const { page, status, hasOdds } = await load(version);
-    if (status !== 200) return [{ kind: `the page stays, though a fresh load gets ${status}`, detail: "" }];
+    // A page may itself be a refusal, such as a form that shows what is wrong with its query.
+    const [{ responseStatus }] = performance.getEntriesByType("navigation");
+    if (![200, responseStatus].includes(status)) {
+      return [{ kind: `the page stays, though a fresh load gets ${status}`, detail: "" }];
+    }
     // Odds follow the difficulty, which is the reader's to choose.
     const isSameDifficulty = difficulties(document) === difficulties(page);
     const unread = [PERSONAL, isSameDifficulty ? [] : ".chance", hasOdds ? [] : ".cell, .error"].flat()
