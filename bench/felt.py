@@ -123,6 +123,19 @@ class Felt:
             self.judge("Tap to roll result, for the GM", _taps(tab, [might], "#feed > :last-child"), 1.25)
         tab.leave()
 
+    def following_links(self) -> None:
+        """Between two notes that link to each other, which everyone can read."""
+        first = self.table.keys["note"]
+        for tab, who in ((self.gm, "in the GM's prep"), (self.player, "on a phone")):
+            tab.page.goto(f"{tab.address}?open=notes/{first}/#prep")
+            tab.page.locator("#link:not(.down)").wait_for(state="attached")
+            with tab.throttled():
+                taken = _taps(tab, [tab.page.locator("#prep-text a.link").first], "#prep-page .crumbs b")
+            self.judge(f"Follow a link, {who}", taken, 1.4)
+        self.gm.page.get_by_label("Close the prep").click()
+        self.gm.leave()
+        self.player.leave()
+
     def across_the_table(self) -> None:
         """While one page is timed the others are bare streams, so that the server still draws for all."""
         streams = [self.table.sit(tab.person) for tab in self.tabs]
@@ -216,4 +229,5 @@ def felt(report: Report, site: Site, table: Table) -> None:
         run.for_the_gm()
         run.across_the_table()
         run.requests()
+        run.following_links()
         run.long_evening()

@@ -10,6 +10,19 @@ TABLES = 30
 NPCS = 60
 OPPONENTS = 6
 STATS = "Blades d8+d10, Notice 2d8, Might 3+h, Health 9/9"
+SECTION = """## {number}. The boathouse
+
+> Tar, wet rope, and a lamp that someone has just blown out.
+
+The way leads on to [[{other}]]. The door is barred: Might >= 5 breaks it, or Notice vs 2 finds the slipway.
+
+Wrecker x3: Blades 2d8, Health 5/5
+Clock: The roof catches, 6
+
+> [!secret]
+> The keeper is locked in his own oil store, and is fed well.
+
+"""
 
 
 def stage() -> list[dict[str, Any]]:
@@ -23,6 +36,7 @@ def stage() -> list[dict[str, Any]]:
     from common import db
     from scenes.clocks.services import add_clock
     from scenes.services import cast, scenes, turns
+    from world.services import add_note
 
     def fight(campaign: Campaign, npcs: int) -> dict[str, Any]:
         with writing(campaign.seats.get(role=Role.GM).user, campaign.key, Role.GM) as gm:
@@ -37,8 +51,11 @@ def stage() -> list[dict[str, Any]]:
                 characters.set_shown(gm, key=foe.key)
             turns.next_turn(gm, scene=scene)
             clock = add_clock(gm, name="Clear the reef", segments="12", scene=scene).key
+            for title, other in (("North shore", "South shore"), ("South shore", "North shore")):
+                body = "".join(SECTION.format(number=number, other=other) for number in range(1, 6))
+                note = add_note(gm, title=title, body=body, audience="table").key
         sheets = [{"key": each.key, "rows": dict(each.rows.values_list("name", "key"))} for each in party]
-        return {"campaign": campaign.key, "scene": scene, "clock": clock, "sheets": sheets}
+        return {"campaign": campaign.key, "scene": scene, "clock": clock, "note": note, "sheets": sheets}
 
     staged = [fight(Campaign.objects.earliest("pk"), NPCS)]
     for seed in range(1, TABLES):

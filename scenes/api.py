@@ -11,17 +11,15 @@ from pydantic import Field
 from campaigns.access import seat_in
 from campaigns.api import Key, write_once
 from campaigns.log.format import KEY
-from campaigns.log.pen import Pen, writing
-from campaigns.models import Role, Seat
+from campaigns.log.pen import Pen
+from campaigns.models import Seat
 from characters.api import character_id
 from characters.models import Character
-from common import text
 from common.api import Body, Id, Once, Reply, Request, Whole
 from common.errors import Refused
 from common.secret_blocks import without_secrets
-from rules.twodx import EASIEST, HARDEST
 from scenes.clocks.api import ClockOut, clocks_of
-from scenes.services import cast, extras, scenes, turns
+from scenes.services import extras, scenes, turns
 from scenes.stage import stage_for
 from world.masking import masked
 
@@ -46,16 +44,6 @@ class Joining(Body):
     """How the copies are shown: by default, as their original is. With no copies, `hidden` hides the NPC."""
     together: bool = False
     """Whether the copies take one turn."""
-
-
-class NewScene(Body):
-    title: str = Field(examples=["The False Light"])
-    words: str = ""
-    difficulty: Whole = Field(scenes.USUAL_DIFFICULTY, ge=EASIEST, le=HARDEST)
-    target: str = ""
-    """For attributes, such as `5` or `8 C`."""
-    cast: list[Joining] = Field([], max_length=cast.MAX_CAST)
-    """In turn order."""
 
 
 class NextTurn(Once):
@@ -122,7 +110,7 @@ def _scene(seat: Seat, key: str) -> Scene:
     )
 
 
-def _joining(seat: Seat, wanted: Joining) -> extras.Joiner:
+def joiner_for(seat: Seat, wanted: Joining) -> extras.Joiner:
     """Turn a request to add a character into a joiner, refusing one that the seat cannot see."""
     key = wanted.character.removeprefix(seat.campaign.key)
     character = Character.objects.visible_to(seat).filter(key=key).first()
@@ -130,17 +118,6 @@ def _joining(seat: Seat, wanted: Joining) -> extras.Joiner:
         raise Refused(f"This campaign has no character {wanted.character}.")
     copies = wanted.copies if wanted.copies > 1 else None
     return extras.from_roster(character, copies, wanted.shown or character.shown, wanted.together)
-
-
-@router.post("campaigns/{key:campaign}/scenes", response=Id, summary="Prepare a scene")
-def create_scene(request: Request, campaign: Key, body: NewScene) -> Id:
-    """For GMs. Nobody else sees it until it starts."""
-    seat = seat_in(request.auth, campaign, Role.GM)
-    with text.refusals_at("cast"):
-        joining = [_joining(seat, wanted) for wanted in body.cast]
-    with writing(request.auth, campaign, Role.GM) as pen:
-        scene = scenes.prepare_scene(pen, joining=joining, **body.model_dump(exclude={"cast"}))
-    return Id(id=campaign + scene.key)
 
 
 def _act(request: Request, scene: str, body: Once, service: Callable[..., None]) -> Scene:

@@ -10,7 +10,7 @@ def list_part(reader: Reader, number: str) -> str:
     return content("scenes/list.html", list_context(reader.seat, number))
 
 
-@part("scene_page", "scene", "difficulty", "cast", "roster", "clocks", "notes", keys=1)
+@part("scene_page", "scene", "cast", "roster", "notes", keys=1)
 def scene_part(reader: Reader, scene: str) -> str:
     """Draw the content of a scene's page."""
     return content("scenes/scene.html", scene_context(reader.seat, scene))

@@ -15,6 +15,7 @@ member = [
 scene: list[URLPattern | URLResolver] = [
     path("", preparing.scene_page, name="scene"),
     path("edit", actions.edit_scene, name="edit_scene"),
+    path("save", actions.save_scene, name="save_scene"),
     path("start", actions.start_scene, name="start_scene"),
     path("end", actions.end_scene, name="end_scene"),
     path("end/undo/<seq:first>/<seq:last>", actions.undo_ending, name="undo_ending"),

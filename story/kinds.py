@@ -45,7 +45,11 @@ class Posted(Version, MayNameCharacter):
     secret: bool = False
 
     def changes(self) -> Iterable[str]:
-        return ["notes", *super().changes()] if self.secret else super().changes()
+        yield from super().changes()
+        if self.narration:
+            yield "narration"
+        if self.secret:
+            yield "notes"
 
     def sentence(self, names: Names) -> str:
         if self.secret:

@@ -9,6 +9,7 @@ from campaigns.live.parts import Reader
 from campaigns.models import Entry
 from characters.access import character_for, may_play, reads_sheet, rows_of
 from characters.models import RATINGS, Character, Row
+from common.secret_blocks import has_secret
 from rolls.rows import Marks, SheetRows, marks_by_row
 from rolls.terms import Terms
 from scenes import going_again
@@ -66,6 +67,11 @@ class Table:
         if self.stage:
             return self.stage.cast
         return [Member(character=each, group=each.key) for each in self.party] if self.seat.is_gm else []
+
+    @property
+    def reads_secret_words(self) -> bool:
+        """Whether the scene's words hold a secret for this reader, which the banner has no room for."""
+        return bool(self.seat.is_gm and self.stage and has_secret(self.stage.scene.words))
 
     def member(self, character: str) -> Member:
         """The cast's member for this character's key. Raises `Missing` if there is none."""

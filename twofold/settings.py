@@ -37,6 +37,7 @@ INSTALLED_APPS = [
     "common.limits",
     "table.screen",
     "table.find",
+    "table.prep",
     "table",
     "notify.push",
     "notify.discord",

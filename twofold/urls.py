@@ -10,6 +10,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("", include("table.urls")),
     path("", include("table.screen.urls")),
     path("", include("table.find.urls")),
+    path("", include("table.prep.urls")),
     path("", include("notify.waiting.urls")),
     path("", include("notify.discord.urls")),
     path("", include("history.urls")),

@@ -1,4 +1,11 @@
 from world.prose import cover_of, page_prose, prose
 from world.sections import opened
+from world.threads import with_threads
 
-GLOBALS = {"prose": prose, "page_prose": page_prose, "cover_of": cover_of, "opened": opened}
+GLOBALS = {
+    "prose": prose,
+    "page_prose": page_prose,
+    "cover_of": cover_of,
+    "opened": opened,
+    "with_threads": with_threads,
+}

@@ -52,7 +52,7 @@ def lead_to(thing: Thing | None, link: Slot, *, renamed: bool) -> Lead:
 def leads_in(source: Any, slots: Iterable[Slot], seat: Seat, *, aloud: bool = False) -> dict[Slot, Lead]:
     """Follow the links and embeds among a text's slots, in a few queries however many they are.
 
-    A text that is to be read `aloud` takes only the new titles that the whole table may know.
+    A text that is to be read `aloud` says no heading, and only the new titles that the table may know.
     """
     targets = {slot: target_in(slot.target) for slot in slots if slot.kind in _LEADING}
     if not targets:
@@ -74,7 +74,12 @@ def leads_in(source: Any, slots: Iterable[Slot], seat: Seat, *, aloud: bool = Fa
         thing = things.get(whole.get(slot, name)) or things.get(name)
         thing = led_to(thing, source, has_words=bool(slot.words))
         leads[slot] = lead_to(thing, slot, renamed=bool(thing and (name, thing.key) in renamed))
-    return _masked(leads, seat) if masking else leads
+    leads = _masked(leads, seat) if masking else leads
+    if aloud:
+        return {
+            slot: lead._replace(other_words=lead.other_words or lead.name) for slot, lead in leads.items()
+        }
+    return leads
 
 
 def _renames(source: Any) -> set[tuple[str, str]]:

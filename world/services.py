@@ -258,6 +258,13 @@ def _write(pen: Pen, note: Note, changed: dict[str, Any], *, own_words: bool = T
         pen.append(kinds.NoteChanged(note=note.key), audience=audience)
 
 
+def set_character(pen: Pen, note: Note, place: int, character: str) -> None:
+    """Changes one character of a note's whole text. The caller has checked that the seat may."""
+    changed = f"{note.text[:place]}{character}{note.text[place + 1 :]}"
+    _rehearse(pen, note, changed if pen.seat.is_gm else None)
+    _write(pen, note, {"text": changed})
+
+
 def edit_note(pen: Pen, *, key: str, edit: Edit) -> None:
     """Changes one field of a note: its title, text or audience."""
     field = text.one_of(edit.field, ("title", "text", "audience"), field="field")

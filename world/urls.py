@@ -17,6 +17,7 @@ urlpatterns = [
     path("notes/<key:note>/write/", writing.editor, name="write_note"),
     path("notes/<key:note>/save", writing.save, name="save_note"),
     path("notes/<key:note>/edit", writing.edit, name="edit_note"),
+    path("notes/<key:note>/tick", writing.tick, name="tick_thread"),
     path("notes/<key:note>/tell", writing.set_known, name="tell_note"),
     path("notes/<key:note>/show", writing.show, name="show_note"),
     path("notes/<key:note>/remove", writing.remove, name="remove_note"),

@@ -28,7 +28,7 @@ from common.http import public_url
 EVERYTHING = "campaign"
 
 _SHOWN = re.compile(r"[a-z_]+(:\w{1,24}){0,3}", re.ASCII)
-_MOST_SHOWN = 24
+_MOST_SHOWN = 32
 _LONGEST = 2000
 
 Keys = tuple[str, ...]

@@ -20,4 +20,4 @@ def wedges(segments: int) -> list[str]:
     return [f"M0 0L{rim[n]}A20 20 0 0 1 {rim[n + 1]}Z" for n in range(segments)]
 
 
-GLOBALS = {"clocks_in_play": clocks_in_play, "clocks_of_scene": clocks_of_scene, "wedges": wedges}
+GLOBALS = {"clocks_in_play": clocks_in_play, "wedges": wedges}

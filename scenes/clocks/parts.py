@@ -1,6 +1,4 @@
-from campaigns.access import require
 from campaigns.live.parts import Reader, part
-from campaigns.models import Role
 from common.macros import macros
 from scenes.clocks.jinja import clocks_in_play
 
@@ -11,10 +9,3 @@ def clocks(reader: Reader) -> str:
     drawn = macros("scenes/clocks/_clocks.html")
     in_play = clocks_in_play(reader.seat)
     return str(drawn.bar(reader.seat, in_play) + drawn.small(in_play))
-
-
-@part("scene_clocks", "clocks", "scene", keys=1)
-def scene_clocks(reader: Reader, scene: str) -> str:
-    """Draw one scene's clocks, for a GM only."""
-    require(reader.seat, Role.GM)
-    return str(macros("scenes/clocks/_clocks.html").of_scene(reader.seat, {"key": scene}))

@@ -46,7 +46,7 @@ def cast_removal(service: Callable[..., object]) -> View:
     return view
 
 
-def _offering_undo(request: HttpRequest, campaign: str, act: Callable[[Pen], object]) -> HttpResponse:
+def offering_undo(request: HttpRequest, campaign: str, act: Callable[[Pen], object]) -> HttpResponse:
     """Runs a GM's service that may end the live scene, and offers Undo if it did."""
 
     def act_and_note_the_way_back(pen: Pen) -> None:
@@ -72,25 +72,39 @@ def _offering_undo(request: HttpRequest, campaign: str, act: Callable[[Pen], obj
 
 @require_POST
 def new_scene(request: HttpRequest, campaign: str) -> HttpResponse:
-    """Prepare a scene with the party in it, then start it if asked, or else go to its page."""
+    """Improvise a scene: start one that has only a title and the party."""
 
-    def prepare(pen: Pen) -> str:
-        """Prepare the scene with the party in it, and return its key."""
-        return scenes.prepare_scene(pen, title=request.POST.get("title", ""), joining=cast.party(pen)).key
+    def improvise(pen: Pen) -> None:
+        scene = scenes.prepare_scene(pen, title=request.POST.get("title", ""), joining=cast.party(pen))
+        scenes.start_scene(pen, scene=scene.key)
 
-    if request.POST.get("start"):
-        return _offering_undo(request, campaign, lambda pen: scenes.start_scene(pen, scene=prepare(pen)))
-    return go_to(request, "scene", campaign, perform(request, campaign, prepare, Role.GM).answer)
+    return offering_undo(request, campaign, improvise)
+
+
+@require_POST
+def save_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
+    """Save the editor's changes to a scene's title, words and picture."""
+    sent = request.POST
+
+    def save(pen: Pen) -> None:
+        for name, field in (("title", "title"), ("text", "words"), ("picture", "picture")):
+            value = sent.get(name)
+            was = sent.get(f"was_{name}")
+            if value is not None and value != was:
+                with text.refusals_at(name):
+                    scenes.edit_scene(pen, scene=scene, edit=text.Edit(field, value, was))
+
+    return reply_with_parts(request, perform(request, campaign, save, Role.GM))
 
 
 @require_POST
 def start_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
-    return _offering_undo(request, campaign, lambda pen: scenes.start_scene(pen, scene=scene))
+    return offering_undo(request, campaign, lambda pen: scenes.start_scene(pen, scene=scene))
 
 
 @require_POST
 def end_scene(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
-    return _offering_undo(request, campaign, lambda pen: scenes.end_scene(pen, scene=scene))
+    return offering_undo(request, campaign, lambda pen: scenes.end_scene(pen, scene=scene))
 
 
 @require_POST

@@ -1,4 +1,4 @@
-"""The list of scenes, and each scene's own page, where GMs prepare it."""
+"""The list of scenes, each scene's own page, and those who can be added to a cast."""
 
 from typing import Any
 
@@ -14,7 +14,6 @@ from characters.models import Character
 from common import text
 from scenes.models import Scene
 from scenes.services import extras
-from scenes.services.order import are_alike
 from scenes.stage import Stage, stage_for
 
 PAGE = 40
@@ -38,7 +37,7 @@ def list_context(seat: Seat, number: str) -> dict[str, Any]:
 def scene_context(seat: Seat, scene: str) -> dict[str, Any]:
     """The template context for a scene's page."""
     stage = stage_for(seat, scene)
-    return {"seat": seat, "stage": stage, "scene": stage.scene, "are_alike": are_alike}
+    return {"seat": seat, "stage": stage, "scene": stage.scene}
 
 
 @require_safe

@@ -40,6 +40,7 @@ import { startFeed } from "./story/feed.js";
 import { startFind } from "./table/find.js";
 import { startKeys } from "./table/keys.js";
 import { startPanes, startTableLinks } from "./table/panes.js";
+import { startReading } from "./table/reading.js";
 import { startHandouts } from "./world/handouts.js";
 import { startSuggestions } from "./world/suggestions.js";
 import { startTables } from "./world/tables.js";
@@ -83,7 +84,7 @@ function startFeatures() {
   startWith("form.find", startFind);
 
   // The table.
-  startWith("main.table", startPanes, startCast, startFeed, startResults);
+  startWith("main.table", startReading, startPanes, startCast, startFeed, startResults);
   startWith("#roller", startTerms);
   startWith("#boxes", startBox);
 }

@@ -13,6 +13,7 @@ from campaigns.kinds import Revealed
 from campaigns.log.lookups import fact_is
 from campaigns.log.visibility import newest
 from campaigns.models import Campaign, Entry, Seat
+from campaigns.pictures.places import picture_for
 from rolls.aiming.standing import impacts_in_words
 from rolls.cards import sentences
 from rolls.cards.explain import Explained, explain
@@ -21,6 +22,7 @@ from rolls.services.mistakes import stands
 from scenes.kinds import SceneEnded, SceneStarted
 from scenes.models import Member
 from scenes.stage import Stage, live_stage
+from table.prep.kinds import PictureShown
 from table.screen.kinds import ScreenCleared
 from world.kinds import NoteShown, NoteWithdrawn
 from world.models import Note
@@ -35,7 +37,13 @@ MOST_ROLLS = 6
 MOST_TURNS = 12
 _LOOK_BACK = 40
 # Each of these takes the place of what was shown and rolled before it.
-_REPLACE_THE_SCREEN = (NoteShown.kind, ScreenCleared.kind, SceneStarted.kind, SceneEnded.kind)
+_REPLACE_THE_SCREEN = (
+    NoteShown.kind,
+    PictureShown.kind,
+    ScreenCleared.kind,
+    SceneStarted.kind,
+    SceneEnded.kind,
+)
 
 
 class Roll(NamedTuple):
@@ -122,6 +130,12 @@ def _shown(seat: Seat, replacement: Entry | None) -> Shown | None:
     )
 
 
+def _picture(seat: Seat, replacement: Entry | None) -> str:
+    """The key of the picture that is being shown, if any. Striking its post takes it down."""
+    facts = replacement and replacement.facts
+    return facts.picture if isinstance(facts, PictureShown) and picture_for(seat, facts.picture) else ""
+
+
 def _order(stage: Stage) -> list[list[Member]]:
     """Return the page of the turn order that holds whoever is up."""
     groups = stage.groups
@@ -140,4 +154,5 @@ def context(campaign: Campaign) -> dict[str, Any]:
         "order": _order(stage) if stage else [],
         "rolls": _rolls(seat, replacement.seq if replacement else 0),
         "note": _shown(seat, replacement),
+        "shown_picture": _picture(seat, replacement),
     }

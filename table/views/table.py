@@ -1,4 +1,6 @@
-"""The table: a sheet, the scene and the story."""
+"""The table: a sheet or prep, the scene and the story."""
+
+from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
@@ -16,6 +18,9 @@ from rolls.pending import pending_calls
 from rolls.rows import odds_by_dice
 from story.feed import pages
 from table.context import Table
+from table.prep.pane import draw_pane
+from table.prep.places import Place, remembered
+from world.models import Note
 
 
 @require_safe
@@ -29,7 +34,27 @@ def page(request: HttpRequest, campaign: str, character: str = "") -> HttpRespon
         if at:
             mark_opened(seat, at)
         context |= pages.opening(seat, at) | {"skipped": at and first_unread(seat, before=at)}
-    return render(request, "table/table.html", context | {"odds": odds_by_dice()})
+    context |= _panes(request, table) | {"odds": odds_by_dice()}
+    return render(request, "table/table.html", context)
+
+
+def _panes(request: HttpRequest, table: Table) -> dict[str, Any]:
+    """The context for the prep pane, and the panes that this browser has closed."""
+    seat = table.seat
+    is_chosen = "open" in request.GET
+    place = Place.read(request.GET) if is_chosen else remembered(seat)
+    closed = set(request.COOKIES.get("twofold_closed", "").split(".")) & {"prep", "sheet", "scene", "story"}
+    # Prep takes the place of a sheet, and whoever opens a sheet by its name wants that.
+    if not place.address or (table.named and not is_chosen):
+        closed.add("prep")
+    elif is_chosen:
+        closed.discard("prep")
+    return {
+        "place": place,
+        "prep": draw_pane(seat, place),
+        "has_prep": seat.is_gm and bool(place.address or Note.objects.visible_to(seat).exists()),
+        "closed": sorted(closed),
+    }
 
 
 @require_POST

@@ -5,7 +5,7 @@ from tests.browser.actions import add_a_clock, button, choose_clock, sent
 
 
 def test_a_gm_runs_a_clock_without_leaving_the_table(table, visit):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     gm = visit(table.gm, table.gm.url("table"))
     player = visit(table.player, table.player.url("table"))
     add_a_clock(gm, "Clear the reef")
@@ -46,7 +46,7 @@ def test_a_one_tap_ask_fills_the_chosen_clock(table, visit, load_dice):
 
 
 def test_a_screen_is_paired_catches_up_and_is_revoked(table, visit, load_dice):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     tv = visit(None, "/screen/")
     gm = visit(table.gm, table.gm.url("table"))
     button(gm, "Scenes").click()

@@ -12,6 +12,8 @@ from rolls.terms import Terms
 from tests.browser.actions import row
 from tests.browser.proxy import Fate
 from tests.routes import ROUTES, Furnished
+from twofold.sample import adventure
+from world.services import add_note
 
 AXE = Axe().axe_script
 RULES = ["wcag2a", "wcag2aa", "wcag21a", "wcag21aa", "wcag22aa"]
@@ -96,6 +98,15 @@ def test_every_page_is_accessible_and_fits(visit, world, theme, width):
             assert not reply or reply.ok or url == "/nowhere/", url
             found += [f"{url} {fault}" for fault in faults(page, inks)]
     assert not found, "\n".join(found)
+
+
+@pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 320)])
+def test_prep_is_accessible_and_fits(visit, world, theme, width):
+    gm = world.table.gm
+    note = gm.do(add_note, title=LONG, body=adventure.TEXT.replace("CHART", world.values["picture"]))
+    options = {"color_scheme": theme, "viewport": {"width": width, "height": 800}, "has_touch": width < 500}
+    page = visit(gm, f"{gm.url('table')}?open=notes/{note.key}/#prep", reduced_motion="reduce", **options)
+    assert faults(page, []) == []
 
 
 def test_a_bad_page_is_found_out(visit):

@@ -28,7 +28,7 @@ def test_across_seven_pages_a_tap_is_one_request_and_a_call_with_four_answers_is
     players = [table.player, table.other, *watchers[:2]]
     for number, player in enumerate(players[2:]):
         player.make(f"Deckhand {'AB'[number]}: Might 3")
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     gm = at_table(visit, table.gm)
     phones = [at_table(visit, each, phone=True) for each in (*players, watchers[2], table.spectator)]
     made = requests_of(gm, *phones)
@@ -50,7 +50,7 @@ def test_across_seven_pages_a_tap_is_one_request_and_a_call_with_four_answers_is
 
 
 def test_a_gms_taps_show_before_they_are_saved_and_are_put_right_if_refused(visit, table):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     table.gm.post("add_clock", name="The tide", segments=4)
     gm = at_table(visit, table.gm)
     stealth = gm.locator(f"#m{table.wren.key}").get_by_role("button", name="Ask Stealth")
@@ -86,7 +86,7 @@ def test_near_far_and_redrawn_rows_all_have_the_odds_of_the_difficulty_shown(vis
     for number in range(25):
         name = f"Knack {chr(65 + number)}"
         table.player.post("add_row", table.wren, kind="ability", name=name, value="d8+d10")
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     pia = at_table(visit, table.player, phone=True)
     near = row(pia, "Stealth")
     far = row(pia, "Knack Y")
@@ -134,7 +134,7 @@ def test_a_menu_opens_before_it_has_arrived_and_takes_no_taps_until_then(visit, 
 
 
 def test_a_menu_that_is_slow_to_come_again_has_the_odds_of_the_new_difficulty(visit, table):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     gm = at_table(visit, table.gm)
     stealth = gm.locator("#menu button", has_text="Ask Stealth")
     button(gm, "Wren").click()
@@ -153,7 +153,7 @@ def test_a_menu_that_is_slow_to_come_again_has_the_odds_of_the_new_difficulty(vi
 def test_a_pane_keeps_its_place_and_names_in_the_cast_are_a_finger_high(visit, table):
     for number in range(25):
         table.player.post("add_row", table.wren, kind="ability", name=f"Knack {chr(65 + number)}")
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     pia = at_table(visit, table.player, phone=True)
     last = row(pia, "Knack Y")
     last.scroll_into_view_if_needed()

@@ -234,7 +234,7 @@ def test_a_fight_and_a_chase(visit, table, players, rules):
 
 
 def test_a_players_terms_follow_the_gms_and_depart_from_them_for_one_roll(visit, table, load_dice):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     scene = table.campaign.scene
     pia = visit(table.player, table.player.url("table"), phone=True)
     expect(pia.locator("#link")).to_have_text("Live")
@@ -268,7 +268,7 @@ def test_a_players_terms_follow_the_gms_and_depart_from_them_for_one_roll(visit,
 
 
 def test_a_gms_sheet_and_the_scene_each_have_a_difficulty(visit, table):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     gm = visit(table.gm, table.gm.url("sheet", table.wren))
     expect(gm.get_by_role("radio", name="2", checked=True)).to_have_count(2)
 
@@ -315,7 +315,7 @@ def test_a_gm_runs_a_scene_from_a_phone(visit, table, load_dice):
 
 
 def test_offline_a_phone_says_so_without_covering_or_moving_anything(visit, proxy, table):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     table.gm.post("next_turn", table.campaign.scene)
     gm = visit(table.gm, table.gm.url("table"), phone=True, through=proxy)
     expect(gm.locator("#link")).to_have_text("Live")

@@ -104,6 +104,8 @@ def test_a_sheet_says_what_mentions_it_and_the_list_filters_as_you_type(table, v
     page = visit(table.player, table.player.url("sheet", table.wren))
     page.get_by_text("In the world and the story").click()
     page.locator(".mentions").get_by_role("link", name="Mill").click()
+    page.locator("#prep-contents > button").click()
+    page.get_by_role("link", name="Go to its page").click()
     page.get_by_label("Filter notes").fill("harb")
     expect(page.locator("#shelves li")).to_have_text(["Harbour"])
 

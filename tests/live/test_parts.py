@@ -150,7 +150,7 @@ def test_polling_passes_a_run_of_hidden_entries(table):
     assert news(table.player, "calls", before) == f"event: reached\ndata: {hidden.seq}\n\n"
 
 
-@pytest.mark.parametrize("follows", ["nothing", "sheet:a b:c", "sheet:../x", "calls " * 25])
+@pytest.mark.parametrize("follows", ["nothing", "sheet:a b:c", "sheet:../x", "calls " * 33])
 def test_a_page_that_names_no_known_part_is_told_to_reload(table, follows):
     assert "out of date" in news(table.player, follows, 0)
 

@@ -85,7 +85,7 @@ def test_rolling_for_someone_who_owes_the_roll_answers_for_them_alone(table):
 
 
 def test_a_calls_difficulty_is_its_own(table):
-    table.gm.post("new_scene", title="The Eel Pot", start=1)
+    table.gm.post("new_scene", title="The Eel Pot")
     ask(table, table.wren, rating="", listed="ability:Stealth", difficulty=3, now="yes")
     assert table.last.facts.roll == "d8+d10 vs 3"
     assert table.campaign.difficulty == 2

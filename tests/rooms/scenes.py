@@ -4,7 +4,7 @@ from tests.rooms import Route, gets
 ROUTES = {
     **gets("spectator", "scenes scene"),
     "cast_choices": Route("gm"),
-    "new_scene": Route("gm", {"title": "The vault", "start": "1"}),
+    "new_scene": Route("gm", {"title": "The vault"}),
     "edit_scene": Route("gm", {"field": "target", "value": "5"}),
     **dict.fromkeys(
         ("start_scene", "end_scene", "restore_scene", "stop_turns", "give_turn", "remove_member"),

@@ -1,5 +1,7 @@
 """A scene, played through its addresses."""
 
+from scenes.services.cast import party
+from scenes.services.scenes import prepare_scene
 from scenes.stage import live_stage
 
 
@@ -7,8 +9,7 @@ class Play:
     def __init__(self, table, *lines, start=True):
         self.table = table
         self.gm = table.gm
-        self.gm.post("new_scene", title="The False Light")
-        self.key = table.campaign.scenes.latest("pk").key
+        self.key = self.gm.do(lambda pen: prepare_scene(pen, title="The False Light", joining=party(pen))).key
         for line in lines:
             self.add(line)
         if start:

@@ -51,12 +51,12 @@ def test_undo_restores_the_turn_the_cast_their_conditions_and_a_contest(table, p
 
 def test_starting_another_scene_over_it_is_undone_too(table, play):
     before = state(play)
-    undo(table, table.gm.post("new_scene", title="A slip", start="1"))
+    undo(table, table.gm.post("new_scene", title="A slip"))
     assert state(play) == before
 
 
 def test_a_first_scene_offers_no_undo(table):
-    assert "HX-Trigger" not in table.gm.post("new_scene", title="The quay", start="1")
+    assert "HX-Trigger" not in table.gm.post("new_scene", title="The quay")
 
 
 def test_undo_tells_players_nothing_of_the_hidden(table, play):

@@ -19,7 +19,7 @@ from rolls.terms import Terms
 
 @pytest.fixture
 def scene(table):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     table.gm.post("add_to_cast", table.campaign.scene, line="Vhey: Swordplay 2d12, Nerve 31/37")
     return table.campaign.scene
 

@@ -19,7 +19,7 @@ from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from rules.notation import parse_score
 from scenes.services.scenes import end_scene
-from twofold.sample import scenes, story, world
+from twofold.sample import adventure, scenes, story, world
 
 CREW = (
     (
@@ -100,6 +100,8 @@ def _steps(gm: Pen) -> Iterator[None]:
         if summary:
             _wrap_up(gm, crew, number, summary)
     yield from scenes.prepare_last_scenes(gm, crew)
+    adventure.add_adventure(gm)
+    yield
     calls.call_for(gm, characters=keys[:2], kind=ABILITY, rating="Notice", terms=Terms(3), attempt=Attempt())
 
 

@@ -21,6 +21,7 @@ BUNDLES = {
         "css/world/links.css",
         "css/scenes/clocks.css",
         "css/table/play.css",
+        "css/table/panes.css",
         "css/table/sheet.css",
         "css/table/banner.css",
         "css/table/cast.css",
@@ -32,5 +33,11 @@ BUNDLES = {
         "css/table/tools.css",
     ),
     "running.css": ("css/table/running.css", "css/table/ask.css"),
+    "prep.css": (
+        "css/world/editor.css",
+        "css/world/tables.css",
+        "css/world/reveals.css",
+        "css/table/prep.css",
+    ),
     "pages.css": ("css/common/pages.css", "css/scenes/scenes.css"),
 }

@@ -23,6 +23,7 @@ from world.checking import accepts_a_note
 from world.models import Note, Version
 from world.prose import prose
 from world.targets import name_in
+from world.threads import tick_thread
 from world.views.reading import opened_by
 
 _LISTS = ("tags", "aliases")
@@ -124,6 +125,17 @@ def edit(request: HttpRequest, campaign: str, note: str) -> HttpResponse:
     """Save an edit to one field of a note."""
     pen = perform(request, campaign, lambda pen: services.edit_note(pen, key=note, edit=edit_in(request)))
     return reply_with_parts(request, pen)
+
+
+@require_POST
+def tick(request: HttpRequest, campaign: str, note: str) -> HttpResponse:
+    """Tick one of a note's threads, or clear it."""
+
+    def act(pen: Pen) -> None:
+        box = edit_in(request)
+        tick_thread(pen, key=note, thread=box.field, done=box.value == "on")
+
+    return reply_with_parts(request, perform(request, campaign, act))
 
 
 @require_POST

@@ -41,13 +41,14 @@ export function showPart(element) {
   if (tab) tab.checked = true;
 }
 
-// Opens whatever hides an element: folded details, a pop-up, or on a phone another pane or tab.
+// Opens whatever hides an element: folded details, a pop-up, or a pane that is closed or behind another.
 export function uncover(element) {
   const pane = element.closest(".pane");
   if (pane && getComputedStyle(pane).visibility === "hidden") {
     document.querySelector(`[data-tab][href="#${pane.id}"]`).click();
   }
   showPart(element);
+  if (pane && !pane.offsetWidth) document.querySelector(`[data-open="${pane.id}"]`)?.click();
   element.closest("details")?.setAttribute("open", "");
   element.closest("[popover]")?.showPopover();
   if (element.closest("dialog:not([open])")) element.closest("dialog").showModal();

@@ -14,8 +14,6 @@ import { startShortcutsSwitch } from "../site/accounts.js";
 import { startArchiveForm } from "../site/archives.js";
 import { startHome } from "../site/home.js";
 import { startPairing } from "../table/screen.js";
-import { startNoteEditor } from "../world/note-editor.js";
-import { startSecrets } from "../world/secrets.js";
 import { startVault } from "../world/vault.js";
 
 startWith("main.builder", startBudgets);
@@ -24,8 +22,6 @@ startWith("#new-character", startNewCharacter);
 startWith("#import[hx-post]", startImport);
 startWith("main.roster", startRoster);
 startWith("form#odds", startOddsPage);
-startWith("#note-editor", startNoteEditor);
-startWith(".with-secrets", startSecrets);
 startWith("#vault", startVault);
 startWith("#filters", startFilters);
 startWith("#timeline", startTimeline);

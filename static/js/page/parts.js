@@ -1,5 +1,5 @@
 // Puts into the page the parts that a reply or the stream brings, and catches up by fetching the whole page.
-import { all, byId, on, page, parse } from "../common/dom.js";
+import { afterFrame, all, byId, on, page, parse } from "../common/dom.js";
 import { warn } from "../common/notices.js";
 import { get, parsePage } from "../common/requests.js";
 import { signal } from "../common/signal.js";
@@ -64,7 +64,7 @@ export function takeParts(markup) {
   return markup.slice(0, start);
 }
 
-// `data-odds` marks a choice that the server works out odds for, and names the kind of rating that it bears on.
+// `data-odds` marks a choice that the server draws the page for, and names any kind of rating that it bears on.
 function addressWithChoices() {
   const url = new URL(location);
   for (const field of all("[data-odds]")) {
@@ -125,6 +125,19 @@ export async function refresh() {
   refreshed.send(seq);
   isRefreshing = false;
   if (isWantedAgain) refresh();
+}
+
+// Takes a part that was fetched for new choices, and has the stream follow those. The fields hold them already.
+export function takeChosenPart(name, choices, fresh, at) {
+  const [shown, query] = page.follows.split("?");
+  const names = shown.split(" ").filter((each) => each !== name);
+  const chosen = new URLSearchParams(query);
+  for (const [key, value] of Object.entries(choices)) chosen.set(key, value);
+  page.follows = `${[...names, name].join(" ")}?${chosen}`;
+  drawings.delete(byId(fresh.id));
+  draw(fresh, at);
+  isWantedAgain = isRefreshing; // What is on its way is for the old ones.
+  afterFrame(() => refreshed.send(at));
 }
 
 export function startParts() {

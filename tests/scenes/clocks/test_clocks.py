@@ -112,7 +112,7 @@ def test_a_scenes_clock_is_seen_only_while_it_is_live(table):
     clock = start(table, scene=scene.key)
     table.gm.post("tick_clock", clock, by=1)
     assert heard(table.player) == []
-    assert "Clear the reef" in table.gm.get("news", after=0, follows=f"scene_clocks:{scene.key}").text
+    assert "Clear the reef" in table.gm.get("prep_pane", open=f"scenes/{scene.key}/").text
     table.allow(scene=scene.key)
     table.gm.post("tick_clock", clock, by=1)
     assert heard(table.player) == [("moved a clock to 2 of 4", "Clear the reef")]

@@ -12,6 +12,7 @@ from campaigns.pictures.services import add_picture
 from characters.services.portraits import set_portrait
 from common.limits import rates
 from scenes.clocks.services import add_clock
+from scenes.services.scenes import prepare_scene
 from scenes.stage import live_stage
 from table.screen import services, showing
 from table.screen.models import Screen
@@ -153,8 +154,8 @@ def test_a_note_for_some_players_or_taken_back_is_not_on_it(table, tv):
 
 
 def test_it_shows_the_live_scene_and_an_order_with_no_sign_of_hidden_turns(table, tv):
-    table.gm.post("new_scene", title="The ambush")
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.do(prepare_scene, title="The ambush")
+    table.gm.post("new_scene", title="The False Light")
     scene = table.campaign.scene
     table.gm.post("add_to_cast", scene, line="Lookout: Notice 2d8", hidden=1)
     table.gm.post("add_to_cast", scene, line="Wrecker x2: Blades 2d8", together=1)
@@ -173,7 +174,7 @@ def test_it_shows_the_live_scene_and_an_order_with_no_sign_of_hidden_turns(table
 
 
 def test_drawing_it_takes_few_queries_however_large_the_cast(table, tv, django_assert_max_num_queries):
-    table.gm.post("new_scene", title="The False Light", start=1)
+    table.gm.post("new_scene", title="The False Light")
     table.gm.post("add_to_cast", table.campaign.scene, line="Wrecker x15: Blades 2d8")
     for _ in range(8):
         table.player.type("1d20")
