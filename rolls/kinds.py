@@ -10,6 +10,7 @@ from campaigns.log.kinds import Data, Facts, InStory, Key, KeyOrEmpty, Name, Nam
 from campaigns.log.references import earlier, earlier_one
 from characters.kinds import AboutSheet, LoggedAim, Named, Reason
 from common.text import LINE, listed
+from rolls.aiming.facts import Impact
 from rules.notation import Roll
 from rules.plain import PlainRoll
 from rules.results import roll_of
@@ -88,60 +89,6 @@ class Result(MayNameCharacter):
         total = "" if self.total is None else f"total {self.number}"
         by_hand = "entered by hand" if self.by_hand else ""
         return f"{self.character_name} {self.sentence(names)} {self.notation} {total} {by_hand}"
-
-
-class Impact(Data):
-    """What an aimed item's success does: dice that change a tracker, or else a condition."""
-
-    roll: Name = ""
-    faces: list[int] = Field(default_factory=list)
-    total: Number | None = None
-    by_hand: bool = False
-    # Empty if the roll was at nobody, or at someone who has none.
-    tracker: Name = ""
-    heals: bool = False
-    condition: Name = ""
-
-    @model_validator(mode="after")
-    def _has_dice_or_a_condition(self) -> Self:
-        if bool(self.condition) == self.roll.startswith("sum "):
-            raise ValueError("It must have either plain dice or a condition")
-        return self
-
-    @property
-    def dice(self) -> PlainRoll:
-        roll = roll_of(self.roll, digits=False)
-        assert isinstance(roll, PlainRoll)
-        return roll
-
-    @property
-    def change(self) -> int:
-        """What it adds to the tracker. A total below 0 changes nothing."""
-        amount = max(self.total or 0, 0)
-        return amount if self.heals else -amount
-
-    @property
-    def what(self) -> str:
-        """What it does, in a few words."""
-        return _impact_words(self.tracker, self.change, self.condition)
-
-    @property
-    def in_full(self) -> str:
-        """What it does, with its dice."""
-        if self.condition:
-            return self.what
-        by_hand = "; entered by hand" if self.by_hand else ""
-        faces = listed([str(face) for face in self.faces])
-        return f"{self.what} ({self.roll.removeprefix('sum ')}; {faces}{by_hand})"
-
-
-def _impact_words(tracker: str, change: int, condition: str) -> str:
-    """An impact in a few words: `4 off Health`, `3 to Health` or `Tangled`."""
-    if condition:
-        return condition
-    if tracker:
-        return f"{abs(change)} {'to' if change > 0 else 'off'} {tracker}"
-    return f"{abs(change)} {'healing' if change > 0 else 'damage'}"
 
 
 class Throw(Result):
@@ -401,63 +348,6 @@ class MarkCleared(AboutSheet):
 
     def sentence(self, names: Names) -> str:
         return f"cleared {self.character_name}’s fumble mark from #{self.fumble}"
-
-
-class Helped(AboutSheet):
-    """Another character helped this one, which cleared the marks of these fumbles."""
-
-    kind = "sheet.help"
-    helper_name: Name
-    fumbles: list[ThrowSeq] = []
-
-    def sentence(self, names: Names) -> str:
-        return f"had {self.helper_name} help {self.character_name}"
-
-    def brief(self, task: str) -> str:
-        return f"{self.helper_name} helped {self.character_name}{' to try again' if self.fumbles else ''}"
-
-
-class AboutImpact(Facts):
-    """It has its roll's audience, and so none of a sheet's numbers."""
-
-    family = "Results applied"
-    # The roll in which the faces were thrown, and its judging at the time.
-    first: Annotated[Seq, earlier("roll")]
-    judging: ThrowSeq
-
-    def parent(self) -> int:
-        return self.first
-
-    def changes(self) -> Iterable[str]:
-        return [f"entry:{self.judging}"]
-
-
-class ImpactApplied(AboutImpact):
-    kind = "result.apply"
-    tracker: Name = ""
-    change: Number = 0
-    condition: Name = ""
-    # Whether a GM made it differ from the roll's own.
-    changed: bool = False
-    # The entry that changed the sheet. There is none if that was at its limit, or had the condition.
-    edit: Annotated[Seq, earlier("sheet.edit", "sheet.add")] | None = None
-
-    @property
-    def what(self) -> str:
-        return _impact_words(self.tracker, self.change, self.condition)
-
-    def sentence(self, names: Names) -> str:
-        return f"applied #{self.judging}{', changed to' if self.changed else ':'} {self.what}"
-
-    def brief(self, task: str) -> str:
-        return "Applied"
-
-
-class ImpactUndone(AboutImpact):
-    kind = "result.undo"
-
-    def sentence(self, names: Names) -> str:
-        return f"took back the result of #{self.judging}"
 
 
 class RollExplained(Facts):

@@ -15,8 +15,9 @@ from campaigns.models import Entry
 from common.chat import MAX_LENGTH, length, plain, shortened
 from notify.discord.models import CopiedPost, Webhook
 from notify.discord.pings import pings_in
+from rolls.aim_kinds import ImpactApplied
 from rolls.cards.sentences import Described, describe
-from rolls.kinds import CallCancelled, Called, ImpactApplied, Order, OrderWithdrawn, Result
+from rolls.kinds import CallCancelled, Called, Order, OrderWithdrawn, Result
 from story.kinds import in_character
 from story.posts import Post, read_posts
 

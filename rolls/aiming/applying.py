@@ -14,9 +14,11 @@ from characters.services import conditions, rows
 from characters.sheets import MAX_TRACKER
 from common import text
 from common.errors import Conflict, Refused
+from rolls.aim_kinds import ImpactApplied, ImpactUndone
 from rolls.aiming import impacts
+from rolls.aiming.facts import Impact
 from rolls.aiming.standing import applications, impact_in
-from rolls.kinds import Impact, ImpactApplied, ImpactUndone, RollExplained, Throw
+from rolls.kinds import RollExplained, Throw
 from rolls.services.judgings import first_seq, judgings
 
 

@@ -3,8 +3,8 @@
 from campaigns.log.pen import Pen
 from characters.access import own_character
 from common.errors import Refused
+from rolls.aim_kinds import Helped
 from rolls.aiming.rolling import foe_for
-from rolls.kinds import Helped
 
 
 def help_friend(pen: Pen, *, friend: str, character: str = "") -> None:

@@ -7,8 +7,8 @@ from characters.aims import Aim
 from characters.kinds import LoggedAim
 from characters.models import TRACKER, Character, Row
 from common import text
+from rolls.aiming.facts import Impact
 from rolls.dice import faces_for
-from rolls.kinds import Impact
 from rules.real_dice import parse_faces
 from rules.results import judge
 

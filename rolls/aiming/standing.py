@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 
 from campaigns.models import Entry
-from rolls.kinds import Impact, ImpactApplied, ImpactUndone, Throw
+from rolls.aim_kinds import ImpactApplied, ImpactUndone
+from rolls.aiming.facts import Impact
+from rolls.kinds import Throw
 from rolls.services.judgings import first_seq
 
 

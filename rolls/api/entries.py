@@ -7,10 +7,12 @@ from campaigns import models
 from campaigns.log.kinds import Names, name_of
 from characters.api import character_id
 from common.api import Reply
+from rolls.aim_kinds import ImpactApplied
+from rolls.aiming.facts import Impact
 from rolls.aiming.standing import applications
 from rolls.audiences import Choice, choice_of
 from rolls.cards.sentences import Described, describe
-from rolls.kinds import Called, Coins, Impact, ImpactApplied, Order, Outcome, Result, Throw
+from rolls.kinds import Called, Coins, Order, Outcome, Result, Throw
 from rules.results import FIELDS
 
 

@@ -16,11 +16,12 @@ from campaigns.log.kinds import InStory, Names, name_of
 from campaigns.log.tasks import tasks_of
 from campaigns.models import Entry, Seat
 from common.macros import macros
+from rolls.aim_kinds import ImpactApplied
 from rolls.aiming.standing import applications, impact_in
 from rolls.cards import sentences
 from rolls.cards.explain import Wording, explain
 from rolls.cards.faces import Face, faces_of
-from rolls.kinds import Called, Contest, ImpactApplied, Order, Result, Rolled, Throw
+from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
 
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120

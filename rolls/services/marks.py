@@ -13,7 +13,8 @@ from characters.models import ABILITY, Character, Row
 from common.db import get_or_missing
 from common.errors import Conflict
 from common.text import name_key
-from rolls.kinds import Helped, MarkCleared, Rolled, Throw
+from rolls.aim_kinds import Helped
+from rolls.kinds import MarkCleared, Rolled, Throw
 from rolls.models import Mark
 from rolls.services.judgings import first_seq, judgings
 
