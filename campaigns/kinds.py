@@ -87,6 +87,7 @@ class CampaignArchived(AboutCampaign):
 
 class CampaignImported(AboutCampaign):
     kind = "campaign.import"
+    in_story = InStory.SMALL_LINE
     while_archived = True
     entries: Seq
 
@@ -96,6 +97,7 @@ class CampaignImported(AboutCampaign):
 
 class BackupRestored(AboutCampaign):
     kind = "campaign.restore"
+    in_story = InStory.SMALL_LINE
     while_archived = True
 
     def sentence(self, names: Names) -> str:
@@ -104,6 +106,7 @@ class BackupRestored(AboutCampaign):
 
 class ClockWentBack(Facts):
     kind = "campaign.clock"
+    in_story = InStory.SMALL_LINE
     family = "Settings"
     while_archived = True
     before: Name
@@ -173,7 +176,7 @@ class SeatRenamed(AboutSeat):
 
 
 class SeatStruck(AboutSeat):
-    """A person struck all their words. It stands in the feed for the many strikes before it."""
+    """A person struck all their words, by the many strikes before it."""
 
     kind = "seat.strike"
 
@@ -237,6 +240,7 @@ class SessionStarted(AboutSession):
 
 class SessionEnded(AboutSession):
     kind = "session.end"
+    in_story = InStory.SMALL_LINE
 
     def sentence(self, names: Names) -> str:
         return f"ended session {self.session}"
@@ -244,11 +248,20 @@ class SessionEnded(AboutSession):
 
 class SessionWritten(AboutSession):
     kind = "session.edit"
+    in_story = InStory.SMALL_LINE
+    is_personal = True
     words = {"title": NAME, "summary": PAGE}
     field: Literal["title", "summary"]
 
+    @property
+    def is_story(self) -> bool:
+        return self.field == "summary"
+
     def sentence(self, names: Names) -> str:
         return f"wrote the {self.field} of session {self.session}"
+
+    def changes(self) -> Iterable[str]:
+        return ["summary", *super().changes()] if self.is_story else super().changes()
 
 
 class Amendment(Facts):
@@ -293,7 +306,7 @@ class Struck(Amendment):
     family = "Strikes"
     target_column = "struck"
     while_archived = True
-    # One of many that a single action made. The feed shows that action's own entry instead.
+    # One of many that a single action made, which open pages are not sent one by one.
     bulk: bool = False
 
     def sentence(self, names: Names) -> str:

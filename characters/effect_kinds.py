@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from campaigns.log.kinds import Count, Facts, Name, Names
+from campaigns.log.kinds import Count, Facts, InStory, Name, Names
 from characters.kinds import AboutRow, AboutSheet, LoggedAim, LoggedEffect, LoggedRow, Named
 from common.text import listed
 
@@ -47,6 +47,7 @@ class ItemGiven(AboutRow):
     """An item went from one character to another. The entry is only for those who may read both sheets."""
 
     kind = "sheet.give"
+    in_story = InStory.SMALL_LINE
     quantity: Count
     to: Named
 
@@ -64,6 +65,7 @@ class Ended(Named):
 
 class ConditionsEnded(Facts):
     kind = "sheet.lift"
+    in_story = InStory.SMALL_LINE
     family = AboutSheet.family
     counts_as_playing = True
     ended: list[Ended]

@@ -7,7 +7,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from campaigns.log.format import GMS
-from campaigns.log.kinds import Copy, Count, Data, Facts, Key, Name, Names, Number, Seq, name_of
+from campaigns.log.kinds import Copy, Count, Data, Facts, InStory, Key, Name, Names, Number, Seq, name_of
 from campaigns.models import Campaign
 from characters.aims import Aim, clean_aim
 from characters.effects import MOST_NAMED, Effect, amount
@@ -175,6 +175,7 @@ class CharacterRenamed(AboutCharacter):
 
 class CharacterShown(AboutCharacter):
     kind = "character.show"
+    in_story = InStory.SMALL_LINE
     face_only: bool = False
 
     def sentence(self, names: Names) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from campaigns.log.kinds import Facts, Name, Names, Number, Seq
+from campaigns.log.kinds import Facts, InStory, Name, Names, Number, Seq
 from campaigns.log.references import earlier
 from characters.kinds import AboutSheet
 from rolls.aiming.facts import impact_words
@@ -14,6 +14,7 @@ class Helped(AboutSheet):
     """Another character helped this one, which cleared the marks of these fumbles."""
 
     kind = "sheet.help"
+    in_story = InStory.SMALL_LINE
     helper_name: Name
     fumbles: list[ThrowSeq] = []
 

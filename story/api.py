@@ -9,9 +9,11 @@ from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import MAX_SEQ
 from campaigns.log.pen import Pen
 from campaigns.log.visibility import entry_for
+from campaigns.models import Role
 from common.api import Once, Request
 from story import drafts, revealing, services
 from story.serializers import LogEntry, as_replies
+from story.stars.services import as_it_stands, set_star
 from world.api import Note, NoteId, Readers, seat_for_note, whole_note
 
 router = Router(tags=["Posts"], exclude_unset=True)
@@ -28,6 +30,11 @@ class NewPost(Text):
     """The id of your character or, for a GM, of an NPC or `narrator`. With none, it is out of character."""
     audience: str = "table"
     """`table`, or `gm` for a whisper. A GM can give a player’s seat. A hidden NPC speaks only to the GMs."""
+
+
+class Star(Once):
+    starred: bool = True
+    """False takes your star back."""
 
 
 class Revealing(Once):
@@ -59,6 +66,15 @@ def edit_post(request: Request, campaign: Key, post: Seq, body: Text) -> LogEntr
     drafts.read_ahead(request.auth, campaign, body.text)
     pen = write_once(request, campaign, body, lambda pen: services.edit_post(pen, seq=post, text=body.text))
     return _reply(pen, post)
+
+
+@router.post("campaigns/{key:campaign}/log/{seq:seq}/star", response=LogEntry, summary="Star a post or a roll")
+def star(request: Request, campaign: Key, seq: Seq, body: Star) -> LogEntry:
+    """For anyone who can see it. The reply is the entry, or a re-judged roll's last judging."""
+    pen = write_once(
+        request, campaign, body, lambda pen: set_star(pen, seq=seq, starred=body.starred), Role.SPECTATOR
+    )
+    return _reply(pen, as_it_stands(pen.seat, seq).seq)
 
 
 @router.post(

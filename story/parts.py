@@ -17,6 +17,7 @@ from story.feed import pages
 from story.feed.markup import items
 from story.feed.threads import Thread, threads_of, visible_threads
 from story.posts import holding
+from story.stars.counting import starrers_of
 
 MOST_REDRAWN = 10
 
@@ -40,9 +41,9 @@ def item(reader: Reader, seq: str) -> str:
     return "".join(items(in_sight, names(seat.campaign_id), seat))
 
 
-@part("feed_look", "seats", "roster", "notes", personal_to=lambda campaign_id: ())
+@part("feed_look", "seats", "roster", "notes", "summary", personal_to=lambda campaign_id: ())
 def feed_look(reader: Reader) -> str:
-    """Has the page fetch its feed again, since the names, faces or links in it may have changed."""
+    """Has the page fetch its feed again, since its names, faces, links or handouts may have changed."""
     return '<data id="feed-look" hidden></data>'
 
 
@@ -56,10 +57,13 @@ def _threads_at(campaign_id: int, call: str) -> list[Thread]:
 
 
 def _asked_privately(campaign_id: int, call: str) -> list[int]:
-    """Return the ids of the seats that have a private entry in this call."""
+    """Return the ids of the seats that have a private entry in this call, or of all if it has stars."""
     threads = _threads_at(campaign_id, call)
+    seats = Seat.objects.filter(campaign_id=campaign_id).values_list("pk", flat=True)
+    if starrers_of(entry for thread in threads for entry in thread.results):
+        return list(seats)
     audiences = {entry.audience for thread in threads for entry in thread.entries} - {TABLE, GMS}
-    return list(Seat.objects.filter(campaign_id=campaign_id, key__in=audiences).values_list("pk", flat=True))
+    return list(seats.filter(key__in=audiences))
 
 
 def _call_items(seat: Seat, threads: list[Thread]) -> str:

@@ -45,6 +45,7 @@ INSTALLED_APPS = [
     "history.chronicle",
     "history.luck",
     "history",
+    "story.stars",
     "story",
     "scenes.clocks",
     "scenes",

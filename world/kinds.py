@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Literal
 
-from campaigns.log.kinds import Facts, Key, Names, name_of
+from campaigns.log.kinds import Facts, InStory, Key, Names, name_of
 from common.text import NAME, PAGE
 
 UNTITLED = "Untitled"
@@ -57,6 +57,8 @@ class NoteChanged(LinksToNote):
 
 class NoteShared(LinksToNote):
     kind = "note.share"
+    in_story = InStory.SMALL_LINE
+    is_personal = True
     seat: Key | None = None
 
     def seats_named(self) -> Iterable[str]:
@@ -84,6 +86,8 @@ class NoteShown(LinksToNote):
     """Raises the note on its audience's open pages."""
 
     kind = "note.show"
+    in_story = InStory.SMALL_LINE
+    is_personal = True
 
     def sentence(self, names: Names) -> str:
         return "showed a note"

@@ -91,11 +91,14 @@ def _why_ended(listener: Listener, signed_in: bool, seat: Seat | None) -> str:
     return "role" if seat.role != listener.seat.role else ""
 
 
-def _is_personal(entry: Entry, seat: Seat) -> bool:
+def _is_personal(entry: Entry, seat: Seat, batch: list[Entry]) -> bool:
     """Whether an entry must be drawn for this seat alone, as a post or a card with a GM's buttons may be.
 
-    A post's author may edit it. Its links, which a later edit may add, depend on the reader.
+    A post's author may edit it. Its links, which a later edit may add, depend on the reader. So does
+    whose stars it has, and the part that draws them is sent before the entries of their batch.
     """
+    if entry.facts.is_personal or any(later.parent == entry.seq for later in batch):
+        return True
     if entry.facts.has_gm_controls:
         return seat.is_gm
     may_link = "[[" in (entry.words_text or "") or entry.seq < seat.campaign.seq
@@ -117,7 +120,7 @@ def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
     def message(listener: Listener, entry: Entry) -> bytes:
         """The entry as an event for this listener, rendered once for all who see it alike."""
         seat = seats[listener.seat.pk]
-        reader = seat if _is_personal(entry, seat) else seats[0]
+        reader = seat if _is_personal(entry, seat, batches[listener.cursor]) else seats[0]
         # With the audience, because an entry may be revealed between two batches.
         if (key := (listener.render, entry.seq, entry.audience, reader.pk)) not in rendered:
             rendered[key] = _event(f"id: {entry.seq}", listener.render(entry, names, reader))

@@ -55,8 +55,10 @@ class Relation(Enum):
 
 
 class InStory(Enum):
-    """How the feed shows an entry. All but a small line count as unread until they are seen."""
+    """How the feed shows an entry. A heading, a card and a post count as unread until they are seen."""
 
+    # Bookkeeping, which is left to the history.
+    NOWHERE = auto()
     SMALL_LINE = auto()
     HEADING = auto()
     CARD = auto()
@@ -93,7 +95,9 @@ class Facts(Data):
     while_archived: ClassVar[bool] = False
     # What the history's filter calls this kind, with the others that share the part of `kind` before the dot.
     family: ClassVar[str] = ""
-    in_story: ClassVar[InStory] = InStory.SMALL_LINE
+    in_story: ClassVar[InStory] = InStory.NOWHERE
+    # Whether what the feed shows of it depends on who reads it.
+    is_personal: ClassVar[bool] = False
     # Whether its line in the feed quotes its words.
     is_quoted: ClassVar[bool] = True
     # What it is to the entry that `parent` gives.
@@ -114,6 +118,11 @@ class Facts(Data):
     def has_gm_controls(self) -> bool:
         """Whether its card has buttons for GMs, and so is drawn apart for them."""
         return False
+
+    @property
+    def is_story(self) -> bool:
+        """Whether the feed shows it to all who may see it."""
+        return self.in_story is not InStory.NOWHERE
 
     def sentence(self, names: Names) -> str:
         """What it says, after the name of the seat that made it."""
@@ -155,6 +164,12 @@ class Facts(Data):
 def kinds_that(*relations: Relation) -> list[str]:
     """The names of the kinds that have one of these relations to their parent."""
     return [kind for kind, facts in KINDS.items() if facts.relation in relations]
+
+
+def kinds_in_story(*ways: InStory) -> list[str]:
+    """The names of the kinds that the feed shows in one of these ways, or with none in any."""
+    ways = ways or tuple(set(InStory) - {InStory.NOWHERE})
+    return [kind for kind, facts in KINDS.items() if facts.in_story in ways]
 
 
 def name_of(seat: str | None, names: Names) -> str:

@@ -4,6 +4,8 @@ Django takes longer to build these than the database takes to run them. As query
 to the time in which a roll reaches other pages. They name only the columns that they test.
 """
 
+from collections.abc import Sequence
+
 from campaigns.models import Campaign, Entry, Receipt, Seat
 from common import db
 
@@ -42,3 +44,20 @@ def following(campaign_id: int, cursor: int, limit: int) -> list[Entry]:
     """Read the entries after a cursor, hidden ones too. The caller asks `Seat.sees` before showing any."""
     later = "SELECT * FROM campaigns_entry WHERE campaign_id = %s AND seq > %s ORDER BY seq LIMIT %s"
     return list(Entry.objects.raw(later, [campaign_id, cursor, limit]))
+
+
+def nearest(seat: Seat, kinds: Sequence[str], seq: int, limit: int, *, later: bool) -> list[Entry]:
+    """Read the entries of these kinds that a seat may see, going back from a seq or on to `later` ones.
+
+    Each kind is sought in its index, so the entries of other kinds cost nothing, however many lie between.
+    """
+    beyond, order = (">", "ASC") if later else ("<", "DESC")
+    seen = " AND audience IN (%s, %s)" if seat.audiences else ""
+    of_a_kind = (
+        "SELECT seq FROM (SELECT seq FROM campaigns_entry WHERE campaign_id = %s AND kind = %s"
+        f" AND seq {beyond} %s{seen} ORDER BY seq {order} LIMIT %s) AS of_a_kind"
+    )
+    seqs = f"{' UNION ALL '.join([of_a_kind] * len(kinds))} ORDER BY seq {order} LIMIT %s"
+    values = [each for kind in kinds for each in (seat.campaign_id, kind, seq, *(seat.audiences or ()), limit)]
+    found = f"SELECT * FROM campaigns_entry WHERE campaign_id = %s AND seq IN ({seqs}) ORDER BY seq {order}"
+    return list(Entry.objects.raw(found, [seat.campaign_id, *values, limit]))

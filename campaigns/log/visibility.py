@@ -57,30 +57,20 @@ def visible_among(seat: Seat, entries: Sequence[Entry]) -> list[Entry]:
     return [entry for entry in seen if entry.seq in told]
 
 
-def _feed(seat: Seat, order: str, beyond: str, seq: int, limit: int) -> list[Entry]:
-    """The next entries beyond a seq, without the strikes that one action made by the hundred.
+def newest(seat: Seat, *, before: int, limit: int) -> list[Entry]:
+    """Return the entries before a seq, newest first, without the strikes that one action made by the hundred.
 
     They are sifted once loaded, because `in_the_history` takes Django longer to build than a page to read.
     """
-    entries = Entry.objects.visible_to(seat).exclude(_STRUCK_IN_BULK).order_by(order)
+    entries = Entry.objects.visible_to(seat).exclude(_STRUCK_IN_BULK).order_by("-seq")
     found: list[Entry] = []
     while len(found) < limit:
-        batch = list(entries.filter(**{beyond: seq})[:limit])
+        batch = list(entries.filter(seq__lt=before)[:limit])
         found += visible_among(seat, batch)
         if len(batch) < limit:
             break
-        seq = batch[-1].seq
+        before = batch[-1].seq
     return found[:limit]
-
-
-def newest(seat: Seat, *, before: int, limit: int) -> list[Entry]:
-    """Return the feed's entries before a seq, newest first."""
-    return _feed(seat, "-seq", "seq__lt", before, limit)
-
-
-def oldest(seat: Seat, *, after: int, limit: int) -> list[Entry]:
-    """Return the feed's entries after a seq, oldest first."""
-    return _feed(seat, "seq", "seq__gt", after, limit)
 
 
 def entry_for(seat: Seat, seq: int) -> Entry:

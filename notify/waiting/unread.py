@@ -11,7 +11,7 @@ from django.db.models import F, Q, QuerySet
 from campaigns.access import names
 from campaigns.log.columns import among_others
 from campaigns.log.format import TABLE
-from campaigns.log.kinds import KINDS, InStory, name_of
+from campaigns.log.kinds import InStory, kinds_in_story, name_of
 from campaigns.log.lookups import has_fact
 from campaigns.models import Entry, Seat
 from campaigns.models.entries import NAMES_OTHERS
@@ -47,11 +47,11 @@ def _is_behind(seat: Seat) -> bool:
 
 
 def _story(seat: Seat) -> QuerySet[Entry, int]:
-    """Return the seqs of the unread entries that the feed does not fold into its small line.
+    """Return the seqs of the unread entries that are more than a small line of the feed.
 
     A roll inside a post or a roll is part of it.
     """
-    kinds = [kind for kind, facts in KINDS.items() if facts.in_story is not InStory.SMALL_LINE]
+    kinds = kinds_in_story(InStory.HEADING, InStory.CARD, InStory.POST)
     inside = has_fact(Rolled, "inner") | has_fact(Rolled, "post")
     return _unread(seat, kinds).exclude(inside, kind=Rolled.kind).values_list("seq", flat=True)
 

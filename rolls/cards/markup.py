@@ -1,4 +1,4 @@
-"""Entries as list items. But for a GM's buttons each is the same for all, so it is drawn once and kept."""
+"""Entries as list items. But for its buttons and stars each is the same for all, so it is drawn once and kept."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
@@ -21,6 +21,7 @@ from rolls.aiming.standing import applications, impact_in
 from rolls.cards import sentences
 from rolls.cards.explain import Wording, explain
 from rolls.cards.faces import Face, faces_of
+from rolls.cards.stars import Stars, starred_as
 from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
 
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
@@ -42,6 +43,10 @@ class CardContext:
     applied: Mapping[int, ImpactApplied] = field(default_factory=dict)
     # The campaign's key, for a reader who may apply impacts.
     applies_in: str = ""
+    # By seq: an entry's stars, and the one player whose story shows a piece of bookkeeping.
+    stars: Mapping[int, Stars] = field(default_factory=dict)
+    concerns: Mapping[int, str] = field(default_factory=dict)
+    is_archived: bool = False
 
     @classmethod
     def of(
@@ -51,12 +56,13 @@ class CardContext:
         seat: Seat,
         asked: Iterable[str] = (),
         faced: Iterable[Entry] = (),
+        stars: Mapping[int, Stars] | None = None,
     ) -> Self:
         """Read what these entries need, with faces for rolls, `faced` entries and `asked` characters."""
         campaign = seat.campaign.key
         table_url = reverse("table", args=[campaign])
         if not entries:
-            return cls(names, table_url)
+            return cls(names, table_url, stars=stars or {}, is_archived=seat.campaign.archived)
         faced = [*faced, *(entry for entry in entries if isinstance(entry.facts, Result))]
         characters = {entry.character for entry in faced if entry.character} | set(asked)
         seats = {entry.seat for entry in faced if not entry.character}
@@ -70,7 +76,13 @@ class CardContext:
             wording,
             applications(entries),
             campaign if seat.may_run else "",
+            stars or {},
+            is_archived=seat.campaign.archived,
         )
+
+    def stars_on(self, entry: Entry) -> tuple[int | None, Stars]:
+        """The seq under which an entry is starred, if it can be, and its stars."""
+        return starred_as(entry), self.stars.get(entry.seq, Stars())
 
     def face(self, entry: Entry, character: str = "") -> Face:
         """Return the face to show beside an entry.
@@ -90,10 +102,11 @@ class CardContext:
         return "GMs only" if entry.audience == GMS else f"{name_of(entry.audience, self.names)} and GMs"
 
 
-def is_bookkeeping(entry: Entry) -> bool:
-    """Whether it folds into the feed's small line. A roll that another table's line named does too."""
+def is_small_line(entry: Entry) -> bool:
+    """Whether it is drawn as a small line. A roll that another table's line named is too."""
     facts = entry.facts
-    return facts.in_story is InStory.SMALL_LINE or (isinstance(facts, Rolled) and facts.inner)
+    is_inner = isinstance(facts, Rolled) and facts.inner
+    return is_inner or facts.in_story in (InStory.SMALL_LINE, InStory.NOWHERE)
 
 
 def item(entry: Entry, context: CardContext, *, in_call: bool = False) -> Markup:
@@ -106,7 +119,10 @@ def item(entry: Entry, context: CardContext, *, in_call: bool = False) -> Markup
     is_small = len(entry.facts_text) + len(entry.words_text or "") < _LARGEST_KEPT
     drawn = _item if is_small else _item.__wrapped__
     impact = _impact(entry, context) if impact_in(entry) else Markup()
-    return drawn(_row_of(entry), named, context.table_url, context.wording, task, face, in_call, impact)
+    reading = (context.stars_on(entry)[1], context.concerns.get(entry.seq, ""), context.is_archived)
+    return drawn(
+        _row_of(entry), named, context.table_url, context.wording, task, face, in_call, impact, *reading
+    )
 
 
 def _impact(entry: Entry, context: CardContext) -> Markup:
@@ -125,14 +141,19 @@ def _item(
     face: Face,
     in_call: bool,
     impact: Markup,
+    stars: Stars,
+    concerns: str,
+    is_archived: bool,
 ) -> Markup:
     """Draw an item from these values alone, so that what is cached can never be out of date."""
     entry = Entry(*row)
-    context = CardContext(dict(named), table_url, wording=wording)
+    context = CardContext(
+        dict(named), table_url, wording=wording, stars={entry.seq: stars}, is_archived=is_archived
+    )
     feed = macros("rolls/_entries.html")
     facts = entry.facts
     names = context.names
-    if isinstance(facts, Result) and not is_bookkeeping(entry):
+    if isinstance(facts, Result) and not is_small_line(entry):
         return _roll(entry, context, task, face, in_call, impact)
     said = sentences.sentence(entry, names, task)
     if isinstance(facts, Order):
@@ -149,6 +170,7 @@ def _item(
         brief=sentences.brief(entry, task),
         quotes=[] if isinstance(facts, Result) else quotes(entry) or ([task] if task else []),
         chapter=facts.in_story is InStory.HEADING,
+        only_for="" if facts.is_story else concerns or "nobody",
         target=facts.target if isinstance(facts, Amendment) else None,
     )
     return Markup(line)

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from campaigns.log.kinds import Copy, Facts, Key, Names, Relation, Seq
+from campaigns.log.kinds import Copy, Facts, InStory, Key, Names, Relation, Seq
 from campaigns.log.references import earlier
 from campaigns.models import Campaign
 from common.text import NAME
@@ -83,6 +83,7 @@ class ClockEdited(AboutClock):
 
 class ClockShown(AboutClock):
     kind = "clock.show"
+    in_story = InStory.SMALL_LINE
 
     def sentence(self, names: Names) -> str:
         return f"showed a clock at {self.reading}"

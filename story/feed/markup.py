@@ -1,7 +1,7 @@
 """Entries as the feed's items. A post's depends on its reader, and any other is a card or a line."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Self
 
 from markupsafe import Markup
@@ -12,8 +12,12 @@ from campaigns.models import Entry, Seat
 from common.macros import macros
 from common.text import LINE
 from rolls.cards import markup as cards
+from rolls.cards import sentences
+from story.feed.bookkeeping import players_concerned
+from story.feed.told import told_in
 from story.kinds import in_character, is_post
 from story.posts import Post, html_of, may_edit, read_posts
+from story.stars.counting import stars_for
 
 FEED_LENGTH = 20
 
@@ -26,22 +30,32 @@ class FeedContext:
     posts: Mapping[int, Post] = field(default_factory=dict)
     html: Mapping[int, Markup] = field(default_factory=dict)
     reader: Seat | None = None
+    told: Mapping[int, Markup] = field(default_factory=dict)
 
     @classmethod
     def of(cls, entries: Sequence[Entry], names: Names, seat: Seat, asked: Iterable[str] = ()) -> Self:
         """Reads it for these entries. `asked` are more characters whose faces are wanted."""
         posts = read_posts(entries, last_seq=seat.campaign.seq)
-        for_cards = cards.CardContext.of(
-            entries, names, seat, asked, faced=[post.entry for post in posts.values()]
-        )
+        faced = [post.entry for post in posts.values()]
+        for_cards = cards.CardContext.of(entries, names, seat, asked, faced, stars_for(seat, entries, names))
         return cls(for_cards, posts, html_of(posts.values(), seat), seat)
+
+    @classmethod
+    def of_story(cls, entries: Sequence[Entry], names: Names, seat: Seat, asked: Iterable[str] = ()) -> Self:
+        """Reads it with what only the table's story shows: handouts, summaries and whose sheet changed."""
+        context = cls.of(entries, names, seat, asked)
+        for_cards = replace(context.cards, concerns=players_concerned(entries))
+        return replace(context, cards=for_cards, told=told_in(entries, seat))
 
 
 def items(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Markup]:
     """Draw entries for the feed, where a strike that is one of many has an empty item."""
     entries = list(entries)
-    drawn = zip(entries, every_item(entries, names, seat), strict=True)
-    return [Markup() if isinstance(entry.facts, Struck) and entry.facts.bulk else li for entry, li in drawn]
+    context = FeedContext.of_story(entries, names, seat)
+    return [
+        Markup() if isinstance(entry.facts, Struck) and entry.facts.bulk else item(entry, context)
+        for entry in entries
+    ]
 
 
 def every_item(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Markup]:
@@ -55,6 +69,9 @@ def item(entry: Entry, context: FeedContext) -> Markup:
     """Draws any entry as one item of the feed."""
     if is_post(entry.facts):
         return _post(context.posts.get(entry.seq) or Post(entry), context)
+    if entry.seq in context.told and entry.facts.is_story:
+        said = sentences.sentence(entry, context.cards.names)
+        return Markup(macros("story/_told.html").told(entry, context.cards, said, context.told[entry.seq]))
     return cards.item(entry, context.cards)
 
 

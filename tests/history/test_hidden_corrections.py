@@ -6,7 +6,7 @@ import re
 import pytest
 
 from campaigns.kinds import Voided
-from campaigns.log.visibility import in_the_history, newest, oldest
+from campaigns.log.visibility import in_the_history, newest
 from campaigns.services.sessions import start_session
 from common import db
 from rolls.services import calls
@@ -136,10 +136,9 @@ def test_a_page_of_the_feed_is_full_however_many_it_leaves_out(table, roll):
     seat = table.other.seat
     told = list(in_the_history(seat).order_by("seq"))
     assert newest(seat, before=seat.campaign.seq + 1, limit=2) == told[:-3:-1]
-    assert oldest(seat, after=told[-3].seq, limit=2) == told[-2:]
 
 
-def test_a_page_of_the_feed_is_one_plain_query(table, django_assert_num_queries):
+def test_the_newest_entries_are_one_plain_query(table, django_assert_num_queries):
     table.gm.do(void_roll, seq=table.other.roll(table.odo, "Might").seq, reason="Misread")
     seat = table.other.seat
     with django_assert_num_queries(1) as made:

@@ -20,6 +20,7 @@ const seqOf = (item) => Number(item?.dataset.seq);
 const isAsking = () => Boolean(result.querySelector(".ask"));
 
 function raise(item) {
+  item.querySelector(".star")?.remove(); // It stays with the story's copy.
   if (!item.querySelector(".dismiss")) item.append(byId("dismiss").content.cloneNode(true));
   // A card alone moves no button that acts, and measuring the page would delay it.
   if (item.matches(".ask") || isAsking() || document.querySelector("#calls > *")) guardTaps();

@@ -168,6 +168,7 @@ function takeArrivals() {
 
 // What arrives together is laid out once. A covered feed, or a small line, lets the rest be painted first.
 export function addToFeed(item, { amends = false } = {}) {
+  if ((item.dataset.for ?? page.seat) !== page.seat) return; // Bookkeeping, which is left to the history.
   arrivalsDuringLoad?.push({ item: item.cloneNode(true), amends });
   arrivals.push({ item: item.cloneNode(true), amends });
   const isUrgent = document.hidden || (isInSight() && !item.matches(".event"));

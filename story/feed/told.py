@@ -1,0 +1,31 @@
+"""Handouts and summaries, which the story draws as they now stand and the history only lists."""
+
+from collections.abc import Sequence
+
+from markupsafe import Markup
+
+from campaigns.kinds import SessionWritten
+from campaigns.models import Entry, Seat
+from common.macros import macros
+from world.handouts import HANDING_OUT, handouts_in
+from world.prose import prose
+
+
+def told_in(entries: Sequence[Entry], seat: Seat) -> dict[int, Markup]:
+    """By seq, what each handout and summary shows this seat. One that is withdrawn or outdated is empty."""
+    draw = macros("story/_told.html").handout
+    told = {entry.seq: Markup() for entry in entries if entry.kind in HANDING_OUT}
+    told |= {seq: Markup(draw(note, seat.campaign.key)) for seq, note in handouts_in(entries, seat).items()}
+    return told | _summaries(entries, seat)
+
+
+def _summaries(entries: Sequence[Entry], seat: Seat) -> dict[int, Markup]:
+    numbers = {each: each.facts.session for each in entries if isinstance(each.facts, SessionWritten)}
+    sessions = list(seat.campaign.game_sessions.filter(number__in=set(numbers.values()))) if numbers else []
+    told = {entry.seq: Markup() for entry in numbers}
+    for session in sessions:
+        for entry, number in numbers.items():
+            if number == session.number and entry.words.get("summary") == session.summary:
+                html = prose(session.summary, seat, session, offers=False)
+                told[entry.seq] = Markup('<div class="story prose">%s</div>') % html
+    return told

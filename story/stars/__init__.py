@@ -1,0 +1,1 @@
+"""Stars on posts and rolls. They have no table: each one, and each taking back, is an entry."""
