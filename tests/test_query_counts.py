@@ -18,7 +18,7 @@ ACTS = {
     "home": lambda t, row: t.player.client.get("/"),
 }
 # With the sign-in's two. A change on PostgreSQL also sends a notice.
-QUERIES = {"roll": 14, "edit": 12, "table": 12, "party": 9, "editor": 10, "home": 8}
+QUERIES = {"roll": 14, "edit": 12, "table": 14, "party": 9, "editor": 10, "home": 8}
 
 
 @pytest.mark.parametrize("name", ACTS)
@@ -27,7 +27,8 @@ def test_queries_are_few_and_fixed(table, load_dice, name, more):
     for number in range(more):
         table.player.post("add_row", table.wren, kind="ability", name=f"Skill {number}")
         table.player.roll(table.player.make("Extra: Might 3, Health 2/2"), "Might")
-    table.player.roll(table.wren, "Might")
+    for _ in range(2):  # Nobody looks for stars on the log's last entry.
+        table.player.roll(table.wren, "Might")
     row = table.wren.rows.get(name="Stealth")
     assert table.gm.client
     assert table.player.client

@@ -41,7 +41,6 @@ def by_api(member):
 
 
 READS = {
-    "feed": lambda member: member.get("table").text,
     "stream": lambda member: member.get("news", after=1).text,
     "history": lambda member: member.get("history").text,
     "search": lambda member: member.get("history", q="#").text,

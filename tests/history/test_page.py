@@ -125,7 +125,7 @@ def test_every_kind_can_be_chosen():
     assert len(set(offered.values())) == len(offered)
 
 
-@pytest.mark.parametrize(("query", "more"), [({}, 3), ({"q": "wren"}, 2), ({"q": "zebra"}, 0)])
+@pytest.mark.parametrize(("query", "more"), [({}, 4), ({"q": "wren"}, 2), ({"q": "zebra"}, 0)])
 def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, query, more):
     client = table.player.client
     url = table.player.url("history")

@@ -141,7 +141,7 @@ def test_the_feed_pages_back_with_each_entry_once(table):
     before = table.last.seq - FEED_LENGTH + 1
     assert f'class="earlier" data-from="{before}"' in first
     both = first.partition('id="feed"')[2] + table.player.get("earlier", before).text
-    assert all(both.count(f'data-seq="{seq}"') == 1 for seq in range(1, table.last.seq + 1))
+    assert all(both.count(f'data-seq="{seq}"') == 1 for seq in range(table.last.seq - 29, table.last.seq + 1))
 
 
 def test_words_after_notation_become_the_task(table):

@@ -71,7 +71,7 @@ def test_each_reader_has_their_share_of_a_hidden_call(table):
     assert re.search("Each roller and GMs.*Wren.*Odo.*Waiting.*Deckhand.*Waiting", reads(call_in(table.gm)))
     assert not re.search("Odo|Deckhand|Waiting", call_in(table.player))
     assert not re.search("Wren|Deckhand", call_in(table.other))
-    assert not any("Notice" in item for item in feed(table.spectator)[2:])
+    assert not any("Notice" in item for item in feed(table.spectator))
 
     table.gm.post("reveal", seq)
     assert re.search("Wren.*Revealed", reads(call_in(table.other)))
@@ -135,7 +135,7 @@ def test_a_large_call_costs_no_more_queries_and_is_cut_short(table, monkeypatch)
         return len(captured)
 
     monkeypatch.setattr(threads, "MOST_ROWS", 4)
-    ask(table, table.wren, rating="Might", now="yes")
+    ask(table, table.wren, table.odo, rating="Might", now="yes")
     few = queries()
     ask(table, *(table.npc() for _ in range(9)), rating="Might", now="yes")
     assert queries() == few
@@ -163,8 +163,8 @@ def test_a_campaign_words_its_own_criticals_and_fumbles(table, load_dice, faces,
 
 
 def test_a_tracker_is_told_as_a_loss(table):
-    table.player.post("edit_row", table.wren, table.wren.rows.get(name="Health"), field="value", value="4")
-    assert '<span class="brief">Wren lost 3 Health</span>' in feed(table.other)[-1]
+    table.gm.post("edit_row", table.wren, table.wren.rows.get(name="Health"), field="value", value="4")
+    assert '<span class="brief">Wren lost 3 Health</span>' in feed(table.player)[-1]
 
 
 def test_a_portrait_shows_only_while_its_character_does(table):

@@ -1,5 +1,7 @@
 """Stars on posts and rolls."""
 
+from secrets import token_hex
+
 from bs4 import BeautifulSoup
 
 from campaigns.models import Seat
@@ -66,7 +68,7 @@ def test_open_pages_get_their_own_drawing_of_a_star(table):
     for follows, after in (("stars?", roll.seq), ("", before)):
         own, others = (each.get("news", after=after, follows=follows).text for each in (table.other, table.gm))
         assert control(own, roll).input.has_attr("checked")
-        assert control(others, roll).b.text == "1"
+        assert control(others, roll).b.string == "1"
         assert not control(others, roll).input.has_attr("checked")
 
 
@@ -122,6 +124,7 @@ def test_the_api_stars_and_lists_stars(table):
     log = f"/api/campaigns/{table.key}/log"
 
     def send(**body):
+        body["nonce"] = token_hex(12)
         return table.outsider.client.post(f"{log}/{roll.seq}/star", body, "application/json", headers=headers)
 
     assert send().json()["stars"] == [table.spectator.seat.key]
