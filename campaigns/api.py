@@ -50,7 +50,9 @@ def retry_of(request: Request, body: Body) -> Retry | None:
     )
 
 
-def write_once(request: Request, campaign: str, body: Once, act: Callable[[Pen], object], role: Role = Role.PLAYER) -> Pen:
+def write_once(
+    request: Request, campaign: str, body: Once, act: Callable[[Pen], object], role: Role = Role.PLAYER
+) -> Pen:
     """Run a service for an API request and commit. A resend gets the first result instead."""
     return write(request.auth, campaign, act, role=role, retry=retry_of(request, body))
 

@@ -68,7 +68,9 @@ def edit_post(request: Request, campaign: Key, post: Seq, body: Text) -> LogEntr
     return _reply(pen, post)
 
 
-@router.post("campaigns/{key:campaign}/log/{seq:seq}/star", response=LogEntry, summary="Star a post or a roll")
+@router.post(
+    "campaigns/{key:campaign}/log/{seq:seq}/star", response=LogEntry, summary="Star a post or a roll"
+)
 def star(request: Request, campaign: Key, seq: Seq, body: Star) -> LogEntry:
     """For anyone who can see it. The reply is the entry, or a re-judged roll's last judging."""
     pen = write_once(

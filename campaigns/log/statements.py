@@ -58,6 +58,8 @@ def nearest(seat: Seat, kinds: Sequence[str], seq: int, limit: int, *, later: bo
         f" AND seq {beyond} %s{seen} ORDER BY seq {order} LIMIT %s) AS of_a_kind"
     )
     seqs = f"{' UNION ALL '.join([of_a_kind] * len(kinds))} ORDER BY seq {order} LIMIT %s"
-    values = [each for kind in kinds for each in (seat.campaign_id, kind, seq, *(seat.audiences or ()), limit)]
+    values = [
+        each for kind in kinds for each in (seat.campaign_id, kind, seq, *(seat.audiences or ()), limit)
+    ]
     found = f"SELECT * FROM campaigns_entry WHERE campaign_id = %s AND seq IN ({seqs}) ORDER BY seq {order}"
     return list(Entry.objects.raw(found, [seat.campaign_id, *values, limit]))

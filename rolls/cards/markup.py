@@ -1,4 +1,4 @@
-"""Entries as list items. But for its buttons and stars each is the same for all, so it is drawn once and kept."""
+"""Entries as list items. But for buttons and stars each is the same for all, so it is drawn once and kept."""
 
 import re
 from collections.abc import Iterable, Mapping, Sequence

@@ -19,7 +19,9 @@ def _standing(entries: QuerySet[Entry]) -> dict[tuple[int | None, str], list[str
     # As an expression, or SQLite would search the index of kinds and pass over that of parents.
     stars = entries.filter(In(Lower("kind"), [Starred.kind, Unstarred.kind]))
     seats = defaultdict[tuple[int | None, str], list[str]](list)
-    for _, parent, audience, seat, kind in sorted(stars.values_list("seq", "parent", "audience", "seat", "kind")):
+    for _, parent, audience, seat, kind in sorted(
+        stars.values_list("seq", "parent", "audience", "seat", "kind")
+    ):
         others = [each for each in seats[parent, audience] if each != seat]
         seats[parent, audience] = [*others, seat] if kind == Starred.kind else others
     return seats
@@ -35,7 +37,9 @@ def starrers_of(entries: Iterable[Entry], last_seq: int = 0) -> dict[int, list[s
         return {}
     log = Entry.objects.filter(campaign_id=next(iter(wanted)).campaign_id)
     standing = _standing(log.filter(parent__in=set(wanted.values())))
-    return {entry.seq: seats for entry, seq in wanted.items() if (seats := standing.get((seq, entry.audience)))}
+    return {
+        entry.seq: seats for entry, seq in wanted.items() if (seats := standing.get((seq, entry.audience)))
+    }
 
 
 def stars_for(seat: Seat, entries: Iterable[Entry], names: Names) -> dict[int, Stars]:

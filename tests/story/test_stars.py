@@ -66,7 +66,9 @@ def test_open_pages_get_their_own_drawing_of_a_star(table):
     roll = table.player.type("3")
     star(table.other, roll)
     for follows, after in (("stars?", roll.seq), ("", before)):
-        own, others = (each.get("news", after=after, follows=follows).text for each in (table.other, table.gm))
+        own, others = (
+            each.get("news", after=after, follows=follows).text for each in (table.other, table.gm)
+        )
         assert control(own, roll).input.has_attr("checked")
         assert control(others, roll).b.string == "1"
         assert not control(others, roll).input.has_attr("checked")
