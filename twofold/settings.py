@@ -51,6 +51,7 @@ INSTALLED_APPS = [
     "scenes",
     "world.reveals",
     "world.tables",
+    "world.threads",
     "world.vault",
     "world",
     "rolls",

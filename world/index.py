@@ -16,6 +16,7 @@ from world.models import Link, Note
 from world.reveals import knowing
 from world.reveals.keys import keyed_secrets
 from world.targets import endings_of, link_key, name_in
+from world.threads import listing
 
 # The kind of a link whose source is an entry's seq.
 ENTRY = "entry"
@@ -87,6 +88,7 @@ def rehearse(row: Any, before: str = "") -> None:
         secrecy_of_links(row)
         pictures.changed_fields(row)
         excerpts.excerpt_fields(row.text)
+        listing.thread_fields(row.text)
         for text in (before, row.text):
             keyed_secrets(text)
 
@@ -99,6 +101,7 @@ def add(rows: Sequence[Any]) -> None:
         if isinstance(row, Note):
             pictures.follow_text(row)
             excerpts.follow_text(row)
+            listing.follow_text(row)
 
 
 def follow(row: Any, before: Mapping[str, Any]) -> None:
@@ -119,6 +122,7 @@ def follow(row: Any, before: Mapping[str, Any]) -> None:
             knowing.follow_text(row, before["text"])
             pictures.follow_text(row)
             excerpts.follow_text(row)
+            listing.follow_text(row)
 
 
 def _follow_text(row: Any) -> None:

@@ -45,7 +45,14 @@ class NoteEdited(LinksToNote):
         return f"changed a note’s {self.field}"
 
 
-class NoteChanged(LinksToNote):
+class TellsOfThreads(LinksToNote):
+    """In an entry for the whole table, it names the threads that were opened or closed for the table."""
+
+    opened: list[Key] = []
+    closed: list[Key] = []
+
+
+class NoteChanged(TellsOfThreads):
     """What a note's other readers hear of an edit."""
 
     kind = "note.change"
@@ -55,7 +62,7 @@ class NoteChanged(LinksToNote):
         return "updated a shared note"
 
 
-class NoteShared(LinksToNote):
+class NoteShared(TellsOfThreads):
     kind = "note.share"
     in_story = InStory.SMALL_LINE
     is_personal = True

@@ -184,6 +184,15 @@ def _number_at(text: str, place: int) -> int:
     return bisect_right(pages(text), place, key=lambda page: page.start)
 
 
+def at_of(text: str, place: int) -> str:
+    """The `at` of the heading that a character stands under, or else of its page. It is empty at the start."""
+    page = Opened(text, _number_at(text, place))
+    above = [heading for heading in page.headings if heading.start <= place]
+    if above:
+        return page.place_of(above[-1]).at
+    return f"~{page.number}" if page.number > 1 else ""
+
+
 def opened(text: str, at: str = "") -> Opened:
     """Open a reader's text at a place, or at its start if it has no such place."""
     if numbered := _NUMBERED.fullmatch(at):

@@ -20,6 +20,7 @@ from world import additions, checking, index, kinds, splicing, versions
 from world.checking import Audience
 from world.front_matter import fields_after
 from world.models import Note, Version
+from world.threads.news import known_to_the_table, news_since
 
 # The GMs' and each player's are counted apart, so that no refusal tells of hidden notes.
 MAX_NOTES = 2000
@@ -71,7 +72,9 @@ def _announce(
 ) -> None:
     """Log to each of these audiences that a note was shared or withdrawn."""
     for audience in to:
-        pen.append(kind(note=note.key, seat=None if audience == TABLE else audience), audience=audience)
+        threads = news_since({}, note) if kind is kinds.NoteShared else {}
+        facts = kind(note=note.key, seat=None if audience == TABLE else audience, **threads)
+        pen.append(facts, audience=audience)
 
 
 def check_room(campaign: Campaign, author: str = "", adding: int = 1, characters: int = 0) -> None:
@@ -243,6 +246,7 @@ def _write(pen: Pen, note: Note, changed: dict[str, Any], *, own_words: bool = T
     if changed.keys() & {"title", "text"}:
         versions.keep(pen.seat, note, title=note.title, text=note.text, instead=new_text, secret=secret)
     old_words = note.words | {"text": note.text_for(pen.seat)}
+    threads = known_to_the_table(note)
     gate.update(note, **changed)
     new_words = note.words | {"text": note.text_for(pen.seat)}
     for field in changed:
@@ -255,7 +259,7 @@ def _write(pen: Pen, note: Note, changed: dict[str, Any], *, own_words: bool = T
             {field: additions.added(new_words[field], old_words[field])} if has_words else {},
         )
     for audience in [] if secret else _others(pen, note):
-        pen.append(kinds.NoteChanged(note=note.key), audience=audience)
+        pen.append(kinds.NoteChanged(note=note.key, **news_since(threads, note)), audience=audience)
 
 
 def set_character(pen: Pen, note: Note, place: int, character: str) -> None:

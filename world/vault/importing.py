@@ -27,6 +27,8 @@ from common.jobs.running import progress, stage
 from common.pictures import read_sizes
 from world import services, versions
 from world.excerpts import excerpts_of
+from world.threads.listing import threads_of
+from world.threads.models import Thread
 from world.front_matter import read_front
 from world.index import links_of
 from world.models import Excerpt, Link, Note
@@ -232,8 +234,10 @@ class _Import:
                 Piece(original=self._originals[step], data=data) for step in notes for data in pieces[step]
             )
         excerpts = [excerpt for note in notes.values() for excerpt in excerpts_of(note)]
+        threads = [thread for note in notes.values() for thread in threads_of(note)]
         with self._briefly():
             Excerpt.objects.bulk_create(excerpts)
+            Thread.objects.bulk_create(threads)
         self._linking += [note.key for note in notes.values()]
         for start in range(0, len(links), _LINKS_AT_ONCE):
             with self._briefly():

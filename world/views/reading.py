@@ -24,10 +24,12 @@ from world.models import Note
 from world.players import players_in
 from world.prose import cover_of, page_prose
 from world.reveals.faces import revealed_in
+from world.threads.models import Thread
 
 PER_PAGE = 100
 BACKLINKS_PER_PAGE = 30
 NEWEST = 6
+THREADS_PER_PAGE = 30
 _COVER = re.compile(r"<p>(<a [^>]*data-zoom><img [^>]*></a>)</p>")
 _TEXT = re.compile(r"(?<=>)[^<]+")
 
@@ -127,6 +129,9 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
         elif "folder" in choices:
             notes = shelves.in_folder(reader, choices["folder"])
             shown["folders"] = shelves.Folders.of(reader).inside(choices["folder"])
+        else:
+            unticked = Thread.objects.visible_to(reader).filter(done=False).order_by("note__sort_key", "note", "place")
+            shown["threads"] = Paginator(unticked, THREADS_PER_PAGE).get_page(choices.get("page"))
         shown["listed"] = Paginator(notes, PER_PAGE).get_page(choices.get("page"))
     return shown
 

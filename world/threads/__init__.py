@@ -1,0 +1,1 @@
+"""Threads: the `- [ ]` lines of notes."""
