@@ -1,6 +1,6 @@
 from world.prose import cover_of, page_prose, prose
 from world.sections import opened
-from world.threads import with_threads
+from world.threads.ticking import with_threads
 
 GLOBALS = {
     "prose": prose,

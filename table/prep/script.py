@@ -16,7 +16,7 @@ from world.models import Note
 from world.prose import page_prose, prose
 from world.sections import Opened, opened
 from world.tables.jinja import with_rolls
-from world.threads import with_threads
+from world.threads.ticking import with_threads
 
 Span = tuple[int, int]
 

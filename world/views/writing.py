@@ -23,7 +23,7 @@ from world.checking import accepts_a_note
 from world.models import Note, Version
 from world.prose import prose
 from world.targets import name_in
-from world.threads import tick_thread
+from world.threads.ticking import tick_thread
 from world.views.reading import opened_by
 
 _LISTS = ("tags", "aliases")

@@ -1,6 +1,5 @@
-"""Threads: a note's `- [ ]` lines, which whoever may edit the note can tick where they are drawn."""
+"""Ticking threads where they are drawn, for whoever may edit their note."""
 
-import re
 from collections import Counter
 from collections.abc import Iterator
 from hashlib import sha256
@@ -19,8 +18,7 @@ from common.secret_spellings import find_secrets
 from world import services
 from world.models import Note
 from world.sections import Opened
-
-_BOX = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t>]++)++\[(?P<sign>[^\]\n])\] (?P<words>.*)", re.M)
+from world.threads.listing import BOX
 
 
 class Thread(NamedTuple):
@@ -36,7 +34,7 @@ def threads_in(text: str) -> Iterator[Thread]:
     secrets = [range(secret.start, secret.end) for secret in find_secrets(text)]
     code = [range(fence.start, fence.end) for fence in fences(text)]
     earlier: Counter[tuple[str, bool]] = Counter()
-    for box in _BOX.finditer(text):
+    for box in BOX.finditer(text):
         place = box.start("sign")
         later = [span for span in secrets if place < span.start < box.end()]
         kept = (text[n] for n in range(*box.span("words")) if not any(n in span for span in later))
