@@ -185,7 +185,7 @@ def _number_at(text: str, place: int) -> int:
 
 
 def at_of(text: str, place: int) -> str:
-    """The `at` of the heading that a character stands under, or else of its page. It is empty at the start."""
+    """The `at` of the heading over a character, or else of its page, which for the first is empty."""
     page = Opened(text, _number_at(text, place))
     above = [heading for heading in page.headings if heading.start <= place]
     if above:

@@ -27,7 +27,9 @@ def test_each_reader_gets_the_open_threads_that_they_may_see(table):
     body = "# Gull Point\n\n- [ ] Who *lit* it? ||The keeper||\n- [x] Done\n\n~~~\n- [ ] Code\n~~~"
     note = write(table, f"{body}\n\n> [!secret]\n> - [ ] The bribe")
     write(table, "- [ ] The debt", [table.player.seat.key])
-    assert listed(table.other) == {"Who lit it?": f"{table.other.url('note', note)}?at=at-gull-point~1#at-gull-point"}
+    assert listed(table.other) == {
+        "Who lit it?": f"{table.other.url('note', note)}?at=at-gull-point~1#at-gull-point"
+    }
     assert list(listed(table.player)) == ["Who lit it?", "The debt"]
     assert list(listed(table.gm)) == ["Who lit it?", "The debt"]
 
@@ -44,7 +46,9 @@ def test_the_log_tells_when_the_table_saw_a_thread_opened_and_closed(table):
     hidden = table.last.seq
     table.gm.do(change_note, key=note.key, audience="table")
     shared = table.last.seq
-    table.gm.do(change_note, key=note.key, body="- [ ] The silk\n- [x] Who lit the lanterns?\n- [x] Long done")
+    table.gm.do(
+        change_note, key=note.key, body="- [ ] The silk\n- [x] Who lit the lanterns?\n- [x] Long done"
+    )
     assert told(table.gm, last=hidden) == {}
     assert told(table.gm, last=shared) == {"Who lit the lanterns?": False}
     assert told(table.gm, shared + 1) == {"The silk": False, "Who lit the lanterns?": True}

@@ -9,8 +9,9 @@ from campaigns.log.kinds import Count, Key
 from campaigns.models import Campaign
 from campaigns.records import CampaignImport, Record
 from common import db
+from common.errors import Refused
 from world.services import MAX_NOTES
-from world.threads.listing import MOST_LISTED
+from world.threads.listing import MOST_LISTED, follow_text, thread_fields
 from world.threads.models import Thread
 
 
@@ -33,9 +34,14 @@ class ThreadRecord(Record):
         return super().written(row, note=row.note.key)
 
     def save(self, importing: CampaignImport) -> None:
-        threads = Thread.objects.filter(note__campaign=importing.campaign, note__key=self.note)
+        note = importing.campaign.notes.filter(key=self.note).first()
+        if note is None:
+            raise Refused("It names a note that is not in the archive.")
+        thread_fields(note.text)  # Remembered, so that it is not read under the lock.
         with db.atomic():
-            threads.filter(place=self.place).update(key=self.key)
+            if not note.threads.exists():
+                follow_text(note)
+            note.threads.filter(place=self.place).update(key=self.key)
 
 
 RECORDS = [ThreadRecord]

@@ -27,12 +27,12 @@ from common.jobs.running import progress, stage
 from common.pictures import read_sizes
 from world import services, versions
 from world.excerpts import excerpts_of
-from world.threads.listing import threads_of
-from world.threads.models import Thread
 from world.front_matter import read_front
 from world.index import links_of
 from world.models import Excerpt, Link, Note
 from world.pictures import EXPORTED, PictureFiles, changed_fields, follow_text, picture_fields
+from world.threads.listing import threads_of
+from world.threads.models import Thread
 from world.vault.exporting import with_own_fields
 from world.vault.kinds import NotesImported
 from world.vault.models import Original, Piece

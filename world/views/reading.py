@@ -130,7 +130,11 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
             notes = shelves.in_folder(reader, choices["folder"])
             shown["folders"] = shelves.Folders.of(reader).inside(choices["folder"])
         else:
-            unticked = Thread.objects.visible_to(reader).filter(done=False).order_by("note__sort_key", "note", "place")
+            unticked = (
+                Thread.objects.visible_to(reader)
+                .filter(done=False)
+                .order_by("note__sort_key", "note", "place")
+            )
             shown["threads"] = Paginator(unticked, THREADS_PER_PAGE).get_page(choices.get("page"))
         shown["listed"] = Paginator(notes, PER_PAGE).get_page(choices.get("page"))
     return shown
