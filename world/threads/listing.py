@@ -5,6 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from difflib import get_close_matches
 from itertools import islice
+from operator import attrgetter
 from typing import Any
 
 from common.markdown.passages import code_spans
@@ -21,6 +22,7 @@ BOX = re.compile(r"^[ \t>]*+(?:(?:[-*+]|\d{1,9}[.)])[ \t>]++)++\[(?P<sign>[^\]\n
 MOST_LISTED = 200
 # Where no more lines than this have gone, a line that is much like one of them is that one, reworded.
 _MOST_REWORDED = 5
+_as_written = attrgetter("words", "done", "at")
 
 
 @remembered
@@ -44,13 +46,13 @@ def threads_of(note: Note) -> list[Thread]:
 
 def follow_text(note: Note) -> None:
     """Make a note's stored threads match its text. Each keeps its key for as long as its line lasts."""
-    stored = list(note.threads.order_by("place").values("key", "place", "words", "done", "at"))
-    keys = defaultdict(list)
-    for row in stored:
-        keys[row["words"]].append(row.pop("key"))
-    if stored == thread_fields(note.text):
-        return
+    stored = list(note.threads.order_by("place"))
     threads = threads_of(note)
+    if list(map(_as_written, stored)) == list(map(_as_written, threads)):
+        return
+    keys = defaultdict(list)
+    for thread in stored:
+        keys[thread.words].append(thread.key)
     new = []
     for thread in threads:
         if keys[thread.words]:
