@@ -50,9 +50,14 @@ class Roll(NamedTuple):
 Meant = Roll | consulting.Consulting | drafts.Plan
 
 
+def _command_in(written: Written) -> tuple[str, str]:
+    """Split a text into its command, if it has one, and the rest."""
+    return drafts.split(written.text) if as_posted(written) == written.text else ("say", "")
+
+
 def interpret(seat: Seat, written: Written) -> Meant:
     """Work out what the text would do, changing nothing."""
-    command, rest = drafts.split(written.text) if as_posted(written) == written.text else ("say", "")
+    command, rest = _command_in(written)
     if command in ("table", "oracle"):
         return consulting.read(seat, command, rest, drafts.speaker_for(seat, written.character), written.to)
     if command == "r" and ADDRESS.search(rest):
@@ -108,7 +113,7 @@ def send(
     """Roll or post what was written. `check` is first given which it is, and may refuse it."""
     read = partial(interpret, pen.seat, written)
     # Finding a table reads notes, which may be long.
-    meant = pen.without_lock(written, read) if drafts.split(written.text)[0] == "table" else read()
+    meant = pen.without_lock(written, read) if _command_in(written)[0] == "table" else read()
     check(meant)
     if isinstance(meant, Roll):
         _roll(pen, meant, attempt or Attempt())
