@@ -26,6 +26,11 @@ def test_a_hidden_note_is_to_a_player_like_none(table, prep):
     assert hidden == BeautifulSoup(missing, "html.parser")
 
 
+def test_a_handout_can_be_shared_from_the_pane_and_an_adventure_cannot(prep):
+    assert "Show everyone" in prep("# A letter\n\nDear Odo").says()
+    assert "Show everyone" not in prep(f"{TEXT}\n\n## Stair").says()
+
+
 def test_a_table_with_no_notes_shows_no_prep(table):
     for member in (table.gm, table.player):
         page = table_of(member)
