@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from pydantic import Field
 
 from campaigns.kinds import AboutSession, RoleName, SessionEnded, SessionStarted
+from campaigns.log.format import TABLE
 from campaigns.log.kinds import MAX_SEQ, Key, KeyOrEmpty, Name, Seq
 from campaigns.models import STARTING_PIPS, STARTING_STEPS, Accent, Campaign, GameSession, Seat
 from campaigns.records import CampaignImport, Record, Shape
@@ -44,7 +45,7 @@ class Settings(Shape):
         typed = ("time_zone", "rules", "accent", *WRITTEN)
         if self.target:
             parse_target(self.target)
-        return Campaign(**given | {name: clean_setting(name, given[name]) for name in typed})
+        return Campaign(**given | {name: clean_setting(name, given[name]) for name in typed}, pace=None)
 
 
 class SeatRecord(Record):
@@ -76,20 +77,25 @@ class SessionRecord(Record):
     summary: str
     first: Seq
     last: Seq | None
+    marked: bool = True
 
     @classmethod
     def stored(cls, campaign: Campaign) -> QuerySet[GameSession]:
-        return campaign.game_sessions.order_by("number")
+        return campaign.game_sessions.order_by("first")
 
     def save(self, importing: CampaignImport) -> None:
         campaign = importing.campaign
-        number, ended = self.stored(campaign).values_list("number", "last").last() or (0, 0)
-        queued_read = self.number == number + 1 and ended is not None and ended < self.first
-        if not queued_read or (self.last and self.last < self.first):
-            raise Refused("Game sessions must follow one another, numbered from 1.")
-        for seq, kind in ((self.first, SessionStarted), (self.last, SessionEnded)):
-            if seq and importing.entry(seq, kind).facts_as(AboutSession).session != self.number:
-                raise Refused(f"Entry #{seq} belongs to another game session.")
+        ended = self.stored(campaign).values_list("last", flat=True).reverse()[:1]
+        if any(last is None or last >= self.first for last in ended) or (self.last or MAX_SEQ) < self.first:
+            raise Refused("Game sessions must follow one another.")
+        if self.marked:
+            for seq, kind in ((self.first, SessionStarted), (self.last, SessionEnded)):
+                if seq and importing.entry(seq, kind).facts_as(AboutSession).session != self.number:
+                    raise Refused(f"Entry #{seq} belongs to another game session.")
+        elif not campaign.entries.filter(seq=self.first, audience=TABLE, revealed=None).exists():
+            raise Refused(f"The log has no open entry at #{self.first}.")
+        elif self.last and not campaign.entries.filter(seq=self.last).exists():
+            raise Refused(f"The log has no entry at #{self.last}.")
         words = {name: clean_session_field(name, getattr(self, name)) for name in ("title", "summary")}
         with db.atomic():
             campaign.game_sessions.create(**self.model_dump() | words)
@@ -100,7 +106,7 @@ class SessionRecord(Record):
 RECORDS = [SeatRecord, SessionRecord]
 LEFT_OUT = {
     "Campaign: key deleting": "Each import is a campaign of its own.",
-    "Campaign: session seq head at": "They follow from the log and the game sessions.",
+    "Campaign: session pace seq head at": "They follow from the log and the game sessions.",
     "Entry": "The log has a file of its own, and the other columns follow from it.",
     "Seat: user former_user seen also_seen minute rolled": "Accounts stay behind.",
     "Invite": "Its code is a secret of this server.",

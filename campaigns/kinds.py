@@ -264,6 +264,30 @@ class SessionWritten(AboutSession):
         return ["summary", *super().changes()] if self.is_story else super().changes()
 
 
+class SessionMoved(AboutSession):
+    """A session was given other entries, or was split from another. One that is open has no `last`."""
+
+    kind = "session.move"
+    first: Seq
+    last: Seq | None = None
+    split_from: Seq | None = None
+
+    def sentence(self, names: Names) -> str:
+        if self.split_from:
+            return f"split session {self.session} from session {self.split_from}"
+        return f"changed where session {self.session} begins or ends"
+
+
+class SessionJoined(AboutSession):
+    """A session became part of the one before it, and is no more."""
+
+    kind = "session.join"
+    into: Seq
+
+    def sentence(self, names: Names) -> str:
+        return f"joined session {self.session} to session {self.into}"
+
+
 class Amendment(Facts):
     """An entry about an earlier one. Nothing is edited: the earlier entry only gets its seq."""
 

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from typing import Literal, NamedTuple
 
+from characters.effect_kinds import ItemGiven
 from characters.kinds import (
     AboutRow,
     AboutSheet,
@@ -13,7 +14,7 @@ from characters.kinds import (
     RowEdited,
     RowRemoved,
 )
-from characters.models import ABILITY, RATINGS
+from characters.models import ABILITY, ITEM, RATINGS
 from common.text import counted, name_key
 from rules.notation import parse_ability, parse_score
 from rules.scores import on_lowest_scale
@@ -23,7 +24,7 @@ from rules.twodx import UNTRAINED
 class Change(NamedTuple):
     """The little that is needed of an entry about a sheet."""
 
-    what: Literal["made", "award", "name", "value"]
+    what: Literal["made", "played", "award", "name", "value", "item"]
     character: str
     character_name: str
     row_kind: str = ""
@@ -31,10 +32,36 @@ class Change(NamedTuple):
     before: str = ""  # Empty for a new row.
     after: str = ""  # Empty for a removed one.
     advances: int = 0  # Awarded or spent.
+    quantity: int = 0  # Of an item, gained or lost.
 
 
-def change_in(facts: AboutSheet) -> Change | None:
-    """Return what an entry changed that bears on advancement, if anything."""
+def changes_in(facts: AboutSheet) -> list[Change]:
+    """List what an entry changed that bears on advancement."""
+    if isinstance(facts, AboutRow) and facts.row_kind == ITEM:
+        return _items_in(facts)
+    return [change] if (change := _growth_in(facts)) else []
+
+
+def _items_in(facts: AboutRow) -> list[Change]:
+    """List how an entry changed what characters carry."""
+    item = Change("item", facts.character, facts.character_name, ITEM, facts.row_name)
+    match facts:
+        case RowAdded():
+            return [item._replace(quantity=facts.after.quantity)]
+        case RowRemoved():
+            return [item._replace(quantity=-facts.before.quantity)]
+        case RowEdited(field="quantity", before=str(before), after=str(after)) if (before + after).isdecimal():
+            return [item._replace(quantity=int(after or 0) - int(before or 0))]
+        case RowEdited(field="name"):
+            return [item._replace(what="name", before=facts.before or "", after=facts.after or "")]
+        case ItemGiven():
+            taken = item._replace(**dict(facts.to), quantity=facts.quantity)
+            return [item._replace(quantity=-facts.quantity), taken]
+    return []
+
+
+def _growth_in(facts: AboutSheet) -> Change | None:
+    """Return what an entry changed of a character's advances or ratings, if anything."""
     if isinstance(facts, CharacterMade):
         return Change("made", facts.character, facts.character_name)
     if isinstance(facts, AdvancesAwarded):
@@ -53,46 +80,49 @@ def change_in(facts: AboutSheet) -> Change | None:
     return None
 
 
-def advancement(changes: Iterable[Change]) -> list[str]:
-    """Advances earned, and ratings that ended higher than they began."""
+def advancement(changes: Iterable[Change]) -> list[tuple[str, str]]:
+    """Say what was gained in the end, as lines with their characters' keys: items, ratings and advances."""
     awarded: Counter[str] = Counter()
     names: dict[str, str] = {}
-    # Filling in a new sheet is not advancing it, until it earns or spends an advance.
+    # Filling in a new sheet is not advancing it, until it plays, or earns or spends an advance.
     being_made: set[str] = set()
     # By name, so that a row which is removed and put back is the same row.
-    ratings: dict[tuple[str, str, str], Change] = {}
+    rows: dict[tuple[str, str, str], Change] = {}
     for change in changes:
         character = change.character
         names[character] = change.character_name
-        if change.advances > 0:
+        if change.advances > 0 or change.what == "played":
             being_made.discard(character)
         if change.what == "made":
             being_made.add(character)
         elif change.what == "award":
             awarded[character] += change.advances
         elif change.what == "name":
-            if earlier := ratings.pop((character, change.row_kind, name_key(change.before)), None):
-                ratings[character, change.row_kind, name_key(change.after)] = earlier._replace(
+            if earlier := rows.pop((character, change.row_kind, name_key(change.before)), None):
+                rows[character, change.row_kind, name_key(change.after)] = earlier._replace(
                     rating=change.after
                 )
-        elif character not in being_made:
+        elif change.what != "played" and character not in being_made:
             row = (character, change.row_kind, name_key(change.rating))
-            ratings[row] = change._replace(before=ratings.get(row, change).before)
-    lines = [
-        f"{names[key]} earned {counted(count, 'advance')}" for key, count in awarded.items() if count > 0
-    ]
-    for change in filter(_is_gain, ratings.values()):
-        who = names[change.character]
-        before, after = (value.removesuffix(" B") for value in (change.before, change.after))
-        if before:
-            lines.append(f"{who} raised {change.rating} from {before} to {after}")
-        else:
-            lines.append(f"{who} gained {change.rating} {after}")
-    return lines
+            so_far = rows.get(row, change._replace(quantity=0))
+            rows[row] = change._replace(before=so_far.before, quantity=so_far.quantity + change.quantity)
+    gains = [(change.character, _gain(change)) for change in rows.values() if _is_gain(change)]
+    gains += [(key, f"earned {counted(count, 'advance')}") for key, count in awarded.items() if count > 0]
+    return [(key, f"{names[key]} {gain}") for key, gain in gains]
+
+
+def _gain(change: Change) -> str:
+    """Put a gain into words, to follow its character's name."""
+    if change.row_kind == ITEM:
+        return f"gained {change.rating}" + (f" ×{change.quantity}" if change.quantity > 1 else "")
+    before, after = (value.removesuffix(" B") for value in (change.before, change.after))
+    return f"raised {change.rating} from {before} to {after}" if before else f"gained {change.rating} {after}"
 
 
 def _is_gain(change: Change) -> bool:
-    """Whether a change to a sheet's row raised its level."""
+    """Whether a change to a sheet's row raised its level, or its quantity."""
+    if change.row_kind == ITEM:
+        return change.quantity > 0
     return bool(change.after) and _level(change.row_kind, change.after) > _level(
         change.row_kind, change.before
     )

@@ -9,8 +9,10 @@ from campaigns.access import names, seat_in
 from campaigns.api import Key, key_in
 from campaigns.live.streams import open_stream
 from campaigns.log.kinds import Names
+from campaigns.sessions.searching import find_sessions
 from common.api import Reply, Request, sends
 from common.view_options import long_running
+from history.attendance import met_in, rolls_in, scenes_in
 from history.filters import Filters
 from history.pages import find
 from history.spreadsheet import csv_response
@@ -24,6 +26,20 @@ MAX_PAGE = 1000
 class Entries(Reply):
     entries: list[LogEntry]
     """Newest first."""
+
+
+class Session(Reply):
+    number: int
+    title: str
+    """Empty unless a GM gave it one."""
+    rolls: int
+    scenes: list[str]
+    met: list[str]
+
+
+class Sessions(Reply):
+    sessions: list[Session]
+    """Oldest first."""
 
 
 def _with_filters() -> dict[str, Any]:
@@ -91,3 +107,27 @@ def download_chain(request: Request, campaign: Key) -> HttpResponseBase:
 def download_spreadsheet(request: Request, campaign: Key) -> HttpResponseBase:
     """The entries that you may see, oldest first."""
     return csv_response(seat_in(request.auth, campaign), _filters(request, campaign))
+
+
+@router.get("campaigns/{key:campaign}/sessions", response=Sessions, summary="List the game sessions")
+@long_running
+def list_sessions(request: Request, campaign: Key) -> Sessions:
+    """Each with what its recap counts, which is only what the whole table may see."""
+    found = seat_in(request.auth, campaign).campaign
+    find_sessions(found)
+    sessions = list(found.game_sessions.defer("summary"))
+    rolls = rolls_in(found, sessions)
+    scenes = scenes_in(found, sessions)
+    met = met_in(found, sessions)
+    return Sessions(
+        sessions=[
+            Session(
+                number=session.number,
+                title=session.title,
+                rolls=rolls[session.number],
+                scenes=list(scenes[session.number].values()),
+                met=[npc.name for npc in met[session.number]],
+            )
+            for session in sessions
+        ]
+    )

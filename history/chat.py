@@ -5,25 +5,25 @@ from markupsafe import Markup
 from common.chat import MAX_LENGTH, length, plain, shortened
 from common.markdown import markdown
 from common.text import counted
-from history.recap import Moment, Recap
+from history.moments import Moment
+from history.outcomes import Learnt
+from history.recap import MOST_LISTED, Recap
 
-# Chats limit a message's length, so the copy has fewer of each than the page.
-_MOMENTS = 3
 # The lists give way until there is room for this much of the summary.
 _SUMMARY = 700
 
 
-def _moment(moment: Moment, *, with_result: bool) -> str:
-    """Describe a notable roll in one line."""
-    details = [
-        moment.notation if moment.notation != moment.subject else "",
-        moment.result.faces,
-        moment.result.headline if with_result else "",
-        "entered by hand" if moment.by_hand else "",
-    ]
-    task = f", “{moment.task}”" if moment.task else ""
-    odds = f": {moment.odds}" if moment.odds else ""
-    return f"{moment.who}, {moment.subject}{task} ({'; '.join(filter(None, details))}){odds}"
+def _moment(moment: Moment) -> str:
+    """Describe a post or a roll in one line."""
+    verdict = f" ({moment.verdict})" if moment.verdict else ""
+    stars = f" ★ {moment.stars}" if moment.stars else ""
+    return f"{moment.who}: {moment.words}{verdict}{stars}"
+
+
+def _learnt(learnt: Learnt) -> str:
+    if not learnt.seq:
+        return learnt.title
+    return f"A secret of {learnt.title}" if learnt.title else "A secret"
 
 
 def _section(title: str, lines: list[str]) -> str:
@@ -37,24 +37,29 @@ def _summary(written: str) -> str:
     return "\n".join(f"> {plain(line)}" for line in lines if line)
 
 
+def _sections(recap: Recap) -> dict[str, list[str]]:
+    """The lines of each of a recap's lists, by its title."""
+    sections = {
+        "Who played": recap.players,
+        "Scenes": list(recap.scenes.values()),
+        "Best moments": list(map(_moment, recap.moments)),
+        "Met": [npc.name for npc in recap.met],
+        "Learnt": list(map(_learnt, recap.learnt)),
+        "Changed": [*(f"Filled: {clock.name}" for clock in recap.clocks), *(line for _, line in recap.gains)],
+    }
+    return {title: lines[:MOST_LISTED] for title, lines in sections.items()}
+
+
 def as_markdown(recap: Recap, *, campaign: str, address: str, fingerprint: str) -> str:
     """Write a recap for pasting into a chat.
 
     It fits in one message, so that a chat cannot cut off the fingerprint at its end.
     """
-    played = [
-        f"{name}{f' as {characters}' if characters else ''}: {counted(rolls, 'roll')}"
-        for name, characters, rolls, *_ in recap.players
-    ]
-    sections = {"Scenes": list(recap.scenes.values())}
-    for title, _, total, _, first in recap.extremes:
-        sections[f"{title} ({total:,})"] = [_moment(each, with_result=False) for each in first[:_MOMENTS]]
-    sections["Least likely"] = [_moment(each, with_result=True) for each in recap.unlikely[:_MOMENTS]]
-    sections |= {"Advancement": list(recap.advancement), "Who played": played}
-    heading = (
-        f"## {plain(str(recap.session))}\n{plain(campaign)} · {recap.day} · {counted(recap.rolls, 'roll')}"
-    )
-    ending = f"<{address}>\nFingerprint: `{fingerprint}`"
+    sections = _sections(recap)
+    heading = f"## {plain(str(recap.session))}\n{plain(campaign)} · {recap.session.when.days}"
+    rolls = ", ".join(filter(None, [counted(recap.luck.rolls, "roll"), recap.luck.verdict]))
+    luck = " · ".join([f"**{rolls}**", *recap.luck.counts.values()])
+    ending = f"{luck}\n<{address}>\nFingerprint: `{fingerprint}`"
 
     def message(summary: str) -> str:
         """The whole message, with this text as its summary."""

@@ -4,8 +4,10 @@ from django.template.loader import render_to_string
 
 from campaigns.live.parts import Reader, content, part
 from history.filters import Filters
+from history.previously import last_finished, previously
 from history.views import entries
-from history.views.history import arrivals_context, recap_context
+from history.views.history import arrivals_context
+from history.views.recaps import recap_context
 from story.parts import seq_in
 
 
@@ -19,6 +21,14 @@ def entry_page(reader: Reader, seq: str) -> str:
 def recap(reader: Reader, number: str) -> str:
     """Draw the content of a session's recap page, which ends with the whole log's fingerprint."""
     return content("history/recap.html", recap_context(reader.seat, seq_in(number), reader.origin))
+
+
+@part("previously", "sessions", "roster", "notes", personal_to=lambda campaign_id: ())
+def previously_item(reader: Reader) -> str:
+    """Redraw Previously, since someone or something that it names may have been hidden."""
+    campaign = reader.seat.campaign
+    session = last_finished(campaign)
+    return previously(campaign, session) if session else ""
 
 
 @part("arrivals", "log")

@@ -1,13 +1,13 @@
 from django.urls import include, path
 
 from campaigns import addresses
-from history.views import entries, history
+from history.views import entries, history, recaps
 
 urlpatterns = [
     addresses.log_as_history(history.page),
     path("history/more", history.more, name="history_more"),
     path("log.csv", history.log_csv, name="log_csv"),
-    addresses.game_session(history.recap),
+    addresses.game_session(recaps.recap),
     addresses.entry(entries.page),
     path("log/<seq:seq>/void", entries.void, name="void"),
     path("log/<seq:seq>/rejudge", entries.rejudge, name="rejudge"),

@@ -6,7 +6,7 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from campaigns.kinds import Amendment
-from campaigns.log.kinds import Data, Facts, InStory, Key, KeyOrEmpty, Name, Names, Number, Relation, Seq
+from campaigns.log.kinds import Data, Facts, InStory, Key, KeyOrEmpty, Name, Names, Number, Play, Relation, Seq
 from campaigns.log.references import earlier, earlier_one
 from characters.kinds import AboutSheet, LoggedAim, Named, Reason
 from common.text import LINE, listed
@@ -136,12 +136,17 @@ class Rolled(Throw):
     # The result is the line of a table that it landed on, or the oracle's answer.
     words = {"task": LINE, "changed": LINE, "result": 2000}
     family = "Rolls"
+    play = Play.ROLL
     # It was named in another table's line, whose result holds its own.
     inner: bool = False
     # A critical in a scene, after which its roller may go again.
     takes_no_action: bool = False
     # The post that it stands in.
     post: Annotated[Seq, earlier_one(_holds_rolls, called="a post")] | None = None
+
+    def as_play(self) -> Play:
+        # One call or one post can bring several rolls, also in the slowest game.
+        return Play.MOVE if self.call or self.post or self.inner else Play.ROLL
 
     def parent(self) -> int | None:
         return self.call
@@ -286,6 +291,7 @@ class Called(MayNameCharacter):
     kind = "call"
     words = {"task": LINE}
     family = "Calls"
+    play = Play.ROLL
     in_story = InStory.CARD
     counts_as_playing = True
     call: Key
@@ -377,6 +383,7 @@ class Said(Facts):
 
     kind = "say"
     family = "Things said"
+    play = Play.TALK
     in_story = InStory.POST
     author_may_strike = True
     counts_as_playing = True

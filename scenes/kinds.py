@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import Field
 
-from campaigns.log.kinds import Copy, Count, Facts, InStory, Key, Name, Names
+from campaigns.log.kinds import Copy, Count, Facts, InStory, Key, Name, Names, Play
 from campaigns.models import Campaign
 from characters.kinds import Named
 from common.text import NAME, listed
@@ -114,6 +114,7 @@ class SceneChanged(AboutScene):
 
 class SceneStarted(SceneChanged):
     kind = "scene.start"
+    play = Play.SCENE
     words = {"title": NAME}
     resumed: bool = False
     difficulty: Difficulty

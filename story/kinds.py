@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Annotated
 
-from campaigns.log.kinds import Count, Facts, InStory, Key, Names, Relation, Seq
+from campaigns.log.kinds import Count, Facts, InStory, Key, Names, Play, Relation, Seq
 from campaigns.log.references import earlier
 from common.text import PAGE
 from rolls.kinds import MayNameCharacter, Said
@@ -38,11 +38,15 @@ class Posted(Version, MayNameCharacter):
 
     kind = "post"
     in_story = InStory.POST
+    play = Play.MOVE
     addresses_audience = True
     narration: bool = False
     rolls: Count = 0
     # Whether it tells one of a note's secrets.
     secret: bool = False
+
+    def as_play(self) -> Play:
+        return Play.MOVE if in_character(self) else Play.TALK
 
     def changes(self) -> Iterable[str]:
         yield from super().changes()

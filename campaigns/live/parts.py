@@ -117,6 +117,8 @@ def changes_in(entries: Iterable[Entry]) -> list[str]:
         changes += ["log", *entry.facts.changes()]
         if entry.audience == TABLE:
             changes += entry.facts.changes_if_open()
+        if entry.turns_session:
+            changes.append("sessions")
     return changes
 
 

@@ -11,6 +11,7 @@ from campaigns.log.format import GMS, TABLE
 from campaigns.log.kinds import Facts
 from campaigns.log.wake import wake
 from campaigns.models import Campaign, Entry, Seat
+from campaigns.sessions.following import follow
 from campaigns.signals import entry_appended
 from common import db
 from common.errors import Conflict
@@ -60,6 +61,8 @@ def append(
     at = max(clock, campaign.at)
     key = seat.key if seat and seat.key else None
     parts = format.compose(seq=seq, at=at, seat=key, previous=campaign.head, facts=logged, words=words)
+    is_open = audience == TABLE
+    turned = follow(campaign, seq, format.time_of(at, logged), facts if is_open else None)
     entry = Entry.objects.create(
         campaign_id=campaign.pk,
         seq=seq,
@@ -68,9 +71,10 @@ def append(
         header=parts.header,
         facts_text=parts.facts,
         words_text=parts.words,
+        turns_session=(turned and is_open) or None,
         **columns(logged, words),
     )
-    db.update(campaign, seq=seq, at=at, head=format.digest("header", parts.header))
+    db.update(campaign, seq=seq, at=at, head=format.digest("header", parts.header), pace=campaign.pace)
     entry_appended.send(Entry, entry=entry)
     wake(campaign.pk)
     if _well_before(clock, previous_at):

@@ -65,6 +65,16 @@ class InStory(Enum):
     POST = auto()
 
 
+class Play(Enum):
+    """What an entry is to the finding of game sessions."""
+
+    # Out of character. It keeps a table from going quiet, but does not make an evening.
+    TALK = auto()
+    MOVE = auto()
+    ROLL = auto()
+    SCENE = auto()
+
+
 class Copy(NamedTuple):
     """A field outside the log that was given one of an entry's words."""
 
@@ -104,6 +114,8 @@ class Facts(Data):
     relation: ClassVar[Relation] = Relation.REFERS_TO
     # A GM may strike any words.
     author_may_strike: ClassVar[bool] = False
+    # An open entry of a kind that has one begins a game session, or keeps it going.
+    play: ClassVar[Play | None] = None
     # Whether a recap lists its author among those who played.
     counts_as_playing: ClassVar[bool] = False
     # Whether a hidden one is addressed to its audience, as a whisper is.
@@ -131,6 +143,10 @@ class Facts(Data):
     def searched(self, names: Names) -> str:
         """What a search finds it by, besides its words."""
         return self.sentence(names)
+
+    def as_play(self) -> Play | None:
+        """Its kind's `play`, unless this one counts for less."""
+        return self.play
 
     def parent(self) -> int | None:
         """The seq of the earlier entry that it belongs to, if any. `relation` says how."""

@@ -14,9 +14,8 @@ def numbered(campaign_id: int, seqs: Iterable[int]) -> list[Entry]:
     return list(Entry.objects.filter(campaign_id=campaign_id, seq__in=set(seqs)).order_by("seq"))
 
 
-def in_order(entries: QuerySet[Entry]) -> Iterator[list[Entry]]:
+def in_order(entries: QuerySet[Entry], after: int = 0) -> Iterator[list[Entry]]:
     """Some of one campaign's entries, oldest first, in reads too short to hold up a roll."""
-    after = 0
     while batch := list(entries.filter(seq__gt=after).order_by("seq")[:READ_BATCH]):
         yield batch
         after = batch[-1].seq

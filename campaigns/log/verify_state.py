@@ -37,6 +37,10 @@ class LoggedState:
         facts = entry.facts
         if isinstance(facts, kinds.Erased):  # It does not say which text it erased.
             self._logged = {key: logged for key, logged in self._logged.items() if key[1] not in _TEXTS}
+        if isinstance(facts, kinds.SessionMoved | kinds.SessionJoined):
+            gone = ("first", "last", "open", *(_TEXTS if isinstance(facts, kinds.SessionJoined) else ()))
+            for field in gone:
+                self._logged.pop((f"session {facts.session}", field), None)
         subject, values = _stated(facts, entry)
         for field, value in values.items():
             if entry.words_text is None and field in _TEXTS:
@@ -61,7 +65,7 @@ class LoggedState:
                     logged.seq, f"does not match {subject}: its “{field}” was changed outside the log"
                 )
         for subject, values in stored.items():
-            if "first" in values and (subject, "first") not in self._logged:
+            if values.get("marked") and (subject, "first") not in self._logged:
                 raise Unsound(after, f"ends a log in which {subject} never began")
 
 
@@ -74,6 +78,9 @@ def _stated(facts: Facts, entry: Entry) -> tuple[str, dict[str, object]]:
             return f"session {facts.session}", {**began, "open": True}
         case kinds.SessionEnded():
             return f"session {facts.session}", {"last": entry.seq, "open": False}
+        case kinds.SessionMoved():  # The clock may end one that is open, which takes no entry.
+            ending = {"last": facts.last} if facts.last else {}
+            return f"session {facts.session}", {"first": facts.first, **ending}
         case kinds.SessionWritten():
             return f"session {facts.session}", {facts.field: words.get(facts.field, "")}
         case kinds.Joined():

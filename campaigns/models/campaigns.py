@@ -9,6 +9,7 @@ from campaigns.log.format import NO_HASH, TABLE
 
 if TYPE_CHECKING:
     from campaigns.models.entries import Entry
+    from campaigns.sessions.dates import When
 
 M = TypeVar("M", bound=models.Model)
 STARTING_STEPS = 4
@@ -76,8 +77,10 @@ class Campaign(models.Model):
     archived = models.BooleanField(default=False)
     # The log's triggers allow deleting entries only once this is set.
     deleting = models.BooleanField(default=False)
-    # The number of the open game session, or 0.
+    # The number of the game session that has no `last`, or 0. `session_now` also asks the clock.
     session = models.IntegerField(default=0)
+    # The fields of a `Pace`, or None until an upgraded or imported log has been searched for sessions.
+    pace = models.JSONField(null=True, default=dict)
     # The newest entry's seq, hash and time.
     seq = models.IntegerField(default=0)
     head = models.CharField(max_length=64, default=NO_HASH)
@@ -174,13 +177,20 @@ class GameSession(models.Model):
     """One session of play: the entries from `first` to `last`, or onward while it is open."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="game_sessions")
+    # Its address, which never changes. Sessions are in the order of `first`.
     number = models.IntegerField()
     title = models.TextField(default="")
     summary = models.TextField(default="")
     first = models.IntegerField()
     last = models.IntegerField(null=True)
+    # Whether it runs from a GM's `session.start` to their `session.end`. If not, it was found or moved.
+    marked = models.BooleanField(default=True)
+
+    # Set by `dated`.
+    when: "When"
 
     class Meta:
+        ordering = ["first"]
         constraints = [
             models.UniqueConstraint(fields=["campaign", "number"], name="session_number"),
             models.UniqueConstraint(fields=["campaign"], condition=Q(last=None), name="one_open_session"),

@@ -39,6 +39,8 @@ class Entry(models.Model):
     others = models.TextField(default="")
     # A seq. What it means depends on the kind's `relation`, so a query of it also names kinds.
     parent = models.IntegerField(null=True, db_column="task_from")
+    # True if it is open and a game session began or ended with it, so that pages follow.
+    turns_session = models.BooleanField(null=True)
     # The seq of the later entry that did this to it. Revealing also makes `audience` the table.
     voided = models.IntegerField(null=True)
     rejudged = models.IntegerField(null=True)
@@ -51,7 +53,11 @@ class Entry(models.Model):
         indexes = [
             *(
                 models.Index(fields=["campaign", column, "seq"], name=f"entry_{column}")
-                for column in ("seat", "kind", "character", "rating", "outcome")
+                for column in ("seat", "character", "rating", "outcome")
+            ),
+            # The last three let a session's rolls be counted without reading them.
+            models.Index(
+                fields=["campaign", "kind", "seq", "audience", "voided", "rejudged"], name="entry_kind"
             ),
             models.Index(fields=["campaign", "at", "seq"], name="entry_at"),
             models.Index(fields=["campaign", "seq", "others"], condition=NAMES_OTHERS, name="entry_others"),

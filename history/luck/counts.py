@@ -152,6 +152,11 @@ def _judged(notation: str, outcome: str, other_side: bool) -> tuple[str, int, Ve
     return family, difficulty, trials, _trial(outcome in GOOD_OUTCOMES, chance(odds))
 
 
+def success_of(notation: str, outcome: str) -> Vector:
+    """The trial of succeeding, for one roll that had this outcome."""
+    return _judged(notation, outcome, False)[3]
+
+
 def _faces(result: Result) -> Iterator[Part]:
     """Yield the counts of the faces that a roll's coins or dice showed."""
     roll = parse_roll(result.roll)

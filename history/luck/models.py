@@ -24,7 +24,6 @@ class LuckTotal(models.Model):
     """The `Counts` of one audience's rolls."""
 
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="+", db_index=False)
-    session = models.IntegerField()  # 0 for the whole log.
     character = models.CharField(max_length=12)  # Empty for everyone.
     audience = models.CharField(max_length=12)
     by_hand = models.BooleanField()
@@ -36,6 +35,6 @@ class LuckTotal(models.Model):
         db_table = "rolls_lucktotal"
         constraints = [
             models.UniqueConstraint(
-                fields=["campaign", "session", "character", "audience", "by_hand"], name="luck_scope"
+                fields=["campaign", "character", "audience", "by_hand"], name="luck_scope"
             )
         ]

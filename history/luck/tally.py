@@ -5,21 +5,19 @@ cursor in one short transaction, unless another reader has moved it meanwhile.
 """
 
 import time
-from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
-
-from django.db.models import Q
 
 from campaigns.kinds import Amendment, Revealed, Voided
 from campaigns.log.format import TABLE
-from campaigns.log.kinds import KINDS, Data
+from campaigns.log.kinds import KINDS, Data, Facts
 from campaigns.models import Campaign, Entry, GameSession, Seat
 from common import db
 from common.jobs.running import progress
 from history.luck.counts import EVERYONE, Counts, Share, shares
 from history.luck.models import LuckCursor, LuckTotal
+from history.standing import standing
 from rolls.kinds import Result
 from rolls.services.judgings import first_seq
 
@@ -34,7 +32,6 @@ STEP_TOTALS = 300
 class Scope(NamedTuple):
     """Which rolls one stored total counts."""
 
-    session: int
     character: str
     audience: str
     by_hand: bool
@@ -82,29 +79,41 @@ def _cursor(campaign_id: int) -> int:
     return LuckCursor.objects.filter(campaign_id=campaign_id).values_list("seq", flat=True).first() or 0
 
 
-def totals(seat: Seat, *, character: str = EVERYONE, session: int = 0) -> dict[bool, Counts]:
-    """Add up the totals that this seat may see, keyed by whether the rolls were entered by hand."""
+def totals(
+    seat: Seat, *, character: str = EVERYONE, session: GameSession | None = None
+) -> dict[bool, Counts]:
+    """Add up the rolls that this seat may see, keyed by whether they were entered by hand."""
     found = {False: Counts(), True: Counts()}
-    for total in LuckTotal.objects.visible_to(seat).filter(session=session, character=character):
-        found[total.by_hand].merge(Counts.loads(total.counts))
+    if session:
+        # Counted afresh, since a session is short and can be split, joined or moved.
+        rolls = Entry.objects.visible_to(seat).filter(kind__in=_kinds_of(Result))
+        for roll in standing(rolls, session.first, session.last or seat.campaign.seq):
+            result = roll.facts_as(Result)
+            theirs = [share for whose, share in shares(result, first_seq(roll)) if whose == character]
+            found[result.by_hand].count(theirs)
+    else:
+        for total in LuckTotal.objects.visible_to(seat).filter(character=character):
+            found[total.by_hand].merge(Counts.loads(total.counts))
     for counts in found.values():
         counts.coarsen()
     return found
+
+
+def _kinds_of(*declared: type[Facts]) -> list[str]:
+    """The names of the kinds that are any of these."""
+    return [name for name, kind in KINDS.items() if issubclass(kind, declared)]
 
 
 def _step(campaign_id: int, cursor: int, end: int) -> None:
     """Count and store the entries after the cursor, as far as `end` or as a step's limits allow."""
     deadline = time.monotonic() + STEP_SECONDS
     replayed = _replay(campaign_id, cursor, end)
-    session_at = _sessions(campaign_id, [move.seq for _, moves in replayed for move in moves])
     changes: Changes = defaultdict(lambda: defaultdict(list))
     for seq, moves in replayed:
         for move in moves:
-            sessions = {0, session_at(move.seq)}
             by_hand = move.result.by_hand
             for character, share in shares(move.result, move.seq):
-                for session in sessions:
-                    changes[Scope(session, character, move.audience, by_hand)][move.sign].append(share)
+                changes[Scope(character, move.audience, by_hand)][move.sign].append(share)
         if time.monotonic() > deadline or len(changes) > STEP_TOTALS:
             end = seq
             break
@@ -114,7 +123,7 @@ def _step(campaign_id: int, cursor: int, end: int) -> None:
 def _replay(campaign_id: int, cursor: int, end: int) -> list[tuple[int, list[Move]]]:
     """What each entry did when it was made, whatever has been done to it since."""
     log = Entry.objects.filter(campaign_id=campaign_id)
-    counted = [name for name, kind in KINDS.items() if issubclass(kind, Result | Voided | Revealed)]
+    counted = _kinds_of(Result, Voided, Revealed)
     entries = [
         entry
         for after in range(cursor, end, _READ)
@@ -149,30 +158,12 @@ def _moves(entry: Entry, targets: dict[int, Entry]) -> Iterator[Move]:
         yield Move(1, audience_of(entry), first_seq(entry), entry.facts)
 
 
-def _sessions(campaign_id: int, seqs: list[int]) -> Callable[[int], int]:
-    """Gives the game session of any of these seqs, or 0."""
-    begun = GameSession.objects.filter(campaign_id=campaign_id, first__lte=max(seqs, default=0))
-    overlapping = begun.filter(Q(last=None) | Q(last__gte=min(seqs, default=0)))
-    sessions = list(overlapping.only("number", "first", "last").order_by("number"))
-    firsts = [session.first for session in sessions]
-
-    def session_at(seq: int) -> int:
-        """The number of the session that holds this entry, or 0."""
-        place = bisect_right(firsts, seq) - 1
-        return sessions[place].number if place >= 0 and seq <= (sessions[place].last or seq) else 0
-
-    return session_at
-
-
 def _changed(campaign_id: int, changes: Changes) -> dict[Scope, str]:
     """Apply changes to the stored totals, and return the new ones without saving them."""
-    characters = defaultdict(set)
-    for scope in changes:
-        characters[scope.session].add(scope.character)
+    characters = {scope.character for scope in changes}
     stored = {
-        Scope(row.session, row.character, row.audience, row.by_hand): row.counts
-        for session, keys in characters.items()
-        for row in LuckTotal.objects.filter(campaign_id=campaign_id, session=session, character__in=keys)
+        Scope(row.character, row.audience, row.by_hand): row.counts
+        for row in LuckTotal.objects.filter(campaign_id=campaign_id, character__in=characters)
     }
     changed = {}
     for scope, counted in changes.items():

@@ -59,11 +59,11 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         "cast": cast,
         "session": session,
         "sessions": sessions,
-        "counting": _counting(request, seat),
+        "counting": None if session else _counting(request, seat),
     }
     if not context["counting"]:
         found = tally.totals(
-            seat, character=character.key if character else EVERYONE, session=session.number if session else 0
+            seat, character=character.key if character else EVERYONE, session=session
         )
         by_hand = dice == "hand" if dice else not found[False].rolls and bool(found[True].rolls)
         last = min(session.last or MAX_SEQ, seat.campaign.seq) if session else seat.campaign.seq
@@ -92,7 +92,7 @@ def _count(campaign_id: int, page: str) -> Done:
 
 def _sessions(seat: Seat, number: int | None) -> tuple[GameSession | None, list[GameSession]]:
     """Return the game session that was asked for, and the ones to offer."""
-    sessions = seat.campaign.game_sessions.order_by("-number")
+    sessions = seat.campaign.game_sessions.reverse()
     recent = list(sessions[:RECENT_SESSIONS])
     if not number:
         return None, recent

@@ -3,23 +3,19 @@ from urllib.parse import urlencode
 
 from django.http import HttpRequest, HttpResponse, StreamingHttpResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_safe
 
 from campaigns.access import names, seat_in
-from campaigns.log.format import fingerprint
 from campaigns.log.kinds import MAX_SEQ, Names
 from campaigns.log.visibility import in_the_history
 from campaigns.models import Seat
 from common import text
-from common.errors import Missing, Refused
-from common.http import go_to, public_url
+from common.errors import Refused
+from common.http import go_to
 from common.view_options import Pool, long_running, runs_in
 from history import choices
-from history.chat import as_markdown
 from history.filters import Filters, families
 from history.pages import find, in_sections
-from history.recap import recap_of
 from history.spreadsheet import csv_response
 from story.feed.markup import FEED_LENGTH, every_item
 from story.feed.pages import fitting
@@ -108,37 +104,3 @@ def more(request: HttpRequest, campaign: str) -> HttpResponse:
 def log_csv(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
     """Download the filtered log as CSV."""
     return csv_response(seat_in(request.user, campaign), Filters.sent(request.GET))
-
-
-def recap_context(seat: Seat, number: int, origin: str) -> dict[str, object]:
-    """Return the context for a game session's recap.
-
-    `origin` is the site's address for other people, as in `https://example.org`.
-    """
-    campaign = seat.campaign
-    sessions = list(campaign.game_sessions.filter(number__in=(number, number + 1)).order_by("number"))
-    if not sessions or sessions[0].number != number:
-        raise Missing("There is no such game session.")
-    told = recap_of(campaign, sessions[0])
-    newest = fingerprint(campaign.seq, campaign.head)
-    rolls = list({moment.entry.seq: moment.entry for moment in told.moments}.values())
-    drawn = every_item(rolls, names(campaign.pk), seat)
-    address = origin + reverse("recap", args=[campaign.key, number])
-    return {
-        "seat": seat,
-        "recap": told,
-        "items": dict(zip((entry.seq for entry in rolls), drawn, strict=True)),
-        "has_next": len(sessions) > 1,
-        "fingerprint": newest,
-        "copied": as_markdown(told, campaign=campaign.name, address=address, fingerprint=newest),
-    }
-
-
-@runs_in(_SEARCHES)
-@require_safe
-def recap(request: HttpRequest, campaign: str, number: int) -> HttpResponse:
-    """Show a session's recap."""
-    origin = public_url(request, "/").removesuffix("/")
-    return render(
-        request, "history/recap.html", recap_context(seat_in(request.user, campaign), number, origin)
-    )

@@ -12,6 +12,7 @@ from campaigns.log.kinds import MAX_SEQ
 from campaigns.seen import mark_seen, read_stretches
 from common import text
 from common.http import done
+from history.previously import with_previously
 from notify.push.views import renew_this_device
 from notify.waiting.unread import first_unread, mark_opened
 from rolls.pending import pending_calls
@@ -28,12 +29,13 @@ def page(request: HttpRequest, campaign: str, character: str = "") -> HttpRespon
     """Show the table, with the story opened at entry `?at=` if that is given."""
     seat = seat_in(request.user, campaign)
     table = Table(Reader.of(request, seat), character)
-    context = {"seat": seat, "table": table, "character": table.character, "calls": pending_calls(seat)}
+    context: dict[str, Any] = {"seat": seat, "table": table, "character": table.character, "calls": pending_calls(seat)}
     if "X-Live" not in request.headers:  # The stream keeps an open page's feed.
         at = text.whole_number(request.GET.get("at", "0"), field="at", low=0, high=MAX_SEQ)
         if at:
             mark_opened(seat, at)
         context |= pages.opening(seat, at) | {"skipped": at and first_unread(seat, before=at)}
+        context["entries"] = with_previously(seat.campaign, context["entries"], is_newest=not context["later"])
     context |= _panes(request, table) | {"odds": odds_by_dice()}
     return render(request, "table/table.html", context)
 

@@ -19,8 +19,10 @@ from campaigns.records import CampaignImport, Record, within
 from campaigns.services.campaigns import purge
 from campaigns.services.seats import take
 from campaigns.services.sessions import erase_struck
+from campaigns.sessions.searching import find_sessions
 from common import db
 from common.errors import Refused
+from common.jobs.running import stage
 from twofold.archives import layout
 from twofold.archives.entries import LogImport
 from twofold.archives.layout import About
@@ -51,14 +53,18 @@ def import_campaign(*, user: Person, file: IO[bytes], old_seat: bool = True) -> 
     with db.atomic():
         campaign.save()
     try:
-        report = _fill(campaign, archive, about)
+        with stage(0, 90):
+            report = _fill(campaign, archive, about)
         downloader = campaign.seats.filter(key=about.downloaded_by, role=Role.GM).first()
         if downloader is None:
             raise Refused(f"{layout.CAMPAIGN}: “downloaded_by” is not a GM’s seat in this archive.")
-        return _finish_import(campaign, report, user, downloader if old_seat else Seat())
+        seat = _finish_import(campaign, report, user, downloader if old_seat else Seat())
     except BaseException:
         purge(campaign)
         raise
+    with stage(90, 100):
+        find_sessions(seat.campaign)
+    return seat
 
 
 def _about(data: bytes) -> About:

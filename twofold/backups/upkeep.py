@@ -12,6 +12,7 @@ from django.db.migrations.recorder import MigrationRecorder
 
 from campaigns.log import triggers
 from campaigns.pictures.services import clear_all_unused
+from campaigns.sessions.searching import find_all_sessions
 from characters.services import removals
 from common import db
 from common.jobs.models import Job
@@ -104,7 +105,7 @@ def back_up_daily() -> None:
 
 
 def _every_hour() -> None:
-    """Loop for ever: catch the record up, make any daily backup, wait, and delete what has expired."""
+    """Loop for ever: catch the record up, find old sessions, back up, wait, and delete what has expired."""
     while True:
         try:
             recording.catch_up()
@@ -112,6 +113,10 @@ def _every_hour() -> None:
             logger.exception(
                 "Could not bring %s up to date, and will try again in an hour.", taken_back_file.path()
             )
+        try:
+            find_all_sessions()
+        except Exception:
+            logger.exception("Could not find the game sessions in a log, and will try again in an hour.")
         connection.close()
         try:
             if db.is_sqlite():  # PostgreSQL's hosts use pg_dump.

@@ -57,6 +57,7 @@ function trim() {
     while (kept.length > 1 && elements.length > MOST_ELEMENTS * 0.8) kept.pop().remove();
     child(".since:not([data-seq] + .since:has(+ [data-seq]))")?.remove();
     setEdge(isPast ? "earlier" : "later", placeOf(kept.at(-1)));
+    child(".earlier + .previously")?.remove();
   });
 }
 

@@ -108,7 +108,7 @@ def test_totals_equal_a_recount_after_any_amendments(table, monkeypatch, seed):
         entries = list(Entry.objects.visible_to(seat).filter(kind__in=("roll", "rejudge", "contest")))
         for character in ("", table.wren.key, table.odo.key, npc.key):
             for session in sessions:
-                totals = tally.totals(seat, character=character, session=session.number if session else 0)
+                totals = tally.totals(seat, character=character, session=session)
                 for by_hand, total in totals.items():
                     assert_same(total, *recount(entries, by_hand, character, session))
 

@@ -1,0 +1,1 @@
+"""Finding game sessions in the log, and dating them."""

@@ -1,0 +1,92 @@
+"""The best moments of a game session: what was starred, and then the players' rarest rolls."""
+
+from typing import NamedTuple
+
+from campaigns.log.kinds import Names
+from campaigns.log.reading import numbered
+from campaigns.log.tasks import tasks_of
+from campaigns.models import Campaign, Entry
+from history.tally import Chance, Tally
+from rolls.cards.explain import Explained, explain
+from rolls.cards.faces import Face, faces_of
+from rolls.cards.markup import cut
+from rolls.cards.sentences import roller, subject, thrower
+from rolls.kinds import Result
+from story.kinds import is_post
+from story.posts import read_posts
+
+MOST = 6
+# Rolls make up this many, if too little was starred.
+FEWEST = 3
+_QUOTED = 200
+
+
+class Moment(NamedTuple):
+    """A post or a roll that a recap picks out."""
+
+    seq: int
+    who: str
+    face: Face
+    # A post's words, or what a roll was for.
+    words: str
+    stars: int
+    # The rest is for a roll.
+    result: Explained | None = None
+    outcome: str = ""
+    # Its headline, with any odds, and whether it was entered by hand.
+    verdict: str = ""
+
+
+def moments_in(campaign: Campaign, counts: Tally, stars: dict[int, int], known: Names) -> list[Moment]:
+    """Pick a session's moments. `stars` counts those of its open entries, by seq."""
+    starred = sorted(stars, key=lambda seq: (-stars[seq], seq))[: 4 * MOST]
+    rare = [seq for rolls in counts.rarest.values() for _, seq in rolls]
+    entries = _still_told(campaign, numbered(campaign.pk, [*starred, *rare]))
+    tasks = tasks_of([entry for entry in entries.values() if isinstance(entry.facts, Result)])
+    picked: dict[int, Chance | None] = dict.fromkeys([seq for seq in starred if seq in entries][:MOST])
+    for why, rolls in counts.rarest.items():
+        left = [(chance, seq) for chance, seq in rolls if seq in entries and seq not in picked]
+        if left and len(picked) < FEWEST:
+            # A roll that says what it was for tells more than a rarer one that does not.
+            chance, seq = min(left, key=lambda roll: not tasks[roll[1]])
+            picked[seq] = chance if why == "unlikely" else None
+    chosen = [entries[seq] for seq in picked]
+    posts = read_posts(chosen)
+    characters = {entry.character for entry in chosen if entry.character}
+    seats = {thrower(entry) for entry in chosen if not entry.character}
+    faces = faces_of(campaign.pk, campaign.key, characters, seats)
+
+    def moment(entry: Entry) -> Moment:
+        """Describe one of the chosen entries."""
+        whose = entry.character or thrower(entry)
+        face = faces.get(whose, Face(whose))
+        count = stars.get(entry.seq, 0)
+        if post := posts.get(entry.seq):
+            return Moment(entry.seq, post.speaker(known), face, cut(" ".join(post.plain.split()), _QUOTED), count)
+        facts = entry.facts_as(Result)
+        result = explain(facts)
+        chance = picked[entry.seq]
+        verdict = [result.headline, chance and _odds(chance), facts.by_hand and "entered by hand"]
+        words = tasks[entry.seq] or subject(facts)
+        said = ", ".join(part for part in verdict if part)
+        return Moment(entry.seq, roller(entry, known), face, words, count, result, entry.outcome, said)
+
+    return list(map(moment, chosen))
+
+
+def _still_told(campaign: Campaign, entries: list[Entry]) -> dict[int, Entry]:
+    """Keep, by seq, the rolls and posts that stand, and that name no NPC who has since been hidden."""
+    hidden = list(campaign.characters.filter(hidden=True).values_list("key", flat=True)) if entries else []
+    return {
+        entry.seq: entry
+        for entry in entries
+        if not (entry.voided or entry.rejudged)
+        and (isinstance(entry.facts, Result) or (is_post(entry.facts) and not entry.struck))
+        and not any(key in entry.facts_text for key in hidden)
+    }
+
+
+def _odds(chance: Chance) -> str:
+    """Put a chance into words, as "a chance of 1 in 36"."""
+    one_in = round(1 / chance.exact)
+    return "a chance of " + (f"1 in {one_in:,}" if one_in < 10**9 else "under 1 in a billion")

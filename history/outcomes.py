@@ -1,0 +1,66 @@
+"""What the whole table learnt in a stretch of the log, and which clocks it saw filled."""
+
+from typing import NamedTuple
+
+from campaigns.access import anyone_in
+from campaigns.log.format import TABLE
+from campaigns.log.lookups import has_fact
+from campaigns.log.tasks import tasks_of
+from campaigns.models import Campaign
+from scenes.clocks.kinds import UNNAMED, ClockMoved
+from story.kinds import Posted
+from world.kinds import NoteShared, NoteShown
+from world.models import Note
+from world.reveals.models import Reveal
+
+
+class Learnt(NamedTuple):
+    """A note that was shared or shown, or a secret that was revealed."""
+
+    title: str
+    # The note's key. It is empty for a secret whose note the table may not read.
+    note: str
+    # The post that told it, if it is a secret.
+    seq: int = 0
+
+
+class Filled(NamedTuple):
+    name: str
+    segments: int
+    filled: int
+
+
+def learnt_in(campaign: Campaign, first: int, last: int) -> list[Learnt]:
+    """List the notes and then the secrets, less any that have since been taken back."""
+    entries = campaign.entries.filter(audience=TABLE, seq__range=(first, last)).order_by("seq")
+    handed = entries.filter(kind__in=(NoteShared.kind, NoteShown.kind))
+    keys = list(dict.fromkeys(entry.raw_facts["note"] for entry in handed))
+    told = entries.filter(has_fact(Posted, "secret"), kind=Posted.kind, struck=None)
+    secrets: dict[int, str] = dict.fromkeys(told.values_list("seq", flat=True), "")
+    if secrets:
+        reveals = Reveal.objects.filter(note__campaign=campaign, seq__in=list(secrets))
+        secrets |= dict(reveals.values_list("seq", "note__key"))
+    notes = Note.objects.visible_to(anyone_in(campaign)).filter(key__in=[*keys, *secrets.values()])
+    titles = dict(notes.values_list("key", "title"))
+    return [
+        *(Learnt(titles[key], key) for key in keys if key in titles),
+        *(Learnt(titles.get(key, ""), key if key in titles else "", seq) for seq, key in secrets.items()),
+    ]
+
+
+def filled_in(campaign: Campaign, first: int, last: int) -> list[Filled]:
+    """List the clocks that ended the stretch full, unless correcting one of its rolls has since undone that."""
+    moves = campaign.entries.filter(audience=TABLE, kind=ClockMoved.kind).order_by("seq")
+    latest = {entry.facts_as(ClockMoved).key: entry for entry in moves.filter(seq__range=(first, last))}
+    if latest:
+        for entry in moves.filter(has_fact(ClockMoved, "answer"), seq__gt=last):
+            facts = entry.facts_as(ClockMoved)
+            if facts.key in latest and (facts.answer or 0) <= last and facts.filled < facts.segments:
+                del latest[facts.key]
+    full = {
+        entry: facts.segments
+        for entry in latest.values()
+        if (facts := entry.facts_as(ClockMoved)).filled == facts.segments
+    }
+    names = tasks_of(list(full))
+    return [Filled(names[entry.seq] or UNNAMED, segments, segments) for entry, segments in full.items()]

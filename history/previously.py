@@ -1,0 +1,43 @@
+"""Previously: the last game session in two lines, which stand in the story where it ended."""
+
+from django.template.loader import render_to_string
+from markupsafe import Markup
+
+from campaigns.models import Campaign, GameSession
+from campaigns.sessions.dates import session_now
+from history.attendance import met_in, scenes_in
+from history.outcomes import learnt_in
+from story.feed.pages import Drawn
+
+# Of each kind of thing, the latest few.
+_NAMED = 2
+
+
+def last_finished(campaign: Campaign) -> GameSession | None:
+    """The newest session that has ended, by hand or by the clock."""
+    return campaign.game_sessions.exclude(number=session_now(campaign)).defer("summary").last()
+
+
+def previously(campaign: Campaign, session: GameSession) -> Markup:
+    """Draw the item that recalls a session. It is the same for every reader."""
+    learnt = learnt_in(campaign, session.first, session.last or campaign.seq)
+    context = {
+        "campaign": campaign,
+        "session": session,
+        "scenes": list(scenes_in(campaign, [session])[session.number].items())[-_NAMED:],
+        "met": met_in(campaign, [session])[session.number][-_NAMED:],
+        "read": [each for each in learnt if not each.seq][-1:],
+        "secrets": sum(bool(each.seq) for each in learnt),
+    }
+    return Markup(render_to_string("history/_previously.html", context))
+
+
+def with_previously(campaign: Campaign, items: list[Drawn], *, is_newest: bool) -> list[Drawn]:
+    """Put Previously into a page of the feed, if the last session ended within it."""
+    if not (items and (session := last_finished(campaign))):
+        return items
+    last = session.last or campaign.seq
+    place = next((place for place, item in enumerate(items) if item.first > last), len(items))
+    if place == 0 or (place == len(items) and not is_newest):
+        return items
+    return [*items[:place], Drawn(last, last, previously(campaign, session)), *items[place:]]
