@@ -43,6 +43,7 @@ def _reads(site: Site, busy: Client, large: str) -> dict[str, partial[bytes]]:
     calls = {
         "API: odds": f"/api/odds?roll={quote('d8+d10 vs 3')}",
         "API: campaigns": "/api/campaigns",
+        "API: sessions": f"/api/campaigns/{site.keys['campaign']}/sessions",
         "API: characters": f"{api}characters",
         "API: log": f"{api}log",
     }

@@ -1,4 +1,4 @@
-"""The server's figures. Five have targets, and the rest are only reported."""
+"""The server's figures. Some have targets, and the rest are only reported."""
 
 import hashlib
 import json
@@ -25,6 +25,7 @@ LAST_LISTENER = 4.5
 CROWDED_ROLL = 4.3
 TABLE_PAGE = 13.4
 HISTORY_PAGE = 10.5
+LOOKING_BACK = 20
 IDLE_MEMORY = 150
 
 
@@ -99,7 +100,8 @@ def pages(report: Report, site: Site) -> None:
     report.in_f("Characters page", _worst(site, ["party/"]))
     report.in_f("A search that finds nothing", _worst(site, ["history/?q=nothing+matches"]))
     report.in_f("Other searches, slowest of 6", _worst(site, [f"history/?{each}" for each in searches]))
-    report.in_f("Recap", _worst(site, [f"sessions/{middle}/recap/"]))
+    report.in_f("Recap", _worst(site, [f"sessions/{middle}/recap/"]), LOOKING_BACK)
+    report.in_f("List of sessions", _worst(site, ["sessions/"]), LOOKING_BACK)
     report.in_f(
         "Luck, slowest of 3 scopes",
         _worst(site, ["luck/", f"luck/?character={wren}", f"luck/?session={middle}"]),

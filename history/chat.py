@@ -21,9 +21,7 @@ def _moment(moment: Moment) -> str:
 
 
 def _learnt(learnt: Learnt) -> str:
-    if not learnt.seq:
-        return learnt.title
-    return f"A secret of {learnt.title}" if learnt.title else "A secret"
+    return f"{learnt.title} (a secret)" if learnt.seq else learnt.title
 
 
 def _section(title: str, lines: list[str]) -> str:

@@ -13,7 +13,7 @@ from rolls.cards.markup import cut
 from rolls.cards.sentences import roller, subject, thrower
 from rolls.kinds import Result
 from story.kinds import is_post
-from story.posts import read_posts
+from story.posts import Post, read_posts
 
 MOST = 6
 # Rolls make up this many, if too little was starred.
@@ -62,7 +62,7 @@ def moments_in(campaign: Campaign, counts: Tally, stars: dict[int, int], known: 
         face = faces.get(whose, Face(whose))
         count = stars.get(entry.seq, 0)
         if post := posts.get(entry.seq):
-            return Moment(entry.seq, post.speaker(known), face, cut(" ".join(post.plain.split()), _QUOTED), count)
+            return Moment(entry.seq, post.speaker(known), face, quoted(post, _QUOTED), count)
         facts = entry.facts_as(Result)
         result = explain(facts)
         chance = picked[entry.seq]
@@ -72,6 +72,11 @@ def moments_in(campaign: Campaign, counts: Tally, stars: dict[int, int], known: 
         return Moment(entry.seq, roller(entry, known), face, words, count, result, entry.outcome, said)
 
     return list(map(moment, chosen))
+
+
+def quoted(post: Post, most: int) -> str:
+    """The start of a post, as one line of plain text."""
+    return cut(" ".join(post.plain.split()), most)
 
 
 def _still_told(campaign: Campaign, entries: list[Entry]) -> dict[int, Entry]:

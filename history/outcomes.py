@@ -7,18 +7,22 @@ from campaigns.log.format import TABLE
 from campaigns.log.lookups import has_fact
 from campaigns.log.tasks import tasks_of
 from campaigns.models import Campaign
+from history.moments import quoted
 from scenes.clocks.kinds import UNNAMED, ClockMoved
 from story.kinds import Posted
+from story.posts import read_posts
 from world.kinds import NoteShared, NoteShown
 from world.models import Note
 from world.reveals.models import Reveal
+
+_QUOTED = 80
 
 
 class Learnt(NamedTuple):
     """A note that was shared or shown, or a secret that was revealed."""
 
+    # A secret whose note the table may not read has its own first words, and no note's key.
     title: str
-    # The note's key. It is empty for a secret whose note the table may not read.
     note: str
     # The post that told it, if it is a secret.
     seq: int = 0
@@ -36,7 +40,8 @@ def learnt_in(campaign: Campaign, first: int, last: int) -> list[Learnt]:
     handed = entries.filter(kind__in=(NoteShared.kind, NoteShown.kind))
     keys = list(dict.fromkeys(entry.raw_facts["note"] for entry in handed))
     told = entries.filter(has_fact(Posted, "secret"), kind=Posted.kind, struck=None)
-    secrets: dict[int, str] = dict.fromkeys(told.values_list("seq", flat=True), "")
+    posts = read_posts(told)
+    secrets: dict[int, str] = dict.fromkeys(posts, "")
     if secrets:
         reveals = Reveal.objects.filter(note__campaign=campaign, seq__in=list(secrets))
         secrets |= dict(reveals.values_list("seq", "note__key"))
@@ -44,7 +49,10 @@ def learnt_in(campaign: Campaign, first: int, last: int) -> list[Learnt]:
     titles = dict(notes.values_list("key", "title"))
     return [
         *(Learnt(titles[key], key) for key in keys if key in titles),
-        *(Learnt(titles.get(key, ""), key if key in titles else "", seq) for seq, key in secrets.items()),
+        *(
+            Learnt(titles[key], key, seq) if key in titles else Learnt(quoted(posts[seq], _QUOTED), "", seq)
+            for seq, key in secrets.items()
+        ),
     ]
 
 

@@ -18,6 +18,7 @@ from campaigns.models import Campaign, Entry
 from common.db import is_sqlite, run
 from common.jobs import running as jobs
 from tests.cast import Table
+from tests.clock import Clock
 from twofold.accounts.signup import tunnelled
 from twofold.archives.entries import check_words, checked_facts
 from twofold.serving.app import App
@@ -83,6 +84,12 @@ def no_tunnel_has_been_seen():
 @pytest.fixture
 def table(db):
     return Table()
+
+
+@pytest.fixture
+def log_clock(table, monkeypatch, settings):
+    settings.ROLLS_PER_MINUTE = 0
+    return Clock(monkeypatch)
 
 
 def draw_dice_from(randbelow, monkeypatch):

@@ -11,6 +11,7 @@ from campaigns.live.parts import PARTS
 from rolls.services import calls
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
+from scenes.services.scenes import prepare_scene
 from tests.rooms import offered
 from tests.routes import ROUTES, Furnished, parameters
 
@@ -170,3 +171,26 @@ def test_a_secret_is_refused_exactly_like_something_that_does_not_exist(table, l
         return {name: VARIES.sub("", asked_for.sub("", page)) for name, page in found.items()}
 
     assert replies(secrets) == replies(nothing)
+
+
+def test_secrets_change_no_session_recap_or_previously(table, load_dice, log_clock):
+    """They are planted in one session that began by itself, and again once the clock has ended it."""
+    world = Furnished(table)
+    table.gm.post("end_session")
+    for _ in range(6):
+        table.other.roll(table.odo, "Notice")
+
+    def pages():
+        urls = [world.url("table"), world.url("sessions"), world.url("recap", number=2)]
+        urls.append(f"/api/campaigns/{table.key}/sessions")
+        return [VARIES.sub("", fetch(table.other, url, world.token(table.other))) for url in urls]
+
+    log_clock.wait(hours=5)
+    before = pages()
+    assert "previously-2" in before[0]
+    log_clock.wait(hours=-2)
+    plant(world, load_dice)
+    log_clock.wait(hours=2)
+    assert pages() == before
+    table.gm.do(prepare_scene, title=MARKER)
+    assert pages() == before

@@ -7,6 +7,7 @@ from markdown_it import MarkdownIt
 from campaigns.log.format import fingerprint
 from campaigns.log.pen import writing
 from campaigns.services.sessions import edit_session, end_session, start_session
+from characters.services import items
 from characters.services.advances import award
 from characters.services.characters import set_hidden
 from characters.services.rows import add_row, edit_row, remove_row
@@ -33,36 +34,25 @@ def copied(member, number=1):
 
 def test_the_copy_tells_the_evening(table, load_dice):
     table.allow(real_dice=True)
-    load_dice(8, 9, 1, 2, coins=[0b111])
-    table.player.roll(table.wren, "Stealth", task="slip past")
+    load_dice(1, 2, coins=[0b111])
     table.other.roll(table.odo, "Notice")
     table.other.roll(table.odo, "Might")
-    table.player.roll(table.wren, "Sailing", faces="10 12")
+    table.player.roll(table.wren, "Sailing", faces="10 12", task="run the bar")
     table.gm.do(award, characters=[table.wren.key], count=2)
     table.gm.do(edit_session, number=1, edit=Edit("summary", "We **sank**.\n\n- twice"))
     campaign = table.campaign
-    _, _, told = copied(table.player).partition(" · 4 rolls\n\n")
-    assert told.splitlines() == [
+    assert copied(table.player).splitlines()[3:] == [
         *("> We sank.", "> • twice", ""),
-        "**Criticals (2)**",
-        "- Wren, Stealth, “slip past” (d8+d10 vs 2; 8 and 9)",
-        "- Wren, Sailing (d10+d12 vs 2; 10 and 12; entered by hand)",
-        *("", "**Fumbles (1)**", "- Odo, Notice (d10+d10 vs 2; 1 and 2)", ""),
-        "**Least likely**",
-        "- Odo, Notice (d10+d10 vs 2; 1 and 2; Fumble): 3 in 25 (12%)",
-        "- Odo, Might (3 B; Total 6): 1 in 8 (13%) for this total or higher",
-        *("", "**Advancement**", "- Wren earned 2 advances", ""),
-        *("**Who played**", "- Pia as Wren: 2 rolls", "- Otto as Odo: 2 rolls", "- Mara: 0 rolls", ""),
+        *("**Who played**", "- Odo", "- Wren", ""),
+        "**Best moments**",
+        "- Wren: run the bar (Critical success, entered by hand)",
+        "- Odo: Notice (Fumble)",
+        "- Odo: Might (Total 6, a chance of 1 in 8)",
+        *("", "**Changed**", "- Wren earned 2 advances", ""),
+        "**3 rolls** · 1 critical · 1 fumble",
         f"<http://testserver{table.gm.url('recap', 1)}>",
         f"Fingerprint: `{fingerprint(campaign.seq, campaign.head)}`",
     ]
-
-
-def test_those_who_played_have_their_characters_faces(table):
-    table.player.roll(table.wren, "Stealth")
-    table.gm.type("3")
-    played = table.other.get("recap", 1).text.partition("Who played")[2]
-    assert re.findall(r'class="avatar[^>]*>(\w+)<', played)[:2] == ["W", "GM"]
 
 
 def test_it_leads_with_the_summary_the_scenes_and_the_players_own_moments(table, load_dice):
@@ -80,23 +70,22 @@ def test_it_leads_with_the_summary_the_scenes_and_the_players_own_moments(table,
         table.gm.roll(deckhand, "Blades")
     table.player.roll(table.wren, "Stealth")
     table.gm.type("2d8 vs 1")
-    assert copied(table.player, 2).split("\n\n")[1:4] == [
+    assert copied(table.player, 2).split("\n\n")[1:6] == [
         "> We sank.",
+        "**Who played**\n- Wren",
         "**Scenes**\n- Quay\n- Inn",
-        "**Criticals (7)**\n- Wren, Stealth (d8+d10 vs 2; 8 and 9)",
+        "**Best moments**\n- Wren: Stealth (Critical success)",
+        "**Met**\n- Deckhand",
     ]
-    page = table.player.get("recap", 2).text
-    assert "The GM’s side rolled 6 criticals." in page
-    assert "Blades" not in page
-    assert "vs 1" not in page
+    assert "7 criticals" in table.player.get("recap", 2).text
 
 
 def test_an_ordinary_result_is_not_a_long_shot(table, load_dice):
     load_dice(5, 6, 3, 4)
     table.player.roll(table.wren, "Sailing")
-    assert "Least likely" not in copied(table.gm)
+    assert "Best moments" not in copied(table.gm)
     table.player.roll(table.wren, "Sailing", Terms(difficulty=1))
-    assert "Failure): 1 in 4 (25%) for this or worse" in copied(table.gm)
+    assert "Failure, a chance of 1 in 4" in copied(table.gm)
 
 
 def test_even_a_gm_gets_only_what_the_table_sees(table, load_dice):
@@ -121,14 +110,14 @@ def test_later_amendments_reach_a_closed_session(table, load_dice):
     table.gm.do(end_session)
     table.gm.do(start_session)
     assert "cheat" in copied(table.gm)
-    assert "Fumbles" not in copied(table.gm)
+    assert "fumble" not in copied(table.gm)
     table.gm.do(void_roll, seq=voided.seq, reason="No")
     assert "cheat" not in copied(table.gm)
     table.gm.do(rejudge_roll, seq=misjudged.seq, meant="3")
-    assert "**Fumbles (1)**\n- Wren, Stealth, “climb” (d8+d10 vs 3; 3 and 3)" in copied(table.gm)
+    assert "- Wren: climb (Fumble)" in copied(table.gm)
     table.gm.do(strike_words, seq=rude.seq)
     assert "rude" not in copied(table.gm)
-    assert "Pia as Wren: 2 rolls" in copied(table.gm)
+    assert "**2 rolls**" in copied(table.gm)
     assert "0 rolls" in copied(table.gm, 2)
 
 
@@ -143,7 +132,7 @@ def test_advancement_is_what_was_gained_in_the_end(table):
     change("Might", "4")
     change("Health", "9")
     table.other.do(add_row, character=table.odo.key, line=clean_line("ability", "Lore", "d8+d10"))
-    assert copied(table.gm).split("**Advancement**\n")[1].split("\n\n")[0].splitlines() == [
+    assert copied(table.gm).split("**Changed**\n")[1].split("\n\n")[0].splitlines() == [
         "- Wren raised Stealth from d8+d10 to d10+d12",
         "- Wren raised Might from 3+h to 4",
         "- Odo gained Lore d8+d10",
@@ -163,11 +152,11 @@ def test_a_long_session_has_a_short_recap_that_is_not_counted_twice(
     counts = {name: table.campaign.entries.filter(outcome=name).count() for name in ("critical", "fumble")}
     text = copied(table.gm)
     assert len(text) < 2000
-    assert "Pia: 300 rolls" in text
-    assert f"Criticals ({counts['critical']})" in text
-    assert f"Fumbles ({counts['fumble']})" in text
+    assert "**300 rolls" in text
+    assert f"{counts['critical']} critical" in text
+    assert f"{counts['fumble']} fumble" in text
     table.player.type("2d8 vs 2")
-    with django_assert_num_queries(15):
+    with django_assert_num_queries(21):
         table.gm.get("recap", 1)
 
 
@@ -202,7 +191,7 @@ def test_typed_text_does_not_ping():
 
 
 def advancement(table):
-    return re.findall(r"<li>([^<]+)</li>", table.gm.get("recap", 1).text.partition('id="advancement"')[2])
+    return re.findall(r"- (.+)", copied(table.gm).partition("**Changed**")[2])
 
 
 def give(member, character, name, value):
@@ -222,7 +211,7 @@ def test_making_a_character_is_not_advancement_but_its_later_growth_is(table):
     assert advancement(table) == []
     table.gm.do(award, characters=[tam.key], count=1)
     set_value(table.player, tam, "Lore", "2d10")
-    assert advancement(table) == ["Tam earned 1 advance", "Tam raised Lore from d8+d10 to d10+d10"]
+    assert advancement(table) == ["Tam raised Lore from d8+d10 to d10+d10", "Tam earned 1 advance"]
 
 
 def test_a_weakness_or_a_row_put_back_is_not_advancement(table):
@@ -234,6 +223,16 @@ def test_a_weakness_or_a_row_put_back_is_not_advancement(table):
     set_value(table.player, table.wren, "Stealth", "Sneaking", field="name")
     set_value(table.player, table.wren, "Sneaking", "d8+d10")
     assert advancement(table) == []
+
+
+def test_items_are_gained_if_they_are_kept(table):
+    rope = table.player.do(add_row, character=table.wren.key, line=clean_line("item", "Rope", ""))
+    table.player.do(add_row, character=table.wren.key, line=clean_line("item", "Key", ""))
+    table.player.do(add_row, character=table.wren.key, line=clean_line("item", "Pie", ""))
+    set_value(table.player, table.wren, "Key", "Brass key", field="name")
+    table.player.do(remove_row, character=table.wren.key, key=table.wren.rows.get(name="Pie").key)
+    table.player.do(items.give, character=table.wren.key, key=rope.key, to=table.odo.key)
+    assert advancement(table) == ["Wren gained Brass key", "Odo gained Rope"]
 
 
 def test_the_link_to_all_the_criticals_lists_the_ones_that_were_counted(table, load_dice):
@@ -251,8 +250,7 @@ def test_the_link_to_all_the_criticals_lists_the_ones_that_were_counted(table, l
     table.gm.do(rejudge_roll, seq=roll(8, 9), meant="3")
     for member in (table.gm, table.player):
         page = member.get("recap", 1).text
-        link = unescape(re.search(r'href="([^"]+)">See all the criticals', page)[1])
-        assert "Criticals (7)" in page
+        link = unescape(re.search(r'href="([^"]+)">7 criticals', page)[1])
         assert seqs(member.client.get(link)) == counted[::-1]
 
 
@@ -264,7 +262,7 @@ def test_a_long_copy_keeps_its_fingerprint_within_one_message(table, load_dice, 
     table.gm.do(edit_session, number=1, edit=Edit("summary", summary))
     text = copied(table.gm)
     campaign = table.campaign
-    assert 1000 < len(text.encode("utf-16-le")) // 2 <= 2000
+    assert 500 < len(text.encode("utf-16-le")) // 2 <= 2000
     assert text.endswith(f"`{fingerprint(campaign.seq, campaign.head)}`")
-    assert "Pia as Wren" in text
+    assert "**Who played**\n- Wren" in text
     assert ("> " in text) == bool(summary)

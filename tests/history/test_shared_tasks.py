@@ -138,7 +138,7 @@ def test_a_recap_names_an_answers_task(table, load_dice):
     table.gm.do(start_session)
     load_dice(8, 9)
     answer(table)
-    assert f"Wren, Stealth, “{TASK}”" in unescape(table.other.get("recap", 1).text)
+    assert f"Wren: {TASK}" in unescape(table.other.get("recap", 1).text)
 
 
 def test_either_side_of_a_contest_finds_it(table):
