@@ -50,7 +50,9 @@ def _items_in(facts: AboutRow) -> list[Change]:
             return [item._replace(quantity=facts.after.quantity)]
         case RowRemoved():
             return [item._replace(quantity=-facts.before.quantity)]
-        case RowEdited(field="quantity", before=str(before), after=str(after)) if (before + after).isdecimal():
+        case RowEdited(field="quantity", before=str(before), after=str(after)) if (
+            before + after
+        ).isdecimal():
             return [item._replace(quantity=int(after or 0) - int(before or 0))]
         case RowEdited(field="name"):
             return [item._replace(what="name", before=facts.before or "", after=facts.after or "")]

@@ -59,7 +59,9 @@ def rolls_in(campaign: Campaign, sessions: Sequence[GameSession]) -> dict[int, i
 def scenes_in(campaign: Campaign, sessions: Sequence[GameSession]) -> dict[int, dict[str, str]]:
     """The titles, by key, of the scenes that were live in each session."""
     first, last = _bounds(campaign, sessions)
-    live = Stretch.objects.filter(Q(last=None) | Q(last__gte=first), scene__campaign=campaign, first__lte=last)
+    live = Stretch.objects.filter(
+        Q(last=None) | Q(last__gte=first), scene__campaign=campaign, first__lte=last
+    )
     stretches = list(live.values_list("first", "last", "scene__key", "scene__title"))
     return {
         session.number: {

@@ -6,7 +6,19 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from campaigns.kinds import Amendment
-from campaigns.log.kinds import Data, Facts, InStory, Key, KeyOrEmpty, Name, Names, Number, Play, Relation, Seq
+from campaigns.log.kinds import (
+    Data,
+    Facts,
+    InStory,
+    Key,
+    KeyOrEmpty,
+    Name,
+    Names,
+    Number,
+    Play,
+    Relation,
+    Seq,
+)
 from campaigns.log.references import earlier, earlier_one
 from characters.kinds import AboutSheet, LoggedAim, Named, Reason
 from common.text import LINE, listed

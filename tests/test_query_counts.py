@@ -18,7 +18,7 @@ ACTS = {
     "home": lambda t, row: t.player.client.get("/"),
 }
 # With the sign-in's two. A change on PostgreSQL also sends a notice.
-QUERIES = {"roll": 14, "edit": 12, "table": 14, "party": 9, "editor": 10, "home": 8}
+QUERIES = {"roll": 14, "edit": 12, "table": 15, "party": 9, "editor": 10, "home": 8}
 
 
 @pytest.mark.parametrize("name", ACTS)
@@ -64,6 +64,7 @@ def test_a_roll_does_not_read_the_fumbles_of_other_abilities(table, load_dice):
     table.player.post("add_row", table.wren, kind="ability", name="Riding")
     row = table.wren.rows.get(name="Riding")
     roll = partial(ACTS["roll"], table, row)
+    table.player.type("3")  # It begins the session.
     load_dice(6, 6, 1, 1, 6, 6)
     unmarked = count(roll)
     table.player.roll(table.wren, "Stealth")

@@ -62,9 +62,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         "counting": None if session else _counting(request, seat),
     }
     if not context["counting"]:
-        found = tally.totals(
-            seat, character=character.key if character else EVERYONE, session=session
-        )
+        found = tally.totals(seat, character=character.key if character else EVERYONE, session=session)
         by_hand = dice == "hand" if dice else not found[False].rolls and bool(found[True].rolls)
         last = min(session.last or MAX_SEQ, seat.campaign.seq) if session else seat.campaign.seq
         context |= {

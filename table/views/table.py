@@ -29,13 +29,20 @@ def page(request: HttpRequest, campaign: str, character: str = "") -> HttpRespon
     """Show the table, with the story opened at entry `?at=` if that is given."""
     seat = seat_in(request.user, campaign)
     table = Table(Reader.of(request, seat), character)
-    context: dict[str, Any] = {"seat": seat, "table": table, "character": table.character, "calls": pending_calls(seat)}
+    context: dict[str, Any] = {
+        "seat": seat,
+        "table": table,
+        "character": table.character,
+        "calls": pending_calls(seat),
+    }
     if "X-Live" not in request.headers:  # The stream keeps an open page's feed.
         at = text.whole_number(request.GET.get("at", "0"), field="at", low=0, high=MAX_SEQ)
         if at:
             mark_opened(seat, at)
         context |= pages.opening(seat, at) | {"skipped": at and first_unread(seat, before=at)}
-        context["entries"] = with_previously(seat.campaign, context["entries"], is_newest=not context["later"])
+        context["entries"] = with_previously(
+            seat.campaign, context["entries"], is_newest=not context["later"]
+        )
     context |= _panes(request, table) | {"odds": odds_by_dice()}
     return render(request, "table/table.html", context)
 

@@ -122,6 +122,7 @@ def test_real_dice_are_marked_and_need_the_gms_leave(table, wren, refused):
 
 
 def test_a_roll_makes_few_queries(table, api):
+    table.player.type("3")  # It begins the session.
     player = api(table.player)
     with CaptureQueriesContext(connection) as made:
         player.read(player.roll(roll="2d8 vs 2"))

@@ -32,7 +32,9 @@ from twofold.archives.layout import CAMPAIGN, RECORDS, About
 from twofold.archives.writing import archive
 from world import services as notes
 
-COLUMNS = [field.name for field in Entry._meta.concrete_fields if field.name not in ("id", "campaign")]
+# Only the pages that were open at the time had any use for `turns_session`.
+STAYS_BEHIND = ("id", "campaign", "turns_session")
+COLUMNS = [field.name for field in Entry._meta.concrete_fields if field.name not in STAYS_BEHIND]
 
 
 def stored(campaign, last):

@@ -42,8 +42,9 @@ def prepare(gm, table):
     with gm.expect_response("**/role"):
         gm.get_by_label("Role of Sam").select_option("Player")
     more(gm, "Game sessions")
+    gm.get_by_text("Start a session by hand").click()
     gm.get_by_label("Title (optional)").fill("The Customs House")
-    button(gm, "Start session 1").click()
+    button(gm, "Start session").click()
     expect(gm.locator("#session")).to_contain_text("Session 1")
     link(gm, "Characters").click()
     button(gm, "Add NPCs").click()

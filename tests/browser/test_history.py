@@ -77,9 +77,9 @@ def test_reading_and_copying_a_recap(table, visit, load_dice):
     table.player.roll(table.wren, "Stealth", task="hide from @everyone")
     page = visit(table.other, table.other.url("history"))
     page.get_by_role("link", name="Recap").click()
-    expect(page.locator("#criticals")).to_contain_text("hide from @everyone")
+    expect(page.locator("#moments")).to_contain_text("hide from @everyone")
     table.other.roll(table.odo, "Notice")
-    expect(page.locator("#unlikely")).to_contain_text("3 in 25 (12%)")
+    expect(page.locator("#luck-line")).to_contain_text("1 fumble")
     assert Axe().run(page).violations_count == 0
 
     page.get_by_role("button", name="Copy for chat").click()

@@ -76,12 +76,12 @@ def test_a_refusal_follows_its_person_through_the_builder_until_it_is_mended(vis
     expect(refusal(page)).to_have_count(0)
 
 
-def test_a_refused_summary_is_heard_on_the_recap_and_can_be_discarded(visit, table):
+def test_a_refused_summary_is_heard_on_the_next_page_and_can_be_discarded(visit, table):
     table.gm.post("start_session")
-    page = visit(table.gm, table.gm.url("sessions"))
-    page.get_by_text("Edit the title and summary").click()
+    page = visit(table.gm, table.gm.url("recap", 1))
+    page.get_by_text("Write a summary").click()
     page.get_by_label("Summary").fill("s" * 30_000)
-    link(page, "Recap").click()
+    link(page, "World").click()
     expect(refusal(page)).to_contain_text("“Summary” was not saved")
     button(page, "Discard").click()
     page.go_back()

@@ -182,7 +182,10 @@ def test_splitting_moving_and_joining_keep_numbers_verify_and_travel(table, even
     assert table.gm.post("split_session", 1, at="2100-01-01T19:40").status_code == 204
     table.gm.post("edit_session", 3, field="summary", value="We sank.")
     table.gm.post("edit_session", 2, field="summary", value="We swam.")
-    assert table.gm.post("move_session", 1, began="2100-01-01T19:10", ended="2100-01-01T19:20").status_code == 204
+    assert (
+        table.gm.post("move_session", 1, began="2100-01-01T19:10", ended="2100-01-01T19:20").status_code
+        == 204
+    )
     assert spans(table.campaign) == [(1, one[1], one[2]), (3, one[4], one[-1]), (2, two[0], two[-1])]
     assert spans(moved(table)) == spans(table.campaign)
     assert_verifies(table)

@@ -25,7 +25,9 @@ from world.services import add_note, change_note
 
 
 def text_of(markup):
-    return " ".join(unescape(re.sub(r'<span class="avatar.*?</span>|<[^>]+>', "", markup, flags=re.S)).split())
+    return " ".join(
+        unescape(re.sub(r'<span class="avatar.*?</span>|<[^>]+>', "", markup, flags=re.S)).split()
+    )
 
 
 def listed(page, name):
@@ -72,7 +74,9 @@ class Chapter:
             self.outcomes[table.other.roll(table.odo, "Notice").outcome] += 1
             table.other.roll(table.odo, "Notice", seen_by="gm")
         gm.do(void_roll, seq=table.player.roll(table.wren, "Sailing").seq, reason="Cocked")
-        self.outcomes[gm.do(rejudge_roll, seq=table.player.roll(table.wren, "Sailing").seq, meant="4").outcome] += 1
+        self.outcomes[
+            gm.do(rejudge_roll, seq=table.player.roll(table.wren, "Sailing").seq, meant="4").outcome
+        ] += 1
         gm.do(change_note, key=self.note.key, audience="table")
         gm.do(reveal, **self.secret, to=["table"])
         for name, hidden, by in ((f"{self.name} bell", False, 2), ("Doom", True, 2), ("Dawn", False, 1)):
@@ -109,13 +113,23 @@ def test_each_recap_matches_an_independent_count(table, log_clock, evening):
     for number, chapter in enumerate(chapters, 1):
         name = chapter.name
         rolls = chapter.outcomes.total()
-        expected = {"number": number, "title": "", "rolls": rolls, "scenes": [name], "met": [f"{name} keeper"]}
+        expected = {
+            "number": number,
+            "title": "",
+            "rolls": rolls,
+            "scenes": [name],
+            "met": [f"{name} keeper"],
+        }
         assert sessions[number - 1] == expected
         page = table.other.get("recap", number).text
         assert line(page, "played") == f"Wren and Odo played {name}."
         assert listed(page, "met") == [f"{name} keeper"]
         assert listed(page, "learnt") == [f"{name} ledger", f"{name} ledger a secret"]
-        assert listed(page, "changed") == [f"{name} bell filled", f"Odo gained {name} key", "Wren earned 1 advance"]
+        assert listed(page, "changed") == [
+            f"{name} bell filled",
+            f"Odo gained {name} key",
+            "Wren earned 1 advance",
+        ]
         assert line(page, "luck-line").startswith(f"{rolls} rolls")
         counted = re.findall(r"(\d+) (critical|success|failure|fumble)", line(page, "luck-line"))
         assert {outcome: int(count) for count, outcome in counted} == chapter.outcomes

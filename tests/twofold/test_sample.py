@@ -7,7 +7,8 @@ def test_the_sample_is_a_played_campaign_with_a_call_waiting(table):
     page = newcomer.get(newcomer.post("/campaigns/sample").url).text
     campaign = Campaign.objects.get(seats__user=table.outsider.user)
     assert "Roll Notice" in page
-    assert campaign.game_sessions.count() == 3
+    assert [session.number for session in campaign.game_sessions.exclude(title="")] == [1, 2, 3]
+    assert campaign.pace["is_evening"]
     assert {"roll", "contest", "order", "sheet.edit", "post"} <= {
         entry.kind for entry in campaign.entries.all()
     }

@@ -89,13 +89,13 @@ def _steps(gm: Pen) -> Iterator[None]:
     yield from world.build_world(gm)
     for number, (title, summary) in enumerate(EVENINGS, 1):
         yield
-        sessions.start_session(gm, title=title)
-        world.play_evening(gm, number)
-        yield
         order = calls.call_for(
             gm, characters=keys, kind=ATTRIBUTE, rating="Wits", terms=Terms(), attempt=Attempt()
         )
         calls.answer_all(gm, call=order.key)
+        sessions.edit_session(gm, number=number, edit=Edit("title", title))
+        yield
+        world.play_evening(gm, number)
         yield from scenes.play(gm, crew, story.EVENINGS[number - 1], [deckhand])
         if summary:
             _wrap_up(gm, crew, number, summary)
