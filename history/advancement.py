@@ -15,7 +15,7 @@ from characters.kinds import (
     RowRemoved,
 )
 from characters.models import ABILITY, ITEM, RATINGS
-from common.text import counted, name_key
+from common.text import counted, listed, name_key
 from rules.notation import parse_ability, parse_score
 from rules.scores import on_lowest_scale
 from rules.twodx import UNTRAINED
@@ -108,9 +108,12 @@ def advancement(changes: Iterable[Change]) -> list[tuple[str, str]]:
             row = (character, change.row_kind, name_key(change.rating))
             so_far = rows.get(row, change._replace(quantity=0))
             rows[row] = change._replace(before=so_far.before, quantity=so_far.quantity + change.quantity)
-    gains = [(change.character, _gain(change)) for change in rows.values() if _is_gain(change)]
-    gains += [(key, f"earned {counted(count, 'advance')}") for key, count in awarded.items() if count > 0]
-    return [(key, f"{names[key]} {gain}") for key, gain in gains]
+    lines = [(each.character, f"{names[each.character]} {_gain(each)}") for each in rows.values() if _is_gain(each)]
+    for count in sorted({count for count in awarded.values() if count > 0}):
+        earners = [key for key in awarded if awarded[key] == count]
+        who = listed([names[key] for key in earners]) + (" each" if len(earners) > 1 else "")
+        lines.append((earners[0], f"{who} earned {counted(count, 'advance')}"))
+    return lines
 
 
 def _gain(change: Change) -> str:

@@ -12,6 +12,7 @@ from rolls.cards.faces import Face, faces_of
 from rolls.cards.markup import cut
 from rolls.cards.sentences import roller, subject, thrower
 from rolls.kinds import Result
+from scenes.services import order
 from story.kinds import is_post
 from story.posts import Post, read_posts
 
@@ -32,7 +33,6 @@ class Moment(NamedTuple):
     stars: int
     # The rest is for a roll.
     result: Explained | None = None
-    outcome: str = ""
     # Its headline, with any odds, and whether it was entered by hand.
     verdict: str = ""
 
@@ -44,10 +44,11 @@ def moments_in(campaign: Campaign, counts: Tally, stars: dict[int, int], known: 
     entries = _still_told(campaign, numbered(campaign.pk, [*starred, *rare]))
     tasks = tasks_of([entry for entry in entries.values() if isinstance(entry.facts, Result)])
     picked: dict[int, Chance | None] = dict.fromkeys([seq for seq in starred if seq in entries][:MOST])
-    for why, rolls in counts.rarest.items():
-        left = [(chance, seq) for chance, seq in rolls if seq in entries and seq not in picked]
+    worth_telling = {seq for seq, task in tasks.items() if task != order.TASK}
+    # One of each sort, and then more of each. A roll that says what it was for tells more than a rarer one.
+    for why, rolls in list(counts.rarest.items()) * FEWEST:
+        left = [(chance, seq) for chance, seq in rolls if seq in worth_telling and seq not in picked]
         if left and len(picked) < FEWEST:
-            # A roll that says what it was for tells more than a rarer one that does not.
             chance, seq = min(left, key=lambda roll: not tasks[roll[1]])
             picked[seq] = chance if why == "unlikely" else None
     chosen = [entries[seq] for seq in picked]
@@ -69,7 +70,7 @@ def moments_in(campaign: Campaign, counts: Tally, stars: dict[int, int], known: 
         verdict = [result.headline, chance and _odds(chance), facts.by_hand and "entered by hand"]
         words = tasks[entry.seq] or subject(facts)
         said = ", ".join(part for part in verdict if part)
-        return Moment(entry.seq, roller(entry, known), face, words, count, result, entry.outcome, said)
+        return Moment(entry.seq, roller(entry, known), face, words, count, result, said)
 
     return list(map(moment, chosen))
 

@@ -75,6 +75,7 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
     theirs = campaign.characters.exclude(seat=None).select_related("seat")
     party = {each.key: each for each in theirs.only("campaign", "key", "name", "seat__key", "portrait_key")}
     outcomes = {name: counts.outcomes[name] for name in _OUTCOMES if counts.outcomes[name]}
+    changes = [change for change in counts.changes if change.character in party]
     return Recap(
         session=session,
         players=_players(counts, party, known),
@@ -83,7 +84,7 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
         met=met_in(campaign, [session])[session.number],
         learnt=learnt_in(campaign, first, last),
         clocks=filled_in(campaign, first, last),
-        gains=[(party[key], line) for key, line in advancement(counts.changes) if key in party],
+        gains=[(party[key], line) for key, line in advancement(changes)],
         luck=Luck(counts.rolls, counts.by_hand, outcomes, Trial.of(*counts.successes)),
     )
 

@@ -16,7 +16,7 @@ def standing(entries: QuerySet[Entry], first: int, last: int) -> Iterator[Entry]
 
     A re-judged roll keeps the place where it was made, as it was last judged.
     """
-    entries = entries.filter(voided=None, rejudged=None).only("seq", "seat", "kind", "facts_text")
+    entries = entries.filter(voided=None, rejudged=None).only("seq", "seat", "kind", "facts_text", "search")
     for start in range(first, last + 1, _READ):
         stretch = (start, min(start + _READ - 1, last))
         made = entries.filter(seq__range=stretch).exclude(kind=Rejudged.kind)

@@ -17,7 +17,7 @@ from history.advancement import Change, changes_in
 from history.luck.counts import Vector, success_of
 from history.standing import standing
 from rolls.cards.sentences import thrower
-from rolls.kinds import Contest, Rejudged, Result
+from rolls.kinds import Contest, Rejudged, Result, Throw
 from rules.d2 import AttributeTest, ways
 from rules.notation import parse_roll
 
@@ -47,7 +47,7 @@ class Tally:
     played: dict[str, None] = field(default_factory=dict)
     # The chance and seq of the players' rarest rolls of each sort.
     rarest: dict[str, list[tuple[Chance, int]]] = field(
-        default_factory=lambda: {"critical": [], "fumble": [], "unlikely": []}
+        default_factory=lambda: {"critical": [], "fumble": [], "unlikely": [], "with a task": []}
     )
     changes: list[Change] = field(default_factory=list)
 
@@ -121,12 +121,16 @@ def _count_roll(part: Tally, facts: Result) -> None:
 
 
 def _keep_if_rare(part: Tally, entry: Entry, facts: Result) -> None:
-    """Note a roll if it was a critical, a fumble or unlikely."""
+    """Note a roll if it was a critical, a fumble or unlikely, or has words."""
+    if isinstance(facts, Throw) and facts.call and not facts.outcome:
+        return  # It is only a part of a contest or an order.
     if chance := _chance(facts.roll, facts.outcome or facts.total or 0):
         if facts.outcome in ("critical", "fumble"):
             part.rarest[facts.outcome].append((chance, entry.seq))
         if chance.rough <= UNLIKELY:
             part.rarest["unlikely"].append((chance, entry.seq))
+        if entry.search:
+            part.rarest["with a task"].append((chance, entry.seq))
 
 
 def _chance(notation: str, result: str | int) -> Chance | None:

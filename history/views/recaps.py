@@ -9,6 +9,7 @@ from campaigns.access import seat_in
 from campaigns.log.format import fingerprint
 from campaigns.models import Seat
 from campaigns.sessions.dates import dated
+from campaigns.sessions.joins import joined_into
 from common.errors import Missing
 from common.http import public_url
 from common.view_options import long_running
@@ -22,11 +23,13 @@ def recap_context(seat: Seat, number: int, origin: str) -> dict[str, object]:
     `origin` is the site's address for other people, as in `https://example.org`.
     """
     campaign = seat.campaign
-    if not (found := dated(campaign, campaign.game_sessions.filter(number=number))):
+    found = dated(campaign, campaign.game_sessions.filter(number=number))
+    found = found or dated(campaign, campaign.game_sessions.filter(number=joined_into(campaign, number)))
+    if not found:
         raise Missing("There is no such game session.")
     told = recap_of(campaign, found[0])
     newest = fingerprint(campaign.seq, campaign.head)
-    address = origin + reverse("recap", args=[campaign.key, number])
+    address = origin + reverse("recap", args=[campaign.key, told.session.number])
     earlier = campaign.game_sessions.filter(first__lt=told.session.first).defer("summary")
     return {
         "seat": seat,

@@ -193,6 +193,7 @@ def test_splitting_moving_and_joining_keep_numbers_verify_and_travel(table, even
     table.gm.post("join_session", 2, into=3)
     assert spans(table.campaign) == [(1, one[1], one[2]), (3, one[4], two[-1])]
     assert table.campaign.game_sessions.last().summary == "We sank.\n\nWe swam."
+    assert "Session 3" in table.player.get("recap", 2).text
     assert_verifies(table)
 
 

@@ -225,6 +225,11 @@ def test_a_weakness_or_a_row_put_back_is_not_advancement(table):
     assert advancement(table) == []
 
 
+def test_an_award_to_all_is_said_once(table):
+    table.gm.do(award, characters=[table.wren.key, table.odo.key, table.npc().key], count=1)
+    assert advancement(table) == ["Wren and Odo each earned 1 advance"]
+
+
 def test_items_are_gained_if_they_are_kept(table):
     rope = table.player.do(add_row, character=table.wren.key, line=clean_line("item", "Rope", ""))
     table.player.do(add_row, character=table.wren.key, line=clean_line("item", "Key", ""))
