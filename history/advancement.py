@@ -108,7 +108,9 @@ def advancement(changes: Iterable[Change]) -> list[tuple[str, str]]:
             row = (character, change.row_kind, name_key(change.rating))
             so_far = rows.get(row, change._replace(quantity=0))
             rows[row] = change._replace(before=so_far.before, quantity=so_far.quantity + change.quantity)
-    lines = [(each.character, f"{names[each.character]} {_gain(each)}") for each in rows.values() if _is_gain(each)]
+    lines = [
+        (each.character, f"{names[each.character]} {_gain(each)}") for each in rows.values() if _is_gain(each)
+    ]
     for count in sorted({count for count in awarded.values() if count > 0}):
         earners = [key for key in awarded if awarded[key] == count]
         who = listed([names[key] for key in earners]) + (" each" if len(earners) > 1 else "")

@@ -44,6 +44,7 @@ def _sections(recap: Recap) -> dict[str, list[str]]:
         "Met": [npc.name for npc in recap.met],
         "Learnt": list(map(_learnt, recap.learnt)),
         "Changed": [*(f"Filled: {clock.name}" for clock in recap.clocks), *(line for _, line in recap.gains)],
+        "Threads": [f"{'☑' if thread.was_closed else '☐'} {thread.words}" for thread in recap.threads],
     }
     return {title: lines[:MOST_LISTED] for title, lines in sections.items()}
 

@@ -6,15 +6,16 @@ from campaigns.log.kinds import Names
 from campaigns.log.reading import numbered
 from campaigns.log.tasks import tasks_of
 from campaigns.models import Campaign, Entry
-from history.tally import Chance, Tally
+from history.tally import STANDING, Chance, Tally
 from rolls.cards.explain import Explained, explain
 from rolls.cards.faces import Face, faces_of
 from rolls.cards.markup import cut
 from rolls.cards.sentences import roller, subject, thrower
-from rolls.kinds import Result
+from rolls.kinds import Rejudged, Result
 from scenes.services import order
 from story.kinds import is_post
 from story.posts import Post, read_posts
+from story.stars.counting import stars_in
 
 MOST = 6
 # Rolls make up this many, if too little was starred.
@@ -37,8 +38,9 @@ class Moment(NamedTuple):
     verdict: str = ""
 
 
-def moments_in(campaign: Campaign, counts: Tally, stars: dict[int, int], known: Names) -> list[Moment]:
-    """Pick a session's moments. `stars` counts those of its open entries, by seq."""
+def moments_in(campaign: Campaign, first: int, last: int, counts: Tally, known: Names) -> list[Moment]:
+    """Pick the moments of a stretch of the log, which `counts` has tallied."""
+    stars = _stars_as_judged(campaign, first, last)
     starred = sorted(stars, key=lambda seq: (-stars[seq], seq))[: 4 * MOST]
     rare = [seq for rolls in counts.rarest.values() for _, seq in rolls]
     entries = _still_told(campaign, numbered(campaign.pk, [*starred, *rare]))
@@ -73,6 +75,14 @@ def moments_in(campaign: Campaign, counts: Tally, stars: dict[int, int], known: 
         return Moment(entry.seq, roller(entry, known), face, words, count, result, said)
 
     return list(map(moment, chosen))
+
+
+def _stars_as_judged(campaign: Campaign, first: int, last: int) -> dict[int, int]:
+    """Count the stars in a stretch by seq. A roll that was judged again has them under its last judging."""
+    stars = dict(stars_in(campaign, first, last))
+    judgings = campaign.entries.filter(STANDING, kind=Rejudged.kind, parent__in=list(stars))
+    judged_as = dict(judgings.values_list("parent", "seq"))
+    return {judged_as.get(seq, seq): count for seq, count in stars.items()}
 
 
 def quoted(post: Post, most: int) -> str:

@@ -57,7 +57,7 @@ def learnt_in(campaign: Campaign, first: int, last: int) -> list[Learnt]:
 
 
 def filled_in(campaign: Campaign, first: int, last: int) -> list[Filled]:
-    """List the clocks that ended the stretch full, unless correcting one of its rolls has since undone that."""
+    """List the clocks that ended the stretch full, unless a later correction of its rolls undid that."""
     moves = campaign.entries.filter(audience=TABLE, kind=ClockMoved.kind).order_by("seq")
     latest = {entry.facts_as(ClockMoved).key: entry for entry in moves.filter(seq__range=(first, last))}
     if latest:

@@ -12,6 +12,8 @@ from history.luck.chance import Trial
 from history.moments import Moment, moments_in
 from history.outcomes import Filled, Learnt, filled_in, learnt_in
 from history.tally import Tally, party_keys, tally
+from world.threads.models import Thread
+from world.threads.news import threads_between
 
 # The longest that any of its lists may be.
 MOST_LISTED = 12
@@ -63,6 +65,7 @@ class Recap(NamedTuple):
     learnt: list[Learnt]
     clocks: list[Filled]
     gains: list[tuple[Character, str]]
+    threads: list[Thread]
     luck: Luck
 
 
@@ -80,11 +83,12 @@ def recap_of(campaign: Campaign, session: GameSession) -> Recap:
         session=session,
         players=_players(counts, party, known),
         scenes=scenes_in(campaign, [session])[session.number],
-        moments=moments_in(campaign, counts, {}, known),
+        moments=moments_in(campaign, first, last, counts, known),
         met=met_in(campaign, [session])[session.number],
         learnt=learnt_in(campaign, first, last),
         clocks=filled_in(campaign, first, last),
         gains=[(party[key], line) for key, line in advancement(changes)],
+        threads=threads_between(campaign, first, last),
         luck=Luck(counts.rolls, counts.by_hand, outcomes, Trial.of(*counts.successes)),
     )
 

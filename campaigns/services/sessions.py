@@ -117,7 +117,7 @@ def split_session(pen: Pen, *, number: int, at: int) -> GameSession:
 
 
 def join_session(pen: Pen, *, number: int, into: int) -> None:
-    """Make a session part of the one before it, which also takes its summary, and its title if it has none."""
+    """Make a session part of the one before it, which takes its summary, and its title if it lacks one."""
     later = _to_reshape(pen, number)
     earlier = pen.campaign.game_sessions.filter(first__lt=later.first).last()
     if not earlier or earlier.number != into:

@@ -1,4 +1,4 @@
-"""Keeping the game sessions up with the log as it grows. Only an entry that begins or ends one costs a query."""
+"""Keeping the game sessions up with the log as it grows. Only a beginning or an end costs a query."""
 
 from django.db.models import Max
 

@@ -19,6 +19,8 @@ from scenes.services.scenes import end_scene, prepare_scene, start_scene
 from story.drafts import NARRATOR
 from story.revealing import reveal, take_back
 from story.services import post
+from story.stars.services import set_star
+from story.striking import strike_words
 from tests.api.conftest import Caller
 from world.reveals.keys import keyed_secrets
 from world.services import add_note, change_note
@@ -39,6 +41,11 @@ def line(page, name):
     return text_of(re.search(rf'<p id="{name}".*?</p>', page, re.S)[0])
 
 
+def moments(page):
+    cards = re.search(r'<ul id="moments".*?</ul>', page, re.S)[0]
+    return [text_of(card) for card in re.findall(r"<li>(.*?)</li>", cards, re.S)]
+
+
 def previously(member):
     found = re.search(r'<li id="previously.*?</li>', member.get("table").text, re.S)
     return found and text_of(found[0])
@@ -55,7 +62,8 @@ class Chapter:
         gm = table.gm
         self.npc = table.npc(f"{name} keeper: Blades 2d8")
         self.spy = table.npc(f"{name} spy: Blades 2d8")
-        self.note = gm.do(add_note, title=f"{name} ledger", body=f"Oil.\n\n> [!secret]\n> {name} is lost.")
+        body = f"- [ ] Who lit {name}?\n\n> [!secret]\n> {name} is lost."
+        self.note = gm.do(add_note, title=f"{name} ledger", body=body)
         self.secret = {"note": self.note.key, "secret": keyed_secrets(self.note.text)[0].key}
         crowd = extras.from_line(gm.seat, "Wrecker ×2: Blades 2d8")
         self.scene = gm.do(prepare_scene, title=name, joining=[table.wren, table.odo, self.spy, crowd])
@@ -78,6 +86,8 @@ class Chapter:
             gm.do(rejudge_roll, seq=table.player.roll(table.wren, "Sailing").seq, meant="4").outcome
         ] += 1
         gm.do(change_note, key=self.note.key, audience="table")
+        self.starred = table.other.do(post, text=f"“{self.name}, at last.”", character=table.odo.key)
+        table.player.do(set_star, seq=self.starred.seq)
         gm.do(reveal, **self.secret, to=["table"])
         for name, hidden, by in ((f"{self.name} bell", False, 2), ("Doom", True, 2), ("Dawn", False, 1)):
             clock = gm.do(add_clock, name=name, segments="2", hidden=hidden, scene=self.scene.key)
@@ -130,6 +140,8 @@ def test_each_recap_matches_an_independent_count(table, log_clock, evening):
             f"Odo gained {name} key",
             "Wren earned 1 advance",
         ]
+        assert listed(page, "threads") == [f"☐ Who lit {name}?"]
+        assert moments(page)[0] == f"“{name}, at last.” Odo ★ 1"
         assert line(page, "luck-line").startswith(f"{rolls} rolls")
         counted = re.findall(r"(\d+) (critical|success|failure|fumble)", line(page, "luck-line"))
         assert {outcome: int(count) for count, outcome in counted} == chapter.outcomes
@@ -142,10 +154,27 @@ def test_what_is_taken_back_leaves_the_recap_and_previously(table, evening):
     table.gm.do(change_note, key=chapter.note.key, audience="gm")
     assert listed(table.gm.get("recap", 1).text, "learnt") == ["Quay is lost. a secret"]
     table.gm.do(take_back, **chapter.secret)
+    table.gm.do(strike_words, seq=chapter.starred.seq)
     for member in (table.gm, table.other):
-        assert not re.search("keeper|ledger|is lost|spy", member.get("recap", 1).text)
+        assert not re.search("keeper|ledger|is lost|spy|at last|Who lit", member.get("recap", 1).text)
         assert previously(member) == "Previously You played Quay."
     assert Caller(table.other).get("~/sessions").json()["sessions"][0]["met"] == []
+
+
+def test_the_most_starred_leads_as_last_judged_unless_its_npc_is_hidden_again(table, load_dice):
+    npc = table.npc()
+    table.gm.do(set_shown, key=npc.key)
+    said = table.gm.do(post, text="Hooks down!", character=npc.key)
+    load_dice(3, 3)
+    roll = table.player.roll(table.wren, "Stealth", task="slip past")
+    for member, entry in ((table.other, said), (table.other, roll), (table.gm, roll)):
+        member.do(set_star, seq=entry.seq)
+    table.gm.do(rejudge_roll, seq=roll.seq, meant="4")
+    first, second = moments(table.other.get("recap", 1).text)
+    assert re.search("slip past Wren · Fumble.* ★ 2", first)
+    assert second == "Hooks down! Deckhand ★ 1"
+    table.gm.do(set_hidden, key=npc.key, hidden=True)
+    assert moments(table.gm.get("recap", 1).text) == [first]
 
 
 def test_previously_waits_for_the_end_and_then_stays_ahead_of_the_next_session(table, log_clock):
@@ -176,4 +205,4 @@ def test_looking_back_takes_no_more_queries_as_sessions_are_added(table, evening
     few = queries()
     evening("Inn")
     evening("Reef")
-    assert queries() == few == [25, 6, 10]
+    assert queries() == few == [30, 6, 10]

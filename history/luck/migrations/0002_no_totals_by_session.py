@@ -1,7 +1,8 @@
 from django.db import migrations, models
+from django.db.migrations.state import StateApps
 
 
-def drop_sessions_totals(apps, schema_editor):
+def drop_sessions_totals(apps: StateApps, schema_editor: object) -> None:
     apps.get_model("luck", "LuckTotal").objects.exclude(session=0).delete()
 
 
