@@ -13,7 +13,7 @@ from bench.site import served, yardstick
 from bench.stalls import stalls
 from bench.world import long_notes, world
 
-PARTS = ("targets", "others", "notes", "felt", "tables", "stalls", "million")
+PARTS = ("targets", "others", "notes", "felt", "map", "tables", "stalls", "million")
 
 
 def main() -> None:
@@ -21,7 +21,7 @@ def main() -> None:
     parser.add_argument("--only", nargs="+", choices=PARTS, default=PARTS)
     parser.add_argument("--postgresql", default="", metavar="URL", help="an empty database, for tables too")
     parser.add_argument("--workers", type=int, default=1, help="on PostgreSQL")
-    parser.add_argument("--entries", type=int, default=100_000, help="for felt and tables")
+    parser.add_argument("--entries", type=int, default=100_000, help="for felt, map and tables")
     options = parser.parse_args()
     with yardstick() as empty_view:
         report = Report(empty_view)
@@ -48,12 +48,12 @@ def main() -> None:
             with served(100) as site:
                 report.table("With 10 MB in 40 notes", *targets.COLUMNS)
                 long_notes(report, site)
-        if {"felt", "tables"} & set(options.only):
+        if {"felt", "map", "tables"} & set(options.only):
             with served(options.entries) as site:
                 report.table(f"What people feel, at {options.entries:,} entries", *targets.COLUMNS)
                 tables = staged(site)
-                if "felt" in options.only:
-                    felt(report, site, tables[0])
+                if {"felt", "map"} & set(options.only):
+                    felt(report, site, tables, options.only)
                 if "tables" in options.only:
                     crowd(report, tables, "SQLite")
         if "tables" in options.only and options.postgresql:

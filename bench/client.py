@@ -69,11 +69,11 @@ class Client:
                 time.sleep(0.1)
         return html
 
-    def upload(self, path: str, field: str, data: bytes, **more: str) -> None:
+    def upload(self, path: str, field: str, data: bytes, **more: str) -> str:
         form = httpx.Request("POST", "/", data={"nonce": secrets.token_hex(12), **more}, files={field: data})
         kind = form.headers["Content-Type"]
         reply = self.send("POST", path, form.read(), Content_Type=kind, X_CSRFToken=CSRF, HX_Request="true")
-        self._after_preview(self._text(reply))
+        return self._after_preview(self._text(reply))
 
     def wait_for_job(self, path: str) -> None:
         """Until the page at `path` no longer shows a bar."""

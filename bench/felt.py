@@ -3,7 +3,7 @@
 import re
 import shutil
 import statistics
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Iterable
 from itertools import cycle, islice
 from urllib.parse import urljoin
 
@@ -12,6 +12,7 @@ from playwright.sync_api import Locator, sync_playwright
 from bench.client import Client
 from bench.felt_browser import SlowLink, Tab
 from bench.felt_crowd import Table
+from bench.felt_map import OnAMap
 from bench.report import Report
 from bench.site import Site, median
 
@@ -215,19 +216,22 @@ class Felt:
         )
 
 
-def felt(report: Report, site: Site, table: Table) -> None:
+def felt(report: Report, site: Site, tables: list[Table], parts: Collection[str]) -> None:
     chromium = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
     if not chromium:
         raise SystemExit("This needs chromium on PATH, and there is none.")
     args = ["--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1", "--no-proxy-server"]
     with SlowLink(site.server.port) as link, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium, args=args)
-        run = Felt(report, site, table, link, [Tab(browser, link, site, person) for person in range(7)])
-        run.visits()
-        run.least()
-        run.on_a_phone()
-        run.for_the_gm()
-        run.across_the_table()
-        run.requests()
-        run.following_links()
-        run.long_evening()
+        run = Felt(report, site, tables[0], link, [Tab(browser, link, site, person) for person in range(7)])
+        if "felt" in parts:
+            run.visits()
+            run.least()
+            run.on_a_phone()
+            run.for_the_gm()
+            run.across_the_table()
+            run.requests()
+            run.following_links()
+            run.long_evening()
+        if "map" in parts:
+            OnAMap(report, run.judge, tables, run.tabs).run()

@@ -7,7 +7,6 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from functools import partial
 
 from playwright.sync_api import Browser, Locator
 
@@ -114,14 +113,16 @@ class Tab:
         yield
         self._devtools.send("Emulation.setCPUThrottlingRate", {"rate": 1})
 
-    def time(self, control: Locator, until: str, on: "Tab | None" = None) -> float:
+    def time(
+        self, control: Locator, until: str, on: "Tab | None" = None, at: tuple[float, float] = (0.5, 0.5)
+    ) -> float:
         """Milliseconds from a tap here until the elements named by `until` are painted anew."""
         watcher = (on or self).page
         control.scroll_into_view_if_needed()
         box = control.bounding_box()
         watcher.evaluate("watch", until)
         self.page.wait_for_timeout(100)
-        self._press(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+        self._press(box["x"] + box["width"] * at[0], box["y"] + box["height"] * at[1])
         # Asleep, since asking the page anything would be work for it.
         time.sleep(0.3)
         taken = watcher.evaluate("painted") - self.page.evaluate("tapped")
@@ -133,10 +134,13 @@ class Tab:
         if not self.person:
             self.page.mouse.click(x, y, delay=FINGER_RESTS * 1000)
             return
-        touch = partial(self._devtools.send, "Input.dispatchTouchEvent")
-        touch({"type": "touchStart", "touchPoints": [{"x": x, "y": y}]})
+        self.touch("touchStart", x, y)
         time.sleep(FINGER_RESTS)
-        touch({"type": "touchEnd", "touchPoints": []})
+        self.touch("touchEnd")
+
+    def touch(self, kind: str, *place: float) -> None:
+        points = [{"x": place[0], "y": place[1]}] if place else []
+        self._devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     def settle(self) -> None:
         """Also waits out the moment in which a second tap would count as the same one."""

@@ -8,6 +8,7 @@ from django.utils import timezone
 from campaigns.log import statements
 from campaigns.log.format import GMS, TABLE
 from campaigns.models import Campaign, Invite, Role, Seat
+from common.db import get_or_missing
 from common.errors import Forbidden, Missing
 
 
@@ -27,6 +28,14 @@ def seat_in(user: Person, campaign: str, role: Role = Role.SPECTATOR, *, lock: b
         raise Missing("There is no such campaign, or you have no seat in it.")
     require(seat, role)
     return seat
+
+
+def looking_as(seat: Seat, key: str) -> Seat:
+    """The seat whose view is drawn: this one, or the one with this key that a GM is looking as."""
+    if not key:
+        return seat
+    require(seat, Role.GM)
+    return get_or_missing(seat.campaign.seats, key=key)
 
 
 def anyone_in(campaign: Campaign, audience: str = TABLE, role: str = Role.SPECTATOR.value) -> Seat:

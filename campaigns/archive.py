@@ -107,6 +107,7 @@ RECORDS = [SeatRecord, SessionRecord]
 LEFT_OUT = {
     "Campaign: key deleting": "Each import is a campaign of its own.",
     "Campaign: session pace seq head at": "They follow from the log and the game sessions.",
+    "Campaign: unlogged": "It only tells open pages what to redraw.",
     "Entry": "The log has a file of its own, and the other columns follow from it.",
     "Seat: user former_user seen also_seen minute rolled": "Accounts stay behind.",
     "Invite": "Its code is a secret of this server.",

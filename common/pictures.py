@@ -1,11 +1,11 @@
 """Uploaded pictures, made small, upright, sRGB and free of the camera's metadata, in bounded memory."""
 
 import struct
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from io import BytesIO
-from math import sqrt
+from math import ceil, floor, sqrt
 from typing import NamedTuple
 
 from PIL import Image, ImageOps
@@ -42,6 +42,11 @@ _PNG_SIGNATURE = b"\x89PNG\r\n\x1a\n"
 # Starts an animation's frame count. A still picture rarely holds it, and then only has a lower limit.
 _ANIMATED_PNG = b"acTL"
 
+_PAINT = (27, 32, 41, 255)
+# Shrinking and compressing a picture carried a trace of each pixel this far, and then through its block.
+_BLEED = 3
+_BLOCK = 8
+
 # One at a time, and always on one thread, since the allocator keeps freed memory for each thread.
 _decoder = ThreadPoolExecutor(1, "pictures")
 register_heif_opener(thumbnails=False, depth_images=False, aux_images=False, decode_threads=1)
@@ -60,6 +65,15 @@ class Sizes(NamedTuple):
 
     page: bytes
     full: bytes  # For zooming. Empty where `page` is all there is.
+
+
+class Box(NamedTuple):
+    """A rectangle's edges, as fractions of a picture."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
 
 
 def read_picture(data: bytes, crop: int | None = None) -> Picture:
@@ -100,6 +114,23 @@ def _checking(data: bytes) -> Iterator[None]:
 def recropped(picture: Picture, crop: int) -> Picture:
     """Cut a new square. The whole picture keeps its bytes, so moving the crop loses no quality."""
     return read_picture(picture.whole, crop)._replace(whole=picture.whole)
+
+
+def painted_over(webp: bytes, boxes: Iterable[Box]) -> bytes:
+    """A stored picture with these boxes painted out, and as much around them as could hold a trace."""
+    with Image.open(BytesIO(webp), formats=["WEBP"]) as image:
+        width, height = image.size
+        for box in boxes:
+            left, right = _whole_blocks(box.left * width, box.right * width)
+            top, bottom = _whole_blocks(box.top * height, box.bottom * height)
+            image.paste(_PAINT[: len(image.mode)], (left, top, right, bottom))
+        # The quickest method, since a table is waiting for it.
+        return _encoded(image, method=0)
+
+
+def _whole_blocks(start: float, end: float) -> tuple[int, int]:
+    """A stretch of pixels, widened by the bleed and then to the edges of the blocks that it touches."""
+    return floor((start - _BLEED) / _BLOCK) * _BLOCK, ceil((end + _BLEED) / _BLOCK) * _BLOCK
 
 
 def stored_size(data: bytes, side: int = WHOLE_SIDE) -> tuple[int, int] | None:

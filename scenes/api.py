@@ -13,17 +13,20 @@ from campaigns.api import Key, write_once
 from campaigns.log.format import KEY
 from campaigns.log.pen import Pen
 from campaigns.models import Seat
+from campaigns.pictures.api import address_of
 from characters.api import character_id
 from characters.models import Character
 from common.api import Body, Id, Once, Reply, Request, Whole
 from common.errors import Refused
 from common.secret_blocks import without_secrets
 from scenes.clocks.api import ClockOut, clocks_of
+from scenes.maps.board import board_of
 from scenes.services import extras, scenes, turns
 from scenes.stage import stage_for
 from world.masking import masked
 
 router = Router(tags=["Scenes"])
+_NOWHERE = (None, None)
 
 
 class SceneIdConverter(StringConverter):
@@ -63,6 +66,15 @@ class CastMember(Reply):
     """By their first tracker with a maximum, or `down` if a GM marked them so."""
     up: bool
     """Several are up at once when they act together."""
+    x: float | None
+    """A fraction of the map from its left, or null if they are not on it or stand under a cover."""
+    y: float | None
+
+
+class Map(Reply):
+    url: str | None
+    """Gives this reader’s picture to the same token. Null if the map is zones."""
+    zones: list[list[str]]
 
 
 class Scene(Id):
@@ -78,14 +90,17 @@ class Scene(Id):
     cast: list[CastMember]
     """In turn order."""
     clocks: list[ClockOut]
+    map: Map | None
 
 
-def _scene(seat: Seat, key: str) -> Scene:
+def scene_reply(request: Request, seat: Seat, key: str) -> Scene:
     """Build the API's reply for a scene, as this seat sees it."""
     stage = stage_for(seat, key)
     campaign = seat.campaign.key
     scene = stage.scene
     up = stage.up
+    board = board_of(seat, stage)
+    url = address_of(request, campaign, board.picture.key) if board.picture else None
     members = [
         CastMember(
             character=character_id(campaign, member.character.key),
@@ -93,6 +108,8 @@ def _scene(seat: Seat, key: str) -> Scene:
             down=member.down,
             state=typing.cast(State, member.state),
             up=member in up,
+            x=board.places.get(member.character.key, _NOWHERE)[0],
+            y=board.places.get(member.character.key, _NOWHERE)[1],
         )
         for member in stage.cast
     ]
@@ -107,6 +124,7 @@ def _scene(seat: Seat, key: str) -> Scene:
         turn=next((member.character for member in members if member.up), None),
         cast=members,
         clocks=clocks_of(seat, scene),
+        map=Map(url=url, zones=board.map.zones) if board.is_drawn else None,
     )
 
 
@@ -124,7 +142,9 @@ def _act(request: Request, scene: str, body: Once, service: Callable[..., None])
     """Runs a service on the scene with this id, once for each nonce, and returns the scene."""
     campaign = scene[:12]
     key = scene[12:]
-    return _scene(write_once(request, campaign, body, lambda pen: service(pen, scene=key)).seat, key)
+    return scene_reply(
+        request, write_once(request, campaign, body, lambda pen: service(pen, scene=key)).seat, key
+    )
 
 
 @router.post("scenes/{scene_id:scene}/start", response=Scene, summary="Start or resume a scene")
@@ -137,7 +157,7 @@ def start_scene(request: Request, scene: SceneId, body: Once) -> Scene:
 def read_scene(request: Request, campaign: Key) -> Scene:
     """404 if none is live. Only GMs get hidden NPCs and their turns."""
     seat = seat_in(request.auth, campaign)
-    return _scene(seat, seat.campaign.scene)
+    return scene_reply(request, seat, seat.campaign.scene)
 
 
 @router.post("scenes/{scene_id:scene}/next", response=Scene, summary="Pass the turn")
@@ -147,7 +167,7 @@ def next_turn(request: Request, scene: SceneId, body: NextTurn) -> Scene:
     def pass_turn(pen: Pen, scene: str) -> None:
         """Pass the turn, unless the request names a round or turn that is not the present one."""
         guards = body.model_dump(include={"round", "turn"}, exclude_unset=True)
-        if not guards or guards == _scene(pen.seat, scene).model_dump(include=set(guards)):
+        if not guards or guards == scene_reply(request, pen.seat, scene).model_dump(include=set(guards)):
             turns.next_turn(pen, scene=scene)
 
     return _act(request, scene, body, pass_turn)

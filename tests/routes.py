@@ -130,7 +130,7 @@ class Furnished:
             "character": wren.key,
             "to": table.key,
         }
-        for furnish in offered("furnish"):
+        for furnish in (*offered("furnish"), *offered("finish")):
             furnish(self)
 
     def url(self, name, **other):

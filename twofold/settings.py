@@ -47,6 +47,7 @@ INSTALLED_APPS = [
     "history",
     "story.stars",
     "story",
+    "scenes.maps",
     "scenes.clocks",
     "scenes",
     "world.reveals",

@@ -17,6 +17,7 @@ in_campaign: list[URLPattern | URLResolver] = [
     path("", include("story.urls")),
     path("", include("scenes.urls")),
     path("", include("scenes.clocks.urls")),
+    path("", include("scenes.maps.urls")),
     path("", include("world.urls")),
     path("", include("world.tables.urls")),
     path("", include("world.vault.urls")),

@@ -205,12 +205,12 @@ def renames_in(campaign_id: int, kind: str, sources: Iterable[str]) -> QuerySet[
     return Link.objects.filter(campaign_id=campaign_id, kind=kind, source__in=sources).exclude(renamed="")
 
 
-def suggestions(seat: Seat, typed: str, *, most: int = 8) -> list[Thing]:
+def suggestions(seat: Seat, typed: str, *, most: int = 8, kinds: Collection[str] = KINDS) -> list[Thing]:
     """Titles that start with what was typed, then those that hold it. Each is the thing it would link."""
     name = link_key(typed)
     found = dict[str, Thing]()
     for kind in KINDS.values():
-        if kind.title:
+        if kind.title and kind.name in kinds:
             rows = kind.visible(seat)
             for thing in things(kind, rows.filter(title_key__contains=name) if kind.model is Note else rows):
                 key = link_key(thing.title)

@@ -21,6 +21,7 @@ from world.index import ENTRY
 from world.leads import Lead, lead_to, leads_in
 from world.links import is_like_a_note, named, renames_in
 from world.models import Note
+from world.pins import maps_among, with_pins
 from world.reveals import faces
 from world.sections import Opened
 from world.targets import Target, name_in, target_in
@@ -40,7 +41,7 @@ _ANCHOR = Markup('<span class="anchor" id="%s"></span>')
 # A block's anchor is there even without its id, since it shows that a list rolls.
 _BLOCK = Markup('<span class="anchor" data-anchor="%s"></span>')
 _PICTURE = Markup(
-    '<a href="{0}?full" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}"{2} loading="lazy"></a>'
+    '<a href="{3}" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}"{2} loading="lazy"></a>'
 )
 _EMBED = Markup('<div class="{}" data-note="{}">\n<p class="embedded-from">{}</p>\n{}</div>\n')
 _SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only')
@@ -71,10 +72,10 @@ def prose(
     return faces.with_faces(html, source, seat, keys) if keys else html
 
 
-def cover_of(note: Note, seat: Seat) -> Markup:
+def cover_of(note: Note, seat: Seat, query: str = "") -> Markup:
     """The picture that a note's front matter names as its cover, if it names one."""
     slot = Slot("picture", f"picture:{note.cover}")
-    return _pictures(seat, [slot], {}).get(slot, Markup())
+    return _pictures(seat, [slot], {}, query).get(slot, Markup())
 
 
 def page_prose(
@@ -138,7 +139,7 @@ class _Drawing:
         ids = {anchor: self.renumbered.get(anchor, [anchor]) for anchor in own}
         # A heading that a link gave a second anchor is not the first with those words.
         here = {first for each in ids.values() for first in each[:1]}
-        filled = _pictures(self.seat, slots, getattr(source, "pictures", {}))
+        filled = self._pictures(slots, source)
 
         def drawn(slot: Slot) -> Markup | str:
             if slot.kind == "anchor":
@@ -159,6 +160,18 @@ class _Drawing:
         if LABEL not in html:
             return html
         return html.replace(Markup(f"<blockquote>\n<p>{LABEL}"), _SECRET).replace(LABEL, "[!secret]")
+
+    def _pictures(self, slots: list[Slot], source: Any) -> dict[Slot, Markup]:
+        """The HTML for each picture. A note's have their pins, unless the note is being read aloud."""
+        files = getattr(source, "pictures", {})
+        filled = _pictures(self.seat, slots, files, self.query)
+        if isinstance(source, Note) and not self.aloud:
+            keys = {slot: _key_of(slot, files) for slot in filled if slot.kind == "picture"}
+            maps = maps_among(set(keys.values()) - {""}, self.seat)
+            for slot, key in keys.items():
+                if key in maps:
+                    filled[slot] = with_pins(filled[slot], maps[key], self.seat, self.query)
+        return filled
 
     def _embed(self, lead: Lead, within: tuple[str, ...]) -> Markup:
         """Draw what a link would show this reader, or the link itself if that is nothing or too much."""
@@ -183,20 +196,27 @@ class _Drawing:
         return self._notes[key]
 
 
-def _pictures(seat: Seat, slots: list[Slot], files: Mapping[str, str]) -> dict[Slot, Markup]:
-    """The HTML for each slot that names a picture. `files` has the keys of those that are named as files."""
+def _key_of(slot: Slot, files: Mapping[str, str]) -> str:
+    """The key of the picture that a slot names, if any. `files` has those that are named as files."""
+    address = ADDRESS.fullmatch(slot.target)
+    return address[1] if address else files.get(slot.target, "")
+
+
+def _pictures(seat: Seat, slots: list[Slot], files: Mapping[str, str], query: str = "") -> dict[Slot, Markup]:
+    """The HTML for each slot that names a picture. `query` says whom a GM is looking as."""
     filled = {}
     for slot in slots:
-        address = ADDRESS.fullmatch(slot.target)
         if slot.kind == "picture" or (slot.kind == "link" and is_picture_file(slot.target)):
-            key = address[1] if address else files.get(slot.target)
-            url = key and reverse("picture", args=[seat.campaign.key, key])
+            key = _key_of(slot, files)
+            url = key and reverse("picture", args=[seat.campaign.key, key]) + query
+            full = f"{url}{'&' if query else '?'}full"
             caption, width = caption_and_width(slot)
             name = target_in(slot.target).last_name
             if url and slot.kind == "link":
-                filled[slot] = Markup('<a href="{}?full" data-zoom>{}</a>').format(url, slot.words or name)
+                filled[slot] = Markup('<a href="{}" data-zoom>{}</a>').format(full, slot.words or name)
             elif url:
-                filled[slot] = _PICTURE.format(url, caption, Markup(' width="%s"') % width if width else "")
+                sized = Markup(' width="%s"') % width if width else ""
+                filled[slot] = _PICTURE.format(url, caption, sized, full)
             elif seat.is_gm and is_picture_file(slot.target):
                 filled[slot] = Markup('<span class="missing">%s is not here</span>') % name
     return filled

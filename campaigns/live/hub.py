@@ -101,6 +101,7 @@ class CampaignStreams:
             return
         for listener, reply in zip(due, replies, strict=True):
             listener.cursor = reply.cursor
+            listener.tally = reply.tally
             listener.stale |= reply.more
             if listener in self._awaiting_ping:
                 self._awaiting_ping.remove(listener)

@@ -6,8 +6,9 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from campaigns.access import anyone_in
-from campaigns.live.parts import Page, changes_in, drawings_at
+from campaigns.live.parts import Page, changes_in, drawings_for
 from campaigns.live.sign_ins import SignedIn, still_good
+from campaigns.live.unlogged import changes_since
 from campaigns.log.kinds import InStory, Names
 from campaigns.log.statements import following, seats_of
 from campaigns.log.visibility import visible_among
@@ -26,6 +27,7 @@ class Reply(NamedTuple):
     cursor: int
     more: bool = False
     last: bool = False
+    tally: str = ""
 
 
 @dataclass(eq=False, slots=True)
@@ -41,6 +43,8 @@ class Listener:
     bare: bool = False
     # The parts that a page shows. A script has none.
     page: Page | None = None
+    # How far its page has come among the changes that make no entry.
+    tally: str = ""
     # Whether the log or the listener's access may have changed since it was last read for.
     stale: bool = True
     waiting: "asyncio.Future[Reply] | None" = field(default=None, repr=False)
@@ -62,24 +66,18 @@ def _seats(campaign_id: int) -> dict[int, Seat]:
     return {seat.pk: seat for seat in [*seats, anyone_in(seats[0].campaign)]} if seats else {}
 
 
-def _parts(campaign_id: int, seen: dict[Listener, list[Entry]]) -> dict[Listener, bytes]:
-    """Draw the parts that each listener's new entries have changed.
+def _parts(seats: dict[int, Seat], seen: dict[Listener, list[Entry]]) -> dict[Listener, bytes]:
+    """Draw the parts that have changed for each listener.
 
-    Only an entry that a reader may see redraws a part, or the part's arrival would give the entry away.
+    Only a change that a reader may see redraws a part, or the part's arrival would give the change away.
     """
-    due = {
-        listener: (listener.page, parts)
-        for listener, entries in seen.items()
-        if listener.page and (parts := listener.page.due(changes_in(entries)))
-    }
-    if not (due and (seats := _seats(campaign_id))):
-        return {}
-    drawings = drawings_at(campaign_id, seats[0].campaign.head)
-    return {
-        listener: listener.notice("parts", drawings.markup(seats[listener.seat.pk], page, parts))
-        for listener, (page, parts) in due.items()
-        if listener.seat.pk in seats
-    }
+    drawn = {}
+    for listener, entries in seen.items():
+        seat = seats.get(listener.seat.pk)
+        page = listener.page
+        if seat and page and (due := page.due(changes_in(entries) + changes_since(listener.tally, seat))):
+            drawn[listener] = listener.notice("parts", drawings_for(seat.campaign).markup(seat, page, due))
+    return drawn
 
 
 def _why_ended(listener: Listener, signed_in: bool, seat: Seat | None) -> str:
@@ -110,9 +108,10 @@ def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
     cursors = {listener.cursor for listener in listeners}
     batches = {cursor: following(campaign_id, cursor, BATCH) for cursor in cursors}
     seen = {listener: visible_among(listener.seat, batches[listener.cursor]) for listener in listeners}
-    parts = _parts(campaign_id, seen)
+    drawn_for = _seats(campaign_id)
+    parts = _parts(drawn_for, seen)
     # Access is read last, so nobody gets anything written after they lost it.
-    seats = _seats(campaign_id)
+    seats = _seats(campaign_id) if parts else drawn_for
     names = {seat.key: seat.name for seat in seats.values() if seat.pk}
     good = still_good({listener.signed_in for listener in listeners})
     rendered: dict[tuple[Render, int, str, int | None], bytes] = {}
@@ -133,6 +132,10 @@ def read(campaign_id: int, listeners: list[Listener]) -> list[Reply]:
         batch = batches[listener.cursor]
         # Parts go first, so that a page whose cursor has passed an entry also has what the entry changed.
         chunk = parts.get(listener, b"") + b"".join(message(listener, entry) for entry in seen[listener])
-        return Reply(chunk, batch[-1].seq if batch else listener.cursor, more=len(batch) == BATCH)
+        tally = drawn_for[listener.seat.pk].tally if listener.page else ""
+        if tally != listener.tally:
+            chunk += listener.notice("tally", tally)
+        cursor = batch[-1].seq if batch else listener.cursor
+        return Reply(chunk, cursor, more=len(batch) == BATCH, tally=tally)
 
     return [reply(listener) for listener in listeners]

@@ -20,7 +20,7 @@ from markupsafe import Markup
 
 from campaigns.access import anyone_in
 from campaigns.log.format import TABLE
-from campaigns.models import Entry, Seat
+from campaigns.models import Campaign, Entry, Seat
 from common.errors import Refused
 from common.http import public_url
 
@@ -195,9 +195,14 @@ class Drawings:
         )
 
 
+def drawings_for(campaign: Campaign) -> Drawings:
+    """Return the drawings that a change's reply and its streams share, until the campaign changes again."""
+    unlogged = sum(sum(counts.values()) for counts in campaign.unlogged.values())
+    return drawings_at(campaign.pk, campaign.head, unlogged)
+
+
 @lru_cache(maxsize=16)  # Drawing the sender's parts twice would add a fifth to a sheet's edit.
-def drawings_at(campaign_id: int, head: str) -> Drawings:
-    """Return the drawings that a change's reply and its streams share at this head of the log."""
+def drawings_at(campaign_id: int, head: str, unlogged: int) -> Drawings:
     return Drawings()
 
 

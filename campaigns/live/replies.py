@@ -5,7 +5,7 @@ from contextlib import suppress
 from django.http import HttpRequest, HttpResponse
 
 from campaigns.access import seat_in
-from campaigns.live.parts import EVERYTHING, Drawings, Page, changes_in, drawings_at
+from campaigns.live.parts import EVERYTHING, Drawings, Page, changes_in, drawings_for
 from campaigns.log.pen import Pen
 from common.errors import Refused
 from common.http import done
@@ -16,7 +16,8 @@ def _changes(pen: Pen) -> list[str]:
 
     Redrawing a part because of a hidden entry would give the entry away.
     """
-    return changes_in(entry for entry in pen.entries if pen.seat.sees(entry.audience)) or [EVERYTHING]
+    logged = changes_in(entry for entry in pen.entries if pen.seat.sees(entry.audience))
+    return logged + pen.unlogged or [EVERYTHING]
 
 
 def _parts(request: HttpRequest, pen: Pen) -> str:
@@ -26,8 +27,8 @@ def _parts(request: HttpRequest, pen: Pen) -> str:
     # Read again if the change may have been to this very seat.
     unsure = due and ("seats" in changes or EVERYTHING in changes)
     seat = seat_in(request.user, pen.campaign.key) if unsure else pen.seat
-    # What changed with no entry left the head where it was, so nothing drawn there shows it.
-    drawings = drawings_at(seat.campaign_id, seat.campaign.head) if pen.entries else Drawings()
+    # What changed unannounced is in nothing that has been drawn for others.
+    drawings = drawings_for(seat.campaign) if pen.entries or pen.unlogged else Drawings()
     return drawings.markup(seat, page, due)
 
 

@@ -39,6 +39,8 @@ class Pen:
     entries: list[Entry] = field(default_factory=list)
     # Whatever the reply needs that the entries do not hold. A resend gets it back.
     answer: str = ""
+    # The names of what it has changed with no entry.
+    unlogged: list[str] = field(default_factory=list)
     # What outlasts a try that `without_lock` ends. Only a pen from `write` can try again.
     kept: dict[Hashable, Any] = field(default_factory=dict)
     may_try_again: bool = False

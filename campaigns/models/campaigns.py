@@ -85,6 +85,8 @@ class Campaign(models.Model):
     seq = models.IntegerField(default=0)
     head = models.CharField(max_length=64, default=NO_HASH)
     at = models.CharField(max_length=24, default="")
+    # How many changes have made no entry, by name and then by audience: see `campaigns.live.unlogged`.
+    unlogged = models.JSONField(default=dict)
 
     @property
     def has_abilities(self) -> bool:
@@ -141,6 +143,20 @@ class Seat(models.Model):
     def sees(self, audience: str) -> bool:
         """Whether this seat may read what is meant for that audience."""
         return self.audiences is None or audience in self.audiences
+
+    @property
+    def unlogged(self) -> dict[str, int]:
+        """How many changes with no entry it has been told of, by name."""
+        told = {
+            change: sum(count for audience, count in counts.items() if self.sees(audience))
+            for change, counts in sorted(self.campaign.unlogged.items())
+        }
+        return {change: count for change, count in told.items() if count}
+
+    @property
+    def tally(self) -> str:
+        """The same, as pages write it: "map=2 places=40"."""
+        return " ".join(f"{change}={count}" for change, count in self.unlogged.items())
 
     def wrote(self, entry: "Entry") -> bool:
         """Whether this seat's person made the entry. `written` lists all that they made."""

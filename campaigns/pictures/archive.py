@@ -1,18 +1,37 @@
 """A campaign's pictures, in its archive."""
 
 from collections.abc import Collection
+from typing import Any
 
 from django.db.models import QuerySet
+from pydantic import Field
 
 from campaigns.log.kinds import Key
 from campaigns.models import Campaign
+from campaigns.pictures.covers import MAX_COVERS, Cover, checked_covers
 from campaigns.pictures.models import Picture, PictureFile
+from campaigns.pictures.pins import MAX_PINS, Pin, checked_pins
 from campaigns.pictures.services import MAX_PICTURES, store
-from campaigns.records import CampaignImport, Record
+from campaigns.records import CampaignImport, Record, Shape
+from common import db
 from common.errors import Refused
 from common.pictures import FULL_SIDE, PAGE_SIDE, Sizes, stored_size
 
 _NAMES = ("pictures/{}.webp", "pictures/{}.full.webp")
+
+
+class CoverShape(Shape):
+    x: float
+    y: float
+    width: float
+    height: float
+
+
+class PinShape(Shape):
+    x: float
+    y: float
+    kind: str = Field(pattern="^[a-z]{1,20}$")
+    key: Key
 
 
 class PictureRecord(Record):
@@ -33,6 +52,13 @@ class PictureRecord(Record):
         "sheet",
     }
     key: Key
+    covers: list[CoverShape] = Field([], max_length=MAX_COVERS, fail_fast=True)
+    pins: list[PinShape] = Field([], max_length=MAX_PINS, fail_fast=True)
+
+    @classmethod
+    def written(cls, row: Picture, **given: Any) -> dict[str, Any]:
+        covers = [cover._asdict() for cover in row.covers]
+        return super().written(row, covers=covers, pins=[pin._asdict() for pin in row.pins])
 
     @classmethod
     def stored(cls, campaign: Campaign) -> QuerySet[Picture]:
@@ -40,7 +66,7 @@ class PictureRecord(Record):
 
     @classmethod
     def changed(cls, rows: QuerySet[Picture], changes: Collection[str]) -> QuerySet[Picture]:
-        """Return no rows to read again, since a picture never changes."""
+        """Return no rows to read again, since no entry changes a picture."""
         return rows.none()
 
     @classmethod
@@ -53,12 +79,17 @@ class PictureRecord(Record):
         sizes = Sizes(*(importing.attachment(name.format(self.key)) or b"" for name in _NAMES))
         if not stored_size(sizes.page, PAGE_SIDE) or (sizes.full and not stored_size(sizes.full, FULL_SIDE)):
             raise Refused(f"Picture {self.key} is missing, or is not a WebP picture of the right size.")
-        store(importing.campaign, sizes, key=self.key)
+        covers = checked_covers(Cover(**each.model_dump()) for each in self.covers)
+        pins = checked_pins(Pin(**each.model_dump()) for each in self.pins)
+        picture = store(importing.campaign, sizes, key=self.key)
+        with db.atomic():
+            db.update(picture, cover_data=covers, pin_data=pins)
 
 
 RECORDS = [PictureRecord]
 LEFT_OUT = {
     "Picture: size uploader unused_since": "They follow from its files, and from where it is used.",
+    "Picture: cover_data pin_data": "They are its `covers` and `pins`.",
     "PictureFile": "It goes with the picture, as one or two files.",
     "Use": "It follows from the texts, once they have all arrived.",
 }

@@ -2,6 +2,9 @@ from django.db import models
 from django.utils import timezone
 
 from campaigns.models import Campaign, Seat, new_key
+from campaigns.pictures.covers import Cover, digest_of, outline_of
+from campaigns.pictures.pins import Pin
+from common.pictures import Box
 
 
 class Picture(models.Model):
@@ -13,9 +16,31 @@ class Picture(models.Model):
     # Who may see it while it is still in their draft.
     uploader = models.ForeignKey(Seat, models.SET_NULL, null=True, related_name="+")
     unused_since = models.DateTimeField(null=True, default=timezone.now)
+    # Each as a list of its members.
+    cover_data = models.JSONField(default=list)
+    pin_data = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="picture_key")]
+
+    @property
+    def covers(self) -> tuple[Cover, ...]:
+        return tuple(Cover(*each) for each in self.cover_data)
+
+    @property
+    def pins(self) -> list[Pin]:
+        return [Pin(*each) for each in self.pin_data]
+
+    def is_covered(self, x: float, y: float) -> bool:
+        return any(cover.holds(x, y) for cover in self.covers)
+
+    def hidden_from(self, seat: Seat) -> tuple[Box, ...]:
+        """The outline of what this seat may not see of it."""
+        return () if seat.is_gm else outline_of(self.covers)
+
+    def version_for(self, seat: Seat) -> str:
+        """A name that changes just when what this seat sees of it does. Empty while they see all of it."""
+        return digest_of(self.hidden_from(seat))
 
 
 class PictureFile(models.Model):

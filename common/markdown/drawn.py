@@ -8,7 +8,7 @@ from markupsafe import Markup
 
 _CONTROLS = {"button", "select", "form", "sup"}
 # An element with any other class was put beside the words.
-_WRITTEN = {"anchor", "callout", "callout-title", "embed", "link", "secret", "task"}
+_WRITTEN = {"anchor", "callout", "callout-title", "embed", "link", "pinned", "secret", "task"}
 
 
 class Control(PreformattedString):

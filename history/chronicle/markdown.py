@@ -14,7 +14,7 @@ from django.urls import reverse
 from markdownify import ATX, MarkdownConverter
 
 from campaigns.models import GameSession
-from campaigns.pictures.views import zip_pictures
+from campaigns.pictures.reading import zip_pictures
 from common.text import listed
 from common.zips import Unsent, undated
 from history.chronicle.book import Book

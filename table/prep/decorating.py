@@ -43,7 +43,8 @@ def with_controls(script: Script, page: Opened, place: Place) -> Markup:
             case Kind.CLOCK:
                 _replace_line(cue, drawn.clock(*about, marks.clock_of(cue, marks.target)))
             case Kind.PICTURE:
-                card = cue.nodes[0].wrap(tree.new_tag("span", attrs={"class": "cue picture"}))
+                picture = cue.nodes[0].find_parent(class_="pinned") or cue.nodes[0]
+                card = picture.wrap(tree.new_tag("span", attrs={"class": "cue picture"}))
                 caption = card.img["alt"] if card.img else ""
                 card.append(Control(drawn.show(*about, caption, marks.post_of(cue))))
     for run in runs_with_rolls(tree):

@@ -11,6 +11,8 @@ from common.markdown.outline import Heading, slug
 from common.text import Edit
 from scenes.clocks.services import add_clock
 from scenes.kinds import UNTITLED
+from scenes.maps import services as maps
+from scenes.maps.models import Map
 from scenes.models import Scene
 from scenes.services import cast, scenes
 from story.narrating import narrate
@@ -20,6 +22,7 @@ from table.prep.kinds import PictureShown
 from table.prep.marks import Marks
 from table.prep.places import Place
 from table.prep.script import Script
+from world.pins import maps_among
 from world.services import note_for
 
 _CHANGED = "That line has just changed, so nothing was done. Look at it again."
@@ -64,12 +67,23 @@ class _Section:
             self._fill(scene)
         return scene
 
+    def target(self) -> str:
+        """The key of the scene that opponents and maps go to. With none live, the heading's starts, bare."""
+        if not self.marks.target:
+            scenes.start_scene(self.pen, scene=self.scene(filled=False).key)
+        return self.marks.target
+
     def _fill(self, scene: Scene) -> None:
         """Give a scene that has yet to start the section's first open picture, opponents and clocks."""
         taken = taken_by(self.heading, self.script.headings, self.cues)
         pictures = [cue.words for cue in taken if cue.kind is Kind.PICTURE and not cue.secret]
         if pictures and not scene.picture and self.pen.campaign.pictures.filter(key=pictures[0]).exists():
             scenes.edit_scene(self.pen, scene=scene.key, edit=Edit("picture", pictures[0]))
+        if not Map.objects.filter(scene=scene).exists():
+            # One that has covers or pins was made ready as a map.
+            ready = maps_among(pictures, self.pen.seat)
+            for picture in [key for key in pictures if key in ready][:1]:
+                maps.set_map(self.pen, scene=scene.key, picture=picture)
         for cue in taken:
             if cue.kind is Kind.OPPONENTS:
                 self.bring_in(cue, scene.key)
@@ -108,7 +122,7 @@ class _Section:
         self.pen.append(PictureShown(post=post, picture=cue.words))
 
 
-def use_line(pen: Pen, *, place: Place, line: str, after: str = "") -> None:
+def use_line(pen: Pen, *, place: Place, line: str, after: str = "", as_map: bool = False) -> None:
     """Do what the line with this hash says. The place's part is the anchor of the heading above it."""
     pen.require(Role.GM)
     script = Script(pen.seat, place.source_for(pen.seat))
@@ -120,14 +134,13 @@ def use_line(pen: Pen, *, place: Place, line: str, after: str = "") -> None:
         case Kind.SCENE:
             scenes.start_scene(pen, scene=_Section(pen, script, heading, whole=True).scene().key)
         case Kind.OPPONENTS:
-            # They need a scene to stand in.
-            if not section.marks.target:
-                scenes.start_scene(pen, scene=section.scene(filled=False).key)
-            section.bring_in(cue, section.marks.target)
+            section.bring_in(cue, section.target())
         case Kind.CLOCK:
             section.start_clock(cue, section.marks.target)
         case Kind.QUOTE:
             section.read_aloud(cue, after)
+        case Kind.PICTURE if as_map:
+            maps.set_map(pen, scene=section.target(), picture=cue.words)
         case Kind.PICTURE:
             section.show(cue)
 

@@ -57,7 +57,9 @@ def use_line(request: HttpRequest, campaign: str) -> HttpResponse:
     sent = request.POST
 
     def use(pen: Pen) -> None:
-        services.use_line(pen, place=Place.read(sent), line=sent.get("line", ""), after=sent.get("after", ""))
+        line = sent.get("line", "")
+        after = sent.get("after", "")
+        services.use_line(pen, place=Place.read(sent), line=line, after=after, as_map="as_map" in sent)
 
     return offering_undo(request, campaign, use)
 

@@ -1,6 +1,9 @@
 from django.template.loader import render_to_string
 
+from campaigns.access import anyone_in
 from campaigns.live.parts import Reader, content, part
+from common.macros import macros
+from scenes.maps.parts import MAP_CHANGES, board_for
 from table.screen import pairing, showing
 
 
@@ -8,6 +11,13 @@ from table.screen import pairing, showing
 def screen(reader: Reader) -> str:
     """Draw what a paired screen shows."""
     return render_to_string("table/screen/_showing.html", showing.context(reader.seat.campaign))
+
+
+@part("screen_map", *MAP_CHANGES, "notes", personal_to=lambda campaign_id: ())
+def screen_map(reader: Reader) -> str:
+    """Draw the live scene's map, at a screen's own addresses."""
+    onlooker = reader._replace(seat=anyone_in(reader.seat.campaign))
+    return str(macros("table/screen/_map.html").on_screen(board_for(onlooker)))
 
 
 @part("screens", "screens")

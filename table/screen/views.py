@@ -15,16 +15,17 @@ from campaigns.live.listeners import Listener
 from campaigns.live.parts import Page
 from campaigns.live.streams import cursor_in, hold_open, read_once
 from campaigns.models import Seat
-from campaigns.pictures.views import serve
+from campaigns.pictures.views import SERVING, serve
 from characters.access import character_for
 from common.errors import Missing
 from common.limits import counts, rates
 from common.limits.counts import Meter
 from common.limits.decorators import address
+from common.view_options import runs_in
 from table.screen import services, showing
 
 COOKIE = "twofold_screen"
-FOLLOWS = "screen?"
+FOLLOWS = "screen screen_map places?"
 
 
 def _secret(request: HttpRequest) -> str:
@@ -84,11 +85,13 @@ def _is_paired(secret: str) -> bool:
 def _listener(request: HttpRequest) -> Listener:
     """Make the listener for a screen.
 
-    It is sent its one part, whatever it asks for, and of each entry only the number.
+    It is sent its own parts, whatever it asks for, and of each entry only the number.
     """
     seat = _seat(request)
     paired = partial(_is_paired, _secret(request))
-    return Listener(seat, cursor_in(request, seat), lambda *_: "", paired, page=Page.of(request, FOLLOWS))
+    page = Page.of(request, FOLLOWS)
+    tally = request.GET.get("tally", "")
+    return Listener(seat, cursor_in(request, seat), lambda *_: "", paired, page=page, tally=tally)
 
 
 @login_not_required
@@ -105,11 +108,12 @@ def news(request: HttpRequest) -> HttpResponse:
     return read_once(_listener(request))
 
 
+@runs_in(SERVING)
 @login_not_required
 @require_safe
 def picture(request: HttpRequest, picture: str) -> HttpResponse:
     """Serve one of the campaign's pictures to a paired screen."""
-    return serve(request, _seat(request), picture)
+    return serve(request, _seat(request), picture, full="full" in request.GET)
 
 
 @login_not_required

@@ -23,7 +23,8 @@ def _listener(request: HttpRequest, campaign: str) -> Listener:
     seat = seat_in(request.user, campaign)
     sign_in = SignIn(request.session.session_key, request.user.pk, getattr(request.user, "password", ""))
     page = Page.of(request, request.GET.get("follows", ""))
-    return Listener(seat, cursor_in(request, seat), as_item, sign_in, page=page)
+    tally = request.GET.get("tally", "")
+    return Listener(seat, cursor_in(request, seat), as_item, sign_in, page=page, tally=tally)
 
 
 @require_GET

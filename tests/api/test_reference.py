@@ -8,6 +8,7 @@ import httpx
 import pytest
 from django.urls import resolve, reverse
 
+from campaigns.pictures.services import add_picture
 from campaigns.services.invites import create_invite
 from common.view_options import options_of
 from scenes.clocks.services import add_clock
@@ -17,6 +18,7 @@ from tests.archives.zips import pack
 from tests.cast import Table
 from tests.history.verify.playing import call
 from tests.rooms.aiming import hit
+from tests.rooms.exploring import drawn
 from world.reveals.keys import keyed_secrets
 from world.services import add_note
 
@@ -43,6 +45,7 @@ def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
     table = Table()
     (tmp_path / "vault.zip").write_bytes(pack({"Mill.md": "Old."}))
     table.player.post("add_row", table.wren, kind="item", name="Net (Might, Tangled)")
+    (tmp_path / "map.png").write_bytes(drawn())
     environment = {
         "PATH": os.environ["PATH"],
         "TOKEN": api(table.gm).token,
@@ -55,6 +58,7 @@ def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
         "SCENE": table.key + table.gm.do(prepare_scene, title="Ambush", joining=[table.wren]).key,
         "POST": str(table.gm.do(post, text="The tide is out.").seq),
         "SEQ": str(hit(table.gm, table.wren, table.odo, "Net").seq),
+        "PICTURE": add_picture(table.gm.seat, drawn()).key,
         "CLOCK": table.gm.do(add_clock, name="The tide", segments="4").key,
     }
     with httpx.Client(base_url=site.url, trust_env=False) as client:

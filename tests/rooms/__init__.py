@@ -2,6 +2,7 @@
 
 - `ROUTES`: its addresses, as in `tests.routes`;
 - `furnish(world)`: makes one of each thing, adding keys to `world.values` and fields to `world.sent`;
+- `finish(world)`: does the same afterwards, for what needs other rooms’ furniture;
 - `plant(world, marker)`: makes secrets that hold the marker, and returns the values that would name them;
 - `reads(world)`: more addresses, of pages or the API, for the leak test to read.
 """

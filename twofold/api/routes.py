@@ -33,7 +33,7 @@ _REFUSAL = {
 }
 _PREFLIGHT = {
     "Access-Control-Allow-Headers": "Authorization, Content-Type, Last-Event-ID",
-    "Access-Control-Allow-Methods": "GET, POST, PATCH",
+    "Access-Control-Allow-Methods": "GET, POST, PUT, PATCH",
 }
 
 

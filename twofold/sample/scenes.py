@@ -5,6 +5,8 @@ from itertools import product
 from pathlib import Path
 
 from campaigns.log.pen import Pen
+from campaigns.pictures.covers import Cover
+from campaigns.pictures.pins import Pin
 from campaigns.pictures.services import store
 from characters.aims import Aim
 from characters.effects import Effect
@@ -17,7 +19,10 @@ from rolls.services import calls, rolling
 from rolls.services.rolling import Attempt
 from rolls.terms import Terms
 from scenes.clocks import services as clocks
+from scenes.maps import covering
+from scenes.maps import services as maps
 from scenes.services import extras, order, scenes, turns
+from scenes.stage import stage_for
 from story.drafts import NARRATOR
 from story.services import post
 from twofold.sample import story
@@ -25,6 +30,11 @@ from twofold.sample import story
 Crew = list[tuple[Pen, Character]]
 
 LIGHT = Path(__file__).with_name("light.webp")
+BOATHOUSE = Path(__file__).with_name("boathouse.webp")
+OIL_STORE = Cover(0.25, 0.11, 0.345, 0.185)
+CREWS_PLACES = ((0.45, 0.52), (0.34, 0.63), (0.15, 0.635), (0.33, 0.47))
+# The villain, three wreckers and the lookout.
+FOES_PLACES = ((0.77, 0.37), (0.56, 0.47), (0.63, 0.58), (0.45, 0.385), (0.92, 0.46))
 VILLAIN = "Captain Vhey: Blades d10+d12, Athletics d8+d10, Notice d8+d10, Might 4, Health 14/14"
 VILLAIN += ", Cutlass (Blades 1d6), Difficulty 4"
 WRECKERS = "Wrecker ×3: Blades 2d8, Might 3, Health 5/5, Hook (Blades 1d4)"
@@ -69,6 +79,20 @@ def _went_badly(gm: Pen) -> bool:
     return gm.campaign.entries.exclude(outcome="").latest("seq").outcome not in ("critical", "success", "win")
 
 
+def _lay_the_map(gm: Pen, scene: str) -> None:
+    """Give the fight a map with a covered room and a pin, and put its cast on it."""
+    picture = store(gm.campaign, Sizes(page=BOATHOUSE.read_bytes(), full=b"")).key
+    covering.add_cover(gm, picture=picture, cover=OIL_STORE)
+    gull_point = gm.campaign.notes.get(title="Gull Point")
+    covering.add_pin(gm, picture=picture, pin=Pin(0.83, 0.78, "note", gull_point.key))
+    maps.set_map(gm, scene=scene, picture=picture, shown=True)
+    everyone = [member.character for member in stage_for(gm.seat, scene).cast]
+    crew = zip((each for each in everyone if each.seat_id), CREWS_PLACES, strict=False)
+    foes = zip((each for each in everyone if not each.seat_id), FOES_PLACES, strict=False)
+    for character, (x, y) in (*crew, *foes):
+        maps.move(gm, scene=scene, character=character.key, x=x, y=y)
+
+
 def prepare_last_scenes(gm: Pen, playing: Crew) -> Iterator[None]:
     """Prepare the scene that waits and start the fight, yielding between short steps."""
     crew = [character for _, character in playing]
@@ -96,6 +120,8 @@ def prepare_last_scenes(gm: Pen, playing: Crew) -> Iterator[None]:
     ):
         clock = clocks.add_clock(gm, name=name, segments=segments, hidden=hidden, scene=scene)
         clocks.tick_clock(gm, key=clock.key, by=filled)
+    yield
+    _lay_the_map(gm, scene)
     yield
     order.roll_order(gm, scene=scene, kind=ABILITY, rating="Notice")
     yield

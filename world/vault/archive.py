@@ -13,6 +13,7 @@ from campaigns.pictures.services import check_room
 from campaigns.records import CampaignImport, Record
 from common import db
 from common.errors import Refused
+from world.vault import sidecars
 from world.vault.models import Original
 from world.vault.originals import from_pieces, in_pieces, pieces_of
 from world.vault.paths import is_note, is_safe
@@ -32,6 +33,7 @@ class OriginalRecord(Record):
     digest: str = Field(pattern="^[0-9a-f]{64}$")
     note: KeyOrEmpty
     picture: KeyOrEmpty
+    sidecar: str = ""
 
     @classmethod
     def stored(cls, campaign: Campaign) -> QuerySet[Original]:
@@ -58,6 +60,8 @@ class OriginalRecord(Record):
             self.picture and not campaign.pictures.filter(key=self.picture).exists()
         ):
             raise Refused("It names a note or a picture that is not in the archive.")
+        if self.sidecar:
+            sidecars.checked(self.sidecar.encode())
         given = (importing.attachment(_NAME.format(self.key, number)) for number in range(1, _MOST_PIECES))
         pieces = in_pieces(from_pieces([piece for piece in takewhile(bool, given) if piece]))
         original = Original(

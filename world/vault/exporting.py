@@ -1,13 +1,15 @@
 """One reader's world as a streamed zip, which Obsidian opens and an import reads back."""
 
 from collections.abc import Iterator
+from functools import cached_property
 from posixpath import splitext
 from urllib.parse import quote
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from campaigns.log.format import KEY
 from campaigns.models import Seat
-from campaigns.pictures.views import zip_pictures
+from campaigns.pictures.models import Picture
+from campaigns.pictures.reading import zip_pictures
 from common.code_spans import replace_outside_code
 from common.markdown import Slot
 from common.markdown.references import references, rewritten
@@ -19,6 +21,7 @@ from world.masking import masked
 from world.models import Note
 from world.pictures import EXPORTED
 from world.targets import name_in, target_in
+from world.vault import sidecars
 from world.vault.models import Original
 from world.vault.originals import bytes_of, text_in, written_like
 from world.vault.paths import Paths, exported_paths, title_of
@@ -69,6 +72,17 @@ class Export:
             )
         return written_like(data, with_own_fields(note, body, self.paths[note.key]))
 
+    @cached_property
+    def _pictures(self) -> dict[str, Picture]:
+        return {picture.key: picture for picture in self._seat.campaign.pictures.all()}
+
+    def sidecar(self, key: str, path: str) -> str:
+        """The covers and pins of the picture at this path. Others than GMs get covers only as pixels."""
+        if not (self._seat.is_gm and key in self._pictures):
+            return ""
+        imported = self.pictures[path].sidecar if path in self.pictures else ""
+        return sidecars.sidecar_of(self._pictures[key], path, self._seat, self.paths, imported)
+
     def _file(self, key: str) -> str:
         """The start of the address of a picture's file."""
         if key in self._picture_paths:
@@ -117,4 +131,8 @@ def exported(seat: Seat) -> Iterator[bytes]:
             zipped.writestr(undated(path), bytes_of(original))
             yield unsent.take()
         yield from zip_pictures(zipped, unsent, seat, export.uploaded)
+        files = {path: original.picture for path, original in export.pictures.items()}
+        for path, key in (files | {f"pictures/{key}.webp": key for key in sorted(export.uploaded)}).items():
+            if sidecar := export.sidecar(key, path):
+                zipped.writestr(undated(path + sidecars.ENDING), sidecar, ZIP_DEFLATED)
     yield unsent.take()

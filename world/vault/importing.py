@@ -33,11 +33,12 @@ from world.models import Excerpt, Link, Note
 from world.pictures import EXPORTED, PictureFiles, changed_fields, follow_text, picture_fields
 from world.threads.listing import threads_of
 from world.threads.models import Thread
+from world.vault import sidecars
 from world.vault.exporting import with_own_fields
 from world.vault.kinds import NotesImported
 from world.vault.models import Original, Piece
 from world.vault.originals import in_pieces
-from world.vault.paths import composed, title_of
+from world.vault.paths import composed, exported_paths, title_of
 from world.vault.planning import Fate, Step, Vault
 from world.vault.reading import Remark
 
@@ -84,6 +85,7 @@ class _Import:
         new = [step for step in steps if step.fate in (Fate.NEW, Fate.REMOVED)]
         again = [step for step in steps if step.fate not in (Fate.NEW, Fate.REMOVED)]
         shown = [step for step in vault.pictures if step.fate is not Fate.SAME]
+        pinned = [step for step in shown if vault.has_new_sidecar(step.file, step.original)]
         gone = [each for each in vault.gone if self._choices.get(each.key) == VAULT]
         if not (steps or shown or gone):
             return []
@@ -104,6 +106,7 @@ class _Import:
                 self._move_in(new + shown, notes=len(steps))
             with stage(new_end, 100):
                 changed = self._change_notes(again)
+            self._pin(pinned)
             self._remove(gone)
             if shown or any(step.fate is Fate.MOVED for step in changed):
                 self._follow_pictures()
@@ -166,10 +169,31 @@ class _Import:
     def _hold_pictures(self, steps: list[Step]) -> None:
         for done, step in enumerate(steps):
             progress(done, len(steps))
-            has_moved = step.original and step.fate is Fate.MOVED
-            self._hold_file(
-                step, picture=step.original.picture if step.original and has_moved else self._store(step)
-            )
+            earlier = step.original
+            picture = earlier.picture if earlier and earlier.digest == step.file.digest else self._store(step)
+            self._cover(step, picture)
+            self._hold_file(step, picture=picture, sidecar=step.file.sidecar_text)
+
+    def _cover(self, step: Step, picture: str) -> None:
+        """Cover a picture before any note shows it: as its sidecar says, or like the one that it replaces."""
+        here = self._campaign.pictures
+        marks = (
+            here.filter(key=step.original and step.original.picture).values("cover_data", "pin_data").first()
+        )
+        with db.atomic():
+            if self._vault.has_new_sidecar(step.file, step.original):
+                here.filter(key=picture).update(cover_data=sidecars.covers_in(step.file.sidecar_text))
+            elif marks:
+                here.filter(key=picture).update(**marks)
+
+    def _pin(self, steps: list[Step]) -> None:
+        """Pin the pictures that have new sidecars, now that the notes are there."""
+        seat = self._vault.seat
+        notes = exported_paths(seat) if steps else {}
+        for step in steps:
+            pins = sidecars.pins_in(step.file.sidecar_text, step.file.path, seat, notes)
+            with db.atomic():
+                self._campaign.pictures.filter(key=self._originals[step].picture).update(pin_data=pins)
 
     def _store(self, step: Step) -> str:
         """Store a picture as pages show it, and return its key, or nothing if it cannot be read."""
@@ -195,7 +219,7 @@ class _Import:
         own -= {
             step.original.picture
             for step in self._vault.pictures
-            if step.original and step.fate is Fate.CHANGED
+            if step.original and step.original.digest != step.file.digest
         }
         batch: dict[Step, Note] = {}
         links: list[Link] = []

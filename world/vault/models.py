@@ -19,6 +19,8 @@ class Original(models.Model):
     note = models.ForeignKey("world.Note", models.CASCADE, null=True, related_name="originals")
     # The key of the picture that pages show for it. It is empty for a note, or a picture that they cannot.
     picture = models.CharField(max_length=12, default="")
+    # The text of the file that came beside a picture, with its covers and pins.
+    sidecar = models.TextField(default="")
 
 
 class Piece(models.Model):

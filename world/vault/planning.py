@@ -176,9 +176,20 @@ class Vault:
             return Step(Fate.CHANGED, file, note=note, merged=here)
         return Step(Fate.CLASH, file, note=note)
 
+    def has_new_sidecar(self, file: File, original: Original | None) -> bool:
+        """Whether a picture's covers and pins come from the zip. If not, it keeps those that it has here."""
+        if not (file.sidecar and original):
+            return bool(file.sidecar)
+        return file.sidecar.text not in (
+            original.sidecar,
+            self._export.sidecar(original.picture, original.path),
+        )
+
     def _plan_picture(self, file: File) -> Step:
         original = self.matching.earlier.get(file)
         if original and original.digest == file.digest:
+            if self.has_new_sidecar(file, original):
+                return Step(Fate.CHANGED, file, original)
             return Step(
                 Fate.SAME if composed(original.path) == composed(file.path) else Fate.MOVED, file, original
             )

@@ -15,6 +15,7 @@ from common.jobs.running import progress
 from common.markdown.slots import is_picture_file
 from world.checking import clean_text
 from world.services import MAX_NOTES
+from world.vault import sidecars
 from world.vault.originals import text_in
 from world.vault.paths import composed, is_note, is_safe
 
@@ -42,6 +43,12 @@ class File:
     digest: str = ""
     # A note's, as it would be stored.
     text: str = ""
+    # The file beside a picture that has its covers and pins.
+    sidecar: "File | None" = None
+
+    @property
+    def sidecar_text(self) -> str:
+        return self.sidecar.text if self.sidecar else ""
 
 
 def _path_of(member: ZipInfo) -> str:
@@ -98,7 +105,12 @@ class Zipped:
         """Tell notes and pictures from what is left out. Refuses too many, or no notes."""
         seen: set[str] = set()
         files = [file for file in members if not _is_hidden(file.path)]
+        by_path = {composed(file.path): file for file in files}
         for file in files:
+            if is_picture_file(file.path.rpartition("#")[2]):
+                file.sidecar = by_path.get(composed(file.path + sidecars.ENDING))
+        beside = {file.sidecar for file in files}
+        for file in (file for file in files if file not in beside):
             if reason := self._why_left_out(file, seen):
                 self.left_out.append(Remark(text.printable(file.path)[: text.LINE], reason))
             else:
@@ -140,6 +152,10 @@ class Zipped:
             if is_note(file.path):
                 with naming(file.path):
                     file.text = clean_text(text_in(data))
+            elif file.sidecar:
+                beside = self.read(file.sidecar)
+                with naming(file.sidecar.path):
+                    file.sidecar.text = sidecars.checked(beside)
 
 
 def top_of(paths: list[str]) -> str:

@@ -12,10 +12,9 @@ from django.urls import reverse
 from django.views.decorators.http import require_safe
 from markupsafe import Markup
 
-from campaigns.access import require, seat_in
+from campaigns.access import looking_as, require, seat_in
 from campaigns.models import Role, Seat
 from characters.access import character_for
-from common.db import get_or_missing
 from common.errors import Missing
 from common.macros import macros
 from common.text import LINE, NAME, clean, fold
@@ -73,17 +72,9 @@ def _note_context(seat: Seat, reader: Seat, note: Note, query: QueryDict, kept: 
     html = html[cover.end() :] if cover else html
     return {
         "page": page,
-        "cover": Markup(cover[1]) if cover else cover_of(note, reader) if page.number == 1 else "",
+        "cover": Markup(cover[1]) if cover else cover_of(note, reader, kept) if page.number == 1 else "",
         "html": _with_found(html, query.get("find", "")) if query.get("find") else html,
     }
-
-
-def _reader(seat: Seat, key: str) -> Seat:
-    """The seat whose view is drawn: this one, or the one that a GM is looking as."""
-    if not key:
-        return seat
-    require(seat, Role.GM)
-    return get_or_missing(seat.campaign.seats, key=key)
 
 
 def _backlinks(seat: Seat, sources: mentions.Sources, choices: dict[str, str]) -> "Page[links.Thing]":
@@ -94,7 +85,7 @@ def _backlinks(seat: Seat, sources: mentions.Sources, choices: dict[str, str]) -
 def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
     """The template context for the World page: the shelves, and one note or a list of notes."""
     choices = _choices(query)
-    reader = _reader(seat, choices.get("as", ""))
+    reader = looking_as(seat, choices.get("as", ""))
     note = next(iter(Note.objects.visible_to(reader).filter(key=key)), None) if key else None
     if not reader.is_gm or not choices.get("folder"):
         choices.pop("folder", None)

@@ -1,11 +1,15 @@
 // Zooming in on a picture that is marked `data-zoom`.
-import { make, makeButton, on } from "../common/dom.js";
+import { make, makeButton, on, page } from "../common/dom.js";
 
-function zoom({ src, alt }) {
-  const picture = make("img", { src: `${src.split("?")[0]}?full`, alt, draggable: false });
+function zoom({ src, href, alt = "" }) {
+  const address = new URL(src ?? href);
+  address.searchParams.set("full", "");
+  const picture = make("img", { src: address, alt, draggable: false });
+  const asMap = "runs" in page &&
+    make("a", { className: "button", href: `${address.pathname}/map/` }, "Cover or pin");
   const frame = make("div", { tabIndex: 0, role: "group", ariaLabel: "The picture" }, picture);
   const size = makeButton("Zoom in", () => toggle(0.5, 0.5));
-  const buttons = make("p", {}, size, makeButton("Close", () => dialog.close()));
+  const buttons = make("p", {}, asMap, size, makeButton("Close", () => dialog.close()));
   const dialog = make("dialog", { className: "zoom", ariaLabel: alt || "Picture" }, buttons, frame);
 
   // The point that was tapped comes to the middle.

@@ -18,6 +18,7 @@ const windows = new BroadcastChannel("twofold-streams");
 const thisWindow = randomId();
 const newerWindows = new Set();
 let cursor = Number(page.seq);
+let { tally } = page; // How far it has come among the changes that make no entry.
 let state = "Joining";
 let failures = 0;
 let heldBackAt = -Infinity;
@@ -71,6 +72,7 @@ function lost() {
 
 function receive({ event, id, data }) {
   if (event === "parts") takeParts(data);
+  else if (event === "tally") tally = data;
   else if (event === "reached" || event === "more") cursor = Number(data);
   else if (event === "end" && data !== "signed-out") isLeavingCampaign || location.reload();
   else if (id) {
@@ -82,7 +84,7 @@ function receive({ event, id, data }) {
 
 async function read(address, signal, onEvent) {
   following = page.follows;
-  const query = new URLSearchParams({ after: cursor, follows: following });
+  const query = new URLSearchParams({ after: cursor, tally, follows: following });
   const reply = await fetch(`${page.table}${address}?${query}`, { headers: { "X-Live": "1" }, signal });
   if (reply.status === 401) warn(await reply.json());
   else if (reply.status === 404) isLeavingCampaign || leaveFor();

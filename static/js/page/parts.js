@@ -34,7 +34,8 @@ function drawnAt(element) {
 // A reply and the stream can overtake each other, so an older drawing never covers a newer one.
 function draw(fresh, at) {
   const old = byId(fresh.id);
-  if (!old || at < drawnAt(old)) return;
+  // `data-version` orders the drawings of what can change with no entry.
+  if (!old || at < drawnAt(old) || Number(fresh.dataset.version) < Number(old.dataset.version)) return;
   for (const inner of all("[id]", old)) {
     const newer = drawings.get(inner);
     if (newer?.at > at) {

@@ -178,7 +178,7 @@ def test_drawing_it_takes_few_queries_however_large_the_cast(table, tv, django_a
     table.gm.post("add_to_cast", table.campaign.scene, line="Wrecker x15: Blades 2d8")
     for _ in range(8):
         table.player.type("1d20")
-    with django_assert_max_num_queries(8):
+    with django_assert_max_num_queries(9):
         assert tv.get("/screen/").text.count('id="turn-') == showing.MOST_TURNS
 
 

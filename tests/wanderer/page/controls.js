@@ -135,6 +135,8 @@
     const saving = [...document.querySelectorAll("[data-field][hx-post]")].map((field) =>
       actionOf(field).url
     );
+    // A map's gestures post by themselves.
+    saving.push(...[...document.querySelectorAll("[data-posts-to]")].map(({ dataset }) => dataset.postsTo));
     return { ...centreOf(control), control: describe(control), saving };
   }
 

@@ -47,6 +47,8 @@
       if (!isInView(faceOf(control)) || wanderer.isResting(control)) return [];
       const cover = coverOf(control);
       if (!cover || isUnderOwnPopUp(control, cover)) return [];
+      // Things on a map stand where people put them, and are reached by panning or by keys.
+      if (control.closest("#ground") && !cover.closest(POP_UPS)) return [];
       if (scrollsClear(control)) return [];
       const whole = [cover, ...ancestorsOf(cover)].findLast((each) => !each.contains(control)) ?? cover;
       const part = cover.closest("field-error, #notices, [data-region]");

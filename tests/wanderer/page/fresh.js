@@ -48,6 +48,7 @@
 
   function factsOf(element) {
     if (element.matches("[data-rating]")) return [element.dataset.rating];
+    if (element.matches("#places")) return [element.dataset.at, element.dataset.up];
     if (element.matches("img")) return [element.getAttribute("src")];
     if (element.matches("time")) return [element.dateTime];
     if (element.matches("progress")) return [element.value, element.max];
