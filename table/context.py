@@ -13,6 +13,8 @@ from common.secret_blocks import has_secret
 from rolls.rows import Marks, SheetRows, marks_by_row
 from rolls.terms import Terms
 from scenes import going_again
+from scenes.maps.board import Board
+from scenes.maps.parts import board_for
 from scenes.models import Member
 from scenes.stage import Stage, live_stage, member_of
 
@@ -26,6 +28,7 @@ class Table:
         self.seat = reader.seat
         self.campaign = reader.seat.campaign
         self.named = character
+        self._reader = reader
         self._once = reader.once
         self.terms = Terms.at(self.campaign, reader.query)
         self.scene_terms = Terms.at(self.campaign, {})
@@ -60,6 +63,11 @@ class Table:
         """The live scene as this reader may see it, if there is one."""
         stage = self._once("stage", lambda: live_stage(self.campaign))
         return stage.as_gms_see_it if stage and self.seat.is_gm else stage
+
+    @cached_property
+    def board(self) -> Board:
+        """The live scene's map as this reader may see it."""
+        return board_for(self._reader)
 
     @cached_property
     def cast(self) -> list[Member]:

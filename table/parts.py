@@ -87,7 +87,7 @@ def ask_card(reader: Reader, character: str = "") -> str:
     return str(macros("table/_ask.html").fields(Table(reader, character)))
 
 
-@part("banner", "scene", "roster", "notes")
+@part("banner", "scene", "map", "roster", "notes")
 def banner(reader: Reader) -> str:
     """Draw the live scene's banner."""
     return str(macros("table/_scene.html").banner(Table(reader)))

@@ -92,7 +92,7 @@ def test_a_fight_on_a_covered_map(table, visit, load_dice, name):
     expect(piece(player, "Wrecker")).to_have_accessible_name("Wrecker, Down")
     button(gm, "Undo").press("Enter")
     expect(piece(player, "Wrecker")).to_be_hidden()
-    player.get_by_label("List", exact=True).check()
+    player.get_by_role("radio", name="List").check()
     expect(player.get_by_role("listitem", name="Wrecker")).to_be_visible()
 
 

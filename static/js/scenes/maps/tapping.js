@@ -107,7 +107,7 @@ export function startTapping() {
   on("click", ".piece[data-posts-to], .to-place", choose);
   on("click", "#map-tools [data-tool]", ({ dataset }) => begin(dataset.tool));
   on("click", "#map-done, #ground .piece[data-foe]", () => begin(""));
-  on("change", "[name=cast-as]", () => begin(""));
+  on("change", ".cast-as input", () => begin(""));
   on("click", "#map-take-off", () => {
     move(chosen, null);
     begin("");

@@ -119,16 +119,20 @@ function toggleZoom() {
   panBy(view.width / 2 - box.left - place.x * box.width, view.height / 2 - box.top - place.y * box.height);
 }
 
+function showSwitches() {
+  for (const radio of all(`.cast-as [value=${sessionStorage[LIST_KEY] ?? "map"}]`)) radio.checked = true;
+}
+
 export function startView() {
   const resizes = new ResizeObserver(fit);
   let watched;
   drawn.listen((root) => {
     const view = byId("map-view");
+    showSwitches();
     if (!view || !(root.contains(view) || root.matches("#places, #cast, .member"))) return;
     if (view !== watched) {
       resizes.disconnect();
       resizes.observe(watched = view);
-      if (sessionStorage[LIST_KEY] === "list" && byId("as-list")) byId("as-list").checked = true;
     }
     for (const each of all("#ground [data-x]")) put(each, each.dataset);
     if (root.contains(view)) fit();
@@ -139,7 +143,10 @@ export function startView() {
   on("load", "#map-sharp", (sharp) => (sharp.style.opacity = 1), true);
   on("error", "#map-sharp", (sharp) => sharp.removeAttribute("src"), true);
   on("click", "#map-zoom", toggleZoom);
-  on("change", "[name=cast-as]", ({ value }) => (sessionStorage[LIST_KEY] = value));
+  on("change", ".cast-as input", ({ value }) => {
+    sessionStorage[LIST_KEY] = value;
+    showSwitches();
+  });
   cameOnline.listen(() => {
     const picture = byId("map-picture");
     if (picture && !picture.naturalWidth) picture.setAttribute("src", picture.getAttribute("src"));
