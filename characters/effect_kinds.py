@@ -67,7 +67,6 @@ class ConditionsEnded(Facts):
     kind = "sheet.lift"
     in_story = InStory.SMALL_LINE
     family = AboutSheet.family
-    counts_as_playing = True
     ended: list[Ended]
 
     def sentence(self, names: Names) -> str:
@@ -81,7 +80,6 @@ class ConditionsEnded(Facts):
 class ConditionForgotten(Facts):
     kind = "template.forget"
     family = "The template"
-    counts_as_playing = True
     condition: LoggedRow
 
     def sentence(self, names: Names) -> str:

@@ -108,7 +108,6 @@ class LoggedRow(Data):
 
 class AboutSheet(Facts):
     family = "Sheet changes"
-    counts_as_playing = True
     character: Key
     character_name: Name
 
@@ -120,7 +119,6 @@ class AboutCharacter(AboutSheet):
     """A change that shows wherever the character is listed."""
 
     family = "Characters"
-    counts_as_playing = False
 
     def changes(self) -> Iterable[str]:
         return ["roster", "calls", *super().changes()]

@@ -1,11 +1,14 @@
 """The best moments of a game session: what was starred, and then the players' rarest rolls."""
 
+import re
 from typing import NamedTuple
 
+from campaigns.log.format import TABLE
 from campaigns.log.kinds import Names
 from campaigns.log.reading import numbered
 from campaigns.log.tasks import tasks_of
 from campaigns.models import Campaign, Entry
+from common.text import PAGE
 from history.tally import STANDING, Chance, Tally
 from rolls.cards.explain import Explained, explain
 from rolls.cards.faces import Face, faces_of
@@ -21,6 +24,7 @@ MOST = 6
 # Rolls make up this many, if too little was starred.
 FEWEST = 3
 _QUOTED = 200
+_INLINE_ROLL = re.compile(r" ?⟦.*?⟧")
 
 
 class Moment(NamedTuple):
@@ -44,12 +48,13 @@ def moments_in(campaign: Campaign, first: int, last: int, counts: Tally, known: 
     starred = sorted(stars, key=lambda seq: (-stars[seq], seq))[: 4 * MOST]
     rare = [seq for rolls in counts.rarest.values() for _, seq in rolls]
     entries = _still_told(campaign, numbered(campaign.pk, [*starred, *rare]))
-    tasks = tasks_of([entry for entry in entries.values() if isinstance(entry.facts, Result)])
+    tasks = _what_for(
+        campaign, [entry for entry in entries.values() if isinstance(entry.facts, Result)], starred
+    )
     picked: dict[int, Chance | None] = dict.fromkeys([seq for seq in starred if seq in entries][:MOST])
-    worth_telling = {seq for seq, task in tasks.items() if task != order.TASK}
     # One of each sort, and then more of each. A roll that says what it was for tells more than a rarer one.
     for why, rolls in list(counts.rarest.items()) * FEWEST:
-        left = [(chance, seq) for chance, seq in rolls if seq in worth_telling and seq not in picked]
+        left = [(chance, seq) for chance, seq in rolls if seq in tasks and seq not in picked]
         if left and len(picked) < FEWEST:
             chance, seq = min(left, key=lambda roll: not tasks[roll[1]])
             picked[seq] = chance if why == "unlikely" else None
@@ -70,11 +75,30 @@ def moments_in(campaign: Campaign, first: int, last: int, counts: Tally, known: 
         result = explain(facts)
         chance = picked[entry.seq]
         verdict = [result.headline, chance and _odds(chance), facts.by_hand and "entered by hand"]
-        words = tasks[entry.seq] or subject(facts)
+        words = tasks.get(entry.seq) or subject(facts)
         said = ", ".join(part for part in verdict if part)
         return Moment(entry.seq, roller(entry, known), face, words, count, result, said)
 
     return list(map(moment, chosen))
+
+
+def _what_for(campaign: Campaign, rolls: list[Entry], starred: list[int]) -> dict[int, str]:
+    """By seq, each roll's task, or else the words of the post that it stands in.
+
+    A roll for order is left out, and so is one that its starred post will show.
+    """
+    tasks = tasks_of(rolls)
+    inside = {roll.seq: getattr(roll.facts, "post", None) or 0 for roll in rolls}
+    held_by = numbered(campaign.pk, filter(None, inside.values()))
+    posts = read_posts(entry for entry in held_by if entry.audience == TABLE)
+    words = {
+        seq: cut(_INLINE_ROLL.sub("", quoted(post, PAGE)).strip(), _QUOTED) for seq, post in posts.items()
+    }
+    return {
+        seq: task or words.get(inside[seq], "")
+        for seq, task in tasks.items()
+        if task != order.TASK and inside[seq] not in starred
+    }
 
 
 def _stars_as_judged(campaign: Campaign, first: int, last: int) -> dict[int, int]:

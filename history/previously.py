@@ -9,9 +9,6 @@ from history.attendance import met_in, scenes_in
 from history.outcomes import learnt_in
 from story.feed.pages import Drawn
 
-# Of each kind of thing, the latest few.
-_NAMED = 2
-
 
 def last_finished(campaign: Campaign) -> GameSession | None:
     """The newest session that has ended, by hand or by the clock."""
@@ -19,13 +16,13 @@ def last_finished(campaign: Campaign) -> GameSession | None:
 
 
 def previously(campaign: Campaign, session: GameSession) -> Markup:
-    """Draw the item that recalls a session. It is the same for every reader."""
+    """Draw the item that names a session's last scene, NPC and note. It is the same for every reader."""
     learnt = learnt_in(campaign, session.first, session.last or campaign.seq)
     context = {
         "campaign": campaign,
         "session": session,
-        "scenes": list(scenes_in(campaign, [session])[session.number].items())[-_NAMED:],
-        "met": met_in(campaign, [session])[session.number][-_NAMED:],
+        "scenes": list(scenes_in(campaign, [session])[session.number].items())[-1:],
+        "met": met_in(campaign, [session])[session.number][-1:],
         "read": [each for each in learnt if not each.seq][-1:],
         "secrets": sum(bool(each.seq) for each in learnt),
     }

@@ -305,7 +305,6 @@ class Called(MayNameCharacter):
     family = "Calls"
     play = Play.ROLL
     in_story = InStory.CARD
-    counts_as_playing = True
     call: Key
     contest: bool
     rating: Name
@@ -373,7 +372,6 @@ class RollExplained(Facts):
 
     kind = "sheet.explain"
     family = AboutSheet.family
-    counts_as_playing = True
     character: Key
     character_name: Name
     target: Annotated[Seq, earlier("roll")]
@@ -398,7 +396,6 @@ class Said(Facts):
     play = Play.TALK
     in_story = InStory.POST
     author_may_strike = True
-    counts_as_playing = True
     words = {"text": LINE}
 
     def sentence(self, names: Names) -> str:

@@ -35,7 +35,6 @@ _CAST_CHANGES: dict[CastChange, str] = {
 
 class AboutScene(Facts):
     family = "Scenes"
-    counts_as_playing = True
     scene: Key
 
     def page(self) -> str:
@@ -106,7 +105,6 @@ class SceneChanged(AboutScene):
     """A scene started or ended, so extras come and go, and every rating's odds change."""
 
     in_story = InStory.HEADING
-    counts_as_playing = False
 
     def changes(self) -> Iterable[str]:
         return ["campaign", "cast", "turn", "roster", *super().changes()]
@@ -138,7 +136,6 @@ class CastChanged(Facts):
 
     kind = "scene.cast"
     family = "Scenes"
-    counts_as_playing = True
     scene: Key
     change: CastChange
     characters: list[Named]
@@ -155,7 +152,6 @@ class CastChanged(Facts):
 class TurnPassed(Facts):
     kind = "turn"
     family = "Turns"
-    counts_as_playing = True
     scene: Key
     round: Count
     # Who is up now.

@@ -17,7 +17,6 @@ class Version(Facts):
     family = "Posts"
     words = {"text": PAGE}
     author_may_strike = True
-    counts_as_playing = True
     # The seats that it calls by name, and that no earlier version did. Each of them can read it.
     mentions: list[Key] = []
     # So that finding who may see a picture reads few texts.

@@ -37,7 +37,6 @@ class NoteEdited(LinksToNote):
     """A note was edited. The entry's words are the lines that the edit added, which a strike erases."""
 
     kind = "note.edit"
-    counts_as_playing = True
     words = WORDS
     field: Literal["title", "text", "tags", "aliases", "path"]
 
@@ -56,7 +55,6 @@ class NoteChanged(TellsOfThreads):
     """What a note's other readers hear of an edit."""
 
     kind = "note.change"
-    counts_as_playing = True
 
     def sentence(self, names: Names) -> str:
         return "updated a shared note"

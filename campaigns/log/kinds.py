@@ -116,8 +116,6 @@ class Facts(Data):
     author_may_strike: ClassVar[bool] = False
     # An open entry of a kind that has one begins a game session, or keeps it going.
     play: ClassVar[Play | None] = None
-    # Whether a recap lists its author among those who played.
-    counts_as_playing: ClassVar[bool] = False
     # Whether a hidden one is addressed to its audience, as a whisper is.
     addresses_audience: ClassVar[bool] = False
 

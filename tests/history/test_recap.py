@@ -18,6 +18,7 @@ from rolls.services.mistakes import rejudge_roll, reveal_roll, void_roll
 from rolls.services.rolling import Attempt, roll_typed
 from rolls.terms import Terms
 from scenes.services.scenes import prepare_scene, start_scene
+from story.services import post
 from story.striking import strike_words
 from tests.cast import say
 from tests.history.test_page import seqs
@@ -78,6 +79,14 @@ def test_it_leads_with_the_summary_the_scenes_and_the_players_own_moments(table,
         "**Met**\n- Deckhand",
     ]
     assert "7 criticals" in table.player.get("recap", 2).text
+
+
+def test_a_roll_in_a_post_is_told_in_the_posts_words_until_they_are_struck(table, load_dice):
+    load_dice(5, 6)
+    said = table.player.do(post, text="She takes the tiller. [[/r Sailing]]", character=table.wren.key)
+    assert "- Wren: She takes the tiller. (Success)" in copied(table.other)
+    table.gm.do(strike_words, seq=said.seq)
+    assert "tiller" not in copied(table.other)
 
 
 def test_an_ordinary_result_is_not_a_long_shot(table, load_dice):
