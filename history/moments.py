@@ -55,6 +55,8 @@ def moments_in(campaign: Campaign, first: int, last: int, counts: Tally, known: 
     # One of each sort, and then more of each. A roll that says what it was for tells more than a rarer one.
     for why, rolls in list(counts.rarest.items()) * FEWEST:
         left = [(chance, seq) for chance, seq in rolls if seq in tasks and seq not in picked]
+        if why == "with a task":
+            left = [(chance, seq) for chance, seq in left if tasks[seq]]
         if left and len(picked) < FEWEST:
             chance, seq = min(left, key=lambda roll: not tasks[roll[1]])
             picked[seq] = chance if why == "unlikely" else None

@@ -121,7 +121,7 @@ def _count_roll(part: Tally, facts: Result) -> None:
 
 
 def _keep_if_rare(part: Tally, entry: Entry, facts: Result) -> None:
-    """Note a roll if it was a critical, a fumble or unlikely, or has words or a post."""
+    """Note a roll if it was a critical, a fumble or unlikely, or may say what it was for."""
     if isinstance(facts, Throw) and facts.call and not facts.outcome:
         return  # It is only a part of a contest or an order.
     if chance := _chance(facts.roll, facts.outcome or facts.total or 0):
@@ -129,7 +129,7 @@ def _keep_if_rare(part: Tally, entry: Entry, facts: Result) -> None:
             part.rarest[facts.outcome].append((chance, entry.seq))
         if chance.rough <= UNLIKELY:
             part.rarest["unlikely"].append((chance, entry.seq))
-        if entry.search or getattr(facts, "post", None):
+        if entry.search or facts.parent() or getattr(facts, "post", None):
             part.rarest["with a task"].append((chance, entry.seq))
 
 
