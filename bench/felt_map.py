@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
+from itertools import cycle
 from threading import Event
 
 from PIL import Image, ImageFilter
@@ -111,17 +112,18 @@ class OnAMap:
         streams = [self.table.sit(tab.person) for tab in self.tabs]
         actor = self.player
         ground = actor.page.locator("#ground")
+        sides = cycle((0.3, 0.7))
         taken = []
         for tab in (self.gm, *self.tabs[2:]):
             tab.open("scene")
             tab.page.locator(self.wren).wait_for()
             times = []
             with tab.throttled():
-                for number in range(TRIES):
+                for _ in range(TRIES):
                     actor.page.locator(self.wren).tap()
                     times.append(
                         actor.time(
-                            ground, self.wren, tab, at=(0.3 + number % 2 * 0.4 + tab.person / 99, 0.99)
+                            ground, self.wren, tab, at=(next(sides), 0.99)
                         )
                     )
             taken.append(statistics.median(times))
