@@ -36,6 +36,9 @@ PICTURE_PAINTED = """() => void (window.painted = new Promise((resolve) => {
   const paint = () => requestAnimationFrame(() => scheduler.postTask(now, { priority: "user-blocking" }));
   picture.addEventListener("load", () => picture.decode().then(paint), { once: true });
 }))"""
+LARGE_PICTURE = (
+    """fetch(`${document.getElementById("map-picture").src}&full`).then((reply) => reply.blob())"""
+)
 
 
 def _painted_map() -> bytes:
@@ -121,11 +124,7 @@ class OnAMap:
             with tab.throttled():
                 for _ in range(TRIES):
                     actor.page.locator(self.wren).tap()
-                    times.append(
-                        actor.time(
-                            ground, self.wren, tab, at=(next(sides), 0.99)
-                        )
-                    )
+                    times.append(actor.time(ground, self.wren, tab, at=(next(sides), 0.99)))
             taken.append(statistics.median(times))
             tab.leave()
         self.judge("A move, on the slowest of six other pages", max(taken), 1.4)
@@ -135,7 +134,6 @@ class OnAMap:
     def _uncovering(self) -> None:
         """Another table rolls throughout, and the phone goes on to fetch the large picture."""
         self.gm.open()
-        self.player.page.locator("#map-zoom").tap()
         stream = self.other.sit(1)
         over = Event()
         times = []
@@ -146,7 +144,8 @@ class OnAMap:
                     self.player.page.evaluate(PICTURE_PAINTED)
                     self.gm.page.locator(".map-cover").first.click(position={"x": 8, "y": 8})
                     times.append(self.player.page.evaluate("painted") - self.gm.page.evaluate("tapped"))
-                    time.sleep(2)
+                    self.player.page.evaluate(LARGE_PICTURE)
+                    self.gm.settle()
             finally:
                 over.set()
         stream.close()

@@ -2,8 +2,12 @@
 
 import threading
 from collections.abc import Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from functools import lru_cache
 from zipfile import ZipFile
+
+from django.db import connection, transaction
 
 from campaigns.models import Seat
 from campaigns.pictures.models import Picture, PictureFile
@@ -13,6 +17,7 @@ from common.zips import Unsent, undated
 
 # One painting at a time of each size, which bounds memory. A table that asks at once waits for the same one.
 _painting = {"page": threading.Lock(), "full": threading.Lock()}
+_ahead = ThreadPoolExecutor(1, "painting")
 
 
 def webp_of(picture: Picture, seat: Seat, *, full: bool = False) -> bytes:
@@ -38,6 +43,16 @@ def _painted(picture_id: int, key: str, size: str, outline: tuple[Box, ...]) -> 
     """One size of a picture, covered. `key` tells it from another that had its id before a restore."""
     whole = _stored(picture_id, size)
     return whole and painted_over(whole, outline)
+
+
+def paint_ahead(picture: Picture, seat: Seat) -> None:
+    """Start painting a picture for this seat on commit, while the news of it is on its way to their page."""
+
+    def paint() -> None:
+        with closing(connection):
+            webp_of(picture, seat)
+
+    transaction.on_commit(lambda: _ahead.submit(paint))
 
 
 def webp_for(seat: Seat, key: str, *, full: bool = False) -> bytes | None:

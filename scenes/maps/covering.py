@@ -10,6 +10,7 @@ from campaigns.models import Role
 from campaigns.pictures.covers import Cover, checked_covers
 from campaigns.pictures.models import Picture
 from campaigns.pictures.pins import Pin, checked_pins
+from campaigns.pictures.reading import paint_ahead
 from common import db
 from common.errors import Missing, Refused
 from scenes.maps.models import Map
@@ -38,6 +39,8 @@ def set_covers(pen: Pen, *, picture: str, covers: Iterable[Cover]) -> None:
     db.update(found, cover_data=checked_covers(covers))
     is_news = found.hidden_from(onlooker) != before and _is_on_the_table(pen, found)
     announce(pen, "map", [TABLE if is_news else GMS])
+    if is_news and found.covers:
+        paint_ahead(found, onlooker)
 
 
 def add_cover(pen: Pen, *, picture: str, cover: Cover) -> None:

@@ -97,6 +97,10 @@ def test_every_page_is_accessible_and_fits(visit, world, theme, width):
             reply = page.goto(url)
             assert not reply or reply.ok or url == "/nowhere/", url
             found += [f"{url} {fault}" for fault in faults(page, inks)]
+            # The table shows its map first, in place of the cast's rows.
+            for radio in page.get_by_role("radio", name="List", exact=True, checked=False).all():
+                radio.click()
+                found += [f"{url} as a list {fault}" for fault in faults(page, inks)]
     assert not found, "\n".join(found)
 
 
