@@ -5,6 +5,7 @@ being one. In doubt, words are secret: whatever is opened and never closed runs 
 """
 
 import re
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from enum import StrEnum
 from textwrap import dedent
@@ -35,6 +36,9 @@ _HIDING = re.compile(
     re.IGNORECASE,
 )
 _ADMONITION = re.compile(rf"ad-{_NAME}", re.IGNORECASE)
+FOOTNOTE = r"\[(?P<footnote>\^[^\]\n]{1,200})\]:.*(?:\n+(?: {4}|\t).*|\n[^\s\[#>|*+-].*)*"
+_FOOTNOTE = re.compile(f"^ {{0,3}}{FOOTNOTE}", re.MULTILINE)
+_FOOTNOTE_MARK = re.compile(r"\[(\^[^\[\]\n]{1,200})\]")
 
 
 class Spelling(StrEnum):
@@ -46,6 +50,7 @@ class Spelling(StrEnum):
     ELEMENT = "a secret in HTML"
     FENCE = "an “ad-secret” block"
     FRONT_MATTER = "front matter"
+    FOOTNOTE = "a secret’s footnote"
 
 
 class Secret(NamedTuple):
@@ -110,8 +115,37 @@ def find_quoted_secrets(text: str) -> list[Secret]:
 def find_secrets(text: str) -> list[Secret]:
     """Find a text's secrets, in order. Any that overlap count as one."""
     quoted = find_quoted_secrets(text)
+    spelled = _merged([*quoted, *_unquoted(text, quoted)])
+    return _merged([*spelled, *_footnotes_of(text, spelled)]) if spelled and "[^" in text else spelled
+
+
+def _footnotes_of(text: str, secrets: list[Secret]) -> Iterator[Secret]:
+    """Yield the footnotes that only these secrets refer to, or their other footnotes."""
+    defined = defaultdict(list)
+    for found in _FOOTNOTE.finditer(text):
+        defined[found["footnote"].casefold()].append(found)
+    own_labels = {each.start("footnote") for same in defined.values() for each in same}
+    marks = {
+        mark.start(): mark[1].casefold()
+        for mark in _FOOTNOTE_MARK.finditer(text)
+        if mark.start(1) not in own_labels
+    }
+    open_marks = Counter(marks.values())
+    unread = list(secrets)
+    while unread:
+        secret = unread.pop()
+        for mark in _FOOTNOTE_MARK.finditer(text, secret.start, secret.end):
+            if label := marks.pop(mark.start(), ""):
+                open_marks[label] -= 1
+                for found in () if open_marks[label] else defined[label]:
+                    unread.append(Secret(Spelling.FOOTNOTE, *found.span(), slice(*found.span())))
+                    yield unread[-1]
+
+
+def _merged(secrets: list[Secret]) -> list[Secret]:
+    """Put secrets in order, and join any that overlap."""
     merged: list[Secret] = []
-    for secret in sorted([*quoted, *_unquoted(text, quoted)], key=lambda each: each.start):
+    for secret in sorted(secrets, key=lambda each: each.start):
         if not merged or secret.start >= merged[-1].end:
             merged.append(secret)
         elif secret.end > (last := merged[-1]).end:

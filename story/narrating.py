@@ -21,7 +21,8 @@ from world.masking import masked
 
 # A callout's marker, a block's id, a footnote's number and a highlight's signs, which a post would show.
 _ONLY_IN_NOTES = (
-    r"(?<![^\s>])\[![^\]\n]*\][+-]? *|(?:^| )\^[\w-]+ *$|\[\^[^\]\s]+\]|==(?=[^\s=])|(?<=[^\s=])=="
+    r"(?<![^\s>])\[![^\]\n]*\][+-]? *|(?:^| )\^[\w-]+ *$|==(?=[^\s=])|(?<=[^\s=])=="
+    r"|^\[\^[^\]\s]+\]: *|\[\^[^\]\s]+\]"
 )
 
 

@@ -11,7 +11,7 @@ from campaigns.models import Entry, Seat
 from common import db
 from common.secret_blocks import without_secrets
 from world import excerpts, pictures
-from world.links import KINDS, kind_of, links_in, named, names_in
+from world.links import KINDS, kind_of, links_in, named, names_in, renames_in
 from world.models import Link, Note
 from world.reveals import knowing
 from world.reveals.keys import keyed_secrets
@@ -116,8 +116,10 @@ def follow(row: Any, before: Mapping[str, Any]) -> None:
         if "path" in before:
             for name in endings_of(before["path"]) - endings_of(row.path):
                 _follow_rename(row, name, "")
+        kept = _links_kept(row, before["path"].rpartition("/")[0]) if "path" in before else []
         if before.keys() & {"path", *kind.texts, *kind.gm_texts}:
             _follow_text(row)
+        Link.objects.bulk_create(kept, ignore_conflicts=True)
         if isinstance(row, Note) and "text" in before:
             knowing.follow_text(row, before["text"])
             pictures.follow_text(row)
@@ -150,6 +152,23 @@ def _follow_rename(row: Any, old: str, new: str) -> None:
             link.pk = None
             link.renamed = row.key
         Link.objects.bulk_create(links, ignore_conflicts=True)
+
+
+def _links_kept(note: Note, old_folder: str) -> list[Link]:
+    """The unsaved rows that keep a moved note's links, such as `[[../Mill]]`, leading where they did."""
+    targets = {link.target for link in links_in(note.text, as_note=True)}
+    names = ((name_in(target, old_folder), name_in(target, note.folder)) for target in targets)
+    changed = {old: new for old, new in names if old != new}
+    if not changed:
+        return []
+    renamed = renames_in(note.campaign_id, "note", [note.key]).filter(name__in=changed)
+    files = Note.objects.filter(campaign_id=note.campaign_id, removed=False, path_key__in=changed)
+    meant = dict([*renamed.values_list("name", "renamed"), *files.values_list("path_key", "key")])
+    links = {link.name: link for link in links_of(note)}
+    kept = {changed[old]: key for old, key in meant.items() if changed[old] in links}
+    for name, key in kept.items():
+        links[name].renamed = key
+    return [links[name] for name in kept]
 
 
 def follow_post(post: Entry, text: str) -> None:

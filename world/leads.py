@@ -34,6 +34,11 @@ class Lead(NamedTuple):
         return self.other_words or " › ".join(filter(None, [self.name, heading])) or self.title
 
     @property
+    def target(self) -> str:
+        """What it leads to, as a link would name it."""
+        return f"{self.name}#{self.within}" if self.within else self.name or self.title
+
+    @property
     def title(self) -> str:
         return self.thing.title if self.thing else ""
 
@@ -52,7 +57,7 @@ def lead_to(thing: Thing | None, link: Slot, *, renamed: bool) -> Lead:
 def leads_in(source: Any, slots: Iterable[Slot], seat: Seat, *, aloud: bool = False) -> dict[Slot, Lead]:
     """Follow the links and embeds among a text's slots, in a few queries however many they are.
 
-    A text that is to be read `aloud` says no heading, and only the new titles that the table may know.
+    A text that is to be read `aloud` has only the new titles that the table knows, and no GM's heading.
     """
     targets = {slot: target_in(slot.target) for slot in slots if slot.kind in _LEADING}
     if not targets:
@@ -75,7 +80,7 @@ def leads_in(source: Any, slots: Iterable[Slot], seat: Seat, *, aloud: bool = Fa
         thing = led_to(thing, source, has_words=bool(slot.words))
         leads[slot] = lead_to(thing, slot, renamed=bool(thing and (name, thing.key) in renamed))
     leads = _masked(leads, seat) if masking else leads
-    if aloud:
+    if aloud and seat.is_gm:
         return {
             slot: lead._replace(other_words=lead.other_words or lead.name) for slot, lead in leads.items()
         }

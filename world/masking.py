@@ -8,9 +8,10 @@ from common.markdown import Slot, plain
 from common.markdown.references import references, rewritten, without_definitions
 from common.markdown.slots import caption_and_width, is_picture_file
 from common.markdown.tags import without_tags
-from world.leads import leads_in
+from world.leads import Lead, leads_in
 from world.links import is_masking
 from world.models import Note
+from world.tables.calls import retargeted, tables_called
 from world.targets import link_key, target_in
 
 
@@ -28,8 +29,16 @@ def masked(text: str, seat: Seat, source: Any, *, names: Mapping[str, str] | Non
     its title, or as `names` has it by its key, and a picture is named by its key.
     """
     text = without_tags(text, line_break="<br>")
-    leads = leads_in(source, references(text), seat)
+    leads = leads_in(source, [*references(text), *tables_called(text)], seat)
     files = getattr(source, "pictures", {})
+
+    def renamed(lead: Lead) -> Lead:
+        name = lead.name
+        if not (name and lead.thing):
+            return lead
+        if is_masking(source) and link_key(name) != link_key(lead.title):
+            name = lead.title
+        return lead._replace(name=(names or {}).get(lead.thing.key, name))
 
     def as_known(slot: Slot) -> Slot | str:
         if is_picture_file(slot.target) and slot.kind != "command":
@@ -40,15 +49,11 @@ def masked(text: str, seat: Seat, source: Any, *, names: Mapping[str, str] | Non
             return lead.other_words or (slot._replace(target=lead.name) if lead.name else "")
         if lead.lost_its_part:
             slot = slot._replace(kind="link")
-        name = lead.name
-        if name and is_masking(source) and link_key(name) != link_key(lead.title):
-            name = lead.title
-        if name and names:
-            name = names.get(lead.thing.key, name)
-        target = f"{name}#{lead.within}" if lead.within else name or lead.title
-        words = lead.other_words or ("" if name == lead.name or slot.kind == "embed" else lead.words)
-        return slot._replace(target=target, words=words)
+        known = renamed(lead)
+        words = lead.other_words or ("" if known.name == lead.name or slot.kind == "embed" else lead.words)
+        return slot._replace(target=known.target, words=words)
 
+    text = retargeted(text, lambda link: renamed(leads[link]).target)
     return without_definitions(rewritten(text, as_known))
 
 

@@ -28,14 +28,16 @@ _MAY_NAME_ONE = re.compile(f"{PICTURE_ENDING}|picture:", re.IGNORECASE)
 class PictureFiles:
     """The keys of a campaign's imported pictures, by their paths."""
 
-    def __init__(self, keys: Mapping[str, str]) -> None:
+    def __init__(self, keys: Mapping[str, str], removed: Collection[str] = ()) -> None:
+        # The keys of those that have just left the vault.
+        self.removed = removed
         self._keys = keys
         self._paths = Paths(keys)
 
     @classmethod
-    def of(cls, campaign_id: int) -> "PictureFiles":
+    def of(cls, campaign_id: int, removed: Collection[str] = ()) -> "PictureFiles":
         shown = Original.objects.filter(campaign_id=campaign_id, note=None).exclude(picture="")
-        return cls(dict(shown.values_list("path", "picture")))
+        return cls(dict(shown.values_list("path", "picture")), removed)
 
     def key_for(self, name: str, source: str, preferred: Collection[str] = ()) -> str:
         """The key of the picture that a name means in the file `source`, if any."""
@@ -64,6 +66,7 @@ def picture_fields(note: Note, files: PictureFiles, preferred: Collection[str] =
         name: key
         for name in dict.fromkeys([*opened, *files_in(note.text)])
         if (key := files.key_for(name, note.path, preferred) or note.pictures.get(name))
+        and key not in files.removed
     }
     covers = (files.key_for(name, note.path, preferred) for name in read_front(note.text).covers)
     cover = next(filter(None, covers), "")
@@ -83,9 +86,9 @@ def changed_fields(note: Note, files: PictureFiles | None = None) -> dict[str, A
     return fields if any(getattr(note, field) != value for field, value in fields.items()) else {}
 
 
-def follow_text(note: Note) -> None:
+def follow_text(note: Note, files: PictureFiles | None = None) -> None:
     """Bring a saved note's pictures up to date with its text."""
-    if fields := changed_fields(note):
+    if fields := changed_fields(note, files):
         vars(note).update(fields)
         Note.objects.filter(pk=note.pk).update(**fields)
         add_uses([note], fields=fields)

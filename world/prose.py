@@ -1,8 +1,10 @@
 """Markdown as one reader may see it, with its links, embeds, pictures and secrets."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
+from html import unescape
 from typing import Any
 from urllib.parse import quote_plus
 
@@ -24,6 +26,7 @@ from world.models import Note
 from world.pins import maps_among, with_pins
 from world.reveals import faces
 from world.sections import Opened
+from world.tables.calls import around_target, call_in
 from world.targets import Target, name_in, target_in
 from world.wording import TYPED_LINK
 
@@ -44,6 +47,7 @@ _PICTURE = Markup(
     '<a href="{3}" aria-label="Zoom in: {1}" data-zoom><img src="{0}" alt="{1}"{2} loading="lazy"></a>'
 )
 _EMBED = Markup('<div class="{}" data-note="{}">\n<p class="embedded-from">{}</p>\n{}</div>\n')
+_CALL = re.compile(r"(?<=<code>) ?dice[^<\n]*(?=</code>)")
 _SECRET = Markup('<blockquote class="secret">\n<p class="for-gms">GMs only')
 
 
@@ -134,7 +138,8 @@ class _Drawing:
         """Draw a text. `within` names the embeds that it stands in, and `names` its secrets."""
         found = list(pieces(_for_reader(text, self.seat, source, names), as_note=is_like_a_note(source)))
         slots = [piece for piece in found if isinstance(piece, Slot)]
-        leads = leads_in(source, slots, self.seat, aloud=self.aloud)
+        calls = _calls_in(found) if "dice" in text and is_like_a_note(source) else {}
+        leads = leads_in(source, [*slots, *calls.values()], self.seat, aloud=self.aloud)
         own = (slot.target for slot in slots if slot.kind == "anchor" and anchors)
         ids = {anchor: self.renumbered.get(anchor, [anchor]) for anchor in own}
         # A heading that a link gave a second anchor is not the first with those words.
@@ -156,6 +161,11 @@ class _Drawing:
                 filled[slot] = _link(self.seat, lead, self.offers, self.query)
             return filled.get(slot) or plain(slot)
 
+        def called(code: re.Match[str]) -> str:
+            return self._call(unescape(code[0]), leads[calls[code[0]]]) if code[0] in calls else code[0]
+
+        if calls:
+            found = [each if isinstance(each, Slot) else Markup(_CALL.sub(called, each)) for each in found]
         html = Markup().join(drawn(each) if isinstance(each, Slot) else each for each in found)
         if LABEL not in html:
             return html
@@ -172,6 +182,11 @@ class _Drawing:
                 if key in maps:
                     filled[slot] = with_pins(filled[slot], maps[key], self.seat, self.query)
         return filled
+
+    def _call(self, code: str, lead: Lead) -> Markup:
+        """Draw a `dice:` call with a link to its table, which says only what any link would."""
+        lead = lead._replace(other_words=lead.target, thing=None if lead.lost_its_part else lead.thing)
+        return _link(self.seat, lead, False, self.query).join(around_target(code))
 
     def _embed(self, lead: Lead, within: tuple[str, ...]) -> Markup:
         """Draw what a link would show this reader, or the link itself if that is nothing or too much."""
@@ -194,6 +209,12 @@ class _Drawing:
             notes = Note.objects.visible_to(self.seat).defer("anchors")
             self._notes[key] = notes.filter(key=key).first()
         return self._notes[key]
+
+
+def _calls_in(found: list[Markup | Slot]) -> dict[str, Slot]:
+    """The link in each `dice:` call of a drawn text that names a table, by the call's HTML."""
+    codes = (code for piece in found if not isinstance(piece, Slot) for code in _CALL.findall(piece))
+    return {code: call.link for code in codes if (call := call_in(unescape(code))) and call.target}
 
 
 def _key_of(slot: Slot, files: Mapping[str, str]) -> str:

@@ -7,7 +7,7 @@ gain anchors here, and a GM's secrets within a line become elements.
 import re
 from collections import Counter
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain, groupby
 from typing import NamedTuple
 
 from common.markdown.outline import BLOCK_ID, block_anchor, heading_anchor
@@ -19,6 +19,7 @@ _CALLOUT = re.compile(r"\[!\s*([^\]|]+?)\s*(?:\|[^\]]*)?\]([+-]?)[ \t]*")
 _OTHER_TASK = re.compile(r"\[[^\s\]]\] ")
 _ENDS_WITH_ID = re.compile(rf"(?:^|\s)\^({BLOCK_ID})\s*$")
 _HOLD_LINES = {"Paragraph", "Item", "TableCell"}
+_WITHIN_LINES = {"Emphasis", "Strong", "Strikethrough", "Link"}
 _BLOCKS = {"Paragraph", "List", "BlockQuote", "Callout", "Table", "CodeBlock", "Heading", "Rule"}
 
 
@@ -47,10 +48,13 @@ class _Reading:
     def __init__(self) -> None:
         self._headings: Counter[str] = Counter()
 
-    def read(self, node: Node, depth: int = 0) -> None:
-        """Change a node and all that is inside it."""
+    def read(self, node: Node, depth: int = 0) -> list[Child]:
+        """Change a node and all that is inside it, and return what stands in its place.
+
+        Emphasis may hold just one end of a secret. The secret's sign is then repeated outside it.
+        """
         if node.name in ("CodeBlock", "Code"):
-            return
+            return [node]
         node.inside = _joined(node.inside)
         if node.name == "BlockQuote":
             _make_callout(node)
@@ -60,11 +64,13 @@ class _Reading:
             self._add_anchor(node, numbered=depth == 1)
         if node.name in ("Paragraph", "Item") and (block := _take_block_id(node.inside)):
             node.inside.insert(0, block)
-        for child in node.inside:
-            if isinstance(child, Node):
-                self.read(child, depth + 1)
-        _pair_up(node)
+        read = (self.read(child, depth + 1) if isinstance(child, Node) else [child] for child in node.inside)
+        node.inside = list(chain.from_iterable(read))
+        starts_inside, ends_inside = _pair_up(node)
         node.inside = list(_with_blocks_apart(node))
+        if node.name not in _WITHIN_LINES:
+            return [node]
+        return [*SECRET_CLOSES * starts_inside, node, *SECRET_OPENS * ends_inside]
 
     def _add_anchor(self, heading: Node, *, numbered: bool) -> None:
         """Give a heading its anchor, unless it is in a quote or list, where Obsidian finds none either."""
@@ -186,18 +192,18 @@ def _is_space(child: Child) -> bool:
     return not child.strip() if isinstance(child, str) else _is(child, "SoftBreak", "HardBreak")
 
 
-def _pair_up(node: Node) -> None:
-    """Make nodes of the children that stand between paired signs."""
+def _pair_up(node: Node) -> tuple[bool, bool]:
+    """Make nodes of the children between paired signs. Say if the node starts, and ends, within a secret."""
     text = "".join(child for child in node.inside if isinstance(child, str))
+    starts_inside = SECRET_CLOSES in text.partition(SECRET_OPENS)[0]
+    ends_inside = SECRET_OPENS in text.rpartition(SECRET_CLOSES)[2]
     if SECRET_OPENS in text or SECRET_CLOSES in text:
-        # Emphasis may hold just one end of a secret. All that could be part of it is then marked.
-        starts_inside = SECRET_CLOSES in text.partition(SECRET_OPENS)[0]
-        ends_inside = SECRET_OPENS in text.rpartition(SECRET_CLOSES)[2]
         whole = [SECRET_OPENS * starts_inside, *node.inside, SECRET_CLOSES * ends_inside]
         node.inside = _paired(whole, _SECRET)
     for pair, sign in ((_HIGHLIGHT, "=="), (_FOOTNOTE, "^[")):
         if sign in text:
             node.inside = _paired(node.inside, pair)
+    return starts_inside, ends_inside
 
 
 def _paired(children: list[Child], pair: _Pair) -> list[Child]:

@@ -11,7 +11,7 @@ from common.code_spans import fences
 from common.markdown.tags import NO_WORDS
 from common.remembering import remembered
 from common.secret_blocks import as_secret
-from common.secret_spellings import find_secrets
+from common.secret_spellings import FOOTNOTE, find_secrets
 
 # In characters: the shortest passage, and how much longer the usual one is.
 _SHORTEST = 2000
@@ -21,11 +21,9 @@ _LONG = 8000
 _MOST_DEFINED = 10_000
 
 _LINE = re.compile(r"\n(\S.*)")
-_DEFINITION = re.compile(
-    r"\n {0,3}(?:\[(?P<footnote>\^[^\]\n]{1,200})\]:.*(?:\n+(?: {4}|\t).*|\n[^\s\[#>|*+-].*)*"
-    r"|\[(?P<link>[^\]\n]{1,200})\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?[ \t]*(?=\n|\Z))"
-)
-_LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
+ADDRESS_DEFINED = r"\[(?P<link>[^\]\n]{1,200})\]:[ \t]*\S+(?:[ \t]+[\"'(].*)?[ \t]*(?=\n|\Z)"
+_DEFINITION = re.compile(rf"\n {{0,3}}(?:{FOOTNOTE}|{ADDRESS_DEFINED})")
+LABEL = re.compile(r"\[([^\[\]\n]{1,200})\]")
 
 
 class Span(NamedTuple):
@@ -121,7 +119,7 @@ def _definitions(text: str) -> dict[str, Span]:
 def definitions_for(piece: str, whole: str) -> str:
     """The footnotes and addresses that a piece of a text refers to, and that only the rest of it defines."""
     defined = _definitions(whole)
-    labels = _LABEL.findall(piece) if defined else []
+    labels = LABEL.findall(piece) if defined else []
     had = set(_definitions(piece)) if defined else set()
     wanted = ""
     while labels and len(wanted) < _MOST_DEFINED:
@@ -130,6 +128,6 @@ def definitions_for(piece: str, whole: str) -> str:
             had.add(label)
             start, end, _ = defined[label]
             written = whole[start : min(end, start + _MOST_DEFINED)]
-            labels += _LABEL.findall(written)
+            labels += LABEL.findall(written)
             wanted += f"{as_secret(written).lstrip() if secret_spans(whole).holding(start) else written}\n\n"
     return wanted

@@ -1,12 +1,14 @@
 """The links and pictures in a text's source, for listing them and for writing them another way."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import Any
 
 from pyromark import events_with_range
 
-from common.markdown.passages import definitions_for, passages
+from common.code_spans import replace_outside_code
+from common.markdown.passages import ADDRESS_DEFINED, LABEL, definitions_for, passages
 from common.markdown.slots import Slot, slot_for
 from common.markdown.tags import without_tags
 from common.markdown.tree import NOTE_OPTIONS, split_event
@@ -17,6 +19,8 @@ _MAY_REFER = re.compile(r"\[\[|\][(:]|<img", re.IGNORECASE)
 _DEFINITION = re.compile(
     r"^ {0,3}\[[^\]^\n][^\]\n]*\]:[ \t]*<?[^:\n]*\.\w{2,8}(?:#[^\n]*)?>?[ \t]*$\n?", re.MULTILINE
 )
+# Such lines with any address, where they start a block.
+_DEFINITIONS = rf"(?<![^\n]\n)^(?: {{0,3}}(?!\[\^){ADDRESS_DEFINED}\n?)+"
 
 
 def _found(text: str) -> Iterator[tuple[Slot, slice, bool]]:
@@ -78,8 +82,20 @@ def rewritten(text: str, change: Callable[[Slot], Slot | str]) -> str:
 
 
 def without_definitions(text: str) -> str:
-    """Drop the lines, such as `[1]: Places/Mill.md`, that give a link's target apart from the link."""
-    return _DEFINITION.sub("", text) if "]:" in text else text
+    """Drop the lines, such as `[1]: Places/Mill.md`, that give a link's target apart from the link.
+
+    A web address stays if a link uses it. No page shows an unused one, and `[//]: # (words)` is a comment.
+    """
+    if "]:" not in text:
+        return text
+    uses = Counter(label.casefold() for label in LABEL.findall(text))
+    uses.subtract(label.casefold() for label in re.findall(f"(?m)^ {{0,3}}{ADDRESS_DEFINED}", text))
+
+    def used(block: re.Match[str]) -> str:
+        lines = block[0].splitlines(keepends=True)
+        return "".join(line for line in lines if uses[line.strip()[1:].partition("]")[0].casefold()] > 0)
+
+    return _DEFINITION.sub("", replace_outside_code(_DEFINITIONS, used, text))
 
 
 def as_written(slot: Slot) -> str:

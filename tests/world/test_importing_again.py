@@ -1,9 +1,16 @@
 """A GM goes on writing in Obsidian, and uploads the vault again."""
 
-import pytest
+import re
 
+import pytest
+from django.db import connection
+from pyromark import events_with_range
+
+from common.errors import Refused
+from common.remembering import _Memory
 from tests.rooms.exploring import drawn, note
-from tests.world.test_vault import bring, export, notes_of, plan, send
+from tests.world.adventures import adventure
+from tests.world.test_vault import bring, export, notes_of, plan, read, send
 from world.models import Note
 from world.reveals.keys import keyed_secrets
 from world.services import change_note, remove_note
@@ -132,3 +139,57 @@ def test_a_note_that_is_edited_during_the_import_is_left_as_it_is(table, mill):
 def test_a_merge_that_would_open_what_one_side_hides_is_a_clash(base, one, other):
     assert merged(base, vault=one, here=other) is None
     assert merged(base, vault=other, here=one) is None
+
+
+def test_a_clash_shows_the_lines_that_differ(table, mill):
+    table.gm.do(change_note, key=mill.key, body="One\n\n<b>Here\n\nThree")
+    preview = send(table.gm, VAULT | {mill.path: "One\n\nThere\n\nThree"}).text
+    assert re.search("Keep mine.*&lt;b&gt;Here.*Take the vault’s.*There", preview, re.DOTALL)
+    assert "Three" not in preview
+
+
+def test_notes_that_would_outgrow_the_campaign_are_refused_before_any_changes(table, mill, monkeypatch):
+    monkeypatch.setattr("world.services.MAX_CHARACTERS", 100)
+    with pytest.raises(Refused, match="characters in all"):
+        plan(table.gm, VAULT | {"Index.md": "[[Mill]]" + " and more" * 20})
+
+
+def test_a_picture_that_is_removed_leaves_the_notes_that_showed_it(table):
+    files = {"A.md": "![[map.png]]"}
+    bring(table.gm, files | {"map.png": drawn((8, 8))})
+    note = table.gm.do(change_note, key=notes_of(table.gm)["A"].key, audience="table")
+    files["B.md"] = "See ![[map.png]]"
+    [gone] = plan(table.gm, files).gone
+    bring(table.gm, files, {gone.key: "vault"})
+    assert [each.pictures for each in notes_of(table.gm).values()] == [{}, {}]
+    assert table.player.get("picture", note.pictures["map.png"]).status_code == 404
+
+
+def test_a_note_that_is_moved_here_keeps_its_relative_links_and_pictures(table):
+    road = "[[../South/Mill]] ![](../map.png)"
+    bring(table.gm, {"North/Road.md": road, "South/Mill.md": "Old.", "map.png": drawn((8, 8))})
+    notes = notes_of(table.gm)
+    for folder in ("Far/Away", "Far/Further/Still"):
+        table.gm.do(change_note, key=notes["Road"].key, folder=folder)
+        assert notes["Mill"].key in read(table.gm, notes_of(table.gm)["Road"])
+        assert export(table.gm)[f"{folder}/Road.md"] == b"[[South/Mill|Mill]] ![[map.png]]"
+    table.gm.do(change_note, key=notes["Road"].key, folder="North")
+    assert export(table.gm)["North/Road.md"] == road.encode()
+
+
+@pytest.mark.parametrize("path", ["Long.md", "Moved/Long.md"])
+def test_a_long_note_is_not_parsed_under_the_lock(table, monkeypatch, path):
+    text = adventure(40_000)
+    bring(table.gm, {"Long.md": text})
+    vault = plan(table.gm, {path: f"{text}\n\nSee [[Mill]]."})
+    monkeypatch.setattr("common.remembering._memory", _Memory())
+    outside = len(connection.atomic_blocks)
+    depths = set()
+
+    def parse(text, **options):
+        depths.add(len(connection.atomic_blocks))
+        return events_with_range(text, **options)
+
+    monkeypatch.setattr("common.markdown.references.events_with_range", parse)
+    assert len(import_vault(table.gm.user, vault)) == 1
+    assert depths == {outside}

@@ -208,6 +208,8 @@ def test_a_player_learns_no_hidden_heading_folder_file_or_attribute(table, file)
         "![[Lair]] ![[Lair#Hush]] ![[Keep#Hush]] ![[Keep#^wet]] [[Keep#Hush|a]] "
         "[[Hush/Keep]] [[Hush/Nobody]] [b](Hush/Hush.md) [c][1] ![[Hush/hush.png]] ![d](hush.png) "
         '<img src="hush.png"> <i title="hush">e</i>\n\n'
+        "`dice: [[Hush/Keep^oak]]` `dice: 2[[Keep#Hush]]|xy` `dice: [](Hush/Lair.md#Hush)`\n\n"
+        "[//]: # (Hush)\n[//]: # (Hush again)\n[unused]: https://example.com/hush\n\n"
         "<div>\n[[Hush|f]]\n</div>\n\n[1]: Hush/Hush.md"
     )
     note = file("Trip.md", text, pictures={"hush.png": "0123456789ab"})
@@ -216,6 +218,27 @@ def test_a_player_learns_no_hidden_heading_folder_file_or_attribute(table, file)
         assert "hush" not in known.lower()
         assert "Wet" not in known
     assert "Hush." in drawn(table.gm, note)
+
+
+def test_a_players_text_keeps_the_addresses_and_lines_that_their_page_shows(table, file):
+    note = file("Trip.md", "See [it][Map].\n[Guard]: Halt!\n\n[map]: https://example.com/map")
+    assert text_as_read(note, table.player.seat) == note.text
+
+
+def test_a_secrets_footnote_is_revealed_by_itself(table, file, api):
+    note = file("Trip.md", "Calm.\n\n> [!secret] Poison.[^1]\n\n[^1]: Nightshade.")
+    assert "Nightshade" not in api(table.player).get(f"notes/{note.key}").text
+    key = api(table.gm).note(note)["secrets"][1]["key"]
+    api(table.gm).post(f"notes/{note.key}/secrets/{key}/reveal", readers="table", nonce="n" * 16)
+    assert table.campaign.entries.filter(kind="post").get().words["text"] == "Nightshade."
+    assert "Nightshade" in api(table.player).note(note)["html"]
+
+
+def test_a_call_links_to_its_table(table, file):
+    keep = file("Places/Keep.md", KEEP)
+    note = file("Trip.md", "Roll `dice: 2[[Places/Keep^oak]]|<b>`.")
+    assert links(table.player, note) == [(keep.key, "block-oak", "Keep#^oak")]
+    assert "</a>]]|&lt;b&gt;</code>" in drawn(table.player, note)
 
 
 def test_embeds_end(table, file, django_assert_max_num_queries):

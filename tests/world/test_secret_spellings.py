@@ -52,6 +52,10 @@ CASES = [
     ("> [!secret] ```\n> ```\n\na %% hush %%", "a"),
     ("``a ` b`` %%hush%% `b`", "``a ` b`` `b`"),
     ("*a %%hush* hush%% b", "*a b"),
+    ("*a %%hush* hush *hush%% b*", "*a b*"),
+    ("%%hush[^1]%%\n\na[^2]\n\n[^1]: hush\n[^2]: b", "a[^2]\n\n[^2]: b"),
+    ("a %%hush[^A]%%\n\n[^a]: hush[^b]\n\n    hush\n\n[^b]: hush", "a"),
+    ("a[^1] %%hush[^1]%%\n\n[^1]: b", "a[^1]\n\n[^1]: b"),
 ]
 OPEN = [
     "`%% a %%`\n\n```\n<!-- b -->\n\n||c||\n```",

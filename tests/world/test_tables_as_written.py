@@ -163,6 +163,14 @@ def test_a_line_calls_another_table(table, load_dice, call, faces, result):
     assert table.last.words["result"] == result
 
 
+def test_a_players_roll_calls_the_table_in_the_folder_that_they_do_not_see(table, load_dice):
+    for folder in ("North", "South"):
+        note(table.gm, "Lists", f"- {folder} wind\n- calm\n\n^winds", "table", folder=folder)
+    load_dice(1, 1)
+    roll(table.player, note(table.gm, "T", "1. `dice: [[South/Lists^winds]]`\n2. b", "table"))
+    assert table.last.words["result"] == "South wind"
+
+
 def test_a_call_follows_a_rename(table, load_dice):
     lists = note(table.gm, "Lists", LISTS, "table")
     source = note(table.gm, "T", "1. `dice: [[Lists^beasts]]`\n2. b", "table")

@@ -1,6 +1,7 @@
 """What stands in backticks after `dice:`, as Obsidian's Dice Roller plugin writes it."""
 
 import re
+from collections.abc import Callable
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -20,6 +21,8 @@ class Call(NamedTuple):
     target: str = ""
     # What follows each bar: a column's name, `xy`, `lookup=2d6`, or a way to show the result.
     options: tuple[str, ...] = ()
+    # Once it is drawn, the key of the note that its target leads to.
+    note: str = ""
 
     @property
     def link(self) -> Slot:
@@ -44,6 +47,24 @@ def call_in(code: str) -> Call | None:
     options = tuple(option.strip(" \\") for option in after.split("|")[1:])
     # `2d[[Table]]` is an older way to write twice.
     return Call(times.strip().rstrip("dD"), (name or unquote(address)).strip(), options)
+
+
+def around_target(code: str) -> tuple[str, str]:
+    """What stands before and after the link in a call that has one, each with its brackets."""
+    prefix, colon, written = code.partition(":")
+    times, _, _, after = _TABLE.findall(written.strip())[0]
+    return f"{prefix}{colon} {times}[[", f"]]{after}"
+
+
+def retargeted(text: str, change: Callable[[Slot], str]) -> str:
+    """Rewrite each call in a note's text, with the target that `change` gives for its link."""
+
+    def rewritten(code: re.Match[str]) -> str:
+        if not ((call := call_in(code[1])) and call.target):
+            return code[0]
+        return f"`{change(call.link).join(around_target(code[1]))}`"
+
+    return _IN_TEXT.sub(rewritten, text)
 
 
 def tables_called(text: str) -> list[Slot]:

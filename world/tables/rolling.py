@@ -130,7 +130,7 @@ class Roller:
             found = _linked(piece, within) if isinstance(piece, Link) else _call(piece, within)
             return as_read_aloud(found) if found and self._aloud else found
 
-        target = piece if isinstance(piece, Link) else piece.target
+        target = piece if isinstance(piece, Link) else (piece.note, piece.target)
         name = (within.note.key, within.reader.key, self._aloud, target)
         if len(self.followed) < MAX_LINKS_FOLLOWED:
             self.followed[name] = self._pen.without_lock(name, read)
@@ -144,8 +144,7 @@ def _note(key: str, within: Found) -> Note | None:
 
 def _call(call: Call, within: Found) -> Found | None:
     """Find the table that a call names."""
-    lead = leads_in(within.note, [call.link], within.reader)[call.link]
-    if not (lead.thing and lead.thing.kind == "note" and (note := _note(lead.thing.key, within))):
+    if not (note := _note(call.note, within)):
         return None
     return table_within(note, within.reader, target_in(call.target).within)
 

@@ -8,7 +8,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from campaigns.log.format import KEY
 from rules.plain import MAX_BONUS, PlainRoll
-from world.tables.calls import call_in
+from world.tables.calls import Call, call_in
 from world.tables.elements import Element
 from world.tables.lines import Cell, Line, Link, Offer, Piece, Table, evenly
 from world.tables.ranges import DICE, dice_for, dice_in, dice_that_fit, is_range, problems, ranges_in
@@ -182,13 +182,19 @@ def _pieces(parent: Element) -> Iterator[Piece]:
         if isinstance(each, str):
             yield each
         elif each.tag == "code":
-            yield call_in(each.text) or Link(each.text)
+            yield _call(each) or Link(each.text)
         elif each.tag == "a":
             yield _link(each)
         elif (table := table_from(each, Surroundings())) and table.offer:
             yield from (" ", table)
         else:
             yield from _pieces(each)
+
+
+def _call(code: Element) -> Call | None:
+    """The call in some drawn code, with the note that its link leads to."""
+    call = call_in(code.text)
+    return call and call._replace(note="".join(_link(each).note for each in code.children("a")))
 
 
 def _link(element: Element) -> Link:

@@ -24,7 +24,7 @@ from world.targets import name_in, target_in
 from world.vault import sidecars
 from world.vault.models import Original
 from world.vault.originals import bytes_of, text_in, written_like
-from world.vault.paths import Paths, exported_paths, title_of
+from world.vault.paths import Paths, composed, exported_paths, title_of
 
 _NOTES_AT_ONCE = 10
 
@@ -59,6 +59,8 @@ class Export:
         body = note.text_for(self._seat)
         if note.is_edited_by(self._seat):
             body = self._relinked(note, body, text_in(data))
+            if original and composed(original.path) != note.path:
+                body = self._with_pictures_found(note, body)
         else:
             body = masked(body, self._seat, note, names=self._names)
         if self._seat.is_gm:
@@ -90,6 +92,16 @@ class Export:
         self.uploaded.add(key)
         return f"](pictures/{key}.webp"
 
+    def _with_pictures_found(self, note: Note, body: str) -> str:
+        """Name by its whole path each picture that a moved note named by the way from its old folder."""
+
+        def to_file(slot: Slot) -> Slot:
+            path = self._picture_paths.get(note.pictures.get(slot.target))
+            is_lost = path and not Paths([path]).named(slot.target.partition("#")[0], note.path)
+            return slot._replace(target=path) if path and is_lost else slot
+
+        return rewritten(body, to_file)
+
     def _relinked(self, note: Note, body: str, imported: str) -> str:
         """Rewrite the links that lead to a note here, and would not in Obsidian, which knows only files.
 
@@ -98,7 +110,9 @@ class Export:
         renamed = set(renames_in(note.campaign_id, "note", [note.key]).values_list("name", flat=True))
         if body == imported and not renamed:
             return body
-        theirs = {slot.target for slot in references(imported) if name_in(slot.target) not in renamed}
+        theirs = {
+            slot.target for slot in references(imported) if name_in(slot.target, note.folder) not in renamed
+        }
         leads = leads_in(note, [slot for slot in references(body) if slot.target not in theirs], self._seat)
 
         def to_file(slot: Slot) -> Slot:

@@ -7,6 +7,7 @@ that was here already then changes together with its file, so importing again fi
 import time
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from functools import partial
 from typing import Any
 
@@ -25,10 +26,9 @@ from common import db
 from common.errors import Conflict, Refused
 from common.jobs.running import progress, stage
 from common.pictures import read_sizes
-from world import services, versions
+from world import index, services, versions
 from world.excerpts import excerpts_of
 from world.front_matter import read_front
-from world.index import links_of
 from world.models import Excerpt, Link, Note
 from world.pictures import EXPORTED, PictureFiles, changed_fields, follow_text, picture_fields
 from world.threads.listing import threads_of
@@ -64,6 +64,16 @@ def _fields(text: str, path: str) -> dict[str, Any]:
     """The title, tags and aliases of a note that has this text in this file."""
     front = read_front(text)
     return {"title": front.title or title_of(path), "tags": front.tags, "aliases": front.aliases}
+
+
+def _rehearse(step: Step) -> None:
+    """Read the texts of a note that moves or clashes, so that they are remembered once the lock is taken."""
+    if step.note and (step.fate is Fate.CLASH or step.note.path != composed(step.file.path)):
+        draft = copy(step.note)
+        draft.path = composed(step.file.path)
+        draft.add_finding_aids()
+        index.rehearse(draft)
+        versions.rehearse(draft.text, step.file.text)
 
 
 class _Import:
@@ -108,8 +118,9 @@ class _Import:
                 changed = self._change_notes(again)
             self._pin(pinned)
             self._remove(gone)
-            if shown or any(step.fate is Fate.MOVED for step in changed):
-                self._follow_pictures()
+            removed = {each.picture for each in gone if each.picture}
+            if shown or removed or any(step.fate is Fate.MOVED for step in changed):
+                self._follow_pictures(removed)
         finally:
             purge(self._holder)
         return new + changed + shown
@@ -227,7 +238,7 @@ class _Import:
             progress(done, len(steps))
             note = batch[step] = self._new_note(step)
             vars(note).update(picture_fields(note, files, own))
-            links += links_of(note)
+            links += index.links_of(note)
             is_long = sum(len(each.text) for each in batch.values()) > _CHARACTERS_AT_ONCE
             if is_long or len(batch) == _NOTES_AT_ONCE or done == len(steps):
                 self._save(batch, links)
@@ -292,6 +303,7 @@ class _Import:
         changed = []
         for done, step in enumerate(steps):
             progress(done, len(steps))
+            _rehearse(step)
             try:
                 write(self._user, self._campaign.key, partial(self._change, step), role=Role.GM)
                 changed.append(step)
@@ -331,11 +343,11 @@ class _Import:
                 if not original.note_id:
                     Original.objects.filter(pk=original.pk).update(campaign=self._holder)
 
-    def _follow_pictures(self) -> None:
-        """Let the notes that were here already show the pictures that have come, changed or moved."""
-        files = PictureFiles.of(self._campaign.pk)
+    def _follow_pictures(self, removed: set[str]) -> None:
+        """Bring notes up to date with the pictures that have come, changed, moved or been removed."""
+        files = PictureFiles.of(self._campaign.pk, removed)
         notes = self._campaign.notes.filter(author="")
-        for key in set(notes.values_list("key", flat=True)) - set(self._linking):
+        for key in set(notes.values_list("key", flat=True)) - set(() if removed else self._linking):
             if changed_fields(notes.get(key=key), files):
                 with self._writing():
-                    follow_text(notes.get(key=key))
+                    follow_text(notes.get(key=key), files)

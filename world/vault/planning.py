@@ -58,6 +58,22 @@ class Step:
         """What a GM's choice is known by."""
         return self.note.key if self.note else ""
 
+    @property
+    def growth(self) -> int:
+        """The most characters that this step of a note can add to the campaign's."""
+        if self.fate in (Fate.SAME, Fate.REMOVED):
+            return 0
+        return max(len(self.merged or self.file.text) - (self.note.length if self.note else 0), 0)
+
+    @property
+    def differences(self) -> tuple[list[str], list[str]]:
+        """The lines that only the note here has, and those that only the vault's has."""
+        here = self.note.text.split("\n") if self.note else []
+        made = merging.changes(here, self.file.text.split("\n"))
+        ours = [line for change in made for line in here[change.start : change.end]]
+        theirs = [line for change in made for line in change.lines]
+        return list(filter(str.strip, ours)), list(filter(str.strip, theirs))
+
 
 def _open_lines(text: str) -> set[str]:
     return set(without_secrets(text).split("\n")) - {""}
@@ -204,8 +220,9 @@ class Vault:
 
     def _check_room(self) -> None:
         """Refuse a vault whose files the campaign has no room for."""
-        new = [step.file.text for step in self.notes if step.fate is Fate.NEW]
-        check_room(self.seat.campaign, adding=len(new), characters=sum(map(len, new)))
+        new = [step for step in self.notes if step.fate is Fate.NEW]
+        growth = sum(step.growth for step in self.notes)
+        check_room(self.seat.campaign, adding=len(new), characters=growth)
         stored = self.steps(Fate.NEW, Fate.CHANGED)
         size = sum(
             step.file.member.compress_size - (step.original.size if step.original else 0) for step in stored
