@@ -19,13 +19,32 @@ ROUTES = {
 }
 # Links to nothing, until the secrets are planted.
 LINKS = "[[Tides]], [[Wren]], [[The cellar]], [[the informer|someone]], [[Old name]] and [[Pia’s diary]]."
+EMBEDS = "![[The cellar]] ![[Tides#Ebb]] ![[Tides#^ebb]] ![[Our journal]] [[Tides#Ebb]] `dice: [[Tides^ebb]]`"
+SPELLINGS = """%%
+## Ebb
+{0}[^ebb] ^ebb
+%%
+
+<!-- {0} -->
+
+||{0}||
+
+<div class="gm-only">{0}</div>
+
+> [!spoiler] {0}
+
+```ad-secret
+{0}
+```
+
+[^ebb]: {0}"""
 
 
 def furnish(world):
     table = world.table
     tides = world.values["note"]
     gm = table.gm
-    gm.do(services.change_note, key=tides, body=f"High at noon. {LINKS}", tags=["Clues"])
+    gm.do(services.change_note, key=tides, body=f"High at noon. {LINKS}\n\n{EMBEDS}", tags=["Clues"])
     world.sent["version"] = table.campaign.notes.get(key=tides).versions.first().key
     world.journal = table.other.do(services.add_note, title="Our journal", body="Day one.", audience="table")
     table.other.do(services.change_note, key=world.journal.key, body=f"Day one.\n\n{LINKS}")
@@ -60,7 +79,9 @@ def plant(world, marker):
     for key in (tides, world.journal.key, world.clue.key):
         standing = table.campaign.notes.get(key=key).text
         secrets = f"> [!SECRET] {marker}\n{text}\n\n{standing}\n\n- > [!secret]\n  > [[A coat]] {marker}"
-        gm.do(services.change_note, key=key, body=secrets)
+        body = f"---\nstatus: {marker}\n---\n{SPELLINGS.format(marker)}\n\n{secrets}"
+        gm.do(services.change_note, key=key, body=body)
+    gm.do(services.change_note, key=tides, folder=marker)
 
 
 def reads(world):

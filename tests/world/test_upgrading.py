@@ -76,6 +76,14 @@ def test_2_0s_notes_hide_a_gms_comment_and_keep_a_players_signs(tmp_path):
     assert markdown(without_secrets(notes[players][0]), as_note=True) == "<p>Open ||aside|| %% later</p>\n"
 
 
+def test_2_0s_players_keep_their_spoilers_and_get_no_secret(tmp_path):
+    site = OldSite(tmp_path, RELEASES[1])
+    site.sql("UPDATE world_note SET text = '> [!spoiler] Mine\n\n> [!secret] Hush', author = '0123456789ab'")
+    manage(tmp_path, "migrate").check_returncode()
+    texts = {without_secrets(text) for (text,) in site.sql("SELECT text FROM world_note")}
+    assert texts == {r"> \[!spoiler] Mine"}
+
+
 def test_2_0s_versions_keep_their_texts_in_shared_passages(tmp_path):
     site = OldSite(tmp_path, RELEASES[1])
     text = adventure(18_000)

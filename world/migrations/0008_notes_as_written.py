@@ -1,14 +1,23 @@
 """Gives notes a path, and reads old texts again now that a secret has more spellings."""
 
+import re
 from typing import Any
 
 from django.db import migrations, models
 
 from common.markdown.outline import anchors_in
 from common.secret_blocks import disarmed, has_secret, without_secrets
+from common.secret_spellings import MARKER
 from common.text import fold
 from world.links import names_in
 from world.wording import searched
+
+
+def _without_new_marker(line: str) -> str:
+    """Escape a marker, such as `> [!spoiler]`, that started no secret in 2.0."""
+    marker = MARKER.match(line)
+    is_new = marker and not re.match(r"(?i)\s*\[!\s*secret", line[marker.end(1) :])
+    return line.replace("[!", "\\[!", 1) if is_new else line
 
 
 def read_again(apps: Any, editor: Any) -> None:
@@ -20,7 +29,7 @@ def read_again(apps: Any, editor: Any) -> None:
     for rows in (notes.exclude(author=""), versions.exclude(note__author="")):
         for pk in list(rows.values_list("pk", flat=True)):
             text = rows.values_list("text", flat=True).get(pk=pk)
-            if (escaped := disarmed(text)) != text:
+            if (escaped := disarmed("\n".join(map(_without_new_marker, text.split("\n"))))) != text:
                 rows.filter(pk=pk).update(text=escaped)
     for pk in list(notes.values_list("pk", flat=True)):
         note = notes.get(pk=pk)
