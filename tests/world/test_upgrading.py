@@ -71,8 +71,8 @@ def test_2_0s_notes_hide_a_gms_comment_and_keep_a_players_signs(tmp_path):
         "SELECT n.id, text, e.search FROM world_note n JOIN world_excerpt e ON note_id = n.id AND NOT secret"
     )
     notes = {pk: rest for pk, *rest in site.sql(searched)}
-    assert notes[gms][0] == "Open ||aside|| %% later"
-    assert notes[gms][1] == "open"
+    assert markdown(without_secrets(notes[gms][0]), as_note=True) == "<p>Open %% later</p>\n"
+    assert notes[gms][1] == "open later"
     assert markdown(without_secrets(notes[players][0]), as_note=True) == "<p>Open ||aside|| %% later</p>\n"
 
 

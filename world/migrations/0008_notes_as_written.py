@@ -7,7 +7,7 @@ from django.db import migrations, models
 
 from common.markdown.outline import anchors_in
 from common.secret_blocks import disarmed, has_secret, without_secrets
-from common.secret_spellings import MARKER
+from common.secret_spellings import MARKER, Spelling, find_secrets
 from common.text import fold
 from world.links import names_in
 from world.wording import searched
@@ -18,6 +18,15 @@ def _without_new_marker(line: str) -> str:
     marker = MARKER.match(line)
     is_new = marker and not re.match(r"(?i)\s*\[!\s*secret", line[marker.end(1) :])
     return line.replace("[!", "\\[!", 1) if is_new else line
+
+
+def _without_unclosed(text: str) -> str:
+    """Escape a comment that is never closed, as in "50%% off", which would hide the rest of a GM's note."""
+    while (last := find_secrets(text)[-1:]) and last[0].spelling is Spelling.COMMENT:
+        if last[0].inside.stop < len(text):
+            break
+        text = f"{text[: last[0].start]}\\{text[last[0].start :]}"
+    return text
 
 
 def read_again(apps: Any, editor: Any) -> None:
@@ -33,11 +42,14 @@ def read_again(apps: Any, editor: Any) -> None:
                 rows.filter(pk=pk).update(text=escaped)
     for pk in list(notes.values_list("pk", flat=True)):
         note = notes.get(pk=pk)
+        note.text = _without_unclosed(note.text)
         open_text = without_secrets(note.text)
         opened, secret = searched(note.text)
         names = fold(" ".join([note.title, *note.tags, *note.aliases]))
         anchors = f" {' '.join(anchors_in(open_text))} "
-        notes.filter(pk=pk).update(search=f"{names} {opened}", secret_search=secret, anchors=anchors)
+        notes.filter(pk=pk).update(
+            text=note.text, search=f"{names} {opened}", secret_search=secret, anchors=anchors
+        )
         if has_secret(note.text):
             own = links.filter(campaign_id=note.campaign_id, kind="note", source=note.key)
             own.exclude(name__in=names_in(open_text)).update(secret=True)
