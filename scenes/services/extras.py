@@ -26,7 +26,9 @@ MAX_COPIES = 30
 MAX_ROWS_AT_ONCE = 300
 
 # A letter x counts only beside its number and apart from the name, so that Max 2 and Agent X 9 are names.
-_COUNT = re.compile(r" ?[×✕*] ?(\d{1,9})$| x(\d{1,9})$|^(\d{1,9})(?: ?[×✕*]| ?x )", re.IGNORECASE)
+_COUNT = re.compile(
+    r" ?[×✕*] ?(\d{1,9})$| x(\d{1,9})$| ?\([×✕x] ?(\d{1,9})\)$|^(\d{1,9})(?: ?[×✕*]| ?x )", re.IGNORECASE
+)
 _NUMBERED = re.compile(r"(.*) (\d{1,4})")
 
 

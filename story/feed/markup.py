@@ -85,7 +85,7 @@ def _post(post: Post, context: FeedContext) -> Markup:
         post,
         context.cards,
         html=context.html.get(entry.seq, ""),
-        said=f"{said}: {cards.cut(' '.join(post.plain.split()), LINE)}",
+        said=f"{said}: {cards.cut(' '.join(post.plain.split()), LINE) or 'a picture'}",
         who=who,
         to=to,
         ooc=not in_character(entry.facts),

@@ -17,7 +17,7 @@ from common.errors import Refused
 from common.markdown.drawn import has_class, is_secret, is_written, open_words
 from common.markdown.outline import Heading
 from scenes.services.extras import Extras
-from table.prep.lines import Known, NewClock, read_clock, read_opponents
+from table.prep.lines import Known, NewClock, check_for_dash, read_clock, read_opponents
 
 _BLOCKS = {"br", "p", "ul", "ol", "blockquote", "details", "div", "table", "pre"}
 _HEADINGS = {"h3", "h4", "h5", "h6"}
@@ -124,6 +124,8 @@ class Finder:
                 self.add(Kind.CLOCK, words, nodes, secret=secret).clock = clock
             elif opponents := read_opponents(words, self.known, hidden=secret):
                 self.add(Kind.OPPONENTS, words, nodes, secret=secret).opponents = opponents
+            else:
+                check_for_dash(words, self.known)
         except Refused as refusal:
             self.near_misses.append((words, refusal.message))
 
@@ -158,6 +160,21 @@ def taken_by(scene: Heading, headings: list[Heading], cues: list[Cue]) -> list[C
             else:
                 anchors.add(lesser.anchor)
     return [cue for cue in cues if cue.under in anchors]
+
+
+def parts_of_scenes(headings: list[Heading], cues: list[Cue]) -> set[str]:
+    """The anchors of the lesser headings, such as Opponents, whose cues go to a scene above them."""
+    quoting = {cue.under for cue in cues if cue.kind is Kind.QUOTE}
+    drawn = {cue.under for cue in cues}
+    return {
+        cue.under
+        for scene in headings
+        # The first may be the whole adventure's title.
+        if scene.anchor in drawn
+        and (_NUMBER.match(scene.words) or (scene.anchor in quoting and scene != headings[0]))
+        for cue in taken_by(scene, headings, cues)
+        if cue.under != scene.anchor
+    }
 
 
 def make_a_scene(cues: list[Cue]) -> bool:

@@ -12,7 +12,7 @@ from campaigns.models import Seat
 from common.macros import macros
 from common.markdown.drawn import Control, has_class, html_of, is_secret, tree_of
 from table.prep.asks import TERMS, asks_in
-from table.prep.cues import Cue, Kind, is_passed_over, make_a_scene, taken_by
+from table.prep.cues import Cue, Kind, is_passed_over, make_a_scene, parts_of_scenes, taken_by
 from table.prep.lines import Known
 from table.prep.marks import Marks
 from table.prep.places import Place
@@ -31,11 +31,13 @@ def with_controls(script: Script, page: Opened, place: Place) -> Markup:
     marks = Marks(script)
     drawn = macros("table/prep/_cues.html")
     seat = script.seat
+    lesser = parts_of_scenes(script.headings, cues)
     for cue in cues:
         about = (seat, place.address, cue)
         match cue.kind:
             case Kind.SCENE:
-                _add_start(tree, cue, cues, marks, place._replace(part=page.asked_as))
+                held = [] if cue.under in lesser else cues
+                _add_start(tree, cue, held, marks, place._replace(part=page.asked_as))
             case Kind.QUOTE:
                 _add_to_last_line(cue, drawn.read_aloud(*about, marks.post_of(cue)))
             case Kind.OPPONENTS:
@@ -54,7 +56,7 @@ def with_controls(script: Script, page: Opened, place: Place) -> Markup:
 
 
 def _add_rolls_to_links(tree: Tag, seat: Seat) -> None:
-    """Put Roll after each link to a table."""
+    """Put Roll after each link to a table, and a place for its result after the link's paragraph."""
     links = []
     for link in tree.find_all("a", class_="link"):
         address = urlsplit(str(link["href"]))
@@ -63,7 +65,10 @@ def _add_rolls_to_links(tree: Tag, seat: Seat) -> None:
     rolling = rolling_parts(seat, [part for _, part in links]) if links else set()
     for number, (link, part) in enumerate(links):
         if part in rolling:
-            link.insert_after(Control(macros("table/prep/_cues.html").roll(seat, part, link.text, number)))
+            drawn = macros("table/prep/_cues.html")
+            landing = f"prep-landed-{part.note}-{number}"
+            link.insert_after(Control(drawn.roll(seat, part, link.text, landing)))
+            (link.find_parent(["p", "li", "td"]) or link.parent or tree).append(Control(drawn.landing(landing)))
 
 
 def _add_start(tree: Tag, cue: Cue, cues: list[Cue], marks: Marks, place: Place) -> None:

@@ -1,7 +1,11 @@
 """Telling a writer why a line that is nearly prep will stay as text."""
 
+import re
+
 from campaigns.models import Seat
+from characters.models import ABILITY
 from common.markdown.drawn import tree_of
+from common.text import name_key
 from table.prep.asks import asks_in
 from table.prep.cues import Finder
 from table.prep.decorating import runs_with_rolls
@@ -12,6 +16,7 @@ from world.services import blank_note
 # It is asked at each pause in typing.
 MOST_READ = 60_000
 MOST_HINTS = 8
+_IN_OTHER_WORDS = re.compile(r"\b(\w+) \(?(?i:difficulty|target|dc) (\d{1,3})\b\)?")
 
 
 def hints_for(seat: Seat, text: str) -> list[tuple[str, str]]:
@@ -24,4 +29,8 @@ def hints_for(seat: Seat, text: str) -> list[tuple[str, str]]:
         hints += [
             (run[ask.start : ask.end], ask.problem) for ask in asks_in(run, finder.known) if ask.problem
         ]
+    for found in _IN_OTHER_WORDS.finditer(tree.get_text()):
+        if finder.known.has_row(found[1]):
+            sign = "vs" if (ABILITY, name_key(found[1])) in finder.known.rows else ">="
+            hints.append((found[0], f"Write it as {found[1]} {sign} {found[2]}."))
     return list(dict.fromkeys(hints))[:MOST_HINTS]

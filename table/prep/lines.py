@@ -18,6 +18,7 @@ from scenes.services.extras import Extras
 
 _CLOCK = re.compile(r"clock ?[:：] ?(.*)", re.IGNORECASE)
 _NAME_AND_SIZE = re.compile(r"(.+?) ?[,，(] ?(\d{1,4})(?: segments)?\)?\.?", re.IGNORECASE)
+_DASH = re.compile(r" [-–] | ?— ?")
 _VALUED = (ABILITY, ATTRIBUTE, TRACKER)
 _MOST_WORDS_IN_A_NAME = 6
 _MOST_WORDS_IN_A_ROW = 3
@@ -83,7 +84,7 @@ def read_opponents(line: str, known: Known, *, hidden: bool = False) -> Extras |
         try:
             read = extras.from_line(known.seat, line, shown, together=True)
         except Refused:
-            if copies is None and not _starts_with_known_row(rows, known):
+            if copies is None and not _has_known_row(rows, known):
                 return None
             raise
     assert isinstance(read, Extras)
@@ -93,10 +94,18 @@ def read_opponents(line: str, known: Known, *, hidden: bool = False) -> Extras |
     return read
 
 
-def _starts_with_known_row(rows: str, known: Known) -> bool:
-    """Whether the text starts with a row's name and something like a value, as `Blades 2d7` does."""
-    first = re.match(r"(\D{1,40}?) d?\d", rows)
-    return bool(first and known.has_row(first[1]))
+def _has_known_row(rows: str, known: Known) -> bool:
+    """Whether a row's name and something like a value, as in `Blades 2d7`, start the text or stand alone."""
+    found = re.finditer(r"^(\D{1,40}?) d?\d|, ([^\d,]{1,40}) d?\d[^\s,]*(?=,|$)", rows)
+    return any(known.has_row(each[1] or each[2]) for each in found)
+
+
+def check_for_dash(line: str, known: Known) -> None:
+    """Refuse a line that would be opponents or a clock if its first dash were a colon."""
+    if ":" in line or (mended := _DASH.sub(": ", line, count=1)) == line:
+        return
+    if read_clock(mended) or read_opponents(mended, known):
+        raise Refused("Put a colon in place of its dash.")
 
 
 def _is_a_sheet(read: Extras, known: Known) -> bool:

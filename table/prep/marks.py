@@ -38,7 +38,7 @@ class Marks:
     def _made_by(self, cue: Cue) -> list[Any]:
         """What a cue has made, newest first. A mark follows its line when the heading above is reworded."""
         rows = self._rows.get(cue.line, ())
-        ours = (row for row in rows if row.under == cue.under or not self.script.heading_at(row.under))
+        ours = (row for row in rows if self.script.heir_of(row.under, cue) == cue.under)
         return [made for row in ours for made in row.made]
 
     def _all_made(self, sort: type) -> list[Any]:

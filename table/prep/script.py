@@ -1,5 +1,7 @@
 """A note or a scene as a script: its headings, and any part of it drawn with its cues found."""
 
+import re
+from difflib import get_close_matches
 from functools import cached_property
 
 from bs4 import Tag
@@ -48,6 +50,23 @@ class Script:
         """Where a heading's section lies, up to the next heading of any level."""
         later = (each.start for each in self.headings if each.start >= heading.start and each != heading)
         return heading.start, next(later, len(self.text))
+
+    def heir_of(self, anchor: str, cue: Cue) -> str:
+        """The anchor of the heading that a line like this cue now stands under, if it stood under `anchor`.
+
+        If that heading has been reworded, it is the one most like it among those that have such a line.
+        """
+        if self.heading_at(anchor):
+            return anchor
+        words = re.findall(r"\w+", cue.words)
+        every = (self.top, *self.headings)
+        ends = (*(each.start for each in self.headings), len(self.text))
+        holders = [
+            each.anchor
+            for each, end in zip(every, ends, strict=True)
+            if each.anchor == cue.under or all(self.text.find(word, each.start, end) >= 0 for word in words)
+        ]
+        return get_close_matches(anchor, holders, n=1, cutoff=0)[0]
 
     def page_at(self, part: str) -> Opened:
         """The page that holds a place's part, with every heading under its own anchor."""

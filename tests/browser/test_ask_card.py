@@ -87,3 +87,17 @@ def test_an_npc_is_revealed_and_spoken_as_in_two_taps_until_the_next_scene(visit
     box(gm).press("Enter")
     expect(speaker).to_have_text("As the GM")
     assert (table.last.facts.character_name, table.last.audience) == ("Keeper", "table")
+
+
+def test_the_last_call_can_be_brought_back(visit, table):
+    Play(table)
+    gm = at_table(visit, table.gm)
+    press_one_with(gm, rating="Haggle", difficulty="4", task="the toll", who=table.odo.key)
+    button(gm, "Roll for them").click()
+    sent(gm)
+    card = ask_card(gm, "Stealth")
+    button(card, "As last time").click()
+    button(card, "Ask Odo").click()
+    sent(gm)
+    assert table.last.facts.sentence({}) == "called for Haggle (difficulty 4) from Odo"
+    assert table.last.words["task"] == "the toll"

@@ -52,6 +52,23 @@ def test_a_handout_leaves_a_call_in_reach_and_goes_with_its_scene(visit, table, 
     expect(pia.locator("#shown")).to_be_empty()
 
 
+@pytest.mark.parametrize("height", [568, 740])
+def test_calls_a_result_and_a_handout_leave_room_for_the_sheet_and_the_box(visit, table, height):
+    Play(table)
+    table.gm.post("add_note", title="The chart", text="A long coast.\n\n" * 40, audience="table")
+    pia = visit(table.player, table.player.url("table"), viewport={"width": 360, "height": height})
+    row(pia, "Sailing").click()
+    table.gm.post("show_note", table.campaign.notes.get())
+    for rating in ("Stealth", "Notice"):
+        table.gm.post("ask", character=table.wren.key, rating=rating, audience="table")
+    expect(pia.locator("#calls > .own")).to_have_count(2)
+    assert pia.locator("#rise").bounding_box()["y"] - pia.locator("#sheet").bounding_box()["y"] >= 60
+    assert_uncovered(pia.locator("#shown button"))
+    link(pia, "Story").click()
+    assert not overlap(button(pia, "Send"), pia.locator("#notices"))
+    assert not overlap(pia.locator("#shown button"), link(pia, "World"))
+
+
 def test_the_banners_buttons_leave_its_title_clear_beside_an_npcs_sheet(visit, table):
     play = Play(table, "Captain: Blades 2d10")
     gm = visit(table.gm, table.gm.url("sheet", play.character("Captain")))

@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from scenes.services.scenes import prepare_scene
 from story.services import post
 from tests.browser.actions import button, sent
+from tests.browser.test_nothing_covered import assert_uncovered
 from world.services import add_note
 
 LAPTOP = {"width": 1366, "height": 768}
@@ -55,6 +56,7 @@ def test_a_pasted_adventure_is_played_without_leaving_the_table(table, visit, ru
     button(gm, "Paste or write").click()
     prep.get_by_role("textbox", name="Text").fill(ADVENTURE.format(roll=roll, rating=rating))
     expect(prep.locator("#near-misses")).to_contain_text("number of segments")
+    assert_uncovered(prep.locator("#near-misses > p"))
     button(gm, "Save").click()
 
     button(gm, "Start this scene: The Eel Pot").click()
@@ -67,6 +69,8 @@ def test_a_pasted_adventure_is_played_without_leaving_the_table(table, visit, ru
     expect(gm.locator("#feed .faces")).to_be_visible()
     button(gm, "Roll Rumours").click()
     expect(prep.locator(".landing")).to_contain_text("og")
+    with gm.expect_request("**/prep/pane?*"):
+        prep.get_by_role("link", name="The keeper").hover()
     prep.get_by_role("link", name="The keeper").click()
     expect(prep).to_contain_text("He has a goat.")
     prep.get_by_label("Back").click()
@@ -113,7 +117,7 @@ def test_a_players_link_opens_in_place_and_follows_its_note(table, visit):
     table.gm.do(post, text="You reach [[The quay]].")
     page = visit(table.player, f"{table.player.url('table')}#story", phone=True)
     page.evaluate("window.hasStayed = true")
-    page.locator("#feed").get_by_role("link", name="The quay").click()
+    page.locator("#feed").get_by_role("link", name="The quay").last.click()
     expect(page.get_by_text("Gulls.")).to_be_visible()
     table.gm.post("edit_note", note, field="text", value="Terns.")
     expect(page.get_by_text("Terns.")).to_be_visible()

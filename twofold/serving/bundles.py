@@ -31,6 +31,7 @@ BUNDLES = {
         "css/characters/effects.css",
         "css/table/menus.css",
         "css/table/tools.css",
+        "css/rolls/aiming.css",
     ),
     "running.css": ("css/table/running.css", "css/table/ask.css"),
     "prep.css": (

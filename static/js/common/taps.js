@@ -1,7 +1,8 @@
 // One action for one intention: no second tap, and no tap on a button that has only just come under the finger.
-import { afterFrame, all } from "./dom.js";
+import { afterFrame, all, on } from "./dom.js";
 
 const REST_MS = 450;
+const HOVER_MS = 60;
 const LEAVING_MS = 20000;
 const leaving = new WeakSet();
 let lastTap;
@@ -52,6 +53,20 @@ export function guardTaps() {
   if (placesBefore) return;
   placesBefore = buttonsInSight();
   afterFrame(restMoved);
+}
+
+// Calls `prepare` when a tap is likely: a mouse has come to rest on the control, or a finger has landed.
+export function beforeTap(selector, prepare) {
+  let hover;
+  document.addEventListener("pointerover", ({ target }) => {
+    const control = target.closest(selector);
+    clearTimeout(hover);
+    if (control) hover = setTimeout(prepare, HOVER_MS, control);
+  });
+  on("pointerdown", selector, (control) => {
+    clearTimeout(hover);
+    prepare(control);
+  });
 }
 
 // A control whose answer is another page takes nothing more while that page loads.

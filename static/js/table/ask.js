@@ -106,10 +106,28 @@ function open({ dataset }) {
   (dataset.rating ? byId("ask-send") : fields.listed).focus();
 }
 
-function useUpTask({ change, control, ok }) {
-  if (ok && control === card && fields.task?.value === Object.fromEntries(change.fields).task) {
-    fields.task.value = "";
-  }
+// "As last time" is one more button that fills the card in.
+function offerAgain(sent) {
+  const [kind, ...name] = sent.get("listed").split(":");
+  const versus = sent.get("versus") ?? "target";
+  const again = byId("ask-again");
+  again.hidden = !/^(target|against)$/.test(versus);
+  Object.assign(again.dataset, {
+    rating: name.join(":") || sent.get("rating"),
+    kind,
+    difficulty: sent.get("difficulty") ?? "",
+    task: sent.get("task"),
+    who: sent.getAll("character").join(" "),
+  });
+  delete again.dataset.against;
+  again.dataset[versus === "against" ? versus : "target"] = sent.get("against");
+}
+
+function finish({ change, control, ok }) {
+  if (!ok || control !== card) return;
+  const sent = new URLSearchParams(change.fields);
+  if (fields.task?.value === sent.get("task")) fields.task.value = "";
+  offerAgain(sent);
 }
 
 export function startAskCard() {
@@ -121,5 +139,5 @@ export function startAskCard() {
   // A refusal opens it too.
   card.addEventListener("toggle", ({ newState }) => newState === "open" && show());
   drawn.listen((root) => card.matches(":popover-open") && card.contains(root) && show());
-  settled.listen(useUpTask);
+  settled.listen(finish);
 }

@@ -1,14 +1,13 @@
 // The GM's one pop-up menu. It is asked for as the pointer nears its button, and opens at once.
 import { byId, drawn, htmx, make, on } from "../common/dom.js";
 import { get, NO_ANSWER, parseJson } from "../common/requests.js";
+import { beforeTap } from "../common/taps.js";
 import { queueing } from "../page/queue.js";
 
-const HOVER_MS = 60;
 // By address: requests made since the table last changed, and the markup that each last brought.
 const asked = new Map();
 const known = new Map();
 let opening;
-let hover;
 
 // Resolves to the menu's markup, or to why there is none.
 async function fetchMenu(address) {
@@ -30,7 +29,6 @@ async function open(menu, button) {
   const address = button.dataset.menu;
   const request = (opening = ask(address));
   const titled = (text) => [make("h2", {}, button.ariaLabel ?? button.textContent), make("p", {}, text)];
-  clearTimeout(hover);
   asked.delete(address);
   menu.dataset.about = button.closest("li[id]")?.id ?? "";
   // What it held last time can be read meanwhile, but may be out of date, so it takes no taps.
@@ -51,12 +49,7 @@ async function open(menu, button) {
 }
 
 export function startMenu(menu) {
-  document.addEventListener("pointerover", ({ target }) => {
-    const address = target.closest("[data-menu]")?.dataset.menu;
-    clearTimeout(hover);
-    if (address) hover = setTimeout(ask, HOVER_MS, address);
-  });
-  on("pointerdown", "[data-menu]", (button) => ask(button.dataset.menu));
+  beforeTap("[data-menu]", (button) => ask(button.dataset.menu));
   on("click", "[data-menu]", (button) => open(menu, button));
   drawn.listen(() => {
     asked.clear();

@@ -3,6 +3,7 @@ import { all, byId, drawn, on, page, parse } from "../common/dom.js";
 import { warn } from "../common/notices.js";
 import { get, NO_ANSWER, parseJson } from "../common/requests.js";
 import { signal } from "../common/signal.js";
+import { beforeTap, guardTaps } from "../common/taps.js";
 import { takeChosenPart } from "../page/parts.js";
 import { closePane, openPane, paneShown, showsPane } from "./panes.js";
 
@@ -41,7 +42,7 @@ async function fetchPane(address) {
   return { reply, markup: await reply?.text().catch(() => null) };
 }
 
-// A place is asked for as a finger lands on its link, so the tap itself finds the request under way.
+// A place is asked for as the pointer nears its link, so the tap itself finds the request under way.
 function ask({ open, part = "" }) {
   const address = `${page.table}prep/pane?${new URLSearchParams({ open, part })}`;
   if (asked?.address !== address || performance.now() - asked.at > TAP_MS) {
@@ -58,6 +59,7 @@ async function load(wanted) {
   const { reply, markup } = await request;
   if (request !== asking) return false;
   asking = asked = null;
+  guardTaps(); // While nothing has changed, measuring costs no layout.
   byId("prep").ariaBusy = null;
   if (!reply?.ok || !markup) {
     warn(parseJson(markup) ?? { detail: `It was not opened. ${NO_ANSWER}` });
@@ -115,7 +117,7 @@ function follow(link, event) {
 }
 
 export function startReading() {
-  on("pointerdown", LINK, (link) => placeOf(link) && ask(placeOf(link)));
+  beforeTap(LINK, (link) => placeOf(link) && ask(placeOf(link)));
   on("click", LINK, follow);
   on("click", "[data-back]", goBack);
   // A pane that is out of sight cannot be measured, nor one whose styles have yet to come.

@@ -21,6 +21,16 @@ def test_lines_that_describe_opponents_are_cards(table, prep):
     assert not note.controls("Read aloud")
 
 
+def test_a_count_may_stand_in_brackets(prep):
+    assert "Hound ×2" in prep("Hound (x2): Bite 2d8").says()
+
+
+def test_a_linked_tables_result_lands_after_the_sentence(table, prep):
+    table.gm.post("add_note", title="Rumours", text="1. Fog\n2. Rain", tags="Tables")
+    landing = prep("Try [[Rumours]], twice.").pane().select_one(".landing")
+    assert landing.previous_sibling == ", twice."
+
+
 def test_prose_stays_as_it_is_and_gets_no_hint(table, prep):
     lines = [
         "Reward: Gold 50",
@@ -31,6 +41,8 @@ def test_prose_stays_as_it_is_and_gets_no_hint(table, prep):
         "Treasure: 2d6 gold",
         "The door is barred: it opens at 3",
         "Time: 10:30",
+        "The inn - 3 rooms, 2 stairs",
+        "Warning: if they fall, Health 1 is lost",
         "Torches x3",
         "`Wrecker x3: Blades 2d8`",
         "```\nWrecker x3: Blades 2d8\nStealth vs 2\n```",
@@ -52,6 +64,11 @@ def test_prose_stays_as_it_is_and_gets_no_hint(table, prep):
         ("Clock: The roof catches, 99", "from 2 to 24"),
         ("Haggle vs 2", "[[/r Haggle vs 2]]"),
         ("Stealth vs 9", "from 1 to 4"),
+        ("Acolyte: Knives 2d7, Health 3/3", "d7"),
+        ("Leech ×2 — Bite 2d6, Health 1/1", "colon"),
+        ("Clock - The bell cracks, 8", "colon"),
+        ("Notice (difficulty 3) hears it", "Notice vs 3"),
+        ("Might target 5", "Might &gt;= 5"),
     ],
 )
 def test_a_line_that_comes_close_stays_as_text_and_the_editor_says_why(table, prep, line, why):

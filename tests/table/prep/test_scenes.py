@@ -92,6 +92,22 @@ def test_marks_outlast_a_reworded_heading_and_go_with_what_they_made(table, prep
     assert note.controls("Start: The roof catches")
 
 
+def test_a_reworded_headings_marks_do_not_pass_to_the_same_line_elsewhere(prep):
+    note = prep("## Cellar\n\n> It slams.\n\n## Attic\n\n> It slams.\n\n## Cell\n\n> Quiet.")
+    unread = note.controls("Read aloud")[1:]
+    note.press("Read aloud")
+    note.edit("## Cellar", "## The wine cellar")
+    assert note.controls("Read aloud") == unread
+    note.send(unread[0])
+    assert note.says().count("✓ Read aloud") == 2
+
+
+def test_a_heading_that_is_part_of_a_scene_offers_none_until_it_is_chosen(prep):
+    text = "# All\n\n> Once.\n\n## Quay\n\nRat x2: Bite 2d6\n\n## Nave\n\n> Wet.\n\n### Foes\n\nEel x2: Bite 2d6"
+    unoffered = prep(text).pane().select(".when-chosen")
+    assert [each["aria-label"] for each in unoffered] == ["Start this scene: Foes"]
+
+
 def test_opponents_start_their_headings_scene_if_none_is_live(table, prep):
     prep(BOATHOUSE).press("Bring in: Captain Vhey")
     assert live_stage(table.campaign).scene.title == "The boathouse"

@@ -88,3 +88,8 @@ def test_show_gives_the_table_and_the_screen_just_that_picture(table, prep, pict
     table.gm.post("strike", table.last.facts.post)
     assert table.player.get("picture", shown).status_code == 404
     assert not showing.context(table.campaign)["shown_picture"]
+
+
+def test_a_shown_picture_is_announced_as_one(table, prep, picture):
+    prep(f"![The mere](picture:{picture()})").press("Show")
+    assert 'data-say="Mara: a picture"' in table.player.get("table").text

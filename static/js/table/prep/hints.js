@@ -1,5 +1,5 @@
 // Under a GM's editor, says why a line that is nearly prep will stay as text.
-import { byId, drawn, on, page } from "../../common/dom.js";
+import { byId, drawn, narrow, on, page } from "../../common/dom.js";
 import { post, textOf } from "../../common/requests.js";
 
 const PAUSE_MS = 700;
@@ -13,7 +13,13 @@ async function showHints() {
   if (!list || text === (asked.get(list) ?? "")) return;
   asked.set(list, text);
   const markup = await textOf(post(`${page.table}prep/hints`, new URLSearchParams({ text })));
-  if (markup !== null && asked.get(list) === text) list.innerHTML = markup.trim();
+  if (markup === null || asked.get(list) !== text) return;
+  const hadNone = !list.hasChildNodes();
+  list.innerHTML = markup.trim();
+  // In the pane they begin behind Save. A phone has room only for what is being typed.
+  if (hadNone && !narrow.matches && list.closest("#prep")) {
+    list.firstChild?.scrollIntoView({ block: "nearest" });
+  }
 }
 
 function showSoon() {
