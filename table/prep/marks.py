@@ -1,8 +1,11 @@
 """What has become of the lines of a script that were used."""
 
+import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from difflib import get_close_matches
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from campaigns.models import Entry
@@ -11,6 +14,12 @@ from scenes.models import Member, Scene
 from table.prep.cues import Cue
 from table.prep.models import Used
 from table.prep.script import Script
+
+
+def _are_nearly_alike(anchor: str, other: str) -> bool:
+    """Whether two anchors differ only by a few letters. Room 2 is never Room 3."""
+    has_same_numbers = re.findall(r"\d+", anchor) == re.findall(r"\d+", other)
+    return has_same_numbers and bool(get_close_matches(anchor, [other], cutoff=0.8))
 
 
 class Marks:
@@ -69,8 +78,15 @@ class Marks:
         return {clock.key: clock for clock in clocks}
 
     def scene_of(self, cue: Cue) -> Scene | None:
-        """The scene that was made of a heading."""
-        return next((self._scenes[key] for key in self._made_by(cue) if key in self._scenes), None)
+        """The scene that was made of a heading, even if a word of it has since been corrected."""
+        keys = chain(self._made_by(cue), self._made_under_earlier_wording(cue.under))
+        return next((self._scenes[key] for key in keys if key in self._scenes), None)
+
+    def _made_under_earlier_wording(self, anchor: str) -> Iterator[Any]:
+        """Yield what was made under any heading that has gone, and was nearly this one."""
+        for row in chain.from_iterable(self._rows.values()):
+            if not self.script.heading_at(row.under) and _are_nearly_alike(row.under, anchor):
+                yield from row.made
 
     def post_of(self, cue: Cue) -> int | None:
         """The seq of the newest post of a quote or picture that has not been struck."""

@@ -62,7 +62,7 @@ async function load(wanted) {
   guardTaps(); // While nothing has changed, measuring costs no layout.
   byId("prep").ariaBusy = null;
   if (!reply?.ok || !markup) {
-    warn(parseJson(markup) ?? { detail: `It was not opened. ${NO_ANSWER}` });
+    warn(parseJson(markup) ?? { detail: `It was not opened. ${NO_ANSWER}`, offline: true });
     return false;
   }
   for (const [name, value] of Object.entries(choices)) field(name).value = value;

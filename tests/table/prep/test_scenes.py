@@ -102,6 +102,14 @@ def test_a_reworded_headings_marks_do_not_pass_to_the_same_line_elsewhere(prep):
     assert note.says().count("✓ Read aloud") == 2
 
 
+def test_a_heading_that_is_corrected_mid_scene_is_still_playing(prep):
+    note = prep("## 2. The drowend chapel\n\n> Wet.\n\n## 3. The drowned chapel\n\n> Dry.")
+    note.press("Start this scene: The drowend")
+    note.edit("drowend", "drowned")
+    assert "2. The drowned chapel Playing" in note.says()
+    assert "3. The drowned chapel Start this scene" in note.says()
+
+
 def test_a_heading_that_is_part_of_a_scene_offers_none_until_it_is_chosen(prep):
     text = "# All\n\n> Once.\n\n## Quay\n\nRat x2: Bite 2d6\n\n## Nave\n\n> Wet.\n\n### Foes\n\nEel x2: Bite 2d6"
     unoffered = prep(text).pane().select(".when-chosen")
