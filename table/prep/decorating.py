@@ -68,7 +68,9 @@ def _add_rolls_to_links(tree: Tag, seat: Seat) -> None:
             drawn = macros("table/prep/_cues.html")
             landing = f"prep-landed-{part.note}-{number}"
             link.insert_after(Control(drawn.roll(seat, part, link.text, landing)))
-            (link.find_parent(["p", "li", "td"]) or link.parent or tree).append(Control(drawn.landing(landing)))
+            (link.find_parent(["p", "li", "td"]) or link.parent or tree).append(
+                Control(drawn.landing(landing))
+            )
 
 
 def _add_start(tree: Tag, cue: Cue, cues: list[Cue], marks: Marks, place: Place) -> None:

@@ -111,7 +111,9 @@ def test_a_heading_that_is_corrected_mid_scene_is_still_playing(prep):
 
 
 def test_a_heading_that_is_part_of_a_scene_offers_none_until_it_is_chosen(prep):
-    text = "# All\n\n> Once.\n\n## Quay\n\nRat x2: Bite 2d6\n\n## Nave\n\n> Wet.\n\n### Foes\n\nEel x2: Bite 2d6"
+    text = (
+        "# All\n\n> Once.\n\n## Quay\n\nRat x2: Bite 2d6\n\n## Nave\n\n> Wet.\n\n### Foes\n\nEel x2: Bite 2d6"
+    )
     unoffered = prep(text).pane().select(".when-chosen")
     assert [each["aria-label"] for each in unoffered] == ["Start this scene: Foes"]
 

@@ -23,7 +23,9 @@ async function openEditor({ dataset }) {
   const reply = await get(`${page.table}prep/editor?${wanted}`).catch(() => null);
   const markup = await reply?.text().catch(() => null);
   if (!reply?.ok || !markup) {
-    return warn(parseJson(markup) ?? { detail: `The editor needs a connection. ${NO_ANSWER}`, offline: true });
+    return warn(
+      parseJson(markup) ?? { detail: `The editor needs a connection. ${NO_ANSWER}`, offline: true },
+    );
   }
   const editor = byId("prep-editor");
   scrolled = byId("prep-text").scrollTop;
