@@ -128,7 +128,7 @@ class Game:
             pen.entries.clear()
 
 
-def play(entries: int, *, seed: int) -> Campaign:
+def play(entries: int, *, seed: int, game_type: type[Game] = Game) -> Campaign:
     """The entries are spread over ten years, up to now."""
     evenings = max(entries // SESSION, 1)
     gap = timedelta(days=min(7, 365 * YEARS / evenings))
@@ -141,7 +141,7 @@ def play(entries: int, *, seed: int) -> Campaign:
     start = clock[0]
     with mock.patch("campaigns.log.append.now", now), override_settings(ROLLS_PER_MINUTE=0):
         with db.atomic():
-            game = Game(seed)
+            game = game_type(seed)
         with mock.patch("secrets.randbelow", game.luck.randrange):
             for evening in range(evenings):
                 clock[0] = start + gap * evening

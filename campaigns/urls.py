@@ -11,7 +11,6 @@ urlpatterns = [
     path("leave", people.leave, name="leave"),
     path("invites", people.invite, name="invite"),
     path("invites/<key:invite>/revoke", people.revoke, name="revoke_invite"),
-    path("sessions/", sessions.page, name="sessions"),
     path("sessions/start", sessions.start, name="start_session"),
     path("sessions/end", sessions.end, name="end_session"),
     path("sessions/<seq:number>/edit", sessions.edit, name="edit_session"),

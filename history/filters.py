@@ -23,6 +23,7 @@ from campaigns.models import Campaign, Entry, Seat
 from campaigns.models.entries import NAMES_OTHERS
 from common import text
 from common.errors import Refused
+from history.frame import session_numbered
 from history.tally import STANDING
 from rolls.cards.explain import OUTCOME_NAMES
 from rolls.kinds import Contest, Order, Rejudged
@@ -45,14 +46,39 @@ _CARD_WORDS = {
     "words struck": Q(struck__isnull=False),
 }
 _FOR_THE_OTHER_SIDE = {"win": "lose", "lose": "win"}
+ROLLS = "rolls"
+_THE_REST = "settings"
+# Each one's label, and its families: the parts of its kinds' names before the dot.
+_GROUPS = {
+    ROLLS: ("Rolls", ("roll", "rejudge", "contest")),
+    "turns": ("Calls and turns", ("call", "order", "turn")),
+    "posts": ("Posts and stars", ("post", "say", "star")),
+    "sheets": ("Characters and sheets", ("character", "sheet", "result", "template")),
+    "scenes": ("Scenes and clocks", ("scene", "clock")),
+    "notes": ("Notes and pictures", ("note", "picture")),
+    "corrections": ("Voids, reveals and strikes", ("void", "reveal", "strike", "erase")),
+    _THE_REST: ("People, sessions and settings", ()),
+}
 
 
-def families() -> dict[str, str]:
-    """The groups of kinds to choose from. Each is the part of its kinds' names before the dot."""
-    found: dict[str, str] = {}
-    for kind, facts in KINDS.items():
-        found.setdefault(_family(kind), facts.family or kind)
-    return dict(sorted(found.items(), key=lambda family: family[1]))
+def kinds_called(name: str) -> list[str]:
+    """The kinds that a filter means by a group, a family or one kind."""
+    if name == _THE_REST:
+        grouped = {family for _, families in _GROUPS.values() for family in families}
+        return [kind for kind in KINDS if _family(kind) not in grouped]
+    families = _GROUPS[name][1] if name in _GROUPS else (name,)
+    return [kind for kind in KINDS if kind == name or _family(kind) in families]
+
+
+def groups() -> dict[str, str]:
+    """The few groups of kinds that the page offers, which between them hold every kind."""
+    return {name: label for name, (label, _) in _GROUPS.items()}
+
+
+def label_of_kind(name: str) -> str:
+    """What the page calls a group or a family. One kind is called by its own name."""
+    families = (KINDS[kind].family for kind in kinds_called(name) if _family(kind) == name)
+    return groups().get(name) or next(filter(None, families), name)
 
 
 def _family(kind: str) -> str:
@@ -109,7 +135,7 @@ class Filters(forms.Form):
     player = _key_field("player", "A seat, as entries give it.")
     rating = _text_field("rating", "The name of an ability or attribute.")
     outcome = _text_field("outcome", "Such as `critical`.")
-    kind = _text_field("kind", "A kind such as `roll`, or a family such as `sheet`.")
+    kind = _text_field("kind", "A kind such as `roll`, a family such as `sheet`, or `rolls`.")
     session = _number_field("session", "A game session’s number.")
     scene = _key_field("scene", "A scene’s key.")
     # `from` is a keyword, so it cannot be assigned to.
@@ -135,8 +161,8 @@ class Filters(forms.Form):
             for field, choices in (("outcome", OUTCOME_NAMES), ("counted", ["yes"])):
                 if given.get(field):
                     text.one_of(given[field], list(choices), field=field)
-            if given.get("kind") and given["kind"] not in KINDS:
-                text.one_of(given["kind"], list(families()), field="kind")
+            if given.get("kind") and not kinds_called(given["kind"]):
+                text.one_of(given["kind"], [*_GROUPS, *sorted({*map(_family, KINDS)})], field="kind")
         except Refused as refusal:
             self.add_error(refusal.field, refusal.message)
         if len(self._words()) > MAX_WORDS:
@@ -156,7 +182,7 @@ class Filters(forms.Form):
         first = 1
         last = min(campaign.seq, (given["before"] or MAX_SEQ) - 1)
         if given["session"]:
-            session = campaign.game_sessions.filter(number=given["session"]).first()
+            session = session_numbered(campaign, given["session"])
             if session is None:
                 raise Refused(f"This campaign has no session {given['session']}.", field="session")
             first = session.first
@@ -217,7 +243,7 @@ class Filters(forms.Form):
         if given["player"]:
             conditions.append(Q(seat=given["player"]))
         if given["kind"]:
-            conditions.append(Q(kind__in=[kind for kind in KINDS if given["kind"] in (kind, _family(kind))]))
+            conditions.append(Q(kind__in=kinds_called(given["kind"])))
         if given["counted"]:
             conditions.append(STANDING)
         if words := self._words():

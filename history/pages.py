@@ -36,9 +36,9 @@ def in_sections(seat: Seat, entries: Sequence[Entry], items: Sequence[Markup]) -
         return []
     first = entries[-1].seq
     last = entries[0].seq
-    every = seat.campaign.game_sessions.order_by("-number")
-    oldest = Subquery(every.filter(first__lte=first).values("number")[:1])
-    sessions = list(every.filter(number__gte=Coalesce(oldest, 0), first__lte=last).defer("summary"))
+    every = seat.campaign.game_sessions.order_by("-first")
+    oldest = Subquery(every.filter(first__lte=first).values("first")[:1])
+    sessions = list(every.filter(first__gte=Coalesce(oldest, 0), first__lte=last).defer("summary"))
     spans = seat.campaign.scenes.visible_to(seat).annotate(
         start=F("stretches__first"), stop=Coalesce("stretches__last", last)
     )

@@ -4,10 +4,11 @@ from django.template.loader import render_to_string
 
 from campaigns.live.parts import Reader, content, part
 from history.filters import Filters
+from history.frame import VIEWS, Frame, session_numbered
 from history.previously import last_finished, previously
 from history.views import entries
 from history.views.history import arrivals_context
-from history.views.recaps import recap_context
+from history.views.recaps import recap_context, sessions_context
 from story.parts import seq_in
 
 
@@ -19,8 +20,23 @@ def entry_page(reader: Reader, seq: str) -> str:
 
 @part("recap", "log", keys=1)
 def recap(reader: Reader, number: str) -> str:
-    """Draw the content of a session's recap page, which ends with the whole log's fingerprint."""
+    """Draw the content of a session's recap, whose copy for chat has the whole log's fingerprint."""
     return content("history/recap.html", recap_context(reader.seat, seq_in(number), reader.origin))
+
+
+@part("sessions", "log", keys=1)
+def sessions_page(reader: Reader, number: str) -> str:
+    """Draw one page of the whole campaign's recap. `number` is the page's, not a session's."""
+    return content("history/sessions.html", sessions_context(reader.seat, number))
+
+
+@part("session_list", "sessions", keys=2, personal_to=lambda campaign_id, view, number: ())
+def session_list(reader: Reader, view: str, number: str) -> str:
+    """Draw the History's list of sessions, for a view of the one with this number, or with 0 of none."""
+    seat = reader.seat
+    chosen = None if number == "0" else session_numbered(seat.campaign, seq_in(number))
+    frame = Frame(seat, view if view in VIEWS else "", chosen, reader.query)
+    return render_to_string("history/_sessions.html", {"frame": frame})
 
 
 @part("previously", "sessions", "roster", "notes", personal_to=lambda campaign_id: ())

@@ -10,6 +10,7 @@ from common.markdown import Slot, pieces
 
 _FENCED = re.compile(r"(^(?:```[^`\n]*|~~~[^~\n]*)$.*?(?:^```|^~~~|\Z))", re.MULTILINE | re.DOTALL)
 _NUMBERED = re.compile(r"^(\d{1,9})(?=[.)](?!\S))", re.MULTILINE)
+_SPOKEN = re.compile(r"^- +(?=[^\s-])", re.MULTILINE)
 _ACCIDENTS = [
     (re.compile(pattern, re.MULTILINE), meant)
     for pattern, meant in (
@@ -39,6 +40,13 @@ def as_story(text: str) -> str:
     accidents = _ACCIDENTS if first and first[1] == "1" else [*_ACCIDENTS, (_NUMBERED, r"\1\\")]
     for pattern, meant in accidents:
         parts[::2] = [pattern.sub(meant, part) for part in parts[::2]]
+    return "".join(parts)
+
+
+def as_dialogue(text: str) -> str:
+    """Rewrite each hyphen that would start a list as the dash that starts a line of speech."""
+    parts = _FENCED.split(text)
+    parts[::2] = [_SPOKEN.sub("– ", part) for part in parts[::2]]
     return "".join(parts)
 
 

@@ -138,8 +138,13 @@ def _roll_as_text(roll: Entry) -> str:
     return f"{_subject(facts)}: {', '.join(filter(None, notes))}"
 
 
-def read_posts(entries: Iterable[Entry], last_seq: int = 0) -> dict[int, Post]:
-    """By seq, the posts among one campaign's entries. Whoever may see a post may see all that it holds."""
+def read_posts(
+    entries: Iterable[Entry], last_seq: int = 0, rolls: Sequence[Entry] | None = None
+) -> dict[int, Post]:
+    """By seq, the posts among one campaign's entries. Whoever may see a post may see all that it holds.
+
+    A caller that has loaded the posts' `rolls` already may give them, in order.
+    """
     posts = {entry.seq: Post(entry) for entry in entries if is_post(entry.facts)}
     if set(posts) <= {last_seq}:  # The log's last entry has no edits or rolls after it.
         return posts
@@ -152,7 +157,8 @@ def read_posts(entries: Iterable[Entry], last_seq: int = 0) -> dict[int, Post]:
     # A roll may bring an entry for the GMs with it, and the log may note a wrong clock.
     counts = {seq: min(getattr(post.entry.facts, "rolls", 0), MAX_ROLLS) for seq, post in posts.items()}
     near = [seq + n for seq, count in counts.items() if count for n in range(1, 2 * count + 2)]
-    rolls = sorted(log.filter(seq__in=near, kind=Rolled.kind), key=lambda roll: roll.seq) if near else []
+    if rolls is None:
+        rolls = sorted(log.filter(seq__in=near, kind=Rolled.kind), key=lambda roll: roll.seq) if near else []
     rejudged = [roll.seq for roll in rolls if roll.rejudged]
     again = log.filter(parent__in=rejudged, kind=Rejudged.kind, rejudged=None) if rejudged else ()
     newest = {entry.parent: entry for entry in again}

@@ -122,6 +122,7 @@ class Furnished:
             "seq": roll.seq,
             "before": 999_999,
             "number": 1,
+            "view": "rolls",
             "token": "0" * 12,
         }
         self.link = sign_in_path(table.outsider.user)

@@ -90,7 +90,7 @@ def everything(world, member):
         for name in ("live", "news")
         for follows in parts_by_tens(world)
     ]
-    listed = [world.url(name) for name in ("history", "history_more", "log_csv")]
+    listed = [world.url(name) for name in ("history", "rolls", "history_more", "log_csv")]
     urls += [f"{url}?{query}" for url in listed for query in FILTERS]
     urls += [f"{world.url('luck')}?{query}" for query in ("session=1", f"character={world.table.wren.key}")]
     api = f"/api/campaigns/{world.table.key}/"

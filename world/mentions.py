@@ -7,10 +7,13 @@ from typing import NamedTuple
 from django.db.models import Exists, OuterRef, Q
 from django.db.models.functions import Coalesce
 
+from campaigns.log.columns import among_others
+from campaigns.log.format import TABLE
 from campaigns.log.kinds import KINDS as ENTRY_KINDS
 from campaigns.log.kinds import MAX_SEQ
 from campaigns.models import Entry, GameSession, Seat
-from characters.kinds import AboutSheet
+from campaigns.models.entries import NAMES_OTHERS
+from characters.kinds import AboutSheet, CharactersImported
 from characters.models import Character
 from common.secret_blocks import without_secrets
 from common.text import counted, natural_key
@@ -90,31 +93,45 @@ def backlinks(seat: Seat, sources: Sources) -> list[Thing]:
     return sorted(found, key=lambda thing: natural_key(thing.title))
 
 
-def appearances(seat: Seat, subject: Note | Character, sources: Sources) -> list[Appearance]:
-    """The game sessions in which a note or character appeared, and how, newest first."""
+def _was_in_play(seat: Seat, character: Character) -> Q:
+    """The condition that the seat saw a character act in a game session, or stand in one of its scenes."""
+    bookkeeping = [
+        name for name, kind in ENTRY_KINDS.items() if issubclass(kind, AboutSheet | CharactersImported)
+    ]
+    during = Q(seq__gte=OuterRef("first"), seq__lte=Coalesce(OuterRef("last"), MAX_SEQ))
+    entries = Entry.objects.visible_to(seat).filter(during, voided=None).exclude(kind__in=bookkeeping)
+    # Only open ones, since a GM's entries also name the cast of scenes that are being prepared.
+    named = entries.filter(NAMES_OTHERS, others__contains=among_others(character.key), audience=TABLE)
+    return Q(Exists(entries.filter(character=character.key))) | Q(Exists(named))
+
+
+def appearances(
+    seat: Seat, subject: Note | Character, sources: Sources, *, until: int = MAX_SEQ, most: int = MAX_SEQ
+) -> list[Appearance]:
+    """The newest game sessions in which a note or character appeared, and how, of those begun by a seq."""
     seqs = [int(seq) for seq in sources.get(ENTRY, ())]
     summaries = sources.get("session", set())
     if isinstance(subject, Note) and not seqs and not summaries:
         return []
     entries = Entry.objects.visible_to(seat)
-    sessions = seat.campaign.game_sessions.defer("summary")
+    sessions = seat.campaign.game_sessions.filter(first__lte=until).defer("summary").order_by("-first")
+    played = set[int]()
     if isinstance(subject, Character):
-        bookkeeping = [name for name, kind in ENTRY_KINDS.items() if issubclass(kind, AboutSheet)]
-        during = Q(seq__gte=OuterRef("first"), seq__lte=Coalesce(OuterRef("last"), MAX_SEQ))
-        acts = entries.filter(during, character=subject.key, voided=None).exclude(kind__in=bookkeeping)
-        sessions = sessions.annotate(played=Exists(acts))
+        played.update(sessions.filter(_was_in_play(seat, subject)).values_list("number", flat=True)[:most])
     kinds = dict(entries.filter(seq__in=seqs).order_by("seq").values_list("seq", "kind")) if seqs else {}
     seen = list(kinds)
-    found = []
-    for session in sessions.order_by("-number"):
+    found: list[Appearance] = []
+    for session in sessions if seen or summaries else sessions.filter(number__in=played):
         within = seen[bisect_left(seen, session.first) : bisect_right(seen, session.last or MAX_SEQ)]
         posts = sum(kinds[seq] != NoteShown.kind for seq in within)
         ways = {
-            "in play": getattr(session, "played", False),
+            "in play": session.number in played,
             "shown": posts < len(within),
             counted(posts, "post"): posts,
             "summary": str(session.number) in summaries,
         }
         if how := ", ".join(way for way, happened in ways.items() if happened):
             found.append(Appearance(session, how))
+        if len(found) == most:
+            break
     return found

@@ -9,7 +9,6 @@ urlpatterns = [
     path("notes/who-knows/", reading.grid, name="who_knows"),
     path("notes/removed/", reading.removed, name="removed_notes"),
     path("notes/names", reading.suggest, name="suggest_links"),
-    path("notes/about/<key:character>", reading.about_character, name="about_character"),
     path("notes/new", writing.new, name="new_note"),
     path("notes/add", writing.add, name="add_note"),
     path("notes/preview", writing.preview, name="preview_note"),

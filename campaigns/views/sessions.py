@@ -1,34 +1,20 @@
 from functools import partial
-from typing import Any
 
-from django.core.paginator import Paginator
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_POST
 
-from campaigns.access import seat_in
 from campaigns.http import perform
 from campaigns.live.replies import reply_with_parts
 from campaigns.log.kinds import MAX_SEQ
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Role, Seat
 from campaigns.services import sessions
-from campaigns.sessions.dates import dated, seq_from, seq_until
+from campaigns.sessions.dates import seq_from, seq_until
 from campaigns.sessions.searching import find_sessions
 from common.http import edit_in, go_to
 from common.jobs import running
 from common.jobs.models import Job
 from common.text import whole_number
-
-PAGE = 20
-
-
-def context(seat: Seat, page: str = "1") -> dict[str, Any]:
-    """The template context for one page of game sessions, newest first."""
-    newest_first = seat.campaign.game_sessions.reverse()
-    shown = Paginator(newest_first, PAGE).get_page(page)
-    start = (shown.number - 1) * PAGE
-    return {"seat": seat, "page": shown, "sessions": dated(seat.campaign, newest_first[start : start + PAGE])}
 
 
 def finding(request: HttpRequest, seat: Seat) -> Job | None:
@@ -45,15 +31,6 @@ def _find(campaign_id: int, address: str) -> running.Done:
     """Find a log's sessions, as a job that ends at `address`."""
     find_sessions(Campaign.objects.get(pk=campaign_id))
     return running.Done(url=address)
-
-
-@require_safe
-def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    """Show the list of game sessions."""
-    seat = seat_in(request.user, campaign)
-    job = finding(request, seat)
-    shown = context(seat, request.GET.get("page", "1"))
-    return render(request, "campaigns/sessions.html", shown | {"finding": job})
 
 
 @require_POST

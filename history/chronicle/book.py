@@ -1,16 +1,16 @@
 """Which part of a campaign a chronicle tells, for whom, and what stands before its story."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 from urllib.parse import urlencode
-
-from django.db.models import QuerySet
 
 from campaigns.access import anyone_in
 from campaigns.log.format import TABLE
 from campaigns.models import GameSession, Seat
 from characters.models import Character
 from common.errors import Missing
+from history.frame import session_numbered
 from scenes.models import Scene, Stretch
 
 _CAST = 24
@@ -95,16 +95,17 @@ class Book:
         if not self.session:
             sessions = self.seat.campaign.game_sessions.values_list("first", "title", "number")
             chapters += map(Chapter._make, sessions)
-        return sorted(chapters)
+        return sorted(chapters, key=lambda chapter: (chapter.seq, not chapter.number))
 
-    def cast(self) -> QuerySet[Character]:
-        """Return the characters for the title page. Only a whole campaign's book has any."""
+    @cached_property
+    def party(self) -> list[Character]:
+        """The players' characters."""
         party = Character.objects.readable_by(self.reader).exclude(seat=None)
-        return (
-            party.none()
-            if self.is_part
-            else party.only("key", "name", "concept", "seat", "portrait_key")[:_CAST]
-        )
+        return list(party.only("key", "name", "concept", "seat", "portrait_key"))
+
+    def cast(self) -> list[Character]:
+        """Return the characters for the title page. Only a whole campaign's book has any."""
+        return [] if self.is_part else self.party[:_CAST]
 
 
 def book_for(
@@ -121,6 +122,6 @@ def book_for(
         return Book(seat, reader, talk, None, found, spans)
     if session is None:
         return Book(seat, reader, talk, None, None, [(1, campaign.seq)])
-    if not (evening := campaign.game_sessions.filter(number=session).first()):
+    if not (evening := session_numbered(campaign, session)):
         raise Missing("There is no such game session.")
     return Book(seat, reader, talk, evening, None, [(evening.first, evening.last or campaign.seq)])

@@ -6,6 +6,7 @@ lacks, and nothing typed in one post can run on into the next or become HTML.
 
 import re
 from collections.abc import Callable, Iterator
+from html import unescape
 from textwrap import indent
 from typing import Any
 from zipfile import ZipFile
@@ -18,7 +19,14 @@ from campaigns.pictures.reading import zip_pictures
 from common.text import listed
 from common.zips import Unsent, undated
 from history.chronicle.book import Book
-from history.chronicle.passages import Passage, Roll, Speech, Title, passages
+from history.chronicle.passages import Passage, Roll, Shown, Speech, Title, passages
+
+_ASIDES = {"talk": "out of character", "learnt": "a secret revealed"}
+# Words with nothing round them, or with emphasis or a link within the campaign, and no odd spaces.
+_WORDS = r"[^<\s]++(?: [^<\s]++)*+"
+_PIECE = re.compile(rf'<(em|strong|a class="link")[^>]*>({_WORDS})</\w+>|((?<! ) ?{_WORDS} ?|(?<! ) )')
+_PARAGRAPH = re.compile(rf"<p>(?! )((?:{_PIECE.pattern})++)(?<! )</p>\n")
+_SIGNS = {"em": "*", "strong": "**"}
 
 
 class _Writer(MarkdownConverter):
@@ -28,6 +36,17 @@ class _Writer(MarkdownConverter):
         """`address` turns a picture's path on the site into where the file will find it."""
         super().__init__(heading_style=ATX, escape_misc=True, autolinks=False)
         self.address = address
+
+    def convert(self, html: str) -> str:
+        """Convert HTML. Plain paragraphs are nearly all of a book, and parsing them would treble its time."""
+        paragraphs = [_PARAGRAPH.fullmatch(line) for line in str(html).splitlines(keepends=True)]
+        if not all(paragraphs):
+            return super().convert(html)
+        return "\n\n".join(_PIECE.sub(self._piece, each[1]) for each in paragraphs if each)
+
+    def _piece(self, piece: re.Match[str]) -> str:
+        sign = _SIGNS.get(piece[1], "")
+        return f"{sign}{self.escape(unescape(piece[2] or piece[3]), set())}{sign}"
 
     def escape(self, text: str, parent_tags: set[str]) -> str:
         """Escape text, and replace its double brackets, since only a real roll stands between those."""
@@ -145,12 +164,15 @@ def _blocks(passage: Passage, book: Book, writer: _Writer) -> Iterator[str]:
             yield _picture(book, writer, passage.picture)
             yield writer.convert(passage.html)
         case Speech(kind=kind, whisper=whisper):
-            notes = "; ".join(filter(None, ["out of character" if kind == "talk" else "", plain(whisper)]))
+            notes = "; ".join(filter(None, [_ASIDES.get(kind), plain(whisper)]))
             text = writer.convert(passage.html)
             if notes or kind == "speech":
                 gap = " " if passage.html.startswith("<p>") else "\n\n"
                 text = f"**{plain(passage.who)}**{notes and f' *({notes})*'}:{gap}{text}"
             yield "\n".join(f"> {line}" if line else ">" for line in text.split("\n")) if whisper else text
+        case Shown(note=note):
+            yield f"*Shown{' in secret' * passage.hidden}:* **{plain(note.title)}**"
+            yield _picture(book, writer, note.picture)
         case Roll(result=result, task=task):
             notes = "; ".join(
                 filter(None, [result.faces, "entered by hand" * passage.by_hand, "hidden" * passage.hidden])

@@ -1,42 +1,37 @@
-"""The log as a story: titles, posts and the rolls that mattered, read in short batches."""
+"""The log as a story: titles, posts, what was shown or learnt, and the rolls that mattered."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from datetime import date
-from itertools import pairwise
+from datetime import date, datetime
+from functools import cached_property
 from typing import NamedTuple
+from zoneinfo import ZoneInfo
 
+from django.db.models import OuterRef, Subquery
 from markupsafe import Markup
 
-from campaigns.access import names
-from campaigns.kinds import SessionStarted
-from campaigns.log.export import in_batches
 from campaigns.log.format import TABLE
 from campaigns.log.tasks import tasks_of
-from campaigns.models import Entry
+from campaigns.models import Entry, Role
+from common.markdown import Slot
 from history.chronicle.book import Book
-from history.tally import is_own, party_keys
+from history.chronicle.runs import Run, runs
+from history.tally import is_own
 from rolls.aiming.standing import impacts_in_words
 from rolls.cards import sentences
 from rolls.cards.explain import Explained, explain
-from rolls.kinds import Contest, Rejudged, Result, Rolled, Said, Throw
+from rolls.kinds import Called, Rejudged, Result, Rolled, Throw
 from scenes.kinds import SceneEnded, SceneStarted
 from scenes.models import Scene
 from scenes.services import order
-from story.kinds import Posted, in_character, is_post
-from story.posts import html_of, read_posts
+from story.kinds import in_character
+from story.markdown import as_dialogue
+from story.posts import Post, html_of, read_posts
+from world.handouts import Handout, handouts_in
 from world.prose import prose
 
-_STORY_KINDS = (
-    SessionStarted.kind,
-    SceneStarted.kind,
-    SceneEnded.kind,
-    Posted.kind,
-    Rolled.kind,
-    Contest.kind,
-)
-# A text can be pages long, so few are drawn at once.
-_TEXTS = 20
+# The entries of one page, and of one batch of a whole book.
+PAGE = 100
+BATCH = 400
 
 
 class Title(NamedTuple):
@@ -56,7 +51,7 @@ class Speech(NamedTuple):
     """A post, as the chronicle shows it."""
 
     seq: int
-    kind: str  # Narration, speech or talk.
+    kind: str  # Narration, speech, talk, or a secret that was learnt.
     who: str
     whisper: str  # Its label, if it is one.
     html: Markup
@@ -74,76 +69,123 @@ class Roll(NamedTuple):
     impact: str
 
 
+class Shown(NamedTuple):
+    """A note that was shared or shown."""
+
+    seq: int
+    note: Handout
+    hidden: bool
+
+
 class Pause(NamedTuple):
     """A scene has ended, and the story goes on outside any."""
 
     seq: int
 
 
-Passage = Title | Speech | Roll | Pause
+Passage = Title | Speech | Roll | Shown | Pause
 
 
-def passages(book: Book, start: int = 1) -> Iterator[list[Passage]]:
-    """Yield the book's passages in batches, from the entry `start` on.
+class _ToldPost(Post):
+    """A post as a book has it: with dashes for dialogue, and without its voided rolls."""
 
-    A batch may be empty, and nothing is held open between two.
-    """
-    kinds = (*_STORY_KINDS, Said.kind) if book.talk else _STORY_KINDS
-    entries = (
-        Entry.objects.visible_to(book.reader).filter(kind__in=kinds, voided=None).defer("header", "search")
-    )
-    writer = _PassageWriter(book, names(book.seat.campaign_id), party_keys(book.seat.campaign))
-    for first, last in book.spans:
-        for batch in in_batches(entries, max(first, start), last):
-            texts = [place for place, entry in enumerate(batch) if not isinstance(entry.facts, Result)]
-            for begin, end in pairwise([0, *texts[_TEXTS::_TEXTS], len(batch)]):
-                yield list(writer.passages(batch[begin:end]))
+    @property
+    def text(self) -> str:
+        return as_dialogue(super().text)
+
+    @cached_property
+    def parts(self) -> list[Markup | Slot | Entry]:
+        return [part for part in super().parts if not (isinstance(part, Entry) and part.voided)]
 
 
-@dataclass
+def passages(book: Book) -> Iterator[list[Passage]]:
+    """Yield all the book's passages in batches. One may be empty, and nothing is held open between two."""
+    writer = _PassageWriter(book)
+    for run in runs(book, 1, BATCH):
+        yield list(writer.passages(run))
+
+
+def page_from(book: Book, start: int) -> tuple[list[Passage], int | None]:
+    """Return the passages of the page that starts at a seq, and the seq at which any next page starts."""
+    writer = _PassageWriter(book)
+    for run in runs(book, start, PAGE):
+        if told := list(writer.passages(run)):
+            return told, None if run.is_last else run.last + 1
+    return [], None
+
+
 class _PassageWriter:
-    book: Book
-    names: dict[str, str]
-    party: frozenset[str]
-    # The post that was told last. Its own rolls follow it in the log, perhaps in the next batch.
-    post: int = 0
-    scene_is_over: bool = False
+    """Turns one book's runs of entries into passages, in the same few queries however long a run is."""
 
-    def passages(self, batch: list[Entry]) -> Iterator[Passage]:
-        """Turn a batch of entries into the book's titles, speeches, rolls and pauses."""
-        posts = read_posts([each for each in batch if is_post(each.facts) and self._wants(each)])
-        html = html_of(posts.values(), self.book.reader, offers=False)
-        rolls = self._as_last_judged([each for each in batch if isinstance(each.facts, Result)])
-        tasks = tasks_of(list(rolls.values()))
+    def __init__(self, book: Book) -> None:
+        self.book = book
+        seats = list(book.seat.campaign.seats.values_list("key", "name", "role"))
+        self.names = {key: name for key, name, _ in seats}
+        self._players = [key for key, _, role in seats if role != Role.GM]
+        self._scene_is_over = False
+        # A note is often shared and then shown, and to each of its readers apart. A chapter tells of it once.
+        self._handed_out = set[str]()
+
+    @cached_property
+    def _party(self) -> frozenset[str]:
+        """The keys of the players' seats and characters."""
+        return frozenset([*self._players, *(character.key for character in self.book.party)])
+
+    def passages(self, run: Run) -> Iterator[Passage]:
+        """Yield a run's passages, with the titles of the game sessions that begin in it."""
+        in_order = sorted([*self._sessions(run), *self._told(run.entries)], key=lambda passage: passage.seq)
+        for passage in in_order:
+            is_chapter = isinstance(passage, Title) and bool(passage.title)
+            if is_chapter:
+                self._handed_out.clear()
+            if isinstance(passage, Shown):
+                if passage.note.key in self._handed_out:
+                    continue
+                self._handed_out.add(passage.note.key)
+            if isinstance(passage, Pause):
+                self._scene_is_over = True
+                continue
+            if self._scene_is_over and not is_chapter:
+                yield Pause(passage.seq)
+            self._scene_is_over = False
+            yield passage
+
+    def _told(self, entries: list[Entry]) -> Iterator[Passage]:
+        """Yield a passage for each of these entries that the book tells, and a pause for each scene's end."""
+        reader = self.book.reader
+        inline = [each for each in entries if isinstance(each.facts, Rolled) and each.facts.post]
+        posts = {seq: _ToldPost(**vars(post)) for seq, post in read_posts(entries, rolls=inline).items()}
+        html = html_of(posts.values(), reader, offers=False)
+        in_posts = {seq for post in posts.values() for seq in post.judgings}
+        thrown = [each for each in entries if isinstance(each.facts, Result) and each.seq not in in_posts]
+        rolls = self._as_last_judged([each for each in thrown if not each.voided])
+        tasks = tasks_of([*(each for each in entries if isinstance(each.facts, Called)), *rolls.values()])
         impacts = impacts_in_words(rolls.values())
-        for entry in batch:
+        handouts = handouts_in(entries, reader)
+        keys = {each.facts.scene for each in entries if isinstance(each.facts, SceneStarted)}
+        scenes = {each.key: each for each in Scene.objects.visible_to(reader).filter(key__in=keys)}
+        for entry in entries:
             facts = entry.facts
             passage: Passage | None = None
             if isinstance(facts, SceneEnded):
-                self.scene_is_over = True
-            elif isinstance(facts, SessionStarted):
-                passage = self._session(entry, facts)
-            elif isinstance(facts, SceneStarted):
-                passage = self._scene(entry, facts)
+                passage = Pause(entry.seq)
+            elif isinstance(facts, SceneStarted) and facts.scene in scenes:
+                passage = self._scene(entry, facts, scenes[facts.scene])
             elif html.get(entry.seq):
-                self.post = entry.seq
-                kind = "speech" if entry.character else "narration" if in_character(facts) else "talk"
-                who = posts[entry.seq].speaker(self.names)
-                to = posts[entry.seq].whispered(self.names)
-                passage = Speech(entry.seq, kind, who, to, html[entry.seq])
-            elif (roll := rolls.get(entry.seq)) and not (
-                isinstance(facts, Rolled) and facts.post == self.post
-            ):
+                passage = self._speech(posts[entry.seq], html[entry.seq])
+            elif entry.seq in handouts:
+                passage = Shown(entry.seq, handouts[entry.seq], entry.audience != TABLE)
+            elif roll := rolls.get(entry.seq):
                 passage = self._roll(entry.seq, roll, tasks[roll.seq], impacts.get(roll.seq, ""))
             if passage:
-                if self.scene_is_over and not (isinstance(passage, Title) and passage.title):
-                    yield Pause(entry.seq)
-                self.scene_is_over = False
                 yield passage
 
-    def _wants(self, post: Entry) -> bool:
-        """Whether the book includes this post. Talk out of character is only there if asked for."""
-        return self.book.talk or in_character(post.facts)
+    def _speech(self, post: Post, html: Markup) -> Speech:
+        entry = post.entry
+        kind = "speech" if entry.character else "narration" if in_character(entry.facts) else "talk"
+        if getattr(entry.facts, "secret", False):
+            kind = "learnt"
+        return Speech(entry.seq, kind, post.speaker(self.names), post.whispered(self.names), html)
 
     def _as_last_judged(self, rolls: list[Entry]) -> dict[int, Entry]:
         """Return each roll's last judging, by the seq of its first, which is its place in the story."""
@@ -152,26 +194,25 @@ class _PassageWriter:
         found = {each.seq: each for each in rolls if not each.rejudged}
         return found | {each.facts_as(Rejudged).first: each for each in later}
 
-    def _session(self, entry: Entry, facts: SessionStarted) -> Title | None:
-        """The title that opens a session, or None in a scene's book or if the session is gone."""
+    def _sessions(self, run: Run) -> Iterator[Title]:
+        """Yield the title of each game session that begins in a run. A scene's book has none."""
         book = self.book
-        campaign = self.book.seat.campaign
-        if book.scene or not (session := campaign.game_sessions.filter(number=facts.session).first()):
-            return None
-        day = entry.day_in(campaign.time_zone)
-        summary = prose(session.summary, book.reader, session, offers=False)
-        if book.session:
-            return Title(entry.seq, "session", "", summary, day=day)
-        title = session.title or str(session)
-        return Title(
-            entry.seq, "session", title, summary, day=day, number=session.number if session.title else 0
-        )
+        campaign = book.seat.campaign
+        if book.scene:
+            return
+        first, last = book.spans[0]
+        sessions = campaign.game_sessions.filter(first__range=(max(run.first, first), min(run.last, last)))
+        began = Subquery(campaign.entries.filter(seq=OuterRef("first")).values("at"))
+        for session in sessions.annotate(began=began):
+            day = datetime.fromisoformat(session.began).astimezone(ZoneInfo(campaign.time_zone)).date()
+            summary = prose(session.summary, book.reader, session, offers=False)
+            title = "" if book.session else session.title or str(session)
+            number = session.number if title and session.title else 0
+            yield Title(session.first, "session", title, summary, day=day, number=number)
 
-    def _scene(self, entry: Entry, facts: SceneStarted) -> Title | None:
+    def _scene(self, entry: Entry, facts: SceneStarted, scene: Scene) -> Title | None:
         """The title that opens or resumes a scene, or None if the book shows none."""
         book = self.book
-        if not (scene := Scene.objects.visible_to(book.reader).filter(key=facts.scene).first()):
-            return None
         if facts.resumed:
             return None if book.scene else Title(entry.seq, "scene", f"{scene.title}, continued", Markup())
         words = prose(scene.words, book.reader, scene, offers=False)
@@ -211,4 +252,4 @@ class _PassageWriter:
             isinstance(facts, Rolled) and facts.inner
         ):
             return False
-        return bool(task) or (entry.outcome in ("critical", "fumble") and is_own(entry, self.party))
+        return bool(task) or (entry.outcome in ("critical", "fumble") and is_own(entry, self._party))

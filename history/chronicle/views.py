@@ -13,11 +13,10 @@ from common.http import public_url
 from common.macros import macros
 from common.view_options import long_running
 from history.chronicle.book import Book, book_for
-from history.chronicle.passages import Passage, passages
+from history.chronicle.passages import Passage, page_from, passages
+from history.frame import Frame
 
 MARKDOWN = "text/markdown"
-# Characters of HTML in one page: about an hour's reading, and little enough for a phone.
-PAGE = 150_000
 _STORY = "<!-- story -->"
 
 
@@ -44,23 +43,6 @@ def _drawn(book: Book, passage: Passage) -> str:
     return str(draw(passage, book))
 
 
-def _one_page(book: Book, start: int) -> tuple[str, int | None]:
-    """Return one page's HTML, and the seq at which the next starts.
-
-    Only what the reader sees decides where it ends.
-    """
-    story = list[str]()
-    room = PAGE
-    reached = 0
-    for passage in chain.from_iterable(passages(book, start)):
-        if room <= 0 and passage.seq != reached:
-            return "".join(story), passage.seq
-        story.append(_drawn(book, passage))
-        room = room - len(story[-1])
-        reached = passage.seq
-    return "".join(story), None
-
-
 def _whole(book: Book) -> Iterator[bytes]:
     """Yield the HTML of all the book's passages, a batch at a time."""
     for batch in passages(book):
@@ -74,8 +56,16 @@ def page(request: HttpRequest, campaign: str) -> HttpResponseBase:
     book = _book(request, campaign, players="no")
     whole = request.GET.get("whole") == "yes"
     start = None if whole else _number(request, "from")
-    story, rest = ("", None) if whole else _one_page(book, start or 1)
-    context = {"book": book, "start": start, "rest": rest, "whole": whole, "blank": not (whole or story)}
+    told, rest = ([], None) if whole else page_from(book, start or 1)
+    story = "".join(_drawn(book, passage) for passage in told)
+    context = {
+        "seat": book.seat,
+        "frame": Frame(book.seat, "chronicle", book.session, request.GET),
+        "book": book,
+        "start": start,
+        "rest": rest,
+        "blank": not (whole or told),
+    }
     before, after = render_to_string("history/chronicle/book.html", context, request).split(_STORY)
     if whole:
         return streamed(chain([before.encode()], _whole(book), [after.encode()]), "text/html; charset=utf-8")

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_safe
 
 from campaigns.access import seat_in
 from campaigns.log.kinds import MAX_SEQ
-from campaigns.models import Entry, GameSession, Seat
+from campaigns.models import Entry, Seat
 from characters.access import character_for
 from characters.models import Character
 from common.errors import Missing, Refused
@@ -16,13 +16,13 @@ from common.jobs.models import Job
 from common.jobs.running import Done, start
 from common.jobs.views import news
 from common.view_options import long_running
+from history.frame import Frame, session_numbered
 from history.luck import charts, tally
 from history.luck.chance import Trial
 from history.luck.counts import EVERYONE, Counts
 from history.luck.report import FAMILY_NAMES, report
 
 CATCH_UP_SECONDS = 0.1
-RECENT_SESSIONS = 50
 _BAD_SESSION = f"A session is a whole number from 1 to {MAX_SEQ:,}."
 
 
@@ -50,7 +50,10 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
     for field, errors in form.errors.items():
         raise Refused(str(errors[0]), field=field)
     character = character_for(seat, key) if (key := form.cleaned_data["character"]) else None
-    session, sessions = _sessions(seat, form.cleaned_data["session"])
+    number = form.cleaned_data["session"]
+    session = session_numbered(seat.campaign, number) if number else None
+    if number and not session:
+        raise Missing(f"This campaign has no session {number}.")
     dice = form.cleaned_data["dice"]
     cast = dict(Character.objects.visible_to(seat).values_list("key", "name"))
     context: dict[str, Any] = {
@@ -58,7 +61,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         "character": character,
         "cast": cast,
         "session": session,
-        "sessions": sessions,
+        "frame": Frame(seat, "luck", session, request.GET),
         "counting": None if session else _counting(request, seat),
     }
     if not context["counting"]:
@@ -86,17 +89,6 @@ def _count(campaign_id: int, page: str) -> Done:
     """Bring the luck totals up to date, as a job that ends at `page`."""
     tally.catch_up(campaign_id)
     return Done(url=page)
-
-
-def _sessions(seat: Seat, number: int | None) -> tuple[GameSession | None, list[GameSession]]:
-    """Return the game session that was asked for, and the ones to offer."""
-    sessions = seat.campaign.game_sessions.reverse()
-    recent = list(sessions[:RECENT_SESSIONS])
-    if not number:
-        return None, recent
-    if session := sessions.filter(number=number).first():
-        return session, recent if session in recent else [*recent, session]
-    raise Missing(f"This campaign has no session {number}.")
 
 
 def _findings(seat: Seat, counts: Counts, cast: dict[str, str], last: int) -> dict[str, Any]:

@@ -14,7 +14,8 @@ from common.errors import Refused
 from common.http import go_to
 from common.view_options import Pool, long_running, runs_in
 from history import choices
-from history.filters import Filters, families
+from history.filters import ROLLS, Filters, groups, label_of_kind
+from history.frame import Frame, session_numbered
 from history.pages import find, in_sections
 from history.spreadsheet import csv_response
 from story.feed.markup import FEED_LENGTH, every_item
@@ -53,9 +54,10 @@ def arrivals_context(seat: Seat, filters: Filters) -> dict[str, object]:
 
 @runs_in(_SEARCHES)
 @require_safe
-def page(request: HttpRequest, campaign: str) -> HttpResponse:
-    """Show the history, filtered by the query. A search for "#12" goes to that entry."""
+def page(request: HttpRequest, campaign: str, view: str = "history") -> HttpResponse:
+    """Show everything or only the rolls, filtered by the query. A search for "#12" goes to that entry."""
     seat = seat_in(request.user, campaign)
+    frame = Frame(seat, view, query=request.GET)
     typed = {name: request.GET.get(name, "").strip() for name in Filters.base_fields}
     known = names(seat.campaign_id)
     query = {}
@@ -65,7 +67,9 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
             if not in_the_history(seat).filter(seq=int(number[1])).exists():
                 raise Refused(f"This campaign has no entry {typed['q']} that you can see.", field="q")
             return go_to(request, "entry", campaign, int(number[1]))
-        filters = Filters.sent(request.GET)
+        filters = Filters.sent(request.GET.dict() | ({"kind": ROLLS} if view == "rolls" else {}))
+        if filters.cleaned_data["session"]:
+            frame.session = session_numbered(seat.campaign, filters.cleaned_data["session"])
         # A page that is catching up keeps its timeline, and needs only what is new.
         catching_up = "X-Live" in request.headers
         timeline = arrivals_context(seat, filters) if catching_up else _timeline(seat, filters, known)
@@ -81,10 +85,12 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
         "query": urlencode(query),
         "newest": newest,
         "characters": choices.characters(seat, query.get("character", "")),
-        "scenes": choices.scenes(seat, query.get("scene", "")),
+        "scenes": choices.scenes(seat, query.get("scene", "")) if view != "rolls" or typed["scene"] else {},
         "players": known,
         "ratings": choices.ratings(seat),
-        "families": families(),
+        "kinds": groups(),
+        "kind_named": label_of_kind(typed["kind"]),
+        "frame": frame,
     }
     return render(request, "history/page.html", timeline | context, status=problem.status if problem else 200)
 

@@ -89,7 +89,7 @@ def test_a_rare_filter_costs_no_more_as_the_log_grows(table, monkeypatch, query)
         ({"player": "\0"}, "player", "takes a key"),
         ({"rating": "a\0"}, "rating", "control character"),
         ({"outcome": "great"}, "outcome", "one of: critical"),
-        ({"kind": "sheet."}, "kind", "one of: call"),
+        ({"kind": "sheet."}, "kind", "one of: rolls"),
         ({"session": "0"}, "session", "whole number"),
         ({"before": "9" * 30}, "before", "whole number"),
         ({"from": "2025-02-30"}, "from", "year-month-day"),

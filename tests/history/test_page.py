@@ -7,7 +7,7 @@ from campaigns.kinds import Struck
 from campaigns.log.kinds import KINDS
 from campaigns.log.pen import writing
 from campaigns.services.sessions import end_session, start_session
-from history.filters import Filters, families
+from history.filters import Filters, groups, kinds_called
 from scenes.services.scenes import end_scene, prepare_scene, start_scene
 from tests.cast import say
 
@@ -118,11 +118,9 @@ def test_only_members_read_the_history(table):
         assert table.spectator.get(*page).status_code == 200
 
 
-def test_every_kind_can_be_chosen():
-    offered = families()
-    assert {kind.partition(".")[0] for kind in KINDS} == set(offered)
-    assert (offered["roll"], offered["order"], offered["sheet"]) == ("Rolls", "Orders", "Sheet changes")
-    assert len(set(offered.values())) == len(offered)
+def test_every_kind_is_in_one_of_a_few_choices():
+    assert len(groups()) == 8
+    assert sorted(kind for group in groups() for kind in kinds_called(group)) == sorted(KINDS)
 
 
 @pytest.mark.parametrize(("query", "more"), [({}, 4), ({"q": "wren"}, 2), ({"q": "zebra"}, 0)])
@@ -131,7 +129,7 @@ def test_the_queries_do_not_grow_with_the_log(table, django_assert_num_queries, 
     url = table.player.url("history")
     for _ in range(2):
         chatter(table, 520)
-        with django_assert_num_queries(10 + more):
+        with django_assert_num_queries(11 + more):
             client.get(url, query)
 
 

@@ -165,7 +165,7 @@ def test_a_long_session_has_a_short_recap_that_is_not_counted_twice(
     assert f"{counts['critical']} critical" in text
     assert f"{counts['fumble']} fumble" in text
     table.player.type("2d8 vs 2")
-    with django_assert_num_queries(23):
+    with django_assert_num_queries(24):
         table.gm.get("recap", 1)
 
 

@@ -6,7 +6,7 @@ from story.drafts import NARRATOR
 from story.services import edit_post, post
 from tests.rooms import gets
 
-ROUTES = gets("spectator", "chronicle chronicle_md chronicle_zip")
+ROUTES = gets("spectator", "look_back rolls chronicle chronicle_md chronicle_zip")
 
 
 def furnish(world):

@@ -15,6 +15,7 @@ from markupsafe import Markup
 from campaigns.access import looking_as, require, seat_in
 from campaigns.models import Role, Seat
 from characters.access import character_for
+from common.db import get_or_missing
 from common.errors import Missing
 from common.macros import macros
 from common.text import LINE, NAME, clean, fold
@@ -78,8 +79,17 @@ def _note_context(seat: Seat, reader: Seat, note: Note, query: QueryDict, kept: 
 
 
 def _backlinks(seat: Seat, sources: mentions.Sources, choices: dict[str, str]) -> "Page[links.Thing]":
+def _reader(seat: Seat, key: str) -> Seat:
+    """The seat whose view is drawn: this one, or the one that a GM is looking as."""
+    if not key:
+        return seat
+    require(seat, Role.GM)
+    return get_or_missing(seat.campaign.seats, key=key)
+
+
+def page_of_backlinks(seat: Seat, sources: mentions.Sources, number: str | None) -> "Page[links.Thing]":
     """The chosen page of the things that link to these sources."""
-    return Paginator(mentions.backlinks(seat, sources), BACKLINKS_PER_PAGE).get_page(choices.get("mentions"))
+    return Paginator(mentions.backlinks(seat, sources), BACKLINKS_PER_PAGE).get_page(number)
 
 
 def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
@@ -111,7 +121,7 @@ def context(seat: Seat, query: QueryDict, key: str = "") -> dict[str, Any]:
             choices["at"] = shown["page"].at
             shown["chosen"] = urlencode(choices)
         sources = mentions.sources_of(reader, note)
-        shown["backlinks"] = _backlinks(reader, sources, choices)
+        shown["backlinks"] = page_of_backlinks(reader, sources, choices.get("mentions"))
         shown["story"] = mentions.appearances(reader, note, sources)
     elif not key:
         notes = Note.objects.visible_to(reader).order_by("-pk").defer("text")[:NEWEST]
@@ -176,21 +186,6 @@ def removed(request: HttpRequest, campaign: str) -> HttpResponse:
     """Show the list of removed notes."""
     shown = removed_context(seat_in(request.user, campaign), request.GET)
     return render(request, "world/removed.html", shown)
-
-
-@require_safe
-def about_character(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    """Show what links to a character, and where it appears in the story."""
-    seat = seat_in(request.user, campaign)
-    subject = character_for(seat, character)
-    sources = mentions.sources_of(seat, subject)
-    shown = {
-        "campaign": seat.campaign,
-        "character": subject,
-        "backlinks": _backlinks(seat, sources, _choices(request.GET)),
-        "story": mentions.appearances(seat, subject, sources),
-    }
-    return render(request, "world/_about_character.html", shown)
 
 
 @require_safe

@@ -1,4 +1,4 @@
-// The Luck page: its two choices, and an offer to count the rolls that were made since it was drawn.
+// The Luck page: its choice of character, and an offer to count the rolls that were made since it was drawn.
 import { byId, on } from "../common/dom.js";
 import { entryHeard } from "../page/live.js";
 import { entryAmended, refresh } from "../page/parts.js";

@@ -1,3 +1,4 @@
+import random
 import re
 from html import unescape
 from io import BytesIO
@@ -8,10 +9,13 @@ from bs4 import BeautifulSoup
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from markdown_it import MarkdownIt
+from markdownify import MarkdownConverter
 
 from campaigns.pictures.services import add_picture
 from campaigns.services.sessions import edit_session, end_session, start_session
+from common.markdown import markdown as as_html
 from common.text import Edit
+from history.chronicle.markdown import _Writer
 from rolls.services import calls
 from rolls.services.mistakes import rejudge_roll, void_roll
 from rolls.services.rolling import Attempt
@@ -21,6 +25,7 @@ from story.drafts import NARRATOR
 from story.services import edit_post, post
 from story.striking import strike_words
 from tests.rooms.exploring import drawn, note
+from tests.rooms.reveals import reveal_first
 from twofold.api.tokens import create_token
 from world.services import change_note
 
@@ -30,9 +35,9 @@ def markdown(member, **query):
 
 
 def story(member, **query):
-    """The Markdown's blocks after the title page, less any dates."""
+    """The Markdown's blocks after the title page, less any dates and the first session's bare title."""
     blocks = markdown(member, **query).split("\n---\n", 1)[1].strip().split("\n\n")
-    return [block for block in blocks if block and not re.fullmatch(r"\*\d+ \w+ \d{4}\*", block)]
+    return [block for block in blocks if block and not re.fullmatch(r"\*\d+ \w+ \d{4}\*|## Session 1", block)]
 
 
 def every_form(member, **query):
@@ -105,7 +110,7 @@ def test_rolling_for_turn_order_is_bookkeeping(table, load_dice):
 
 
 def test_a_post_reads_as_it_now_stands_and_its_rolls_outlive_a_strike(table, load_dice, monkeypatch):
-    monkeypatch.setattr("campaigns.log.export.BATCH", 1)
+    monkeypatch.setattr("history.chronicle.passages.BATCH", 1)
     load_dice(8, 9)
     edited = speak(table, "Frist")
     struck = speak(table, "Rude [[/r Stealth]]")
@@ -201,6 +206,7 @@ def test_the_markdown_says_what_the_page_says(table, typed):
     narrate(table, typed)
     narrate(table, "The end.")
     shown = BeautifulSoup(table.gm.get("chronicle").text, "html.parser").select_one(".pages")
+    shown.select_one(".soft").name = "em"
     for wrapper in shown.select("div, header"):
         wrapper.unwrap()
     written = MarkdownIt("gfm-like", {"linkify": False}).render(markdown(table.gm).split("\n---\n", 1)[1])
@@ -234,12 +240,12 @@ def test_the_zip_holds_the_pictures_of_its_edition(table):
 
 
 def test_a_long_book_comes_a_page_at_a_time_with_nothing_lost(table, monkeypatch):
-    monkeypatch.setattr("history.chronicle.views.PAGE", 400)
+    monkeypatch.setattr("history.chronicle.passages.PAGE", 4)
     for number in range(12):
         if number % 4 == 0:
             begin(table, f"Scene {number}")
         narrate(table, f"Line {number}.")
-    first = table.player.get("chronicle").text
+    first = table.player.get("chronicle", session=1).text
     pages = [first]
     while link := re.search(r'rel="next" href="([^"]+)"', pages[-1]):
         pages.append(table.player.client.get(unescape(link[1])).text)
@@ -269,12 +275,14 @@ def test_it_streams_in_batches_whose_queries_do_not_grow(table, monkeypatch, nam
     for _ in range(10):
         play()
     assert chunks()[1] == few
-    monkeypatch.setattr("campaigns.log.export.BATCH", 3)
+    monkeypatch.setattr("history.chronicle.passages.BATCH", 3)
     assert [chunk.count(b"Past") for chunk in chunks()[0] if b"Past" in chunk] == [1] * 11
 
 
-def test_few_texts_are_drawn_at_once(table):
-    for _ in range(45):
+def test_little_text_is_drawn_at_once(table, monkeypatch):
+    narrate(table, "Long ago.")
+    monkeypatch.setattr("history.chronicle.runs.MOST_TEXT", 20 * len(table.last.words_text))
+    for _ in range(44):
         narrate(table, "Long ago.")
     assert [chunk.count(b"Long ago") for chunk in table.gm.get("chronicle_md")] == [0, 20, 20, 5]
 
@@ -288,3 +296,50 @@ def test_the_api_gives_the_same_file(table):
     reply = table.outsider.client.get(f"/api/campaigns/{table.key}/chronicle.md", query, headers=headers)
     assert reply["Content-Type"] == "text/markdown; charset=utf-8"
     assert b"".join(reply).decode() == markdown(table.gm, scene=scene, talk="yes", players="yes")
+
+
+def test_dialogue_keeps_its_dashes_and_a_voided_roll_leaves_its_post(table):
+    speak(table, "- Who goes there?\n- A friend. [[/r Stealth]]")
+    table.gm.do(void_roll, seq=table.last.seq, reason="No")
+    assert story(table.other)[-1] == "**Wren**: – Who goes there?  \n– A friend."
+    for page in every_form(table.other)[:2]:
+        assert not BeautifulSoup(page, "html.parser").select(".pages li, .inline-roll")
+
+
+def test_it_tells_once_what_was_shown_or_learnt_while_it_may_be_read(table):
+    key = add_picture(table.gm.seat, drawn()).key
+    chart = note(table.gm, "The chart", f"![](picture:{key}) ||It is forged.||", "table")
+    table.gm.post("show_note", chart)
+    reveal_first(table, chart, "table")
+    assert story(table.other)[-3:] == [
+        "*Shown:* **The chart**",
+        f"![](http://testserver{table.gm.url('picture', key)})",
+        "**Mara** *(a secret revealed)*: It is forged.",
+    ]
+    assert [form.count("The chart") for form in every_form(table.other)] == [1, 1, 1]
+    table.gm.do(change_note, key=chart.key, audience="gm")
+    assert not any("The chart" in form for form in every_form(table.other))
+
+
+def test_plain_paragraphs_are_written_as_the_parser_would_write_them():
+    writer = _Writer(str)
+    bits = [
+        *"ab1.*_#-<&⟦\\`",
+        *[" "] * 6,
+        "  ",
+        "\n\n",
+        "\n",
+        "\xa0",
+        "*x y*",
+        "**x**",
+        "word",
+        "[x](http://a.b)",
+    ]
+    for _ in range(1000):
+        html = as_html("".join(random.choices(bits, k=6)))
+        assert writer.convert(html) == MarkdownConverter.convert(writer, html), html
+
+
+def test_a_session_that_began_by_itself_has_its_title(table):
+    narrate(table, "Dawn.")
+    assert re.search(r"---\n\n## Session 1\n\n\*\d+ \w+ \d{4}\*\n\nDawn", markdown(table.other))

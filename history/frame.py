@@ -1,0 +1,78 @@
+"""What every view of the History stands in: a choice of session, and a choice of view that keeps it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+from django.db.models import F, Func, Subquery
+from django.urls import reverse
+
+from campaigns.models import Campaign, GameSession, Seat
+from campaigns.sessions.dates import dated
+from campaigns.sessions.joins import joined_into
+from common.text import LINE
+
+# By the name of each one's address.
+VIEWS = {"recap": "Recap", "chronicle": "Story", "rolls": "Rolls", "luck": "Luck", "history": "Everything"}
+LISTED = 15
+_NEIGHBOURS = 3
+# The choices within a view that still make sense in another session.
+_KEPT = ("q", "character", "player", "rating", "outcome", "kind", "talk", "players")
+
+
+def session_numbered(campaign: Campaign, number: int) -> GameSession | None:
+    """The game session with this number, or the one that it has been joined to."""
+    numbered = campaign.game_sessions.filter(number=number).first()
+    return numbered or campaign.game_sessions.filter(number=joined_into(campaign, number)).first()
+
+
+@dataclass
+class Frame:
+    seat: Seat
+    # One of `VIEWS`, or empty for a page that is none of them.
+    view: str
+    # With none, it is the whole campaign.
+    session: GameSession | None = None
+    query: Mapping[str, Any] = field(default_factory=dict)
+
+    def address(self, view: str, session: GameSession | None) -> str:
+        """The address of a view of a session, or of the whole campaign."""
+        campaign = self.seat.campaign.key
+        if view not in VIEWS or view == "recap":
+            if session:
+                return reverse("recap", args=[campaign, session.number])
+            return reverse("sessions", args=[campaign])
+        query = self.kept if view == self.view else {}
+        if session:
+            query["session"] = session.number
+        return reverse(view, args=[campaign], query=query)
+
+    @property
+    def kept(self) -> dict[str, Any]:
+        """The choices that go along to another session. The view of rolls is its own choice of kind."""
+        names = [name for name in _KEPT if (self.view, name) != ("rolls", "kind")]
+        return {name: self.query[name][:LINE] for name in names if self.query.get(name)}
+
+    @property
+    def follows(self) -> str:
+        """The name of the live part that is its list of sessions."""
+        return f"session_list:{self.view or 'none'}:{self.session.number if self.session else 0}"
+
+    @cached_property
+    def listed(self) -> list[GameSession]:
+        """The newest sessions, and those around the chosen one, each with the `total` that there are."""
+        campaign = self.seat.campaign
+        every = campaign.game_sessions.defer("summary")
+        total = every.order_by().annotate(count=Func(F("pk"), function="COUNT")).values("count")
+        found = dated(campaign, every.annotate(total=Subquery(total)).reverse()[:LISTED])
+        if self.session and self.session not in found[:-1] and len(found) == LISTED:
+            later = every.filter(first__gt=self.session.first).values("pk")[:_NEIGHBOURS]
+            earlier = every.filter(first__lte=self.session.first).reverse().values("pk")[: _NEIGHBOURS + 1]
+            around = every.filter(pk__in=later) | every.filter(pk__in=earlier)
+            found += dated(campaign, around.filter(first__lt=found[-1].first).reverse())
+        return found
+
+    @property
+    def total(self) -> int:
+        return getattr(self.listed[0], "total", 0) if self.listed else 0

@@ -1,0 +1,3 @@
+from history.frame import VIEWS
+
+GLOBALS = {"HISTORY_VIEWS": VIEWS}
