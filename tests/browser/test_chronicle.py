@@ -9,8 +9,8 @@ from twofold.sample.campaign import play_sample
 
 def test_reading_the_sample_on_a_phone_and_on_paper(table, visit):
     gm = Member(table.gm.user, play_sample(user=table.gm.user).key)
-    page = visit(gm, gm.url("history"), phone=True, has_touch=True)
-    page.locator("main").get_by_role("link", name="Chronicle", exact=True).click()
+    page = visit(gm, gm.url("sessions"), phone=True, has_touch=True)
+    page.locator("main").get_by_role("link", name="Story", exact=True).click()
     assert faults(page, []) == []
     page.get_by_role("link", name="The Widow’s Apron").click()
     expect(page.get_by_role("heading", name="The Widow’s Apron")).to_be_in_viewport()

@@ -181,18 +181,21 @@ def test_a_call_fills_in_live_and_the_answer_rises(visit, table, load_dice):
     expect(cards(gm)).to_have_count(0)
 
 
-def test_bookkeeping_folds_into_one_line(visit, table):
+def test_changes_to_a_sheet_fold_into_one_line_for_its_player_alone(visit, table):
     table.player.type("3")
     health = table.wren.rows.get(name="Health")
+    page, others = (visit(each, each.url("table")) for each in (table.player, table.other))
     for value in (6, 5, 4, 3, 1):
-        table.player.post("edit_row", table.wren, health, field="value", value=value)
-    page = visit(table.other, table.other.url("table"))
+        table.gm.post("edit_row", table.wren, health, field="value", value=value)
     lines = page.locator("#feed > .card ~ .event").locator("visible=true")
     expect(lines).to_have_count(3)
     expect(lines.last.get_by_text("Wren lost 2 Health")).to_be_visible()
     lines.last.get_by_role("button").click()
     expect(lines).to_have_count(5)
-    expect(page.get_by_text("Pia changed Wren’s Health from 7 to 6")).to_be_visible()
+    expect(page.get_by_text("Mara changed Wren’s Health from 7 to 6")).to_be_visible()
+    table.player.type("3")
+    expect(cards(others)).to_have_count(2)
+    expect(others.locator("#feed > .event")).to_have_count(0)
 
 
 def test_struck_words_leave_the_strip_and_the_screen_readers_log(visit, table):
@@ -205,10 +208,10 @@ def test_struck_words_leave_the_strip_and_the_screen_readers_log(visit, table):
     assert "something rude" not in page.content()
 
 
-def test_a_void_comes_into_the_feed_when_its_roll_is_revealed(visit, table):
+def test_a_voided_roll_comes_into_the_feed_as_void_when_it_is_revealed(visit, table):
     roll = table.gm.roll(table.wren, "Stealth", seen_by="blind")
     table.gm.post("void", roll.seq, reason="Too soon")
     page = visit(table.player, table.player.url("table"))
-    expect(page.locator("#feed")).not_to_contain_text("voided roll")
+    expect(page.locator("#feed")).not_to_contain_text("Voided")
     table.gm.post("reveal", roll.seq)
-    expect(page.locator("#feed")).to_contain_text(f"voided roll #{roll.seq}")
+    expect(cards(page)).to_contain_text("Voided")

@@ -68,6 +68,7 @@ def test_a_gm_sends_a_link_and_two_friends_play(visit, load_dice):
         expect(cards(page)).to_have_count(2)
 
     link(gm, "History").click()
+    link(gm, "Rolls").click()
     expect(gm.locator("main .card")).to_have_count(2)
     assert Campaign.objects.get().entries.filter(kind="roll").count() == 2
 

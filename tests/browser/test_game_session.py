@@ -41,7 +41,7 @@ def prepare(gm, table):
     more(gm, "People and invites")
     with gm.expect_response("**/role"):
         gm.get_by_label("Role of Sam").select_option("Player")
-    more(gm, "Game sessions")
+    link(gm, "History").click()
     gm.get_by_text("Start a session by hand").click()
     gm.get_by_label("Title (optional)").fill("The Customs House")
     button(gm, "Start session").click()
@@ -201,7 +201,8 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(otto.locator("#sheet .badge")).to_have_text("Retired")
 
     # The evening ends, and in time so does the campaign.
-    more(gm, "Game sessions")
+    link(gm, "History").click()
+    gm.get_by_role("link", name="The whole campaign").click()
     button(gm, "End the session").click()
     expect(newest(sam)).to_contain_text("ended session 1")
     more(gm, "Settings")

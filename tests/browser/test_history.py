@@ -1,3 +1,5 @@
+import re
+
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
@@ -75,7 +77,7 @@ def test_reading_and_copying_a_recap(table, visit, load_dice):
     load_dice(8, 9, 1, 2)
     table.gm.do(start_session, title="The Wreck")
     table.player.roll(table.wren, "Stealth", task="hide from @everyone")
-    page = visit(table.other, table.other.url("history"))
+    page = visit(table.other, table.other.url("history") + "?session=1")
     page.get_by_role("link", name="Recap").click()
     expect(page.locator("#moments")).to_contain_text("hide from @everyone")
     table.other.roll(table.odo, "Notice")
@@ -130,4 +132,5 @@ def test_the_recap_of_a_session_that_is_over_has_the_newest_fingerprint(table, v
     table.gm.do(end_session)
     page = visit(table.other, table.other.url("recap", 1))
     roll = table.player.roll(table.wren, "Stealth")
-    expect(page.locator("main code")).to_contain_text(f"{roll.seq}:")
+    expect(page.locator("#copy")).to_have_attribute("data-copy", re.compile(f"`{roll.seq}:"))
+    expect(page.locator("#session-list .choices")).to_contain_text("2 sessions")

@@ -111,6 +111,7 @@ def test_every_action_counts_once_and_both_pages_end_as_the_database(visit, prox
     assert (table.wren.notes, table.wren.gm_note) == (pia.text.strip(), gm.text.strip())
     assert Counter(items) == Counter(pia.items + gm.items)
     assert len(rolls) == len(pia.tasks + gm.tasks)
+    owner = table.player.seat.key
     for person, member in ((pia, table.player), (gm, table.gm)):
         own = [entry for entry in log if entry.seat == member.seat.key]
         assert [entry.words["task"] for entry in own if entry.kind == "roll"] == person.tasks
@@ -122,7 +123,10 @@ def test_every_action_counts_once_and_both_pages_end_as_the_database(visit, prox
         expect(notes).to_have_js_property("defaultValue", table.wren.notes)
         expect(person.editor.locator("#item-rows .name")).to_have_count(len(items))
         feed = person.sheet.locator("#feed > [data-seq]")
-        visible = [entry.seq for entry in log if member.seat.sees(entry.audience)]
+        seat = member.seat
+        # Wren's player is also told what the GM did to her sheet.
+        told = [each for each in log if each.facts.is_story or (each.character and each.seat != seat.key == owner)]
+        visible = [entry.seq for entry in told if seat.sees(entry.audience)]
         expect(feed.last).to_have_attribute("data-seq", str(visible[-1]))
         shown = feed.evaluate_all("items => items.map(item => Number(item.dataset.seq))")
         assert shown == visible[-len(shown) :]

@@ -14,8 +14,6 @@ from markupsafe import Markup
 
 from campaigns.access import looking_as, require, seat_in
 from campaigns.models import Role, Seat
-from characters.access import character_for
-from common.db import get_or_missing
 from common.errors import Missing
 from common.macros import macros
 from common.text import LINE, NAME, clean, fold
@@ -76,15 +74,6 @@ def _note_context(seat: Seat, reader: Seat, note: Note, query: QueryDict, kept: 
         "cover": Markup(cover[1]) if cover else cover_of(note, reader, kept) if page.number == 1 else "",
         "html": _with_found(html, query.get("find", "")) if query.get("find") else html,
     }
-
-
-def _backlinks(seat: Seat, sources: mentions.Sources, choices: dict[str, str]) -> "Page[links.Thing]":
-def _reader(seat: Seat, key: str) -> Seat:
-    """The seat whose view is drawn: this one, or the one that a GM is looking as."""
-    if not key:
-        return seat
-    require(seat, Role.GM)
-    return get_or_missing(seat.campaign.seats, key=key)
 
 
 def page_of_backlinks(seat: Seat, sources: mentions.Sources, number: str | None) -> "Page[links.Thing]":
