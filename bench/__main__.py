@@ -7,13 +7,14 @@ import platform
 from bench import targets
 from bench.felt import felt
 from bench.felt_crowd import crowd, staged
+from bench.looking_back import looking_back
 from bench.others import everything_else
 from bench.report import Report
 from bench.site import served, yardstick
 from bench.stalls import stalls
 from bench.world import long_notes, world
 
-PARTS = ("targets", "others", "notes", "felt", "map", "tables", "stalls", "million")
+PARTS = ("targets", "others", "notes", "history", "felt", "map", "tables", "stalls", "million")
 
 
 def main() -> None:
@@ -44,6 +45,10 @@ def main() -> None:
                 if "targets" in options.only:
                     report.table("With 1,000 notes and 5,000 links", *targets.COLUMNS)
                     world(report, site)
+        if "history" in options.only:
+            with served(4_500, story=True) as small, served(45_000, story=True) as large:
+                report.table("Looking back over 150 sessions", *targets.COLUMNS)
+                looking_back(report, small, large)
         if "notes" in options.only:
             with served(100) as site:
                 report.table("With 10 MB in 40 notes", *targets.COLUMNS)

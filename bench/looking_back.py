@@ -1,87 +1,51 @@
-"""`python -m bench.looking_back` times the History at 150 sessions and at 15, in CPU time and with no server.
-
-Its campaigns are the usual one with more story: scenes, handouts, threads, stars, and a third of it posts.
-"""
+"""The History at 150 sessions, beside a tenth of that."""
 
 import os
-import statistics
-import subprocess
-import sys
-import time
-from collections.abc import Callable
+from functools import partial
+from pathlib import Path
 
-import django
+from bench.report import Report
+from bench.site import Site, median
+from bench.targets import LOOKING_BACK
 
-SIZES = (4_500, 45_000)
-
-
-def _cpu(act: Callable[[], object], count: int) -> float:
-    """The median, in milliseconds."""
-    taken = []
-    for _ in range(count):
-        start = time.process_time()
-        act()
-        taken.append((time.process_time() - start) * 1000)
-    return statistics.median(taken)
+DOWNLOAD_SECONDS = 5
+_READS = 20
 
 
-def measure(entries: int) -> None:
-    # Models can be imported only once Django is set up.
-    from django.core.management import call_command
-    from django.db import connection
-    from django.test import Client
-    from django.test.utils import CaptureQueriesContext
-
-    from bench.campaign import play
-    from bench.story import StoryGame
-    from campaigns.models import Campaign
-    from history.luck.tally import catch_up
-
-    call_command("migrate", verbosity=0)
-    campaign = Campaign.objects.first() or play(entries, seed=1, game_type=StoryGame)
-    catch_up(campaign.pk)
-    wren = campaign.characters.earliest("pk")
-    assert wren.seat
-    assert wren.seat.user
-    client = Client(headers={"host": "localhost"})
-    client.force_login(wren.seat.user)
-    middle = campaign.game_sessions.count() // 2
-    views = ("chronicle/", "history/rolls/", "luck/", "history/")
-    paths = [
-        *("", "sessions/", f"sessions/{middle}/recap/", *views),
-        *(f"{view}?session={middle}" for view in views),
-        *("notes/", f"notes/about/{wren.key}", "chronicle.md"),
-    ]
-    for path in paths:
-
-        def read(path: str = path) -> None:
-            reply = client.get(f"/c/{campaign.key}/{path}")
-            assert reply.status_code == 200
-            b"".join(reply)
-
-        is_download = path.endswith(".md")
-        with CaptureQueriesContext(connection) as made:
-            first = _cpu(read, 1)
-        queries = len(made)
-        taken = first if is_download else _cpu(read, 9)
-        print(
-            f"{entries:>7,} entries  /{path.replace(wren.key, 'KEY'):<28}{taken:8.1f} ms {queries:5} queries"
-        )
+def _cpu(site: Site) -> float:
+    """The seconds of CPU that the server has used. Linux only."""
+    fields = Path(f"/proc/{site.server.process.pid}/stat").read_text().rpartition(")")[2].split()
+    return (int(fields[11]) + int(fields[12])) / os.sysconf("SC_CLK_TCK")
 
 
-def main() -> None:
-    if sys.argv[1:]:
-        os.environ.setdefault("DJANGO_SETTINGS_MODULE", "twofold.settings")
-        django.setup()
-        measure(int(sys.argv[1]))
-        return
-    from bench.site import CACHE
-    from tests.process import ROOT, environment
+def _pages(site: Site) -> dict[str, str]:
+    middle = site.keys["session"] // 2
+    views = {"Story": "chronicle/", "Rolls": "history/rolls/", "Luck": "luck/", "Everything": "history/"}
+    return {
+        "Table": "",
+        "Recap, whole campaign": "sessions/",
+        "Recap, one session": f"sessions/{middle}/recap/",
+        **{f"{name}, whole campaign": path for name, path in views.items()},
+        **{f"{name}, one session": f"{path}?session={middle}" for name, path in views.items()},
+        "World, with its threads": "notes/",
+        "A character's part": f"notes/about/{site.keys['character']}",
+    }
 
-    for entries in SIZES:
-        command = [sys.executable, "-m", "bench.looking_back", str(entries)]
-        subprocess.run(command, env=environment(CACHE / f"story-{entries}", None), cwd=ROOT, check=True)
+
+def _timed(site: Site, page: str) -> tuple[float, float]:
+    """A page's median time and its mean CPU, in milliseconds."""
+    read = partial(site.player.get, site.table + _pages(site)[page])
+    read()
+    before = _cpu(site)
+    taken = median(read, _READS)
+    return taken, (_cpu(site) - before) * 1000 / (_READS + _READS // 10)
 
 
-if __name__ == "__main__":
-    main()
+def looking_back(report: Report, small: Site, large: Site) -> None:
+    for page in _pages(large):
+        (tenth, tenths_cpu), (whole, cpu) = _timed(small, page), _timed(large, page)
+        beside = f"{whole:.1f} ms, {tenth:.1f} at a tenth; CPU {cpu:.1f} and {tenths_cpu:.1f}"
+        report.judge(page, whole / report.f(), LOOKING_BACK, "F", beside)
+    before = _cpu(large)
+    large.player.get(f"{large.table}chronicle.md")
+    report.judge("Downloading the story, CPU", _cpu(large) - before, DOWNLOAD_SECONDS, "s")

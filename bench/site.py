@@ -89,13 +89,13 @@ class Site:
 
 
 @contextmanager
-def served(entries: int, postgresql: str = "", workers: int = 1) -> Iterator[Site]:
-    """`postgresql` is the address of an empty database."""
-    kept = CACHE / str(entries)
+def served(entries: int, postgresql: str = "", workers: int = 1, story: bool = False) -> Iterator[Site]:
+    """`postgresql` is the address of an empty database. A campaign with `story` has far more posts."""
+    kept = CACHE / f"{entries}{'-story' * story}"
     if not (kept / "key").exists():
         print(f"Generating {entries:,} entries, once, in {kept}", file=sys.stderr)
         shutil.rmtree(kept, ignore_errors=True)
-        key = _module(kept, "bench.generate", entries)
+        key = _module(kept, "bench.generate", entries, *((1, "story") if story else ()))
         (kept / "key").write_text(key)
     # Beside the cache, because a temporary folder in memory would make commits free.
     with tempfile.TemporaryDirectory(dir=CACHE) as folder:

@@ -1,4 +1,4 @@
-"""The seeded campaign, played by people who write."""
+"""The seeded campaign with more story: a third of it is posts, among scenes, handouts and stars."""
 
 from bench.campaign import SESSION, Game
 from scenes.services import scenes

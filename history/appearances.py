@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
+from django.db.models.functions import Coalesce
 
 from campaigns.log.columns import among_others
 from campaigns.log.kinds import MAX_SEQ
@@ -12,10 +13,13 @@ from campaigns.models.entries import NAMES_OTHERS
 from characters.kinds import AboutSheet, AdvancesAwarded, CharacterMade, RowAdded, RowEdited, RowRemoved
 from characters.models import Character
 from history.advancement import advancement, changes_in
+from rolls.kinds import Rolled
 from scenes.kinds import CastChanged, SceneStarted
-from scenes.models import Scene
+from scenes.models import Scene, Stretch
+from story.kinds import Posted
 from world.mentions import Appearance
 
+_ACTING = (Rolled.kind, Posted.kind)
 _GROWING = (CharacterMade.kind, AdvancesAwarded.kind, RowAdded.kind, RowEdited.kind, RowRemoved.kind)
 
 
@@ -51,7 +55,7 @@ def parts_played(
 
 
 def _scenes(seat: Seat, character: Character, appearances: Sequence[Appearance]) -> dict[int, dict[str, str]]:
-    """By session, the scenes whose cast the reader saw the character in.
+    """By session, the scenes in which the reader saw the character act, or stand in the cast.
 
     The log says so, and not the cast as it is stored, in which someone may have stood hidden.
     """
@@ -60,9 +64,18 @@ def _scenes(seat: Seat, character: Character, appearances: Sequence[Appearance])
         for each in appearances
     }
     first, last = min(spans.values())[0], max(spans.values())[1]
-    live = Q(stretches__last=None) | Q(stretches__last__gte=first)
-    played = Scene.objects.visible_to(seat).filter(live, stretches__first__lte=last)
-    stretches = sorted(played.values_list("stretches__first", "stretches__last", "key", "title"))
+    played = Stretch.objects.filter(scene__in=Scene.objects.visible_to(seat)).annotate(
+        end=Coalesce("last", last)
+    )
+    acts = Entry.objects.visible_to(seat).filter(
+        character=character.key,
+        kind__in=_ACTING,
+        voided=None,
+        seq__gte=OuterRef("first"),
+        seq__lte=OuterRef("end"),
+    )
+    live = played.filter(first__lte=last, end__gte=first)
+    stretches = list(live.values_list("first", "end", "scene__key", "scene__title", Exists(acts)))
     named = Entry.objects.visible_to(seat).filter(
         NAMES_OTHERS,
         others__contains=among_others(character.key),
@@ -76,8 +89,8 @@ def _scenes(seat: Seat, character: Character, appearances: Sequence[Appearance])
     return {
         number: {
             key: title
-            for began, ended, key, title in stretches
-            if began <= end and (ended or end) >= start and joined.get(key, MAX_SEQ) <= end
+            for began, ended, key, title, acted in stretches
+            if began <= end and ended >= start and (acted or joined.get(key, MAX_SEQ) <= end)
         }
         for number, (start, end) in spans.items()
     }

@@ -125,7 +125,9 @@ def test_every_action_counts_once_and_both_pages_end_as_the_database(visit, prox
         feed = person.sheet.locator("#feed > [data-seq]")
         seat = member.seat
         # Wren's player is also told what the GM did to her sheet.
-        told = [each for each in log if each.facts.is_story or (each.character and each.seat != seat.key == owner)]
+        told = [
+            each for each in log if each.facts.is_story or (each.character and each.seat != seat.key == owner)
+        ]
         visible = [entry.seq for entry in told if seat.sees(entry.audience)]
         expect(feed.last).to_have_attribute("data-seq", str(visible[-1]))
         shown = feed.evaluate_all("items => items.map(item => Number(item.dataset.seq))")

@@ -121,6 +121,15 @@ def test_a_characters_page_lists_its_sessions_scenes_and_growth(table, monkeypat
     assert earlier.button is None
 
 
+def test_a_scene_is_listed_for_someone_who_only_rolled_in_it(table):
+    scene = table.gm.do(scenes.prepare_scene, title="Ambush", joining=[table.wren]).key
+    table.gm.do(scenes.start_scene, scene=scene)
+    table.gm.roll(table.odo, "Might", seen_by="gm")
+    assert "Ambush" not in table.player.get("about_character", table.odo).text
+    table.other.roll(table.odo, "Might")
+    assert "Ambush" in table.player.get("about_character", table.odo).text
+
+
 def test_a_scene_that_someone_stood_hidden_in_is_not_listed_once_they_are_shown(table):
     spy = table.npc()
     scene = table.gm.do(scenes.prepare_scene, title="Ambush", joining=[table.wren, spy]).key
@@ -141,6 +150,7 @@ def test_the_queries_are_few_and_do_not_grow_with_the_sessions(table, monkeypatc
     note(table.gm, "Mill", "", "table")
     most = {"chronicle": 15, "sessions": 10, "rolls": 15, "history": 19, "about_character": 14}
     member = table.other
+    assert member.client
 
     def counts():
         about = {"about_character": [table.wren]}
