@@ -30,7 +30,7 @@ def session_numbered(campaign: Campaign, number: int) -> GameSession | None:
 @dataclass
 class Frame:
     seat: Seat
-    # One of `VIEWS`, or empty for a page that is none of them.
+    # One of `VIEWS`.
     view: str
     # With none, it is the whole campaign.
     session: GameSession | None = None
@@ -39,7 +39,7 @@ class Frame:
     def address(self, view: str, session: GameSession | None) -> str:
         """The address of a view of a session, or of the whole campaign."""
         campaign = self.seat.campaign.key
-        if view not in VIEWS or view == "recap":
+        if view == "recap":
             if session:
                 return reverse("recap", args=[campaign, session.number])
             return reverse("sessions", args=[campaign])
@@ -57,7 +57,7 @@ class Frame:
     @property
     def follows(self) -> str:
         """The name of the live part that is its list of sessions."""
-        return f"session_list:{self.view or 'none'}:{self.session.number if self.session else 0}"
+        return f"session_list:{self.view}:{self.session.number if self.session else 0}"
 
     @cached_property
     def listed(self) -> list[GameSession]:

@@ -3,6 +3,7 @@
 from django.template.loader import render_to_string
 
 from campaigns.live.parts import Reader, content, part
+from common.text import one_of
 from history.filters import Filters
 from history.frame import VIEWS, Frame, session_numbered
 from history.previously import last_finished, previously
@@ -35,7 +36,7 @@ def session_list(reader: Reader, view: str, number: str) -> str:
     """Draw the History's list of sessions, for a view of the one with this number, or with 0 of none."""
     seat = reader.seat
     chosen = None if number == "0" else session_numbered(seat.campaign, seq_in(number))
-    frame = Frame(seat, view if view in VIEWS else "", chosen, reader.query)
+    frame = Frame(seat, one_of(view, VIEWS, field="view"), chosen, reader.query)
     return render_to_string("history/_sessions.html", {"frame": frame})
 
 

@@ -18,7 +18,6 @@ from campaigns.models import Seat
 from common.http import go, posted, refusals_on
 from common.jobs.running import Done, progress, start
 from common.view_options import long_running
-from history.frame import Frame
 
 
 class VerifyForm(forms.Form):
@@ -45,7 +44,6 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
             job = start(request, "Verifying the log", partial(_verify, seat, kept))
             return go(request, f"{job.page}?{urlencode({'fingerprint': kept})}" if kept else job.page)
     context = {"seat": seat, "fingerprint": fingerprint(seat.campaign.seq, seat.campaign.head), "form": form}
-    context["frame"] = Frame(seat, "")
     return render(request, "history/verifying/page.html", context, status=422 if form.errors else 200)
 
 

@@ -148,7 +148,7 @@ def test_a_scene_that_someone_stood_hidden_in_is_not_listed_once_they_are_shown(
 def test_the_queries_are_few_and_do_not_grow_with_the_sessions(table, monkeypatch):
     monkeypatch.setattr("history.chronicle.passages.PAGE", 9)
     note(table.gm, "Mill", "", "table")
-    most = {"chronicle": 15, "sessions": 10, "rolls": 15, "history": 19, "about_character": 14}
+    most = {"chronicle": 15, "sessions": 10, "rolls": 13, "history": 19, "about_character": 11}
     member = table.other
     assert member.client
 

@@ -205,4 +205,4 @@ def test_looking_back_takes_no_more_queries_as_sessions_are_added(table, evening
     few = queries()
     evening("Inn")
     evening("Reef")
-    assert queries() == few == [31, 6, 10]
+    assert queries() == few == [32, 10, 10]
