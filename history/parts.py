@@ -36,7 +36,7 @@ def session_list(reader: Reader, view: str, number: str) -> str:
     """Draw the History's list of sessions, for a view of the one with this number, or with 0 of none."""
     seat = reader.seat
     chosen = None if number == "0" else session_numbered(seat.campaign, seq_in(number))
-    frame = Frame(seat, one_of(view, VIEWS, field="view"), chosen, reader.query)
+    frame = Frame(seat, one_of(view, list(VIEWS), field="view"), chosen, reader.query)
     return render_to_string("history/_sessions.html", {"frame": frame})
 
 
