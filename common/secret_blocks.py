@@ -32,7 +32,7 @@ _BLOT = "\x01"
 _ONLY_SIGNS = re.compile(r"[ \t>]*(?:(?:[*+-]|\d+[.)]|#+)[ \t]*)?")
 _NEEDS_NO_SPACE = re.compile(r"[ .,;:!?)]|$")
 _ENDS_BLOCK = re.compile(r"[ \t]*$|#{1,6} ")
-_DISARMED = {"%%": r"\%\%", "||": r"\|\|", "<": r"\<", "---": "***", "ad-": "ad "}
+_DISARMED = {"%%": r"\%\%", "||": r"\|\|", "<": r"\<", "---": "***", "ad-": "ad ", ":::": r"\:::"}
 
 
 def has_secret(text: str) -> bool:
@@ -196,7 +196,7 @@ def disarmed(text: str) -> str:
     def escaped(secret: Secret) -> str:
         written = text[secret.start : secret.end]
         if secret.spelling in (Spelling.FRONT_MATTER, Spelling.FENCE):
-            return re.sub("(?i)---|ad-", lambda sign: _DISARMED[sign[0].lower()], written, count=1)
+            return re.sub("(?i)---|ad-|:::", lambda sign: _DISARMED[sign[0].lower()], written, count=1)
         return re.sub(r"(?<!\\)(?:%%|\|\||<)", lambda sign: _DISARMED[sign[0]], written)
 
     while others := [secret for secret in find_secrets(text) if secret.spelling is not Spelling.QUOTE]:

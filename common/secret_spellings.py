@@ -25,7 +25,7 @@ _FRONT_MATTER = re.compile(
     r"---[ \t]*(?=\n\s*(?:#.*\n\s*)*(?:[^\n:]+:(?:\s|\Z)|[\w-]+:|\{|---))"
     r"(?P<words>(?s:.*?))\n---[ \t]*(?=\n|\Z)"
 )
-_SIGN = re.compile(r"\\|`|~~~|%%|<|\|\|")
+_SIGN = re.compile(r"\\|`|~~~|:::|%%|<|\|\|")
 _SKIPPED = re.compile(f"{ESCAPED_OR_CODE}|`+")
 _COMMENT = re.compile(r"%%(?P<percent>.*?)(?:%%|\Z)|<!--(?P<html>.*?)(?:-->|\Z)", re.DOTALL)
 _BARS = re.compile(r"\|\|(?![\s|])(?P<words>(?:[^|\n]|\|(?!\|))++)(?<!\s)\|\|")
@@ -35,6 +35,7 @@ _HIDING = re.compile(
     rf"""\sclass\s*=\s*(?:["'](?:[^"']*[\s_-])?)?{_NAME}|\shidden(?:\s*=|\s*$|\s+[\w-]+=)|display\s*:\s*none""",
     re.IGNORECASE,
 )
+_COLONS = re.compile(r"^[ \t>]*+:{3,}+[ \t{.]*+(?P<name>.*)", re.MULTILINE)
 _ADMONITION = re.compile(rf"ad-{_NAME}", re.IGNORECASE)
 FOOTNOTE = r"\[(?P<footnote>\^[^\]\n]{1,200})\]:.*(?:\n+(?: {4}|\t).*|\n[^\s\[#>|*+-].*)*"
 _FOOTNOTE = re.compile(f"^ {{0,3}}{FOOTNOTE}", re.MULTILINE)
@@ -48,7 +49,7 @@ class Spelling(StrEnum):
     COMMENT = "a comment that starts %% or <!--"
     BARS = "words between || and ||"
     ELEMENT = "a secret in HTML"
-    FENCE = "an “ad-secret” block"
+    FENCE = "an “ad-secret” or “:::secret” block"
     FRONT_MATTER = "front matter"
     FOOTNOTE = "a secret’s footnote"
 
@@ -227,7 +228,21 @@ def _at_sign(text: str, place: int, line_start: int) -> Secret | int:
         tag["name"].lower() == "secret" or _HIDING.search(tag["attributes"])
     ):
         return _element(text, tag)
+    if text.startswith(":::", place) and (colons := _COLONS.match(text, line_start)):
+        if place < colons.start("name") and re.match(_NAME, colons["name"], re.IGNORECASE):
+            return _between_colons(text, place, colons.end())
+        return max(colons.start("name"), place + 3)
     return place + 1
+
+
+def _between_colons(text: str, start: int, inside: int) -> Secret:
+    """Return the secret that runs from a `:::secret` line to the line of colons that closes it."""
+    depth = 1
+    for line in _COLONS.finditer(text, inside):
+        depth += 1 if line["name"] else -1
+        if not depth:
+            return Secret(Spelling.FENCE, start, line.end(), slice(inside, line.start()))
+    return Secret(Spelling.FENCE, start, len(text), slice(inside, len(text)))
 
 
 def _element(text: str, opening: re.Match[str]) -> Secret:

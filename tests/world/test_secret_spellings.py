@@ -44,6 +44,7 @@ CASES = [
         "````ad-note\n````\n\n```\nb\n```",
     ),
     ("---\nstatus: hush\ntags:\n  - hush\n---\n\na", "a"),
+    ("a\n\n::: secret\nhush\n:::note\nhush\n:::\nhush\n:::\n\n:::note\nb\n:::", "a\n\n:::note\nb\n:::"),
     ("---\n---\na", "a"),
     ("> [!GM] hush\n\n> [!dm-notes]-\n> hush\n\n> [!secret|wide] hush\n\nb", "b"),
     ("%%\n> [!secret]\n> hush\n%%\n\na %%hush%%", "a"),
