@@ -6,8 +6,11 @@ from unittest.mock import patch
 
 from PIL import Image
 
+from campaigns.pictures.covers import Cover
+from campaigns.pictures.pins import Pin
 from campaigns.pictures.services import store
-from campaigns.services import campaigns, invites
+from campaigns.services import campaigns, invites, sessions
+from characters.aims import Aim
 from characters.effects import Effect
 from characters.files.importing import import_file
 from characters.services import characters, conditions, items, portraits, rows, starting
@@ -15,22 +18,34 @@ from characters.sheets import clean_line
 from common.pictures import read_picture, read_sizes
 from common.text import Edit
 from notify.discord import services as discord
+from rolls.aiming.applying import apply_impact
+from rolls.aiming.helping import help_friend
 from rolls.services import mistakes
 from scenes.clocks import services as clocks
+from scenes.maps import covering
+from scenes.maps import services as maps
 from scenes.services import cast, extras, scenes, turns
 from story.drafts import NARRATOR
+from story.revealing import reveal
 from story.services import edit_post, post
+from story.stars.services import set_star
+from table.prep.places import Place
+from table.prep.script import Script
+from table.prep.services import use_line
 from table.screen import services as screens
 from tests.archives.zips import pack
 from tests.cast import Table
 from tests.history.verify import playing
+from tests.rooms.aiming import hit
 from twofold.accounts.deleting import delete_account
 from twofold.accounts.services import rename
 from twofold.archives.importing import import_campaign
 from twofold.archives.writing import archive
 from twofold.backups.restoring import mark_restored
 from world import services as notes
+from world.reveals.keys import keyed_secrets
 from world.tables.oracle import ask_oracle
+from world.threads.ticking import threads_in, tick_thread
 from world.vault.importing import import_vault
 from world.vault.planning import Vault
 
@@ -40,7 +55,17 @@ def play():
     table = moved(Table())
     playing.play(table)
     playing.keep_house(table)
-    for part in (equip, explore, fight, tell_the_story, broadcast, meet_trouble):
+    for part in (
+        equip,
+        explore,
+        fight,
+        run_the_prep,
+        take_aim,
+        tell_the_story,
+        look_back,
+        broadcast,
+        meet_trouble,
+    ):
         part(table)
     return table.gm.seat
 
@@ -121,6 +146,47 @@ def fight(table):
     gm.do(clocks.tick_clock, key=clock, by=2)
     for field, value in (("segments", "6"), ("hidden", "on"), ("hidden", "off")):
         gm.do(clocks.edit_clock, key=clock, edit=Edit(field, value))
+
+
+def run_the_prep(table):
+    gm = table.gm
+    plan = store(table.campaign, read_sizes(png())).key
+    body = f"![](picture:{plan})\n\n- [ ] Who lit it?\n\n> [!secret] Vhey did.\n\n"
+    note = gm.do(notes.add_note, title="Prep", body=body, audience="table")
+    picture = Script(gm.seat, note).cues_in((0, len(note.text)))[0][-1]
+    gm.do(use_line, place=Place(f"notes/{note.key}/"), line=picture.line)
+    gm.do(reveal, note=note.key, secret=keyed_secrets(note.text)[0].key, to=[table.player.seat.key])
+    gm.do(tick_thread, key=note.key, thread=next(threads_in(note.text)).key, done=True)
+    gm.do(notes.add_note, title="The long log", body="\n\n".join(f"Day {day}. Fog." for day in range(2000)))
+    gm.do(covering.add_cover, picture=plan, cover=Cover(0, 0, 0.3, 0.3))
+    gm.do(covering.add_pin, picture=plan, pin=Pin(0.5, 0.8, "note", note.key))
+    scene = table.campaign.scene
+    gm.do(maps.set_map, scene=scene, picture=plan, shown=True)
+    gm.do(maps.move, scene=scene, character=table.wren.key, x=0.7, y=0.5)
+
+
+def take_aim(table):
+    gm = table.gm
+    brute = table.npc("Brute: Might 3, Health 900/900, Club (Might 1d4)")
+    gm.do(characters.set_shown, key=brute.key)
+    gm.do(items.set_aim, character=brute.key, key=brute.rows.get(name="Club").key, aim=Aim("Might", "1d6"))
+    gm.do(characters.set_foe_term, key=brute.key, edit=Edit("difficulty", "3"))
+    roll = hit(gm, brute, brute, "Club")
+    gm.do(apply_impact, seq=roll.seq)
+    gm.do(mistakes.void_roll, seq=roll.seq, reason="It hit itself")
+    table.player.roll(table.wren, "Stealth", task="Slip past", faces="1 1")
+    table.other.do(help_friend, friend=table.wren.key)
+
+
+def look_back(table):
+    gm = table.gm
+    table.player.type("d8+d10 vs 2")
+    seq = table.player.type("d8+d10 vs 2").seq
+    for member, starred in ((gm, True), (table.other, True), (gm, False)):
+        member.do(set_star, seq=seq, starred=starred)
+    number = table.campaign.game_sessions.latest("first").number
+    later = gm.do(sessions.split_session, number=number, at=seq)
+    gm.do(sessions.join_session, number=later.number, into=number)
 
 
 def tell_the_story(table):
