@@ -1,12 +1,13 @@
 from collections.abc import Iterable
 
-from campaigns.log.kinds import Facts, Names
+from campaigns.log.kinds import Facts, InStory, Names
 
 
 class DiscordConnected(Facts):
     kind = "campaign.discord"
     family = "Settings"
     while_archived = True
+    in_story = InStory.SMALL_LINE  # The table must know where its words go.
     connected: bool
 
     def sentence(self, names: Names) -> str:
@@ -20,6 +21,7 @@ class DiscordMirrored(Facts):
     kind = "campaign.mirror"
     family = "Settings"
     while_archived = True
+    in_story = InStory.SMALL_LINE  # The table must know where its words go.
     mirrored: bool
 
     def sentence(self, names: Names) -> str:

@@ -187,16 +187,16 @@ def test_a_campaign_with_nobody_else_goes_with_them(table):
     assert Campaign.objects.get().key == table.key
 
 
-def test_the_feed_has_one_line_for_all_the_strikes_and_calls_an_erasure_one(table):
+def test_the_history_has_one_line_for_all_the_strikes_and_calls_an_erasure_one(table):
     write_everywhere(table)
     before = table.campaign.seq
     delete(table.player, strike="on")
     said = [entry.kind for entry in table.campaign.entries.filter(seq__gt=before).order_by("seq")]
     assert [kind for kind in said if kind != "strike"] == ["seat.leave", "sheet.erase", "seat.strike"]
-    feed = table.other.get("table").text
-    assert "struck all their words" in feed
-    assert "erased the words and portrait" in feed
-    assert "struck the words of" not in feed
+    history = table.other.get("history").text
+    assert "struck all their words" in history
+    assert "erased the words and portrait" in history
+    assert "struck the words of" not in table.other.get("table").text
 
 
 def test_no_transaction_of_a_deletion_grows_with_what_was_written(table, monkeypatch):

@@ -73,6 +73,9 @@ def test_every_route_but_odds_needs_a_token_and_hides_a_campaign_from_strangers(
         "note": table.gm.do(add_note, title="Tides", audience="table").key,
         "clock": table.gm.do(add_clock, name="The tide", segments="4").key,
         "post": table.player.do(post, text="Ahoy").seq,
+        "seq": table.last.seq,
+        "picture": "0" * 12,
+        "secret": "0" * 12,
     }
     bodies = {
         "roll_notation": {"roll": "3", "nonce": NONCE},
@@ -88,6 +91,9 @@ def test_every_route_but_odds_needs_a_token_and_hides_a_campaign_from_strangers(
         "tick_clock": {"by": 1, "nonce": NONCE},
         "add_note": {"title": "Tides", "text": ""},
         "change_note": {"title": "Tides"},
+        "reveal_secret": {"readers": "table", "nonce": NONCE},
+        "set_map": {},
+        "move": {"x": 0.5, "y": 0.5},
         "write_post": {"text": "Ahoy", "nonce": NONCE},
         "edit_post": {"text": "Ahoy", "nonce": NONCE},
     }

@@ -78,4 +78,4 @@ def test_a_whole_evening_fits_the_schema_holds_no_salts_and_takes_few_queries(ta
         log = gm.log(limit=1000)
     assert len({entry["kind"] for entry in log}) > 8
     assert "'salt'" not in repr(log)
-    assert len(made) <= 7  # Borrowed tasks take up to three.
+    assert len(made) <= 8  # Borrowed tasks take up to three, and stars one.

@@ -67,7 +67,7 @@ def test_a_damaged_file(table, files, refusal, monkeypatch):
         ({name: files[name] for name in files if name != "calls.jsonl"}, "calls.jsonl: It is missing"),
         (files | {"campaign.json": b"{"}, "campaign.json: Invalid JSON"),
         (with_record(files, "campaign.json", format="twofold.campaign/9", more=1), "this version of Twofold"),
-        (with_record(files, "campaign.json", files=["maps.jsonl"]), "needs a newer version"),
+        (with_record(files, "campaign.json", files=["weather.jsonl"]), "needs a newer version"),
         (files | {"log.jsonl": log.replace(b"hold the door", b"hold the dear")}, "has been changed"),
         (files | {"log.jsonl": unparse(parse(log)[:-1])}, "not where campaign.json says"),
         (files | {"log.jsonl": download(table.player)}, "It is sealed"),
@@ -77,7 +77,7 @@ def test_a_damaged_file(table, files, refusal, monkeypatch):
 
 def test_a_file_that_swells_or_is_too_large(files, refusal, monkeypatch):
     assert "would swell to 70 MB" in refusal(files | {"log.jsonl": bytes(70_000_000)})
-    assert "longer than 4 MB" in refusal(files | {"seats.jsonl": bytes(5_000_000)})
+    assert "longer than 5 MB" in refusal(files | {"seats.jsonl": bytes(6_000_000)})
     assert "unusual way" in refusal(pack(files, ZIP_BZIP2))
     Image.new("L", (1000, 1000)).save(large := BytesIO(), "WEBP")
     portrait, whole = sorted(name for name in files if name.endswith(".webp"))

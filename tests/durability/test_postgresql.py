@@ -75,7 +75,7 @@ def test_two_processes_stay_live_through_a_database_restart(cluster, table, data
             assert stream.next() == {"event": "end", "data": "removed"}
 
 
-def test_four_workers_at_their_busiest_fit_postgresqls_default_connections():
+def test_three_workers_at_their_busiest_fit_postgresqls_default_connections():
     def pools(patterns):
         for each in patterns:
             if isinstance(each, URLResolver):
@@ -90,16 +90,17 @@ def test_four_workers_at_their_busiest_fit_postgresqls_default_connections():
     streams = 2
     listening = 1
     upkeep = 1
+    painting = 1
     discord = 1 + followers.MAX_POSTING
-    peak = requests + downloads + streams + listening + upkeep + discord
-    assert peak <= CONNECTIONS_A_WORKER <= (100 - 3) / 4
+    peak = requests + downloads + streams + listening + upkeep + painting + discord
+    assert peak <= CONNECTIONS_A_WORKER <= (100 - 3) / 3
 
 
 def test_workers_serve_and_too_many_for_the_database_get_a_warning(cluster, tmp_path):
     cluster.stop()
     cluster.start("-c max_connections=40")
     with Served(with_static_files(tmp_path), "--workers", 2, env={"DATABASE_URL": cluster.url}) as server:
-        assert "need max_connections = 51 in PostgreSQL, which has 40" in server.output
+        assert "need max_connections = 63 in PostgreSQL, which has 40" in server.output
         assert server.terminate() == 0
         assert "Traceback" not in server.output
 

@@ -7,7 +7,8 @@ from twofold.backups import files
 
 
 def test_the_newest_release_stored_what_the_declarations_give(tmp_path):
-    with files.opened(thaw(RELEASES[-1] / "site.sqlite3.xz", tmp_path)) as file:
+    newest = [each for each in RELEASES if each.name != "unreleased"][-1]
+    with files.opened(thaw(newest / "site.sqlite3.xz", tmp_path)) as file:
         rows = file.execute(
             "SELECT kind, facts_text, shown, others, task_from FROM campaigns_entry"
         ).fetchall()

@@ -85,7 +85,8 @@ def test_a_table_always_lands_on_a_line(table, load_dice):
 def test_a_tables_gaps_are_only_numbers_that_come_up(table):
     source = note(table.gm, "T", ranged("d66", "11-26", "27-30", "41-66"))
     assert "No line for 31–36." in page(table.gm, source)
-    assert "never lands on line 2." in page(table.gm, source)
+    stray = note(table.gm, "U", ranged("d66", "11-26", "28-29", "31-66"))
+    assert "never lands on line 2." in page(table.gm, stray)
 
 
 def test_a_line_can_name_a_d66(table, load_dice):

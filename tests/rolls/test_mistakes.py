@@ -54,6 +54,6 @@ def test_an_entrys_number_leads_to_it_and_its_card_says_who_rolled(table):
     seq = table.gm.roll(table.wren, "Stealth").seq
     table.gm.post("void", seq, reason="Not her turn")
     url = table.player.url("entry", seq)
-    assert f'voided roll <a href="{url}">#{seq}</a>' in table.player.get("table").text
+    assert f'voided roll <a href="{url}">#{seq}</a>' in table.player.get("history").text
     assert table.player.get("history", q=f"#{seq}").url == url
     assert "Rolled by Mara" in table.player.get("entry", seq).text

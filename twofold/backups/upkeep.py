@@ -23,7 +23,7 @@ from twofold.serving import disk
 KEPT = {"daily": 5, "before-upgrade": 3}
 CHECK_SECONDS = 60 * 60
 # The most that a worker holds, with every one of its threads busy.
-CONNECTIONS_A_WORKER = 24
+CONNECTIONS_A_WORKER = 30
 
 logger = logging.getLogger(__name__)
 
