@@ -6,8 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from django.db.models import F, Func, Subquery
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 
+from campaigns.log.kinds import MAX_SEQ
 from campaigns.models import Campaign, GameSession, Seat
 from campaigns.sessions.dates import dated
 from campaigns.sessions.joins import joined_into
@@ -16,7 +18,8 @@ from common.text import LINE
 # By the name of each one's address.
 VIEWS = {"recap": "Recap", "chronicle": "Story", "rolls": "Rolls", "luck": "Luck", "history": "Everything"}
 LISTED = 15
-_NEIGHBOURS = 3
+# The most that are listed above the chosen one.
+_LATER = 12
 # The choices within a view that still make sense in another session.
 _KEPT = ("q", "character", "player", "rating", "outcome", "kind", "talk", "players")
 
@@ -61,17 +64,15 @@ class Frame:
 
     @cached_property
     def listed(self) -> list[GameSession]:
-        """The newest sessions, and those around the chosen one, each with the `total` that there are."""
+        """The newest sessions, or those that end just past an old chosen one. Each has the `total` of all."""
         campaign = self.seat.campaign
         every = campaign.game_sessions.defer("summary")
         total = every.order_by().annotate(count=Func(F("pk"), function="COUNT")).values("count")
-        found = dated(campaign, every.annotate(total=Subquery(total)).reverse()[:LISTED])
-        if self.session and self.session not in found[:-1] and len(found) == LISTED:
-            later = every.filter(first__gt=self.session.first).values("pk")[:_NEIGHBOURS]
-            earlier = every.filter(first__lte=self.session.first).reverse().values("pk")[: _NEIGHBOURS + 1]
-            around = every.filter(pk__in=later) | every.filter(pk__in=earlier)
-            found += dated(campaign, around.filter(first__lt=found[-1].first).reverse())
-        return found
+        listed = every.annotate(total=Subquery(total))
+        if self.session:
+            newest = every.filter(first__gte=self.session.first).values("first")[_LATER : _LATER + 1]
+            listed = listed.filter(first__lte=Coalesce(Subquery(newest), MAX_SEQ))
+        return dated(campaign, listed.reverse()[:LISTED])
 
     @property
     def total(self) -> int:

@@ -95,13 +95,13 @@ def test_rolls_shows_only_rolls(table):
 
 
 def test_an_old_session_is_listed_among_its_neighbours(table, monkeypatch):
-    monkeypatch.setattr(frame, "LISTED", 2)
-    monkeypatch.setattr(frame, "_NEIGHBOURS", 1)
+    monkeypatch.setattr(frame, "LISTED", 3)
+    monkeypatch.setattr(frame, "_LATER", 1)
     for _ in range(7):
         table.gm.do(start_session)
         table.gm.do(end_session)
     shown = page(table.other, "luck", session=3).select_one(".choices")
-    assert [name.text[-1] for name in shown.select("b")[1:]] == list("76432")
+    assert [name.text[-1] for name in shown.select("b")[1:]] == list("432")
     assert "7 sessions" in shown.text
 
 
