@@ -21,7 +21,7 @@ def _moment(moment: Moment) -> str:
 
 
 def _learnt(learnt: Learnt) -> str:
-    return f"{learnt.title} (a secret)" if learnt.seq else learnt.title
+    return f"{learnt.title} (a secret)" if learnt.is_secret else learnt.title
 
 
 def _section(title: str, lines: list[str]) -> str:

@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from django.db.models import Q
+
 from campaigns.access import anyone_in
 from campaigns.log.format import TABLE
 from campaigns.log.lookups import has_fact
@@ -16,16 +18,19 @@ from world.models import Note
 from world.reveals.models import Reveal
 
 _QUOTED = 80
+# How the post begins in which a GM shows a picture.
+_SHOWN_PICTURE = "![](picture:"
 
 
 class Learnt(NamedTuple):
-    """A note that was shared or shown, or a secret that was revealed."""
+    """A note that was shared or shown, a secret that was revealed, or a picture that was shown."""
 
     # A secret whose note the table may not read has its own first words, and no note's key.
     title: str
     note: str
-    # The post that told it, if it is a secret.
+    # The post that told it, if it is a secret or a picture.
     seq: int = 0
+    is_secret: bool = False
 
 
 class Filled(NamedTuple):
@@ -35,13 +40,16 @@ class Filled(NamedTuple):
 
 
 def learnt_in(campaign: Campaign, first: int, last: int) -> list[Learnt]:
-    """List the notes and then the secrets, less any that have since been taken back."""
+    """List the notes, the secrets and then the pictures, less any that have since been taken back."""
     entries = campaign.entries.filter(audience=TABLE, seq__range=(first, last)).order_by("seq")
     handed = entries.filter(kind__in=(NoteShared.kind, NoteShown.kind))
     keys = list(dict.fromkeys(entry.raw_facts["note"] for entry in handed))
-    told = entries.filter(has_fact(Posted, "secret"), kind=Posted.kind, struck=None)
-    posts = read_posts(told)
-    secrets: dict[int, str] = dict.fromkeys(posts, "")
+    tells = has_fact(Posted, "secret") | Q(character="", words_text__contains=_SHOWN_PICTURE)
+    posts = read_posts(entries.filter(tells, kind=Posted.kind, struck=None))
+    secrets = {seq: "" for seq, post in posts.items() if post.entry.facts_as(Posted).secret}
+    pictures = [
+        seq for seq, post in posts.items() if seq not in secrets and post.text.startswith(_SHOWN_PICTURE)
+    ]
     if secrets:
         reveals = Reveal.objects.filter(note__campaign=campaign, seq__in=list(secrets))
         secrets |= dict(reveals.values_list("seq", "note__key"))
@@ -50,9 +58,12 @@ def learnt_in(campaign: Campaign, first: int, last: int) -> list[Learnt]:
     return [
         *(Learnt(titles[key], key) for key in keys if key in titles),
         *(
-            Learnt(titles[key], key, seq) if key in titles else Learnt(quoted(posts[seq], _QUOTED), "", seq)
+            Learnt(titles[key], key, seq, is_secret=True)
+            if key in titles
+            else Learnt(quoted(posts[seq], _QUOTED), "", seq, is_secret=True)
             for seq, key in secrets.items()
         ),
+        *(Learnt("A picture", "", seq) for seq in pictures),
     ]
 
 

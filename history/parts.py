@@ -1,6 +1,7 @@
 """The live parts of the history, a recap and an entry's own page."""
 
 from django.template.loader import render_to_string
+from markupsafe import Markup
 
 from campaigns.live.parts import Reader, content, part
 from common.text import one_of
@@ -40,12 +41,13 @@ def session_list(reader: Reader, view: str, number: str) -> str:
     return render_to_string("history/_sessions.html", {"frame": frame})
 
 
-@part("previously", "sessions", "roster", "notes", personal_to=lambda campaign_id: ())
+@part("previously", "sessions", "scenes", "roster", "notes", personal_to=lambda campaign_id: ())
 def previously_item(reader: Reader) -> str:
-    """Redraw Previously, since someone or something that it names may have been hidden."""
+    """Draw Previously for the feed to place, since a session has ended or what it names may be hidden."""
     campaign = reader.seat.campaign
     session = last_finished(campaign)
-    return previously(campaign, session) if session else ""
+    item = previously(campaign, session) if session else ""
+    return Markup('<ol id="feed-mark" hidden>{}</ol>').format(item)
 
 
 @part("arrivals", "log")

@@ -24,7 +24,7 @@ def previously(campaign: Campaign, session: GameSession) -> Markup:
         "scenes": list(scenes_in(campaign, [session])[session.number].items())[-1:],
         "met": met_in(campaign, [session])[session.number][-1:],
         "read": [each for each in learnt if not each.seq][-1:],
-        "secrets": sum(bool(each.seq) for each in learnt),
+        "secrets": sum(each.is_secret for each in learnt),
     }
     return Markup(render_to_string("history/_previously.html", context))
 

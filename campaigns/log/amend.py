@@ -1,13 +1,13 @@
 """Entries about earlier entries. Nothing is edited: a later entry says what was done."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from campaigns import gate
 from campaigns.kinds import Amendment, Erased, Revealed, Struck
 from campaigns.log.append import append
 from campaigns.log.format import GMS, TABLE
-from campaigns.log.kinds import KINDS, Copy
+from campaigns.log.kinds import KINDS, Copy, Facts
 from campaigns.log.pen import Pen
 from campaigns.log.tasks import borrowers
 from campaigns.models import Campaign, Entry, Seat
@@ -48,6 +48,17 @@ def erase_words(pen: Pen, *, entry: Entry) -> None:
     words = entry.words
     facts = entry.facts
     _mark_struck(entry, by=pen.append(Struck(target=entry.seq)))
+    erase_copies(pen, facts, words)
+    if entry.audience != TABLE and "task" in words:  # A revealed answer shows its hidden call's task.
+        for borrower in borrowers(entry):
+            if borrower.revealed:
+                pen.append(Erased(parts=[f"entry:{borrower.seq}"]))
+    words_struck.send(Entry, pen=pen, entry=entry, words=words)
+    places.delete_with(pen.campaign, words.values())
+
+
+def erase_copies(pen: Pen, facts: Facts, words: Mapping[str, str]) -> None:
+    """Erase struck words from the copies that these facts name."""
     readers = set()
     for copy in facts.copies(pen.campaign):
         standing = getattr(copy.row, copy.field)
@@ -57,12 +68,6 @@ def erase_words(pen: Pen, *, entry: Entry) -> None:
             readers.add(GMS if without_secrets(left) == without_secrets(standing) else copy.audience)
     for audience in sorted(readers):
         pen.append(Erased(parts=list(facts.changes())), audience=audience)
-    if entry.audience != TABLE and "task" in words:  # A revealed answer shows its hidden call's task.
-        for borrower in borrowers(entry):
-            if borrower.revealed:
-                pen.append(Erased(parts=[f"entry:{borrower.seq}"]))
-    words_struck.send(Entry, pen=pen, entry=entry, words=words)
-    places.delete_with(pen.campaign, words.values())
 
 
 def _without(struck: str, standing: str, copy: Copy) -> str:

@@ -8,6 +8,7 @@ from campaigns.log.format import TABLE
 from campaigns.log.kinds import KINDS, Facts
 from campaigns.log.verify.report import Unsound
 from campaigns.models import Campaign, Entry, Role
+from campaigns.sessions.joins import joined_words
 from common import db
 
 # The kinds of entry that `LoggedState` learns from.
@@ -37,9 +38,10 @@ class LoggedState:
         facts = entry.facts
         if isinstance(facts, kinds.Erased):  # It does not say which text it erased.
             self._logged = {key: logged for key, logged in self._logged.items() if key[1] not in _TEXTS}
+        if isinstance(facts, kinds.SessionJoined):
+            self._join_words(facts, entry.seq)
         if isinstance(facts, kinds.SessionMoved | kinds.SessionJoined):
-            gone = ("first", "last", "open", *(_TEXTS if isinstance(facts, kinds.SessionJoined) else ()))
-            for field in gone:
+            for field in ("first", "last", "open"):
                 self._logged.pop((f"session {facts.session}", field), None)
         subject, values = _stated(facts, entry)
         for field, value in values.items():
@@ -47,6 +49,15 @@ class LoggedState:
                 self._logged.pop((subject, field), None)
             else:
                 self._logged[subject, field] = Logged(value, entry.seq)
+
+    def _join_words(self, facts: kinds.SessionJoined, seq: int) -> None:
+        """Work out a joined session's title and summary, or forget one if the log lacks either half."""
+        for field in ("title", "summary"):
+            earlier = self._logged.pop((f"session {facts.into}", field), None)
+            later = self._logged.pop((f"session {facts.session}", field), None)
+            if earlier and later:
+                words = joined_words(field, str(earlier.value), str(later.value))
+                self._logged[f"session {facts.into}", field] = Logged(words, seq)
 
     def check(self, campaign_id: int, *, after: int) -> None:
         """Raise `Unsound` if the stored sessions, roles or settings differ from the log.

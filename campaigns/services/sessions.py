@@ -15,6 +15,7 @@ from campaigns.log.pen import Pen
 from campaigns.models import Campaign, GameSession, Role
 from campaigns.sessions.dates import session_now
 from campaigns.sessions.following import next_number, store
+from campaigns.sessions.joins import joined_words
 from campaigns.sessions.pace import Pace, Span
 from common import db, text
 from common.db import get_or_missing
@@ -122,16 +123,15 @@ def join_session(pen: Pen, *, number: int, into: int) -> None:
     earlier = pen.campaign.game_sessions.filter(first__lt=later.first).last()
     if not earlier or earlier.number != into:
         raise Conflict(f"Session {into} is not the one before session {number}.")
-    summary = "\n\n".join(filter(None, [earlier.summary, later.summary]))
+    summary = joined_words("summary", earlier.summary, later.summary)
     if len(summary) > _LIMITS["summary"]:
         raise Refused("The two summaries are too long for one session. Shorten them first.")
-    words = {"title": earlier.title or later.title, "summary": summary}
+    # No entry repeats the words, so that striking the one that wrote them leaves none behind.
+    gate.update(earlier, title=joined_words("title", earlier.title, later.title), summary=summary)
     gate.update(later, summary="")
     later.delete()
     pen.append(SessionJoined(session=number, into=into))
     _place(pen, earlier, earlier.first, later.last)
-    for field, value in words.items():
-        edit_session(pen, number=into, edit=Edit(field, value))
 
 
 def _pace(campaign: Campaign) -> Pace:
@@ -180,11 +180,15 @@ def _settle(campaign: Campaign, session: GameSession) -> None:
 
 def erase_struck(campaign: Campaign) -> None:
     """Empty each session title or summary whose last entry was struck, which 1.0 left standing."""
-    writing = campaign.entries.filter(kind__in=[SessionStarted.kind, SessionWritten.kind])
-    struck = {}
+    writing = campaign.entries.filter(kind__in=[SessionStarted.kind, SessionWritten.kind, SessionJoined.kind])
+    struck: dict[tuple[int, str], int | None] = {}
     for entry in writing.defer("words_text", "search").order_by("seq"):
         facts = entry.facts_as(AboutSession)
-        struck[facts.session, facts.field if isinstance(facts, SessionWritten) else "title"] = entry.struck
+        if isinstance(facts, SessionJoined):  # Its words may now be the other session's.
+            struck = {key: by for key, by in struck.items() if key[0] not in (facts.session, facts.into)}
+        else:
+            field = facts.field if isinstance(facts, SessionWritten) else "title"
+            struck[facts.session, field] = entry.struck
     for (number, field), strike in struck.items():
         if strike and not campaign.entries.get(seq=strike).facts_as(Struck).bulk:
             campaign.game_sessions.filter(number=number).update(**{field: ""})

@@ -134,3 +134,15 @@ def test_the_recap_of_a_session_that_is_over_has_the_newest_fingerprint(table, v
     roll = table.player.roll(table.wren, "Stealth")
     expect(page.locator("#copy")).to_have_attribute("data-copy", re.compile(f"`{roll.seq}:"))
     expect(page.locator("#session-list .choices")).to_contain_text("2 sessions")
+
+
+def test_the_times_to_change_follow_a_split(table, visit, log_clock):
+    for _ in range(7):
+        table.player.roll(table.wren, "Stealth")
+        log_clock.wait(minutes=10)
+    log_clock.wait(days=1)
+    gm = visit(table.gm, table.gm.url("recap", 1))
+    gm.locator("#change-session summary").click()
+    expect(gm.get_by_label("Ended")).to_have_value("2100-01-01T20:00")
+    gm.get_by_role("button", name="Split").click()
+    expect(gm.get_by_label("Ended")).to_have_value("2100-01-01T19:20")

@@ -15,9 +15,11 @@ from campaigns.models import Campaign
 from campaigns.services.sessions import end_session, start_session
 from campaigns.sessions import searching
 from campaigns.sessions.dates import dated, session_now
+from common.jobs.models import Job
 from rolls.services.mistakes import reveal_roll
 from scenes.services.scenes import prepare_scene, start_scene
 from story.services import post
+from story.striking import strike_words
 from twofold.archives.importing import import_campaign
 from world.services import add_note
 
@@ -270,3 +272,35 @@ def test_the_entries_about_sessions_are_plain_to_the_verifier_of_2_0(table, even
     logged = [orjson.loads(entry.facts_text) for entry in table.campaign.entries.filter(kind__in=kinds)]
     assert {facts["kind"] for facts in logged} == kinds - set(ROLLS)
     assert not any("clock" in facts for facts in logged)
+
+
+@pytest.mark.parametrize(("struck", "left"), [(1, "…\n\nWe swam."), (3, "We sank.\n\n…")])
+def test_struck_words_leave_the_session_that_they_were_joined_to(table, evening, struck, left):
+    for _ in range(3):
+        evening(days=7)
+    wrote = {}
+    for number, summary in ((1, "We sank."), (3, "We swam.")):
+        table.gm.post("edit_session", number, field="summary", value=summary)
+        wrote[number] = table.last
+    table.gm.post("edit_session", 3, field="title", value="Low Tide")
+    titled = table.last
+    table.gm.post("join_session", 3, into=2)
+    table.gm.post("join_session", 2, into=1)
+    assert table.campaign.game_sessions.get().title == "Low Tide"
+    table.gm.do(strike_words, seq=wrote[struck].seq)
+    table.gm.do(strike_words, seq=titled.seq)
+    for campaign in (table.campaign, moved(table)):
+        assert list(campaign.game_sessions.values_list("title", "summary")) == [("", left)]
+        for words in ("Low Tide", wrote[struck].words["summary"]):
+            assert not campaign.entries.filter(words_text__contains=words).exists()
+    assert_verifies(table)
+
+
+def test_a_log_that_is_being_searched_is_not_said_to_have_no_session(table, evening, monkeypatch):
+    evening(days=7)
+    forget_sessions(table)
+    job = Job(key="0" * 12, title="Finding the sessions")
+    monkeypatch.setattr("history.views.recaps.finding", lambda request, seat: job)
+    page = table.player.get("sessions").text
+    assert "Finding the sessions" in page
+    assert "No game session yet" not in page

@@ -47,7 +47,7 @@ def moments(page):
 
 
 def previously(member):
-    found = re.search(r'<li id="previously.*?</li>', member.get("table").text, re.S)
+    found = re.search(r'<li class="previously.*?</li>', member.get("table").text, re.S)
     return found and text_of(found[0])
 
 

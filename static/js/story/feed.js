@@ -68,7 +68,7 @@ function findPlace(item) {
 }
 
 function insert(item) {
-  const next = items().find((other) => placeOf(other) > placeOf(item)) ?? child(".later");
+  const next = [...feed.children].find((other) => placeOf(other) > placeOf(item)) ?? child(".later");
   feed.insertBefore(item, next?.previousElementSibling?.matches(".since") ? next.previousSibling : next);
 }
 
@@ -147,6 +147,15 @@ function redrawSoon() {
   redrawTimer = setTimeout(redraw, REDRAW_MS);
 }
 
+// Moves Previously from where it was delivered to where the last session ended, if the window reaches that far.
+function placePreviously(item) {
+  item?.remove();
+  steadily(() => {
+    child(".previously")?.remove();
+    if (item && isLoaded(placeOf(item))) insert(item);
+  });
+}
+
 const goToNewest = (button) => (child(".later") ? load("newest", button) : scrollToEnd());
 
 function takeArrivals() {
@@ -203,6 +212,7 @@ export function startFeed() {
   entryHeard.listen(addToFeed);
   entryAmended.listen(amend);
   drawn.listen(({ id }) => id === "feed-look" && redrawSoon());
+  drawn.listen((part) => part.id === "feed-mark" && placePreviously(part.firstElementChild));
   moved.listen(loadNearEdges);
   paneShown.listen(openAtNews);
   on(

@@ -90,6 +90,17 @@ def test_show_gives_the_table_and_the_screen_just_that_picture(table, prep, pict
     assert not showing.context(table.campaign)["shown_picture"]
 
 
+def test_a_shown_picture_is_in_the_recap_until_it_is_struck(table, prep, picture):
+    prep(f"![The traitor](picture:{picture()})").press("Show")
+    post = table.last.facts.post
+    page = table.player.get("recap", 1).text
+    assert f'{table.player.url("entry", post)}">A picture</a>' in page
+    assert "traitor" not in page
+    assert "a secret" not in page
+    table.gm.post("strike", post)
+    assert "A picture" not in table.player.get("recap", 1).text
+
+
 def test_a_shown_picture_is_announced_as_one(table, prep, picture):
     prep(f"![The mere](picture:{picture()})").press("Show")
     assert 'data-say="Mara: a picture"' in table.player.get("table").text
