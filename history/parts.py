@@ -4,6 +4,7 @@ from django.template.loader import render_to_string
 from markupsafe import Markup
 
 from campaigns.live.parts import Reader, content, part
+from campaigns.sessions.dates import last_seen
 from common.text import one_of
 from history.filters import Filters
 from history.frame import VIEWS, Frame, session_numbered
@@ -46,7 +47,7 @@ def previously_item(reader: Reader) -> str:
     """Draw Previously for the feed to place, since a session has ended or what it names may be hidden."""
     campaign = reader.seat.campaign
     session = last_finished(campaign)
-    item = previously(campaign, session) if session else ""
+    item = previously(campaign, session, last_seen(campaign, session)) if session else ""
     return Markup('<ol id="feed-mark" hidden>{}</ol>').format(item)
 
 

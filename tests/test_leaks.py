@@ -187,7 +187,7 @@ def test_secrets_change_no_session_recap_or_previously(table, load_dice, log_clo
 
     log_clock.wait(hours=5)
     before = pages()
-    assert "previously-2" in before[0]
+    assert f'{world.url("recap", number=2)}">Previously' in before[0]
     log_clock.wait(hours=-2)
     plant(world, load_dice)
     log_clock.wait(hours=2)

@@ -187,8 +187,8 @@ def erase_struck(campaign: Campaign) -> None:
         if isinstance(facts, SessionJoined):  # Its words may now be the other session's.
             struck = {key: by for key, by in struck.items() if key[0] not in (facts.session, facts.into)}
         else:
-            field = facts.field if isinstance(facts, SessionWritten) else "title"
-            struck[facts.session, field] = entry.struck
+            word = facts.field if isinstance(facts, SessionWritten) else "title"
+            struck[facts.session, word] = entry.struck
     for (number, field), strike in struck.items():
         if strike and not campaign.entries.get(seq=strike).facts_as(Struck).bulk:
             campaign.game_sessions.filter(number=number).update(**{field: ""})

@@ -86,6 +86,12 @@ def dated(campaign: Campaign, sessions: QuerySet[GameSession]) -> list[GameSessi
     return list(found)
 
 
+def last_seen(campaign: Campaign, session: GameSession) -> int:
+    """The seq of a session's last open entry. Its own `last` may be a hidden one."""
+    within = _open_entries(campaign).filter(seq__lte=session.last or campaign.seq)
+    return within.order_by("-seq").values_list("seq", flat=True).first() or session.first
+
+
 def seq_from(campaign: Campaign, typed: str, *, field: str) -> int:
     """The seq of the first open entry in or after a typed minute."""
     later = _open_entries(campaign).filter(at__gte=_minute(campaign, typed, field))
