@@ -11,7 +11,7 @@ from campaigns.models import Campaign, new_key
 from campaigns.records import CampaignImport, Record, Shape, within
 from characters.effects import Effect, clean_effect
 from characters.harm import find_counting_up
-from characters.kinds import LoggedAim, LoggedEffect
+from characters.logged import LoggedAim, LoggedEffect
 from characters.models import CONDITION, TRACKER, Character, Condition, Portrait, Row, Template
 from characters.services.advances import LEFT
 from characters.services.characters import MAX_CHARACTERS, MAX_EXTRAS, new_row

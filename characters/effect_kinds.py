@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from typing import Literal
 
 from campaigns.log.kinds import Count, Facts, InStory, Name, Names
-from characters.kinds import AboutRow, AboutSheet, LoggedAim, LoggedEffect, LoggedRow, Named
+from characters.kinds import AboutRow, AboutSheet, Named
+from characters.logged import LoggedAim, LoggedEffect, LoggedRow
 from common.text import listed
 
 

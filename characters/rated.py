@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from characters.kinds import Reason
+from characters.logged import Reason
 from characters.models import ABILITY, RATINGS, Row
 from rules.effects import with_pips, with_steps
 from rules.notation import Rating, parse_rating

@@ -40,6 +40,11 @@ class Line(NamedTuple):
     ends_with_scene: bool = False
     aim: Aim | None = None
 
+    @property
+    def seems_to_count_up(self) -> bool:
+        """Whether it is a tracker that begins empty, such as Stress 0/6."""
+        return self.kind == TRACKER and int(self.value) <= 0
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -59,6 +64,12 @@ class Sheet:
     # For rolls that are aimed at it.
     difficulty: int | None = None
     target: str = ""
+    # The names of the trackers that count the other way than they seem to, such as Stress 3/6 and Health 0/9.
+    misleading: frozenset[str] = frozenset()
+
+    def counts_up(self, line: Line) -> bool:
+        """Whether this line is a tracker that began empty."""
+        return line.kind == TRACKER and line.seems_to_count_up != (line.name in self.misleading)
 
 
 def _clean_tags(typed: str) -> str:
@@ -209,11 +220,13 @@ def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait:
         conditions = (Line(CONDITION, row.name, "") for row in character.rows.filter(kind=CONDITION))
         return Sheet(character.name, lines=tuple(conditions), npc=True, portrait=portrait)
     for_gm = reader is not None and reader.is_gm
+    rows = list(character.rows.all())
+    bars = [row for row in rows if row.kind == TRACKER and row.maximum]
     return Sheet(
         name=character.name,
         concept=character.concept,
         notes=character.notes,
-        lines=tuple(line_of(row) for row in character.rows.all()),
+        lines=tuple(line_of(row) for row in rows),
         gm_note=character.gm_note if for_gm else "",
         advances=character.advances,
         npc=character.seat_id is None,
@@ -223,4 +236,5 @@ def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait:
         tags=character.tags,
         difficulty=character.difficulty,
         target=character.target,
+        misleading=frozenset(row.name for row in bars if row.counts_up != line_of(row).seems_to_count_up),
     )

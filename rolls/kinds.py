@@ -20,7 +20,8 @@ from campaigns.log.kinds import (
     Seq,
 )
 from campaigns.log.references import earlier, earlier_one
-from characters.kinds import AboutSheet, LoggedAim, Named, Reason
+from characters.kinds import AboutSheet, Named
+from characters.logged import LoggedAim, Reason
 from common.text import LINE, listed
 from rolls.aiming.facts import Impact
 from rules.notation import Roll

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from markupsafe import Markup
 
 from campaigns.models import Campaign
-from characters.kinds import Reason
+from characters.logged import Reason
 from characters.models import ABILITY, CONDITION, TRACKER, Row
 from characters.rated import Rated, as_rolled, ratings_of, untrained
 from common.errors import Refused

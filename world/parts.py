@@ -9,7 +9,7 @@ from world.services import note_for
 from world.views import reading
 
 
-@part("notes", "notes", "seats", "roster", optional_keys=1)
+@part("notes", "notes", "covers", "seats", "roster", optional_keys=1)
 def notes_page(reader: Reader, note: str = "") -> str:
     return content("world/world.html", reading.context(reader.seat, reader.query, note))
 

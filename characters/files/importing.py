@@ -18,7 +18,7 @@ from characters.files.reading import understand
 from characters.kinds import CharacterMade, CharactersImported, Named
 from characters.models import Character, Portrait, Row
 from characters.services import advances
-from characters.services.characters import add_characters, check_room, new_characters, new_row
+from characters.services.characters import add_characters, check_room, new_characters, new_rows
 from characters.sheets import Sheet
 from common import db
 from common.errors import Conflict, Forbidden, Refused
@@ -149,7 +149,7 @@ def _save_in_holder(holder: Campaign, characters: Sequence[Character], sheets: S
         """Yield the unsaved rows of every sheet, reporting progress."""
         for done, (character, sheet) in enumerate(pairs):
             progress(done, len(pairs))
-            yield from (new_row(character, line, place) for place, line in enumerate(sheet.lines))
+            yield from new_rows(character, sheet)
 
     _save_in_batches(holder, Row, rows(), _ROWS_AT_ONCE)
     portraits = (

@@ -1,6 +1,6 @@
 """Making characters, and changes to a character as a whole."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from campaigns import gate
@@ -11,6 +11,7 @@ from characters import kinds, shorthand
 from characters.access import own_character
 from characters.budget import budgets_of
 from characters.effect_kinds import FoeTermChanged
+from characters.logged import LoggedAim, LoggedEffect, LoggedRow
 from characters.models import ATTRIBUTE, FACE, HIDDEN, ITEM, SHEET, SHOWN, TRACKER, Character, Portrait, Row
 from characters.services import advances
 from characters.services.notes import admit_notes, show_notes, with_secrets_apart
@@ -44,19 +45,27 @@ def new_row(character: Character, line: Line, position: int) -> Row:
         character_id=character.pk,
         position=position,
         name_key=text.name_key(line.name),
-        counts_up=line.kind == TRACKER and int(line.value) <= 0,
+        counts_up=line.seems_to_count_up,
         **line._asdict(),
     )
 
 
-def logged(line: Line) -> kinds.LoggedRow:
+def new_rows(character: Character, sheet: Sheet) -> Iterator[Row]:
+    """Make the unsaved rows of a whole sheet."""
+    for place, line in enumerate(sheet.lines):
+        row = new_row(character, line, place)
+        row.counts_up = sheet.counts_up(line)
+        yield row
+
+
+def logged(line: Line) -> LoggedRow:
     """A row's facts. An item's text is left to the words."""
     given = {
         "value": "" if line.kind == ITEM else line.value,
-        "effect": kinds.LoggedEffect.of(line.effect),
-        "aim": kinds.LoggedAim.of(line.aim),
+        "effect": LoggedEffect.of(line.effect),
+        "aim": LoggedAim.of(line.aim),
     }
-    return kinds.LoggedRow.model_validate(line._asdict() | given)
+    return LoggedRow.model_validate(line._asdict() | given)
 
 
 def add_characters(
@@ -131,7 +140,7 @@ def _save_new(pen: Pen, character: Character, sheet: Sheet) -> None:
     """Save a new character with its rows and portrait, and log it."""
     character.save()
     gate.index(character)
-    Row.objects.bulk_create(new_row(character, line, place) for place, line in enumerate(sheet.lines))
+    Row.objects.bulk_create(new_rows(character, sheet))
     if sheet.portrait:
         Portrait.objects.create(character=character, **sheet.portrait._asdict())
     npc = character.seat_id is None

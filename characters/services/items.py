@@ -6,7 +6,8 @@ from characters.access import character_for, own_character, row_of
 from characters.aims import Aim
 from characters.effect_kinds import AimChanged, EffectChanged, ItemGiven
 from characters.effects import Effect
-from characters.kinds import LoggedAim, LoggedEffect, Named, RowEdited, RowRemoved
+from characters.kinds import Named, RowEdited, RowRemoved
+from characters.logged import LoggedAim, LoggedEffect
 from characters.models import CONDITION, ITEM, Character, Row
 from characters.services import advances, rows
 from characters.services.characters import logged, new_row

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from characters import harm
 from characters.aims import Aim
-from characters.kinds import LoggedAim
+from characters.logged import LoggedAim
 from characters.models import TRACKER, Character, Row
 from common import text
 from rolls.aiming.facts import Impact

@@ -1,15 +1,16 @@
 """Covering and pinning a picture, which holds wherever the picture is used. None of it makes an entry."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from campaigns.access import anyone_in
 from campaigns.live.unlogged import announce
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
-from campaigns.models import Role
+from campaigns.models import Role, Seat
 from campaigns.pictures.covers import Cover, checked_covers
 from campaigns.pictures.models import Picture
 from campaigns.pictures.pins import Pin, checked_pins
+from campaigns.pictures.places import picture_for
 from campaigns.pictures.reading import paint_ahead
 from common import db
 from common.errors import Missing, Refused
@@ -31,14 +32,23 @@ def _is_on_the_table(pen: Pen, picture: Picture) -> bool:
     return maps.filter(picture=picture.key, shown=True).exists()
 
 
+def _those_who(pen: Pen, sees: Callable[[Seat], object]) -> list[str]:
+    """The audiences to tell of a change: the GMs, and whoever `sees` it."""
+    if sees(anyone_in(pen.campaign)):
+        return [TABLE]
+    return [GMS, *(seat.key for seat in pen.campaign.seats.exclude(role=Role.GM) if sees(seat))]
+
+
 def set_covers(pen: Pen, *, picture: str, covers: Iterable[Cover]) -> None:
     """Replace all of a picture's covers. Players hear of it only if what they see has changed."""
     found = _picture(pen, picture)
     onlooker = anyone_in(pen.campaign)
     before = found.hidden_from(onlooker)
     db.update(found, cover_data=checked_covers(covers))
-    is_news = found.hidden_from(onlooker) != before and _is_on_the_table(pen, found)
+    looks_different = found.hidden_from(onlooker) != before
+    is_news = looks_different and _is_on_the_table(pen, found)
     announce(pen, "map", [TABLE if is_news else GMS])
+    announce(pen, "covers", _those_who(pen, lambda seat: looks_different and picture_for(seat, picture)))
     if is_news and found.covers:
         paint_ahead(found, onlooker)
 
@@ -68,10 +78,11 @@ def remove_pin(pen: Pen, *, picture: str, pin: Pin) -> None:
 def _set_pins(pen: Pen, picture: Picture, pins: list[Pin], *, changed: Pin) -> None:
     """Save a picture's pins, and tell those who can see the one that came or went."""
     db.update(picture, pin_data=checked_pins(pins))
-    audiences = [GMS]
-    if _is_on_the_table(pen, picture) and not picture.is_covered(changed.x, changed.y):
-        if pinned([changed], anyone_in(pen.campaign)):
-            audiences = [TABLE]
-        else:
-            audiences += [seat.key for seat in pen.campaign.seats.all() if pinned([changed], seat)]
-    announce(pen, "map", audiences)
+
+    def sees_pin(seat: Seat) -> object:
+        is_open = not picture.is_covered(changed.x, changed.y)
+        return is_open and pinned([changed], seat) and picture_for(seat, picture.key)
+
+    audiences = _those_who(pen, sees_pin)
+    announce(pen, "map", audiences if _is_on_the_table(pen, picture) else [GMS])
+    announce(pen, "covers", audiences)

@@ -49,3 +49,9 @@ def scene_map(reader: Reader, scene: str) -> str:
 def picture_map(reader: Reader, picture: str) -> str:
     """Draw the page on which a GM covers and pins a picture."""
     return content("scenes/maps/picture.html", picture_context(reader.seat, picture))
+
+
+@part("covers", "covers")
+def covers(reader: Reader) -> str:
+    """Have the page fetch the pictures that are open on it again."""
+    return str(macros("scenes/maps/_map.html").covers(reader.seat))

@@ -14,6 +14,7 @@ from characters.access import controls
 from common import db, text
 from common.errors import Conflict, Forbidden, Refused
 from scenes.maps.board import Board, board_of
+from scenes.services.scenes import edit_scene
 from scenes.stage import stage_for
 
 MAX_ZONES_IN_A_ROW = 8
@@ -68,16 +69,29 @@ def set_map(pen: Pen, *, scene: str, picture: str = "", zones: Zones = (), shown
     if shown is None:
         is_same = picture and picture == board.map.picture
         shown = board.map.shown if is_same else not (picture and board.map.scene.started)
+    if board.picture and picture != board.map.picture:
+        # Its covers go with it, which would show who stood under them.
+        in_sight = {
+            key: place for key, place in board.map.places.items() if not board.picture.is_covered(*place)
+        }
+        db.update(board.map, places=in_sight)
     gate.update(board.map, picture=places.chosen(pen.seat, picture), zones=zones, shown=shown, points=[])
     announce(pen, "map", {before, _onlookers(board_of(pen.seat, board.stage))})
 
 
-def show_map(pen: Pen, *, scene: str, picture: str) -> None:
-    """Let players see a scene's map, if its picture is still the one that the GM was looking at."""
+def show_map(pen: Pen, *, scene: str, picture: str, as_banner: bool = False) -> None:
+    """Let players see a scene's map, if its picture is still the one that the GM was looking at.
+
+    `as_banner` makes it the scene's picture instead, and leaves the scene with no map.
+    """
     pen.require(Role.GM)
     if _board(pen, scene).map.picture != picture:
         raise Conflict("The map has just changed, so nothing was shown. Look at it again.")
-    set_map(pen, scene=scene, picture=picture, shown=True)
+    if as_banner:
+        edit_scene(pen, scene=scene, edit=text.Edit("picture", picture))
+        set_map(pen, scene=scene)
+    else:
+        set_map(pen, scene=scene, picture=picture, shown=True)
 
 
 def move(pen: Pen, *, scene: str, character: str, x: float | str | None, y: float | str | None) -> None:

@@ -1,6 +1,7 @@
 """A map's requests, and the pages on which a GM gets one ready."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from urllib.parse import urlencode
 
@@ -93,7 +94,8 @@ def set_map(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
 @require_POST
 def show_map(request: HttpRequest, campaign: str, scene: str) -> HttpResponse:
     picture = request.POST.get("picture", "")
-    return _as_gm(request, campaign, lambda pen: services.show_map(pen, scene=scene, picture=picture))
+    show = partial(services.show_map, scene=scene, picture=picture, as_banner="as_banner" in request.POST)
+    return _as_gm(request, campaign, show)
 
 
 @require_POST

@@ -8,7 +8,7 @@ from table.prep.pane import draw_pane
 from table.prep.places import Place
 
 
-@part("prep", "notes", "scene", "cast", "clocks", "narration", "roster", "seats", "entry")
+@part("prep", "notes", "covers", "scene", "cast", "clocks", "narration", "roster", "seats", "entry")
 def prep(reader: Reader) -> str:
     """Draw the prep pane, at the place that the page has chosen."""
     return draw_pane(reader.seat, Place.read(reader.query))

@@ -2,8 +2,10 @@
 
 from functools import partial
 
+from campaigns.access import anyone_in
 from campaigns.log.pen import Pen
 from campaigns.models import Role
+from campaigns.pictures.places import picture_for
 from common import text
 from common.errors import Conflict, Refused
 from common.markdown.drawn import open_words
@@ -55,7 +57,7 @@ class _Section:
         """A cue in the words that the table may hear."""
         return next(heard for seen, heard in zip(self.cues, self.as_heard, strict=True) if seen is cue)
 
-    def scene(self, *, filled: bool = True) -> Scene:
+    def scene(self, *, filled: bool = True, starting: bool = False) -> Scene:
         """The heading's scene, which is prepared if there is none. Players get none of the prose."""
         cue = self.cue(kind=Kind.SCENE)
         if not (scene := self.marks.scene_of(cue)):
@@ -64,7 +66,7 @@ class _Section:
             scene = scenes.prepare_scene(self.pen, title=title, joining=cast.party(self.pen))
             self.marks.add(cue, [scene.key])
         if filled and not scene.started:
-            self._fill(scene)
+            self._fill(scene, starting=starting)
         return scene
 
     def target(self) -> str:
@@ -73,22 +75,35 @@ class _Section:
             scenes.start_scene(self.pen, scene=self.scene(filled=False).key)
         return self.marks.target
 
-    def _fill(self, scene: Scene) -> None:
+    def _fill(self, scene: Scene, *, starting: bool) -> None:
         """Give a scene that has yet to start the section's first open picture, opponents and clocks."""
         taken = taken_by(self.heading, self.script.headings, self.cues)
         pictures = [cue.words for cue in taken if cue.kind is Kind.PICTURE and not cue.secret]
-        if pictures and not scene.picture and self.pen.campaign.pictures.filter(key=pictures[0]).exists():
-            scenes.edit_scene(self.pen, scene=scene.key, edit=Edit("picture", pictures[0]))
-        if not Map.objects.filter(scene=scene).exists():
-            # One that has covers or pins was made ready as a map.
-            ready = maps_among(pictures, self.pen.seat)
-            for picture in [key for key in pictures if key in ready][:1]:
-                maps.set_map(self.pen, scene=scene.key, picture=picture)
+        self._give_pictures(scene, pictures, starting=starting)
         for cue in taken:
             if cue.kind is Kind.OPPONENTS:
                 self.bring_in(cue, scene.key)
             elif cue.kind is Kind.CLOCK:
                 self.start_clock(cue, scene.key)
+
+    def _give_pictures(self, scene: Scene, pictures: list[str], *, starting: bool) -> None:
+        """Give a scene the first picture with covers or pins as its map, and the first other as its banner.
+
+        If it is `starting` with no map, a picture that is new to the table may be one, so it waits for a GM.
+        """
+        pen = self.pen
+        chosen = Map.objects.filter(scene=scene).values_list("picture", flat=True).first()
+        if chosen is None:
+            ready = maps_among(pictures, pen.seat)
+            if chosen := next((key for key in pictures if key in ready), None):
+                maps.set_map(pen, scene=scene.key, picture=chosen)
+        first = next((key for key in pictures if key != chosen), "")
+        if scene.picture or not (first and picture_for(pen.seat, first)):
+            return
+        if starting and chosen is None and not picture_for(anyone_in(pen.campaign), first):
+            maps.set_map(pen, scene=scene.key, picture=first, shown=False)
+        else:
+            scenes.edit_scene(pen, scene=scene.key, edit=Edit("picture", first))
 
     def bring_in(self, cue: Cue, scene: str) -> None:
         """Add a line's opponents to a scene, unless they are in it."""
@@ -132,7 +147,8 @@ def use_line(pen: Pen, *, place: Place, line: str, after: str = "", as_map: bool
     cue = section.cue(line)
     match cue.kind:
         case Kind.SCENE:
-            scenes.start_scene(pen, scene=_Section(pen, script, heading, whole=True).scene().key)
+            scene = _Section(pen, script, heading, whole=True).scene(starting=True)
+            scenes.start_scene(pen, scene=scene.key)
         case Kind.OPPONENTS:
             section.bring_in(cue, section.target())
         case Kind.CLOCK:

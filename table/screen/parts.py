@@ -7,7 +7,7 @@ from scenes.maps.parts import MAP_CHANGES, board_for
 from table.screen import pairing, showing
 
 
-@part("screen", "log", personal_to=lambda campaign_id: ())
+@part("screen", "log", "covers", personal_to=lambda campaign_id: ())
 def screen(reader: Reader) -> str:
     """Draw what a paired screen shows."""
     return render_to_string("table/screen/_showing.html", showing.context(reader.seat.campaign))

@@ -17,8 +17,9 @@ from campaigns.pictures.places import picture_for
 from rolls.aiming.standing import impacts_in_words
 from rolls.cards import sentences
 from rolls.cards.explain import Explained, explain
-from rolls.kinds import Result, Rolled
+from rolls.kinds import Result, Rolled, Throw
 from rolls.services.mistakes import stands
+from scenes.going_again import criticals
 from scenes.kinds import SceneEnded, SceneStarted
 from scenes.models import Member
 from scenes.stage import Stage, live_stage
@@ -152,6 +153,7 @@ def context(campaign: Campaign) -> dict[str, Any]:
         "seat": seat,
         "stage": stage,
         "order": _order(stage) if stage else [],
+        "again": [entry.facts_as(Throw).character_name for entry in criticals(seat, stage)] if stage else [],
         "rolls": _rolls(seat, replacement.seq if replacement else 0),
         "note": _shown(seat, replacement),
         "shown_picture": _picture(seat, replacement),

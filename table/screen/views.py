@@ -25,7 +25,7 @@ from common.view_options import runs_in
 from table.screen import services, showing
 
 COOKIE = "twofold_screen"
-FOLLOWS = "screen screen_map places?"
+FOLLOWS = "screen screen_map places covers?"
 
 
 def _secret(request: HttpRequest) -> str:

@@ -40,7 +40,12 @@ def test_a_fight_by_touch(table, visit, load_dice, name):
     expect(player.locator("#up h2")).to_have_text("Go again" if rules == "2dx" else "You’re up")
 
     gm.wait_for_timeout(600)  # A card that comes unasked takes no tap at first.
-    risen(gm).get_by_role("button", name="Apply").tap()
+    apply = risen(gm).get_by_role("button", name="Apply")
+    expect(apply).to_have_text("Apply: Health 5 → 0")
+    first = play.character("Wrecker 1")
+    table.gm.post("adjust_tracker", first, first.rows.get(name="Health"), by=-1)
+    expect(apply).to_have_text("Apply: Health 4 → 0")
+    apply.tap()
     expect(wrecker).to_contain_text("Down")
     expect(risen(player)).to_contain_text("Applied")
 

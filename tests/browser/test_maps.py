@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 from scenes.maps.models import Map
 from tests.browser.actions import button, risen, sent, until
 from tests.rooms.exploring import note
-from tests.scenes.maps.mapping import IN_THE_ROOM, Mapped
+from tests.scenes.maps.mapping import IN_THE_ROOM, ROOM, Mapped
 from tests.scenes.playing import Play
 
 # The rules, the rating, and the draws of a hit.
@@ -184,3 +184,14 @@ def test_a_chase_along_zones_by_keys(table, visit):
     until(player, lambda: Map.objects.get().places == {table.wren.key: [0.75, 0.5]})
     zone = player.locator("#zones li", has_text="Roofs").bounding_box()
     assert piece(player, "Wren").bounding_box()["x"] + 22 > zone["x"]
+
+
+def test_a_picture_in_an_open_note_follows_its_covers(table, visit):
+    play = Mapped(table)
+    chart = note(table.gm, "Chart", f"![](picture:{play.picture})", "table")
+    player = visit(table.player, table.player.url("note", chart.key))
+    is_shown = ROOM_IS_SHOWN.replace('getElementById("map-picture")', 'querySelector("[data-zoom] img")')
+    player.wait_for_function("() => document.querySelector('[data-zoom] img').naturalWidth")
+    assert not player.evaluate(is_shown)
+    play.on_picture("uncover", **ROOM)
+    player.wait_for_function(is_shown)

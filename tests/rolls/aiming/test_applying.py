@@ -1,7 +1,12 @@
+from django.template.loader import render_to_string
+
+from characters.files.document import file_of, from_document
 from characters.harm import find_counting_up
 from characters.models import Row
+from characters.services.characters import add_characters, duplicate_character
+from table.screen import showing
 from tests.history.verify.playing import download
-from tests.rolls.aiming.conftest import HIT
+from tests.rolls.aiming.conftest import CRITICAL, HIT
 from tests.scenes.playing import Play
 
 
@@ -117,3 +122,24 @@ def test_the_log_says_which_trackers_of_an_older_release_count_up(fight):
     Row.objects.update(counts_up=False)
     find_counting_up(fight.table.campaign.characters.all())
     assert [row.name for row in Row.objects.filter(counts_up=True)] == ["Stress"]
+
+
+def test_a_copy_and_a_file_keep_which_way_each_tracker_counts(fight):
+    vhey = fight.character("Vhey")
+    fight.gm.post("adjust_tracker", vhey, vhey.rows.get(name="Stress"), by=3)
+    fight.gm.post("adjust_tracker", vhey, vhey.rows.get(name="Health"), by=-41)
+    sheet = from_document(file_of(vhey, fight.gm.seat))
+    copies = [fight.gm.do(duplicate_character, key=vhey.key), *fight.gm.do(add_characters, sheets=[sheet])]
+    for copy in copies:
+        assert [row.name for row in copy.rows.filter(counts_up=True)] == ["Stress"]
+
+
+def test_a_screen_says_who_goes_again(fight):
+    def screen():
+        return render_to_string("table/screen/_showing.html", showing.context(fight.table.campaign))
+
+    fight("next_turn")
+    fight.attack("Vhey", *CRITICAL, 1)
+    assert "Wren goes again" in screen()
+    fight("next_turn")
+    assert "goes again" not in screen()

@@ -17,7 +17,7 @@ from table.screen.services import new_screen, pair_screen
 from table.screen.views import COOKIE
 from tests.archives.zips import exported, imported, unpack
 from tests.rooms.exploring import note
-from tests.scenes.maps.mapping import GROUND, ROOM, Mapped, planted, trace_in
+from tests.scenes.maps.mapping import GROUND, IN_THE_ROOM, ROOM, Mapped, planted, trace_in
 from tests.scenes.playing import Play
 from tests.world.test_vault import bring
 from twofold.api.tokens import create_token
@@ -184,3 +184,31 @@ def test_an_archive_carries_maps_places_covers_and_pins(table):
     assert picture.pins == [(0.1, 0.1, "scene", play.key)]
     assert picture.uses.filter(place="map.picture").exists()
     assert moved.maps.get().places == {table.wren.key: [0.8, 0.25]}
+
+
+def test_only_those_who_may_see_a_picture_hear_that_its_covers_changed(table):
+    play = Mapped(table)
+    play("remove_map")
+    before = table.player.seat.tally
+    play.on_picture("uncover", **ROOM)
+    assert table.player.seat.tally == before
+    note(table.gm, "Chart", f"![](picture:{play.picture})", "table")
+    play.on_picture("cover", **ROOM)
+    assert table.player.seat.unlogged["covers"] == 1
+
+
+def test_changing_the_map_takes_off_whoever_stood_under_a_cover(table):
+    play = Mapped(table, "Wrecker: Health 9/9")
+    play("move_on_map", "Wrecker", **IN_THE_ROOM)
+    play("move_on_map", "Wren", x=0.9, y=0.9)
+    play("set_map", zones="Quay, Market")
+    assert play.seen_by(table.player) == {"Wren": (0.9, 0.9)}
+
+
+def test_a_new_pin_reaches_an_open_note(table):
+    play = Mapped(table)
+    chart = note(table.gm, "Chart", f"![](picture:{play.picture})", "table")
+    since = table.player.seat
+    query = {"after": since.campaign.seq, "tally": since.tally, "follows": f"notes:{chart.key}"}
+    play.on_picture("pin", x=0.9, y=0.9, target=f"note:{chart.key}")
+    assert "pinned" in table.player.get("news", **query).text

@@ -29,3 +29,27 @@ def test_reading_a_quote_aloud_does_not_say_what_its_picture_is_pinned_to(table,
     written.press("Read aloud")
     assert "You find a chart" in table.last.words["text"]
     assert "traitor" not in table.last.words["text"]
+
+
+def test_a_picture_that_is_new_to_the_table_waits_and_can_become_the_banner(table, prep, picture):
+    key = picture()
+    prep(f"## The keep\n\n![](picture:{key})").press("Start this scene")
+    assert table.player.get("picture", key).status_code == 404
+    table.gm.post("show_map", table.campaign.scene, picture=key, as_banner=1)
+    assert table.player.get("picture", key).status_code == 200
+    assert Map.objects.get().scene.picture == key
+    assert Map.objects.get().picture == ""
+
+
+def test_a_picture_that_the_table_has_seen_is_the_banner_at_once(table, prep, picture):
+    key = picture()
+    note(table.gm, "A view", f"![](picture:{key})", "table")
+    prep(f"## The keep\n\n![](picture:{key})").press("Start this scene")
+    assert table.campaign.scenes.get().picture == key
+
+
+def test_a_map_is_not_also_the_banner(table, prep, picture):
+    plan, view = picture(), picture()
+    table.gm.do(covering.add_cover, picture=plan, cover=Cover(0, 0, 0.5, 0.5))
+    prep(f"## The keep\n\n![](picture:{plan})\n\n![](picture:{view})").press("Start this scene")
+    assert table.campaign.scenes.get().picture == view

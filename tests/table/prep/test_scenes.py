@@ -47,7 +47,8 @@ def test_one_tap_starts_a_scene_with_its_picture_opponents_clocks_and_party(tabl
     note = prep(BOATHOUSE.replace("The door", pictures))
     note.press("Start this scene: The boathouse")
     scene = live_stage(table.campaign).scene
-    assert (scene.title, scene.words, scene.picture) == ("The boathouse", "", first)
+    assert (scene.title, scene.words, scene.picture) == ("The boathouse", "", "")
+    assert scene.map.picture == first
     assert cast(table, for_gm=False) == ["Wren", "Odo", "Wrecker 1", "Wrecker 2", "Captain Vhey"]
     assert cast(table)[-1] == "Lookout"
     assert clocks(table) == [("The roof catches", 6, False), ("The cutter arrives", 4, True)]
