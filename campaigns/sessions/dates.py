@@ -80,8 +80,10 @@ def dated(campaign: Campaign, sessions: QuerySet[GameSession]) -> list[GameSessi
     zone = ZoneInfo(campaign.time_zone)
     playing = session_now(campaign)
     for session in found:
-        began = datetime.fromisoformat(session.began).astimezone(zone)
-        ended = datetime.fromisoformat(session.ended or session.began).astimezone(zone)
+        # Its first entry is missing from a damaged log, whose history must still open.
+        first = session.began or session.ended or append.now()
+        began = datetime.fromisoformat(first).astimezone(zone)
+        ended = datetime.fromisoformat(session.ended or first).astimezone(zone)
         session.when = When(began, ended, session.number == playing)
     return list(found)
 
