@@ -9,7 +9,7 @@ from campaigns.log.visibility import entry_for
 from campaigns.models import Entry, Role, Seat
 from characters.aims import Aim
 from characters.kinds import RowAdded, RowEdited
-from characters.models import Character
+from characters.models import Character, Row
 from characters.services import conditions, rows
 from characters.sheets import MAX_TRACKER
 from common import text
@@ -17,7 +17,7 @@ from common.errors import Conflict, Refused
 from rolls.aim_kinds import ImpactApplied, ImpactUndone
 from rolls.aiming import impacts
 from rolls.aiming.facts import Impact
-from rolls.aiming.standing import applications, impact_in
+from rolls.aiming.standing import Later, applications, applied_since, impact_in
 from rolls.kinds import RollExplained, Throw
 from rolls.services.judgings import first_seq, judgings
 
@@ -92,8 +92,7 @@ def _apply(pen: Pen, roll: Entry, impact: Impact, tracker: str, change: int, con
         if row is None or (tracker != impact.tracker and row.name_key != text.name_key(tracker)):
             raise Conflict(f"{foe.name} has no tracker for that to change. Add one, or choose another.")
         tracker = row.name
-        # It stops at 0, so that healing counts from there.
-        rows.move_tracker(pen, foe, row, max(change, -max(int(row.value), 0)))
+        _move(pen, foe, row, change)
     applied = ImpactApplied(
         first=first_seq(roll),
         judging=roll.seq,
@@ -104,6 +103,11 @@ def _apply(pen: Pen, roll: Entry, impact: Impact, tracker: str, change: int, con
         edit=pen.entries[so_far].seq if pen.entries[so_far:] else None,
     )
     pen.append(applied, audience=roll.audience)
+
+
+def _move(pen: Pen, foe: Character, tracker: Row, change: int) -> None:
+    """Moves a tracker. It stops at 0, so that healing counts from there."""
+    rows.move_tracker(pen, foe, tracker, max(change, -max(int(tracker.value), 0)))
 
 
 def apply_if_at_once(pen: Pen, roll: Entry, aim: Aim | None) -> None:
@@ -152,11 +156,19 @@ def take_back(pen: Pen, roll: Entry) -> None:
     """Undoes what a roll's impact really did to a sheet, which may be less than its dice said."""
     if not (applied := applications([roll]).get(roll.seq)):
         return
+    later: list[Later] = []
     edit = pen.campaign.entries.get(seq=applied.edit).facts if applied.edit else None
     foe = foe_of(roll)
     if foe and isinstance(edit, RowAdded | RowEdited) and (row := foe.rows.filter(key=edit.row).first()):
         if isinstance(edit, RowAdded):
             conditions.lift(pen, foe, row)
         else:
-            rows.move_tracker(pen, foe, row, -edit.moved_by)
+            later = applied_since(applied, edit, foe, row)
+            _move(pen, foe, row, -edit.moved_by - sum(each.moved_by for each in later))
+        # One of these may have met a limit that it would not have met without the roll, or the reverse.
+        for each in later:
+            so_far = len(pen.entries)
+            _move(pen, foe, foe.rows.get(pk=row.pk), each.applied.change)
+            moved_in = pen.entries[so_far].seq if pen.entries[so_far:] else None
+            pen.append(each.applied.model_copy(update={"edit": moved_in}), audience=each.audience)
     pen.append(ImpactUndone(first=first_seq(roll), judging=roll.seq), audience=roll.audience)

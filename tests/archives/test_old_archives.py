@@ -25,7 +25,8 @@ def test_an_archive_opens_whole(table, path):
     assert_same_records(before, after)
     about = json.loads(before["campaign.json"])
     kept = about.pop("fingerprint")
-    assert about.pop("format") == f"twofold.campaign/{1 if path.parent == RELEASE else 2}"
+    formats = {RELEASE.name: 1, "2.0": 2, "unreleased": 3}
+    assert about.pop("format") == f"twofold.campaign/{formats[path.parent.name]}"
     now_about = json.loads(after["campaign.json"])
     assert set(now_about["files"]) >= set(about.pop("files", []))
     assert now_about.items() >= about.items()

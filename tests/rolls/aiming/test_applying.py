@@ -49,6 +49,30 @@ def test_someone_who_is_down_is_skipped_until_a_void_stands_them_up(fight):
     fight.apply(roll, status=409)
 
 
+def test_a_void_leaves_what_the_later_hits_would_have_left(fight):
+    first, second = (fight.attack("Wrecker 1", *HIT, 3) for _ in range(2))
+    fight.apply(first)
+    fight.apply(second)
+    assert fight.health("Wrecker 1") == 0
+    fight.void(first)
+    assert fight.health("Wrecker 1") == 1
+    fight.void(second)
+    assert fight.health("Wrecker 1") == 5
+
+
+def test_a_voided_healing_takes_nobody_below_0(fight):
+    before = fight.health("Wrecker 1")
+    wound = fight.attack("Wrecker 1", *HIT, 3)
+    healing = fight.attack("Wrecker 1", *HIT, 3, item="Salve")
+    again = fight.attack("Wrecker 1", *HIT, 2)
+    for roll in (wound, healing, again):
+        fight.apply(roll)
+    fight.void(healing)
+    assert fight.health("Wrecker 1") == 0
+    fight.void(again)
+    assert fight.health("Wrecker 1") == before - 4
+
+
 def test_a_void_takes_back_only_the_healing_that_fitted(fight):
     roll = fight.attack("Wren", *HIT, 6, item="Salve")
     fight.apply(roll)
