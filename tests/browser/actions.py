@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 
 
 def row(page, name):
-    return page.locator("#sheet button.row", has_text=name)
+    return page.locator("button.row:not(#aim *)", has_text=name)
 
 
 def button(page, name):

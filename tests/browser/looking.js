@@ -10,12 +10,13 @@ window.looking = {
   tooSmall() {
     const small = this.shown("button, .button, summary, select, input, nav a")
       .filter((each) => !each.closest(".prose, .story"))
-      .map((each) => each.closest("label") ?? each)
-      .filter((each) => {
-        const reach = getComputedStyle(each, "::after"), least = (side) => parseFloat(reach[side]) || 0;
-        return Math.max(each.offsetWidth, least("width")) < 44 ||
-          Math.max(each.offsetHeight, least("height")) < 44;
-      });
+      .filter((control) =>
+        [control, control.closest("label") ?? control].every((each) => {
+          const reach = getComputedStyle(each, "::after"), least = (side) => parseFloat(reach[side]) || 0;
+          return Math.max(each.offsetWidth, least("width")) < 44 ||
+            Math.max(each.offsetHeight, least("height")) < 44;
+        })
+      );
     return this.named("under 44 px", small);
   },
 
@@ -71,7 +72,7 @@ window.looking = {
     return faults;
   },
 
-  // Returns how many presses of Tab go round the page. A date takes four, and a box that scrolls takes one.
+  // Returns how many presses of Tab go round the page. A date takes four, or eight with a time, and a box that scrolls takes one.
   watchFocus() {
     this.controls = this.shown("a[href], button, summary, input, select, textarea").filter((each) =>
       !each.disabled
@@ -88,8 +89,8 @@ window.looking = {
       });
       if (!ringed) this.unmarked.push(at);
     });
-    return this.controls.length + this.shown("[type=date]").length * 3 + this.shown("[tabindex='0']").length +
-      4;
+    const dates = this.shown("[type=date]").length * 3 + this.shown("[type=datetime-local]").length * 7;
+    return this.controls.length + dates + this.shown("[tabindex='0']").length + 4;
   },
 
   // The arrow keys move within a group of radio buttons.

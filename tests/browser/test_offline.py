@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.actions import button, link, row, sent, write
+from tests.browser.actions import button, link, row, sent, show_part, write
 
 
 @pytest.fixture
@@ -20,11 +20,13 @@ def cut_off(visit, proxy):
 
 def test_an_added_item_and_a_removed_row_are_dashed_at_once(cut_off, proxy, table):
     page = cut_off(table.player, table.player.url("editor", table.wren))
+    show_part(page, "Gear")
     page.get_by_label("New item", exact=True).fill("Rope")
     page.keyboard.press("Enter")
     waiting = page.locator("#item-rows waiting-rows p")
     expect(waiting).to_have_text("Rope")
     expect(waiting).to_have_css("border-top-style", "dashed")
+    show_part(page, "Rolls")
     page.get_by_label("More for Stealth").click()
     button(page, "Remove").first.click()
     expect(page.locator('[data-name="Stealth"]')).to_have_css("outline-style", "dashed")
@@ -61,6 +63,7 @@ def test_a_note_that_waits_takes_no_second_save(cut_off, proxy, table):
 def test_a_pop_up_says_that_it_needs_a_connection(cut_off, table, label):
     table.player.post("add_row", table.wren, kind="item", name="Rope")
     page = cut_off(table.player, table.player.url("table"))
+    show_part(page, "Gear")
     button(page, label).click()
     expect(page.locator("#alert")).to_contain_text(f"“{label}” needs a connection")
 

@@ -75,7 +75,7 @@ def test_a_page_that_would_now_be_refused_but_not_one_that_was(start_walk):
 
 
 def test_text_that_is_cut_off(start_walk):
-    walk = start_walk(prepare=with_style("#feed .say { height: 30px; min-height: 0; overflow: hidden }"))
+    walk = start_walk(prepare=with_style("#feed > li { height: 12px; min-height: 0; overflow: hidden }"))
     assert any(kind.endswith("in #feed cuts off its text") for kind in found(walk, IN_SIGHT))
 
 

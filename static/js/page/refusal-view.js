@@ -12,6 +12,7 @@ import { addRefusal, claimRefusal, refusalsChanged, removeRefusal, textsOf } fro
 import { fieldWithKey, labelOf, restored, savesItself, setValue, startOf, TEXT } from "./values.js";
 
 const BAR_PX = 56;
+const IN_SIGHT = 0.5; // A sliver of an error at a pane's edge cannot be read.
 const holderOf = new WeakMap(); // For each field, the view that last put text in it.
 
 const isHeld = (field) => holderOf.get(field)?.holders.includes(field);
@@ -31,9 +32,9 @@ export class RefusalView {
     this.#refusal = refusal;
     const rootMargin = `-${BAR_PX}px 0px ${narrow.matches ? -BAR_PX : 0}px`;
     this.#watcher = new IntersectionObserver((changes) => {
-      this.#isErrorInSight = changes.at(-1).isIntersecting;
+      this.#isErrorInSight = changes.at(-1).intersectionRatio >= IN_SIGHT;
       this.#showNotice();
-    }, { rootMargin });
+    }, { rootMargin, threshold: IN_SIGHT });
   }
 
   get hasText() {

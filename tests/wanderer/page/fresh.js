@@ -153,7 +153,8 @@
 
   // `version` changes whenever the server's answer may have, so that a step that sent nothing costs no request.
   wanderer.stale = async (version) => {
-    if (!document.getElementById("link")) return [];
+    // A page that does not follow the log by itself says so, with an offer to count again.
+    if (!document.getElementById("link") || document.querySelector("#recount:not([hidden])")) return [];
     const { page, status, hasOdds } = await load(version);
     // A page may itself be a refusal, such as a form that shows what is wrong with its query.
     const [{ responseStatus }] = performance.getEntriesByType("navigation");
