@@ -42,7 +42,7 @@ def session_list(reader: Reader, view: str, number: str) -> str:
     return render_to_string("history/_sessions.html", {"frame": frame})
 
 
-@part("previously", "sessions", "scenes", "roster", "notes", personal_to=lambda campaign_id: ())
+@part("previously", "sessions", "scene", "roster", "notes", personal_to=lambda campaign_id: ())
 def previously_item(reader: Reader) -> str:
     """Draw Previously for the feed to place, since a session has ended or what it names may be hidden."""
     campaign = reader.seat.campaign
