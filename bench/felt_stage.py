@@ -42,7 +42,10 @@ def stage() -> list[dict[str, Any]]:
         with writing(campaign.seats.get(role=Role.GM).user, campaign.key, Role.GM) as gm:
             party = cast.party(gm)
             for each in party:
-                rows.add_row(gm, character=each.key, line=clean_line(TRACKER, "Health", "50/99"))
+                health = rows.add_row(gm, character=each.key, line=clean_line(TRACKER, "Health", "50/99"))
+                # Only a sheet's first tracker is in view on a phone.
+                for _ in range(each.rows.filter(kind=TRACKER).count() - 1):
+                    rows.move_row(gm, character=each.key, key=health.key, up=True)
             typed = "\n".join(f"Wrecker no. {n}: {STATS}" for n in range(npcs))
             foes = characters.paste_npcs(gm, typed=typed)[:OPPONENTS]
             scene = scenes.prepare_scene(gm, title="The False Light", joining=[*party, *foes]).key

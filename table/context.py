@@ -30,6 +30,7 @@ class Table:
         self.named = character
         self._reader = reader
         self._once = reader.once
+        self._sheets: dict[int, SheetRows] = {}
         self.terms = Terms.at(self.campaign, reader.query)
         self.scene_terms = Terms.at(self.campaign, {})
 
@@ -86,12 +87,14 @@ class Table:
         return member_of(self.cast, character)
 
     def sheets(self, members: list[Member]) -> dict[int, SheetRows]:
-        """Return these members' rows by character, in one query. Only a GM's rows show ratings."""
-        rows = Row.objects.filter(character__in=[member.character_id for member in members])
+        """Return these members' rows by character, reading each sheet once. Only a GM's show ratings."""
+        unread = {member.character_id for member in members} - self._sheets.keys()
+        rows = Row.objects.filter(character__in=unread)
         found = defaultdict(list)
         for row in rows if self.seat.is_gm else rows.exclude(kind__in=RATINGS):
             found[row.character_id].append(row)
-        return {member.character_id: SheetRows(found[member.character_id]) for member in members}
+        self._sheets |= {character: SheetRows(found[character]) for character in unread}
+        return {member.character_id: self._sheets[member.character_id] for member in members}
 
     @cached_property
     def cast_sheets(self) -> dict[int, SheetRows]:

@@ -1,11 +1,11 @@
 // Check 1: compares the live page with a fresh load of its address. The fresh page is parsed, and not run.
 (() => {
   // What belongs to this one page: refusals, what the box makes of its text, what is fetched on opening,
-  // which way round a row shows its two dice, and what the builder and the Ask and Aim cards work out.
+  // which way round a row shows its two dice, and what the builder, Apply and the Ask and Aim cards work out.
   const PERSONAL =
     "field-error, [data-keep], [role=listbox], #pad, .pick.die, [data-start] small, template, script, " +
     "#ask-card :is(input, #ask-versus, #ask-against-label, summary, .chance, .send), #reveal-speaker, " +
-    "#aim :is([name=toward], .chance, small b)";
+    "#aim :is([name=toward], .chance, small b), .applying [data-change]";
   const { tidy } = wanderer;
   const SAVING = ":is(input, select, textarea)[hx-post]";
   const agreed = new WeakMap(); // For a live element, the markup of both pages when they last said the same.
@@ -46,10 +46,17 @@
     return tidy(field.value);
   }
 
+  // A page adds to a picture's address to fetch it again once its covers have changed.
+  function pictureOf(image) {
+    const url = new URL(image.getAttribute("src") ?? "", location);
+    url.searchParams.delete("covers");
+    return url.href;
+  }
+
   function factsOf(element) {
     if (element.matches("[data-rating]")) return [element.dataset.rating];
     if (element.matches("#places")) return [element.dataset.at, element.dataset.up];
-    if (element.matches("img")) return [element.getAttribute("src")];
+    if (element.matches("img")) return [pictureOf(element)];
     if (element.matches("time")) return [element.dateTime];
     if (element.matches("progress")) return [element.value, element.max];
     if (element.matches("[type=hidden]")) {

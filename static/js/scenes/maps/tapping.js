@@ -37,6 +37,8 @@ function show() {
   byId("map").dataset.doing = doing;
   write(byId("map-hint"), hint());
   for (const face of all(".piece[data-posts-to], .to-place")) face.ariaPressed = face.dataset.key === chosen;
+  // While a tap is wanted for a place, a cover is ground like any other.
+  for (const each of all(".map-cover")) each.inert = Boolean(doing);
   for (const row of all("#cast .member")) row.classList.toggle("on-map", row.id === `m${chosen}`);
   byId("map-take-off").style.display = chosen && placeOf(chosen) ? "" : "none";
   if (byId("map-aim")) byId("map-aim").dataset.foe = chosen;
