@@ -71,10 +71,21 @@ class CastMember(Reply):
     y: float | None
 
 
+class MapPin(Reply):
+    x: float
+    y: float
+    kind: str
+    """`note` or `scene`."""
+    target: str
+    """The id of what it links to."""
+    title: str
+
+
 class Map(Reply):
     url: str | None
     """Gives this reader’s picture to the same token. Null if the map is zones."""
     zones: list[list[str]]
+    pins: list[MapPin]
 
 
 class Scene(Id):
@@ -113,6 +124,10 @@ def scene_reply(request: Request, seat: Seat, key: str) -> Scene:
         )
         for member in stage.cast
     ]
+    pins = [
+        MapPin(x=pin.x, y=pin.y, kind=pin.kind, target=campaign + pin.key, title=thing.title)
+        for pin, thing in board.pins
+    ]
     return Scene(
         id=campaign + key,
         title=scene.title,
@@ -124,7 +139,7 @@ def scene_reply(request: Request, seat: Seat, key: str) -> Scene:
         turn=next((member.character for member in members if member.up), None),
         cast=members,
         clocks=clocks_of(seat, scene),
-        map=Map(url=url, zones=board.map.zones) if board.is_drawn else None,
+        map=Map(url=url, zones=board.map.zones, pins=pins) if board.is_drawn else None,
     )
 
 

@@ -20,7 +20,7 @@ from common.errors import Refused
 from common.limits import rates
 from common.limits.decorators import limit_reads
 from common.view_options import Pool, runs_in
-from rolls.aiming import applying
+from rolls.aiming import applying, helping
 from rolls.aiming import rolling as aimed
 from rolls.aiming.impacts import Aiming
 from rolls.api.entries import Entry, as_replies
@@ -205,6 +205,20 @@ def apply_result(
     pen = write_once(request, campaign, body, lambda pen: applying.apply_impact(pen, seq=seq, **changes))
     pen.require(Role.GM)
     return as_replies(judgings(pen.campaign, seq)[-1:], names(pen.campaign.pk), campaign)[0]
+
+
+@router.post(
+    "characters/{character_id:character}/help/{character_id:friend}", response=Entry, summary="Help a friend"
+)
+def help_friend(request: Request, character: CharacterId, friend: CharacterId, body: Once) -> Entry:
+    """For the helper’s player and the GMs. The friend may then try a fumbled task again."""
+    campaign, key = keys_in(request, character)
+
+    def help_them(pen: Pen) -> None:
+        helping.help_friend(pen, friend=friend.removeprefix(campaign), character=key)
+
+    pen = write_once(request, campaign, body, help_them)
+    return as_replies(pen.entries[:1], names(pen.campaign.pk), campaign)[0]
 
 
 @router.get("campaigns/{key:campaign}/calls", response=Calls, summary="List waiting calls")

@@ -1,5 +1,7 @@
 """The API's routes for maps."""
 
+from typing import Literal
+
 from ninja import Router
 from pydantic import Field
 
@@ -9,6 +11,7 @@ from campaigns.log.pen import writing
 from campaigns.models import Role
 from campaigns.pictures import places
 from campaigns.pictures.covers import MAX_COVERS, Cover
+from campaigns.pictures.pins import MAX_PINS, Pin
 from characters.api import CharacterId
 from common import text
 from common.api import Body, Request
@@ -28,11 +31,21 @@ class Rectangle(Body):
     height: float
 
 
+class NewPin(Body):
+    x: float
+    y: float
+    kind: Literal["note", "scene"]
+    target: str = Field(pattern=f"^{KEY}({KEY})?$")
+    """The id of the note or scene."""
+
+
 class NewMap(Body):
     picture: str | None = Field(None, pattern=f"^{KEY}({KEY})?$")
     """A picture’s id. With no picture and no zones, the scene has no map."""
     covers: list[Rectangle] | None = Field(None, max_length=MAX_COVERS)
     """All of the picture’s covers, wherever it is used. Without this it keeps those that it has."""
+    pins: list[NewPin] | None = Field(None, max_length=MAX_PINS)
+    """All of the picture’s pins, in the same way."""
     zones: list[list[str]] = Field([], examples=[[["The quay", "The market", "The roofs"]]])
     """In place of a picture: rows of names."""
 
@@ -50,12 +63,18 @@ def set_map(request: Request, scene: SceneId, body: NewMap) -> Scene:
     key = scene[12:]
     picture = key_in(body.picture or "", campaign)
     with writing(request.auth, campaign, Role.GM) as pen:
-        if body.covers and not picture:
-            raise Refused("Only a picture can have covers.", field="covers")
+        if (body.covers or body.pins) and not picture:
+            raise Refused(
+                "Only a picture can have covers or pins.", field="covers" if body.covers else "pins"
+            )
         if body.covers is not None and places.chosen(pen.seat, picture):
             with text.refusals_at("covers"):
                 covers = [Cover(**each.model_dump()) for each in body.covers]
                 covering.set_covers(pen, picture=picture, covers=covers)
+        if body.pins is not None and places.chosen(pen.seat, picture):
+            with text.refusals_at("pins"):
+                pins = [Pin(each.x, each.y, each.kind, key_in(each.target, campaign)) for each in body.pins]
+                covering.replace_pins(pen, picture=picture, pins=pins)
         services.set_map(pen, scene=key, picture=picture, zones=body.zones, shown=True)
     return scene_reply(request, pen.seat, key)
 

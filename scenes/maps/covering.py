@@ -75,6 +75,15 @@ def remove_pin(pen: Pen, *, picture: str, pin: Pin) -> None:
         _set_pins(pen, found, [each for each in found.pins if each != pin], changed=pin)
 
 
+def replace_pins(pen: Pen, *, picture: str, pins: list[Pin]) -> None:
+    """Give a picture exactly these pins."""
+    standing = _picture(pen, picture).pins
+    for pin in [each for each in standing if each not in pins]:
+        remove_pin(pen, picture=picture, pin=pin)
+    for pin in [each for each in pins if each not in standing]:
+        add_pin(pen, picture=picture, pin=pin)
+
+
 def _set_pins(pen: Pen, picture: Picture, pins: list[Pin], *, changed: Pin) -> None:
     """Save a picture's pins, and tell those who can see the one that came or went."""
     db.update(picture, pin_data=checked_pins(pins))

@@ -73,6 +73,7 @@ def test_every_route_but_odds_needs_a_token_and_hides_a_campaign_from_strangers(
         "note": table.gm.do(add_note, title="Tides", audience="table").key,
         "clock": table.gm.do(add_clock, name="The tide", segments="4").key,
         "post": table.player.do(post, text="Ahoy").seq,
+        "friend": table.odo.key,
         "seq": table.last.seq,
         "picture": "0" * 12,
         "secret": "0" * 12,

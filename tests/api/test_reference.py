@@ -51,6 +51,7 @@ def test_each_request_runs_as_it_is_copied(site, api, tmp_path):
         "TOKEN": api(table.gm).token,
         "CAMPAIGN": table.key,
         "CHARACTER": table.wren.key,
+        "FRIEND": table.odo.key,
         "CALL": call(table, "ability", "Lore").key,
         "CODE": table.gm.do(create_invite, role="player").code,
         "NOTE": table.gm.do(add_note, title="Tides", body="%%Low.%%", audience="table").key,
