@@ -19,7 +19,7 @@ from story.services import edit_post, post
 from story.striking import strike_words
 from tests.cast import Member
 from tests.factories import PASSWORD, GMSeatFactory, UserFactory
-from tests.frozen.releases import each_release, thaw
+from tests.frozen.releases import each_earlier_release, thaw
 from twofold.accounts.deleting import delete_account
 from twofold.accounts.models import User
 from twofold.accounts.services import rename, set_password
@@ -254,7 +254,7 @@ def old_site(table, release, tmp_path):
     upkeep.migrate()
 
 
-@each_release
+@each_earlier_release
 def test_the_backup_from_before_an_upgrade_brings_nothing_back(old_site, command):
     upkeep.migrate()
     mara = User.objects.named("Mara").get()
@@ -267,7 +267,7 @@ def test_the_backup_from_before_an_upgrade_brings_nothing_back(old_site, command
     assert User.objects.named("Mara").get().password == "her new password"
 
 
-@each_release
+@each_earlier_release
 def test_what_an_earlier_release_took_back_stays_so(old_site, command):
     def add_account(file, pk, name):
         columns = "id, name, name_key, password"

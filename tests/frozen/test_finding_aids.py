@@ -2,13 +2,12 @@
 
 from campaigns.log.columns import finding_aids
 from campaigns.log.kinds import KINDS
-from tests.frozen.releases import RELEASES, thaw
+from tests.frozen.releases import EARLIER, thaw
 from twofold.backups import files
 
 
 def test_the_newest_release_stored_what_the_declarations_give(tmp_path):
-    newest = [each for each in RELEASES if each.name != "unreleased"][-1]
-    with files.opened(thaw(newest / "site.sqlite3.xz", tmp_path)) as file:
+    with files.opened(thaw(EARLIER[-1] / "site.sqlite3.xz", tmp_path)) as file:
         rows = file.execute(
             "SELECT kind, facts_text, shown, others, task_from FROM campaigns_entry"
         ).fetchall()
