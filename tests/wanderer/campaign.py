@@ -42,7 +42,8 @@ class Game:
         gm.do(add_clock, name="Zyzclock", segments="4", hidden=True)
         gm.do(scenes.prepare_scene, title="Zyzscene")
         gm.do(add_note, title="The informer", body="It is Zyznote.", audience="gm")
-        gm.do(add_note, title="Tides", body="High at noon.\n\n> [!secret]\n> Zyzblock", audience="table")
+        body = "High at noon.\n\n> [!secret]\n> Zyzblock"
+        tides = gm.do(add_note, title="Tides", body=body, audience="table")
         gm.do(post, text="/w Pia Zyzwhisper")
         gm.post("edit_character", odo, field="gm_note", value="Zyzaside")
         roll = gm.roll(odo, "Notice", task="Zyzroll", seen_by="blind")
@@ -56,7 +57,8 @@ class Game:
             "Zyzscene": shown(campaign.scenes, title__contains="Zyzscene"),
             "Zyznote": shown(campaign.notes, text__contains="Zyznote"),
             "Zyzroll": shown(campaign.entries, seq=roll.seq),
-            **dict.fromkeys(("Zyzblock", "Zyzwhisper", "Zyzaside"), lambda: False),
+            "Zyzblock": tides.reveals.exists,
+            **dict.fromkeys(("Zyzwhisper", "Zyzaside"), lambda: False),
         }
 
     def secrets_from(self, name):
