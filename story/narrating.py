@@ -2,7 +2,6 @@
 
 import re
 
-from campaigns import gate
 from campaigns.access import anyone_in
 from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen
@@ -15,8 +14,7 @@ from common.secret_blocks import without_secrets
 from common.text import PAGE, clean
 from rolls.services import rolling
 from story.kinds import Posted
-from story.markdown import as_story
-from world.index import follow_post
+from story.services import append_post
 from world.masking import masked
 
 # A callout's marker, a block's id, a footnote's number and a highlight's signs, which a post would show.
@@ -41,10 +39,7 @@ def narrate(pen: Pen, text: str, *, source: object, audience: str = TABLE, secre
     )
     rolling.count_toward_limit(pen.seat)
     posted = Posted(narration=True, secret=secret, pictures=bool(ADDRESS.search(text)))
-    entry = pen.append(posted, words={"text": text}, audience=audience)
-    gate.index(entry)
-    follow_post(entry, as_story(text))
-    return entry
+    return append_post(pen, posted, text, audience)
 
 
 def _in_a_post(slot: Slot) -> Slot | str:

@@ -40,11 +40,17 @@ def post(pen: Pen, *, text: str, character: str = "", audience: str = EVERYONE) 
         mentions=mentioned(pen.seat, text, plan.audience),
         pictures=bool(ADDRESS.search(text)),
     )
-    entry = pen.append(posted, words={"text": text}, audience=plan.audience)
-    gate.index(entry)
-    follow_post(entry, as_story(text))
+    entry = append_post(pen, posted, text, plan.audience)
     for reading, changed in plan.rolls:
         roll(pen, reading, plan.roller, Attempt(changed=changed, post=entry.seq), plan.audience)
+    return entry
+
+
+def append_post(pen: Pen, posted: Posted, text: str, audience: str) -> Entry:
+    """Log a post whose text has been checked, and index its pictures and links."""
+    entry = pen.append(posted, words={"text": text}, audience=audience)
+    gate.index(entry)
+    follow_post(entry, as_story(text))
     return entry
 
 
