@@ -15,7 +15,7 @@ from campaigns.services.sessions import erase_struck
 from common import db
 from scenes.services.harm import find_harm
 from twofold.models import PendingRepair
-from world.services import strike_withdrawn
+from world.withdrawn import strike_withdrawn
 
 # Each runs under its campaign's lock. After a crash it runs again, so a second run must change nothing.
 REPAIRS: dict[str, Callable[[Campaign], None]] = {

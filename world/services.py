@@ -1,4 +1,3 @@
-from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from copy import copy
@@ -7,7 +6,6 @@ from typing import Any
 from django.db.models import Q, QuerySet, Sum
 
 from campaigns import gate
-from campaigns.log.amend import strike_in_bulk
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.lookups import fact_is
 from campaigns.log.pen import Pen
@@ -21,6 +19,7 @@ from world.checking import Audience
 from world.front_matter import fields_after
 from world.models import Note, Version
 from world.threads.news import known_to_the_table, news_since
+from world.withdrawn import strike_withdrawn
 
 # The GMs' and each player's are counted apart, so that no refusal tells of hidden notes.
 MAX_NOTES = 2000
@@ -30,8 +29,6 @@ MAX_CHARACTERS = 100_000_000
 MAX_OWN_CHARACTERS = 5_000_000
 # So many characters are read under the lock.
 _QUICK = 10_000
-_WRITING = (kinds.NoteAdded.kind, kinds.NoteEdited.kind)
-_TAKING_BACK = (kinds.NoteWithdrawn.kind, kinds.NoteRemoved.kind)
 
 
 def note_for(seat: Seat, key: str) -> Note:
@@ -395,26 +392,3 @@ def _withdraw(pen: Pen, note: Note, audiences: list[str]) -> None:
     _announce(pen, kinds.NoteWithdrawn, note, audiences)
     if TABLE in audiences:
         strike_withdrawn(pen.campaign, pen.seat)
-
-
-def withdrawn_entries(campaign: Campaign) -> list[int]:
-    """The seqs of the open entries that hold the words of notes since taken back.
-
-    Version 1.0 logged a shared note's words openly.
-    """
-    found: list[int] = []
-    still_open: dict[str, list[int]] = defaultdict(list)
-    about_notes = campaign.entries.filter(kind__in=[*_WRITING, *_TAKING_BACK]).defer("words_text", "search")
-    unstruck = Q(audience=TABLE, struck=None)
-    for entry in about_notes.filter(unstruck | Q(kind__in=_TAKING_BACK)).order_by("seq"):
-        note = entry.facts_as(kinds.AboutNote).note
-        if entry.kind in _WRITING:
-            still_open[note].append(entry.seq)
-        else:
-            found += still_open.pop(note, [])
-    return found
-
-
-def strike_withdrawn(campaign: Campaign, seat: Seat | None = None) -> None:
-    """Strike the words that 1.0 logged openly for notes since taken back. The caller holds the lock."""
-    strike_in_bulk(campaign, seat, withdrawn_entries(campaign))

@@ -28,7 +28,7 @@ from twofold.archives.entries import LogImport
 from twofold.archives.layout import About
 from twofold.archives.reading import Archive
 from world import index
-from world.services import withdrawn_entries
+from world.withdrawn import withdrawn_entries
 
 _STRIKES_AT_ONCE = 20
 _INDEXED_AT_ONCE = 100
