@@ -54,9 +54,9 @@ def edit(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
 
 @require_POST
 def duplicate(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
-    """Duplicate a character in this campaign, and open its editor unless asked to stay."""
+    """Duplicate a character in this campaign, and open its editor."""
     pen = perform(request, campaign, lambda pen: characters.duplicate_character(pen, key=character))
-    return reply_with_parts(request, pen) if "stay" in request.POST else _edit_new(request, pen)
+    return _edit_new(request, pen)
 
 
 @require_POST

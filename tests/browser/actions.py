@@ -64,8 +64,9 @@ def save(field, text):
         field.blur()
 
 
-def more(page, name):
-    page.locator("#more > button").click()
+def mine(page, name):
+    """Goes to one of the places under the person's own face."""
+    page.locator("#me > button").click()
     link(page, name).click()
 
 

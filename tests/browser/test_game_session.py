@@ -11,7 +11,7 @@ from tests.browser.actions import (
     button,
     cards,
     link,
-    more,
+    mine,
     newest,
     risen,
     row,
@@ -22,7 +22,7 @@ from tests.browser.editing import pick
 
 
 def prepare(gm, table):
-    more(gm, "Settings")
+    mine(gm, "Settings")
     for switch in ("Allow real dice", "Charge advances"):
         with gm.expect_response("**/settings/edit"):
             gm.get_by_label(switch).check()
@@ -38,7 +38,7 @@ def prepare(gm, table):
     gm.get_by_role("radio", name="Everyone").check()
     button(gm, "Add the note").click()
     expect(gm.locator("#note strong")).to_have_text("Gap")
-    more(gm, "People and invites")
+    mine(gm, "People and invites")
     with gm.expect_response("**/role"):
         gm.get_by_label("Role of Sam").select_option("Player")
     link(gm, "History").click()
@@ -50,8 +50,11 @@ def prepare(gm, table):
     button(gm, "Add NPCs").click()
     gm.get_by_label("One NPC a line").fill("Deckhand: Blades d8+d10, Might 3")
     button(gm, "Add").click()
-    gm.get_by_label("More for Deckhand").click()
+    gm.locator("#roster a", has_text="Deckhand").click()
+    link(gm, "Edit").click()
     button(gm, "Duplicate").click()
+    expect(gm.get_by_role("heading", name="Deckhand 2")).to_be_visible()
+    link(gm, "Characters").click()
     expect(gm.get_by_role("link", name="Deckhand 2")).to_be_visible()
 
 
@@ -190,7 +193,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(pia.get_by_text("0 advances to spend")).to_be_visible()
     pick(pia, "Might: 3+1", "4")
     expect(pia.locator("#refusals")).to_contain_text("That costs 1 advance")
-    gm.get_by_label("More for Deckhand 2").click()
+    gm.locator("#roster a", has_text="Deckhand 2").click()
     link(gm, "Edit").click()
     save(gm.get_by_label("Note for GMs only"), "An informer")
     gm.get_by_label("Played by").select_option("Otto")
@@ -205,7 +208,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     gm.get_by_role("link", name="The whole campaign").click()
     button(gm, "End the session").click()
     expect(newest(sam)).to_contain_text("ended session 1")
-    more(gm, "Settings")
+    mine(gm, "Settings")
     button(gm, "Archive the campaign").click()
     expect(sam.locator("#sheet button.row")).to_have_count(0)
     gm.get_by_label("Type the campaign’s name").fill("The Salt Marches")

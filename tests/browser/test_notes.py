@@ -8,7 +8,6 @@ def test_a_removed_note_leaves_the_table_and_comes_back_with_undo(table, visit):
     path = table.gm.url("note", table.campaign.notes.get())
     gm = visit(table.gm, path)
     player = visit(table.player, path, phone=True)
-    gm.get_by_label("More for this note").click()
     button(gm, "Remove the note").click()
     expect(gm.get_by_role("heading", name="“Tides” was removed")).to_be_visible()
     expect(player.get_by_text("High at noon")).to_have_count(0)

@@ -26,11 +26,11 @@ def overlap(one, other):
     return all(a[start] < b[start] + b[size] and b[start] < a[start] + a[size] for start, size in sides)
 
 
-def test_more_and_find_open_over_the_banner(visit, table):
+def test_the_face_and_find_open_over_the_banner(visit, table):
     Play(table)
     gm = visit(table.gm, table.gm.url("table"))
-    button(gm, "More").click()
-    assert_uncovered(gm.locator("#more-menu a"))
+    gm.locator("#me > button").click()
+    assert_uncovered(gm.locator("#me-menu a"))
     gm.keyboard.press("Escape")
     gm.set_viewport_size({"width": 900, "height": 700})
     gm.get_by_label("Find anything").fill("Wren")

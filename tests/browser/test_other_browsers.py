@@ -64,7 +64,7 @@ def test_back_keeps_the_audience_and_shows_nothing_after_signing_out(gm, proxy, 
     assert [roll.audience for roll in eventually(lambda: rolls(table))] == ["gm"]
 
     follow(gm, party)
-    gm.click("#more > button")
+    gm.click("#me > button")
     follow(gm, reverse("account"))
     gm.click(f"form[action='{reverse('sign_out')}'] button")
     gm.until("document.readyState === 'complete' && !document.body.dataset.account")

@@ -22,11 +22,12 @@ def test_a_gm_adds_finds_and_shows_an_npc(visit, table):
     button(gm, "Show Vhey").click()
     expect(pia.locator("#roster b")).to_have_text(["Odo", "Wren", "Vhey"])
     expect(pia.get_by_role("link", name="Vhey")).to_have_count(0)
-    gm.get_by_label("More for Vhey").click()
-    button(gm, "Whole sheet").click()
-    expect(pia.get_by_role("link", name="Vhey")).to_be_visible()
     gm.reload()
     expect(gm.locator("#roster b")).to_have_text(["Vhey"])
+    gm.locator("#roster a").click()
+    gm.get_by_role("link", name="Edit").click()
+    gm.get_by_label("Players see").select_option("sheet")
+    expect(pia.get_by_role("link", name="Vhey")).to_be_visible()
 
 
 def test_an_accent_reaches_open_pages_and_the_serif_loads(visit, table):

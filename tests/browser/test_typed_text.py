@@ -124,7 +124,6 @@ def test_undo_is_offered_across_a_redirect(visit, table):
         route.fulfill(headers={"HX-Trigger": offer, "HX-Redirect": table.gm.url("party")})
 
     page.route("**" + table.gm.url("remove_note", note), remove_and_redirect)
-    page.get_by_label("More for this note").click()
     button(page, "Remove the note").click()
     expect(page.get_by_role("heading", name="Characters")).to_be_visible()
     button(page, "Undo").click()

@@ -91,7 +91,6 @@ def test_two_writers_lose_nothing_even_across_a_reload(table, visit):
     text.fill("Theirs and mine\n\nSecond")
     button(page, "Save").click()
     expect(page.locator("#note")).to_contain_text("Theirs and mine")
-    page.get_by_label("More for this note").click()
     link(page, "Earlier versions").click()
     button(page, "Restore this version").click()
     expect(link(page, "Edit")).to_be_visible()

@@ -43,7 +43,7 @@ def test_a_button_that_keeps_its_old_action(start_walk, is_mended):
 @pytest.mark.parametrize("is_mended", [False, True])
 def test_a_menu_under_the_banner(start_walk, is_mended):
     walk = start_walk(prepare=None if is_mended else sabotage.with_menus_in_the_page())
-    press(walk, walk.gm, "More")
+    press(walk, walk.gm, "People, settings and your account")
     on_laptop = [finding.fault.kind for finding in walk.findings if finding.who == "Mara"]
     assert ("#banner covers a control in a pop-up" in on_laptop) != is_mended
 
