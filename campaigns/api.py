@@ -1,27 +1,25 @@
-"""The API's routes for campaigns and invites, and how any room's route acts once."""
+"""The API's routes for invites, and how any room's route acts once."""
 
 import json
 from collections.abc import Callable
-from typing import Annotated, Literal, cast
+from typing import Annotated
 
 from django.urls import reverse
 from ninja import Path, Router
 from pydantic import Field
 
 from campaigns.former_requests import former_descriptions
-from campaigns.kinds import RoleName, role_name
+from campaigns.kinds import RoleName
 from campaigns.log.format import KEY
 from campaigns.log.pen import Pen, Retry, write, writing
-from campaigns.models import Role, Seat
-from campaigns.services import campaigns, invites
+from campaigns.models import Role
+from campaigns.services import invites
 from common.api import Body, Id, Once, Reply, Request, Whole
 from common.http import public_url
-from common.limits import rates
-from common.limits.decorators import limit_posts, limit_wrong_codes
+from common.limits.decorators import limit_wrong_codes
 
 router = Router(tags=["Campaigns"])
 Key = Annotated[str, Path(pattern=f"^{KEY}$")]
-RulesName = Literal["both", "2dx", "d2"]
 
 
 def key_in(id: str, campaign: str) -> str:
@@ -57,34 +55,6 @@ def write_once(
     return write(request.auth, campaign, act, role=role, retry=retry_of(request, body))
 
 
-class NewCampaign(Body):
-    name: str = Field(examples=["The Salt Marches"])
-    description: str = ""
-    rules: RulesName = "both"
-    time_zone: str = "UTC"
-    """Where the campaign’s days begin and end, such as `Europe/Paris`."""
-
-
-class Address(Id):
-    url: str
-    """The table page."""
-
-
-class Campaign(Address):
-    name: str
-    rules: RulesName
-    archived: bool
-    seat: str
-    """Your seat, as entries name it."""
-    role: RoleName
-    seq: int
-    """The newest entry."""
-
-
-class Campaigns(Reply):
-    campaigns: list[Campaign]
-
-
 class NewInvite(Body):
     role: RoleName = Field(examples=["player"])
     days: Whole = Field(invites.DAYS, ge=1, le=invites.MAX_DAYS)
@@ -95,36 +65,6 @@ class Invite(Reply):
     code: str
     url: str
     """The page that lets a person join."""
-
-
-def _table_url(request: Request, seat: Seat) -> str:
-    return public_url(request, reverse("table", args=[seat.campaign.key]))
-
-
-@router.get("campaigns", response=Campaigns, summary="List your campaigns")
-def list_campaigns(request: Request) -> Campaigns:
-    listed = [
-        Campaign(
-            id=seat.campaign.key,
-            url=_table_url(request, seat),
-            name=seat.campaign.name,
-            rules=cast(RulesName, seat.campaign.rules),
-            archived=seat.campaign.archived,
-            seat=seat.key,
-            role=role_name(seat.role),
-            seq=seat.campaign.seq,
-        )
-        for seat in Seat.objects.filter(user_id=request.auth.pk).select_related("campaign").order_by("pk")
-    ]
-    return Campaigns(campaigns=listed)
-
-
-@router.post("campaigns", response=Address, summary="Start a campaign")
-@limit_posts(rates.CAMPAIGNS)
-def create_campaign(request: Request, body: NewCampaign) -> Address:
-    """You become its GM."""
-    seat = campaigns.create_campaign(user=request.auth, **body.model_dump())
-    return Address(id=seat.campaign.key, url=_table_url(request, seat))
 
 
 @router.post("campaigns/{key:campaign}/invites", response=Invite, summary="Make an invite")

@@ -3,16 +3,18 @@
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 
 from characters.aims import read_aimed
 from characters.files import private
 from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER
-from characters.sheets import MAX_ROWS, Line, Sheet, clean_line, clean_sheet
+from characters.sheets import MAX_ROWS, Line, Sheet, clean_difficulty, clean_line, clean_sheet, clean_target
 from common import text
 from common.errors import Refused
 from rules.errors import RulesError
 from rules.notation import parse_rating
+from rules.scores import HUMAN
 from rules.twodx import Ability
 
 # A comma belongs to its part when it is between two dice, inside a number or inside brackets.
@@ -189,3 +191,17 @@ def read_sheet(typed: str, *, bare_number: str = ATTRIBUTE) -> Sheet:
     return clean_sheet(
         name, lines=lines, gm_note=secret, difficulty=terms.get("difficulty"), target=terms.get("target", "")
     )
+
+
+def with_foe_terms(sheet: Sheet) -> Sheet:
+    """A sheet whose rows such as `Difficulty 3` and `Target 5 C` have become its own terms."""
+    for line in sheet.lines:
+        term = text.name_key(line.name)
+        value = line.value.removesuffix(f" {HUMAN}") if term == "difficulty" else line.value
+        if line.kind in (ATTRIBUTE, TRACKER) and term in _FOE_TERMS and _FOE_TERMS[term].fullmatch(value):
+            sheet = replace(sheet, lines=tuple(each for each in sheet.lines if each != line))
+            if term == "difficulty":
+                sheet = replace(sheet, difficulty=clean_difficulty(value))
+            else:
+                sheet = replace(sheet, target=clean_target(value))
+    return sheet

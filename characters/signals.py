@@ -13,6 +13,10 @@ left_play = Signal()
 # `scenes` gives the table's turn to an NPC that is shown during its hidden turn.
 entered_play = Signal()
 
+# Sent with `pen` and `character`, after the entry that makes a player's character.
+# `scenes` puts them in the live scene, if that player has nobody there.
+joined_party = Signal()
+
 # Sent with `pen`, `character` and `shown`, as a GM chooses how much of an extra to show, before it changes.
 # `scenes` drops what was planned for the extra's entrance.
 showing_chosen = Signal()

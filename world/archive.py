@@ -56,6 +56,7 @@ class NoteRecord(Record):
     aliases: list[str] = []
     path: str = ""
     pictures: dict[str, Key] = {}
+    played_as: KeyOrEmpty = ""
 
     @classmethod
     def stored(cls, campaign: Campaign) -> QuerySet[Note]:
@@ -76,6 +77,7 @@ class NoteRecord(Record):
         note.aliases = checking.clean_names(self.aliases, field="aliases")
         note.path = text.clean(self.path, field="path", limit=text.LINE)
         note.pictures = self.pictures
+        note.played_as = self.played_as
         note.told = " ".join(sorted(set(self.told)))
         note.add_finding_aids()
         with db.atomic():
@@ -199,7 +201,7 @@ class LinkRecord(Record):
 RECORDS = [NoteRecord, PassageRecord, VersionRecord, OverflowRecord, LinkRecord]
 LEFT_OUT = {
     "Note: removed": "A removed note stays behind.",
-    "Note: title_key path_key file_key anchors tag_keys alias_keys": "Worked out as it is saved.",
+    "Note: title_key path_key file_key anchors tag_keys alias_keys is_hero": "Worked out as it is saved.",
     "Note: sort_key folder shelf search length open_length dice rolls gm_rolls": "Worked out as it is saved.",
     "Note: cover open_pictures": "They follow from its text, once the pictures have arrived.",
     "Excerpt": "Worked out from its note.",

@@ -1,4 +1,4 @@
-"""The properties at the top of a note that give its title, tags, other names and cover.
+"""The properties at the top of a note that give its title, tags, other names, cover and part in an adventure.
 
 Each is read and written by itself, so the rest stays as it was typed, even if it is not good YAML.
 """
@@ -16,7 +16,8 @@ from world.targets import link_key
 
 _LONGEST_PROPERTY = 5000
 _PROPERTY = re.compile(
-    r"""^["']?(?P<name>title|tags?|alias|aliases|image|banner|cover)["']?[ \t]*:"""
+    r"""^["']?(?P<name>title|tags?|alias|aliases|image|banner|cover"""
+    r"""|hero|start|campaign|rules|description|accent)["']?[ \t]*:"""
     r"(?P<value>.*(?:\n+[ \t\]-].*)*)",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -44,6 +45,11 @@ def _properties(body: str) -> list[re.Match[str]]:
     """Find the properties that a note has a use for."""
     front = find_front_matter(body)
     return list(_PROPERTY.finditer(body, front.inside.start, front.inside.stop)) if front else []
+
+
+def _field_of(found: re.Match[str]) -> str:
+    """What a property gives, under whichever of its names it was written."""
+    return _FIELDS.get(name := found["name"].lower(), name)
 
 
 @lru_cache(maxsize=64)  # Saving a note reads each property several times, and YAML is slow.
@@ -85,7 +91,7 @@ def _picture(written: str) -> str:
 
 def read_front(body: str) -> Front:
     """Read a text's front matter. Whatever it does not give is empty."""
-    given = {_FIELDS.get(name := each["name"].lower(), name): each["value"] for each in _properties(body)}
+    given = {_field_of(each): each["value"] for each in _properties(body)}
     title, tags, aliases = (
         _value(given[name]) if name in given else "" for name in ("title", "tags", "aliases")
     )
@@ -95,6 +101,18 @@ def read_front(body: str) -> Front:
         _names(_listed(aliases, ",")),
         [file for name in ("cover", "image", "banner") if name in given and (file := _picture(given[name]))],
     )
+
+
+def read_property(body: str, name: str) -> str:
+    """Read one property that holds a line of text, without any secret in it. It is empty if there is none."""
+    written = [each["value"] for each in _properties(body) if _field_of(each) == name]
+    value = _value(written[-1]) if written else ""
+    return " ".join(text.printable(without_secrets(value)).split()) if isinstance(value, str) else ""
+
+
+def is_marked(body: str, name: str) -> bool:
+    """Whether a property is true, as in `hero: true`."""
+    return read_property(body, name).lower() in ("true", "yes")
 
 
 def fields_after(old: str, new: str, fields: Mapping[str, Any]) -> dict[str, Any]:
@@ -112,19 +130,19 @@ def with_fields(body: str, *, title: str, tags: list[str], aliases: list[str], f
     """The text with front matter that gives these fields. A title that is its `file_title` needs none."""
     front = read_front(body)
     if title != (front.title or file_title):
-        body = _with_property(body, "title", title)
+        body = with_property(body, "title", title)
     if tags != front.tags:
-        body = _with_property(body, "tags", [f"#{tag}" if tag.startswith("#") else tag for tag in tags])
+        body = with_property(body, "tags", [f"#{tag}" if tag.startswith("#") else tag for tag in tags])
     if aliases != front.aliases:
-        body = _with_property(body, "aliases", aliases)
+        body = with_property(body, "aliases", aliases)
     return body
 
 
-def _with_property(body: str, field: str, value: str | list[str]) -> str:
+def with_property(body: str, field: str, value: str | list[str]) -> str:
     """Write one property, in the place and under the name that it has, or else last."""
     import yaml
 
-    standing = [each for each in _properties(body) if _FIELDS.get(each["name"].lower()) == field]
+    standing = [each for each in _properties(body) if _field_of(each) == field]
     name = standing[-1]["name"] if standing else field
     written = yaml.safe_dump({name: value}, allow_unicode=True, width=_LONGEST_PROPERTY).rstrip()
     if standing:

@@ -10,6 +10,7 @@ from common.db import LastTextField
 from common.markdown.outline import anchors_in
 from common.secret_blocks import without_secrets
 from common.text import fold, natural_key
+from world.front_matter import is_marked
 from world.reveals.knowing import text_with_known
 from world.tables.passages import tables_listed
 from world.targets import link_key as link_key  # A released migration finds it here.
@@ -59,6 +60,8 @@ class Note(models.Model):
     cover = models.CharField(max_length=12, default="")
     # The addresses of that one and of the `pictures` outside its secrets, which its readers may see.
     open_pictures = models.TextField(default="")
+    # The key of the character that was last made from it, if it is a hero.
+    played_as = models.CharField(max_length=12, default="")
     # Kept, so that it can be put back.
     removed = models.BooleanField(default=False)
     # From `add_finding_aids`. A note is listed on the shelf of its first tag, or for a GM in its folder.
@@ -82,6 +85,8 @@ class Note(models.Model):
     # The ids of its parts that hold a table: those that are open, and all of them.
     rolls = models.TextField(default="")
     gm_rolls = models.TextField(default="")
+    # Whether it is a GM's note of a ready-made character.
+    is_hero = models.BooleanField(default=False)
 
     objects = NoteManager()
 
@@ -91,6 +96,7 @@ class Note(models.Model):
             models.Index(fields=["campaign", "title_key"], name="note_title"),
             models.Index(fields=["campaign", "file_key"], name="note_file"),
             models.Index(fields=["campaign"], condition=Q(alias_keys__gt=""), name="note_aliased"),
+            models.Index(fields=["campaign"], condition=Q(is_hero=True), name="note_hero"),
             # Counting a reader's shelves then reads only an index.
             models.Index(
                 fields=["campaign", "shelf", "sort_key", "removed", "audience", "author", "told"],
@@ -127,6 +133,7 @@ class Note(models.Model):
         opened = without_secrets(self.text)
         return {
             "anchors": f" {' '.join(anchors_in(opened))} ",
+            "is_hero": not self.author and is_marked(self.text, "hero"),
             "length": len(self.text),
             "open_length": len(opened),
             **tables_listed(self.text, self.tags, self.path)._asdict(),

@@ -53,12 +53,15 @@ class PictureRecord(Record):
     }
     key: Key
     covers: list[CoverShape] = Field([], max_length=MAX_COVERS, fail_fast=True)
+    lifted: list[CoverShape] = Field([], max_length=MAX_COVERS, fail_fast=True)
     pins: list[PinShape] = Field([], max_length=MAX_PINS, fail_fast=True)
 
     @classmethod
     def written(cls, row: Picture, **given: Any) -> dict[str, Any]:
-        covers = [cover._asdict() for cover in row.covers]
-        return super().written(row, covers=covers, pins=[pin._asdict() for pin in row.pins])
+        marks = {
+            name: [each._asdict() for each in getattr(row, name)] for name in ("covers", "lifted", "pins")
+        }
+        return super().written(row, **marks)
 
     @classmethod
     def stored(cls, campaign: Campaign) -> QuerySet[Picture]:
@@ -80,16 +83,17 @@ class PictureRecord(Record):
         if not stored_size(sizes.page, PAGE_SIDE) or (sizes.full and not stored_size(sizes.full, FULL_SIDE)):
             raise Refused(f"Picture {self.key} is missing, or is not a WebP picture of the right size.")
         covers = checked_covers(Cover(**each.model_dump()) for each in self.covers)
+        lifted = checked_covers(Cover(**each.model_dump()) for each in self.lifted)
         pins = checked_pins(Pin(**each.model_dump()) for each in self.pins)
         picture = store(importing.campaign, sizes, key=self.key)
         with db.atomic():
-            db.update(picture, cover_data=covers, pin_data=pins)
+            db.update(picture, cover_data=covers, lifted_data=lifted, pin_data=pins)
 
 
 RECORDS = [PictureRecord]
 LEFT_OUT = {
     "Picture: size uploader unused_since": "They follow from its files, and from where it is used.",
-    "Picture: cover_data pin_data": "They are its `covers` and `pins`.",
+    "Picture: cover_data lifted_data pin_data": "They are its `covers`, `lifted` and `pins`.",
     "PictureFile": "It goes with the picture, as one or two files.",
     "Use": "It follows from the texts, once they have all arrived.",
 }

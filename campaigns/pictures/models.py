@@ -19,6 +19,8 @@ class Picture(models.Model):
     # Each as a list of its members.
     cover_data = models.JSONField(default=list)
     pin_data = models.JSONField(default=list)
+    # The covers that were taken off in front of players. A shared adventure has them on again.
+    lifted_data = models.JSONField(default=list)
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["campaign", "key"], name="picture_key")]
@@ -26,6 +28,10 @@ class Picture(models.Model):
     @property
     def covers(self) -> tuple[Cover, ...]:
         return tuple(Cover(*each) for each in self.cover_data)
+
+    @property
+    def lifted(self) -> tuple[Cover, ...]:
+        return tuple(Cover(*each) for each in self.lifted_data)
 
     @property
     def pins(self) -> list[Pin]:

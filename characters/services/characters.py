@@ -26,7 +26,7 @@ from characters.sheets import (
     clean_target,
     sheet_of,
 )
-from characters.signals import entered_play, left_play, showing_chosen
+from characters.signals import entered_play, joined_party, left_play, showing_chosen
 from common import db, text
 from common.db import get_or_missing
 from common.errors import Forbidden, Refused
@@ -82,7 +82,21 @@ def add_characters(
         _save_new(pen, character, sheet)
         if character.face_only and not extra:
             pen.append(kinds.CharacterShown(**character.named, face_only=True))
+    if made and not pen.seat.is_gm:
+        joined_party.send(Character, pen=pen, character=made[0])
     return made
+
+
+def add_ready_made(pen: Pen, *, sheet: Sheet) -> Character:
+    """Gives the pen's seat a character that a GM wrote, with all that only a GM may give one."""
+    pen.require(Role.PLAYER)
+    check_room(pen, 1)
+    character = _new(pen, replace(sheet, gm_note="", npc=False, hidden=False, face_only=False))
+    for field in ("gm_note", "advances", "difficulty", "target"):
+        setattr(character, field, getattr(sheet, field))
+    _save_new(pen, character, sheet)
+    joined_party.send(Character, pen=pen, character=character)
+    return character
 
 
 def new_characters(

@@ -1,3 +1,5 @@
+from urllib.parse import urlsplit
+
 from django.contrib.auth.decorators import login_not_required
 from django.http import HttpRequest, HttpResponse
 from django.urls import reverse
@@ -27,9 +29,23 @@ def news(request: HttpRequest) -> list[Job]:
 @login_not_required  # A job may end by deleting its own account.
 @require_safe
 def bar(request: HttpRequest, job: str) -> HttpResponse:
-    """Reply with a job's progress bar. Once the job has stopped, reload the page to say how it ended."""
-    found = Job.objects.visible_to(request.user).running().filter(key=job).first()
-    return HttpResponse(macros("_jobs.html").bar(found)) if found else HttpResponseClientRefresh()
+    """Reply with a job's progress bar. Once the job has stopped, reload the page to say how it ended.
+
+    Whoever has waited on the job's own page goes on to its result, as they would have if it had been quick.
+    """
+    jobs = Job.objects.visible_to(request.user).filter(key=job)
+    found = jobs.first()
+    if found and found.running:
+        return HttpResponse(macros("_jobs.html").bar(found))
+    if found and found.url not in ("", found.page) and _is_sent_from(request, found.page):
+        with db.atomic():
+            jobs.update(seen=True)
+        return go(request, found.url)
+    return HttpResponseClientRefresh()
+
+
+def _is_sent_from(request: HttpRequest, page: str) -> bool:
+    return urlsplit(request.headers.get("HX-Current-URL", "")).path == page
 
 
 @require_POST

@@ -7,7 +7,7 @@ from campaigns.live.unlogged import announce
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
-from campaigns.pictures.covers import Cover, checked_covers
+from campaigns.pictures.covers import MAX_COVERS, Cover, checked_covers
 from campaigns.pictures.models import Picture
 from campaigns.pictures.pins import Pin, checked_pins
 from campaigns.pictures.places import picture_for
@@ -44,7 +44,10 @@ def set_covers(pen: Pen, *, picture: str, covers: Iterable[Cover]) -> None:
     found = _picture(pen, picture)
     onlooker = anyone_in(pen.campaign)
     before = found.hidden_from(onlooker)
-    db.update(found, cover_data=checked_covers(covers))
+    kept = checked_covers(covers)
+    gone = [*found.lifted, *(found.covers if picture_for(onlooker, picture) else ())]
+    lifted = [cover for cover in dict.fromkeys(gone) if cover not in kept]
+    db.update(found, cover_data=kept, lifted_data=lifted[:MAX_COVERS])
     looks_different = found.hidden_from(onlooker) != before
     is_news = looks_different and _is_on_the_table(pen, found)
     announce(pen, "map", [TABLE if is_news else GMS])

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from django.db.models import QuerySet
 
+from campaigns.access import anyone_in
 from campaigns.log.format import GMS, TABLE
 from campaigns.log.lookups import fact_is
 from campaigns.log.pen import Pen
@@ -79,7 +80,20 @@ def add_to_cast(pen: Pen, *, scene: str, joining: Sequence[Joiner]) -> list[Memb
 
     Anyone in the scene already stays where they are.
     """
-    stage = for_gm(pen, scene)
+    return _add(pen, for_gm(pen, scene), joining)
+
+
+def follow_arrival(pen: Pen, character: Character, **_: object) -> None:
+    """Puts a player's new character in the live scene, if that player has nobody in it."""
+    if pen.campaign.scene:
+        stage = stage_for(anyone_in(pen.campaign, GMS), pen.campaign.scene)
+        is_absent = all(member.character.seat_id != character.seat_id for member in stage.cast)
+        if is_absent and len(stage.cast) < MAX_CAST:
+            _add(pen, stage, [character])
+
+
+def _add(pen: Pen, stage: Stage, joining: Sequence[Joiner]) -> list[Member]:
+    """Adds to a stage as the GMs see it, and returns its new members."""
     present = {member.character_id for member in stage.cast}
     wanted: list[Member | Extras] = []
     for joiner in joining:

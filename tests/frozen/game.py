@@ -48,6 +48,7 @@ from world.tables.oracle import ask_oracle
 from world.threads.ticking import threads_in, tick_thread
 from world.vault.importing import import_vault
 from world.vault.planning import Vault
+from world.vault.reading import Zipped
 
 
 def play():
@@ -120,7 +121,7 @@ def explore(table):
     gm.do(notes.set_known, key=reef, seat=table.player.seat.key, knows=True)
     gm.do(notes.show_note, key=reef)
     gm.do(notes.change_note, key=table.campaign.notes.get(title="Map").key, title="Chart", tags=["thing"])
-    import_vault(gm.user, Vault(gm.seat, BytesIO(pack({"Gull Point.md": "North of the [[Reef]]."}))))
+    import_vault(gm.user, Vault(gm.seat, Zipped(BytesIO(pack({"Gull Point.md": "North of the [[Reef]]."})))))
     gm.do(ask_oracle, question="Is the tide out?", likelihood="Even", seen_by="table")
 
 

@@ -25,6 +25,7 @@ from world.vault import importing
 from world.vault.models import Original
 from world.vault.originals import bytes_of
 from world.vault.planning import Vault
+from world.vault.reading import Zipped
 
 SAMPLES = Path(__file__).parent / "vaults"
 
@@ -35,7 +36,7 @@ def send(member, files, **more):
 
 
 def plan(member, files):
-    return Vault(member.seat, BytesIO(pack(files)))
+    return Vault(member.seat, Zipped(BytesIO(pack(files))))
 
 
 def bring(member, files, choices=None):

@@ -16,6 +16,7 @@ from ninja.security import HttpBearer
 from characters.files.document import parse_json
 from common.errors import Refused
 from common.view_options import copy_options
+from twofold.api import campaigns
 from twofold.api.errors import HANDLERS, Problem, problem
 from twofold.api.tokens import Bearer, bearer_of
 from twofold.rooms import modules_named
@@ -64,6 +65,7 @@ class Api(NinjaAPI):
 api = Api(title="Twofold API", version="1", description=_ABOUT, auth=Token(), parser=Json(), openapi_url=None)
 for error, handler in HANDLERS.items():
     api.add_exception_handler(error, handler)
+api.add_router("", campaigns.router)
 for room in modules_named("api"):
     api.add_router("", room.router)
 

@@ -18,8 +18,8 @@ from common.view_options import accepts_upload, long_running
 from world.vault import importing
 from world.vault.paths import is_note
 from world.vault.planning import Fate, Vault
-from world.vault.reading import MAX_BYTES
-from world.vault.views import ZIP, zip_response
+from world.vault.reading import MAX_BYTES, Zipped
+from world.vault.views import ZIP, adventure_response, zip_response
 
 router = Router(tags=["Notes"])
 _BYTES = {ZIP: {"schema": {"type": "string", "format": "binary", "examples": ["@vault.zip"]}}}
@@ -57,7 +57,7 @@ def import_vault(
     seat = seat_in(request.auth, campaign, Role.GM)
     with TemporaryFile() as file:
         copyfileobj(request, file)
-        vault = Vault(seat, file)
+        vault = Vault(seat, Zipped(file))
         choices: dict[str, str] = {step.key: clashes for step in vault.steps(Fate.CLASH) if clashes}
         choices |= {original.key: importing.VAULT for original in vault.gone if remove}
         taken = importing.import_vault(request.auth, vault, choices)
@@ -73,3 +73,10 @@ def import_vault(
 def export_vault(request: Request, campaign: Key) -> HttpResponseBase:
     """The notes that you may read and their pictures, as a vault that Obsidian opens."""
     return zip_response(seat_in(request.auth, campaign))
+
+
+@router.get("campaigns/{key:campaign}/adventure.zip", summary="Share an adventure", openapi_extra=sends(ZIP))
+@long_running
+def export_adventure(request: Request, campaign: Key, folder: str = "") -> HttpResponseBase:
+    """For GMs. The GMs' notes in `folder`, or all of them, with their pictures, as before play."""
+    return adventure_response(seat_in(request.auth, campaign, Role.GM), folder)

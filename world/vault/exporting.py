@@ -37,11 +37,11 @@ def with_own_fields(note: Note, body: str, path: str) -> str:
 
 
 class Export:
-    """The files that one seat gets."""
+    """The files that one seat gets: of all its notes, or of those whose `paths` are given by their keys."""
 
-    def __init__(self, seat: Seat) -> None:
-        self._seat = seat
-        self.paths = exported_paths(seat)
+    def __init__(self, seat: Seat, paths: dict[str, str] | None = None) -> None:
+        self.seat = seat
+        self.paths = exported_paths(seat) if paths is None else paths
         # As a link names them.
         self._names = {key: splitext(path)[0] for key, path in self.paths.items()}
         self._files = Paths(self._names.values())
@@ -56,14 +56,14 @@ class Export:
         """A note's file. One that was imported differs only where it has to."""
         original = self._originals.get(note.pk)
         data = bytes_of(original) if original else b"\n"
-        body = note.text_for(self._seat)
-        if note.is_edited_by(self._seat):
+        body = note.text_for(self.seat)
+        if note.is_edited_by(self.seat):
             body = self._relinked(note, body, text_in(data))
             if original and composed(original.path) != note.path:
                 body = self._with_pictures_found(note, body)
         else:
-            body = masked(body, self._seat, note, names=self._names)
-        if self._seat.is_gm:
+            body = masked(body, self.seat, note, names=self._names)
+        if self.seat.is_gm:
             named = (EXPORTED.fullmatch(name) for name in note.pictures)
             self.uploaded |= {found[1] for found in named if found} - self._picture_paths.keys()
         elif note.cover:
@@ -72,18 +72,26 @@ class Export:
             body = replace_outside_code(
                 rf"\]\(picture:(?P<key>{KEY})", lambda at: self._file(at["key"]), body
             )
-        return written_like(data, with_own_fields(note, body, self.paths[note.key]))
+        return written_like(data, self.finished(note, body))
+
+    def finished(self, note: Note, body: str) -> str:
+        """A note's text as its file has it, once its links and pictures have been seen to."""
+        return with_own_fields(note, body, self.paths[note.key])
+
+    def imported_pictures(self) -> dict[str, Original]:
+        """The pictures to write as they were imported, by their paths, once the notes have been written."""
+        return self.pictures
 
     @cached_property
-    def _pictures(self) -> dict[str, Picture]:
-        return {picture.key: picture for picture in self._seat.campaign.pictures.all()}
+    def stored_pictures(self) -> dict[str, Picture]:
+        return {picture.key: picture for picture in self.seat.campaign.pictures.all()}
 
     def sidecar(self, key: str, path: str) -> str:
         """The covers and pins of the picture at this path. Others than GMs get covers only as pixels."""
-        if not (self._seat.is_gm and key in self._pictures):
+        if not (self.seat.is_gm and key in self.stored_pictures):
             return ""
         imported = self.pictures[path].sidecar if path in self.pictures else ""
-        return sidecars.sidecar_of(self._pictures[key], path, self._seat, self.paths, imported)
+        return sidecars.sidecar_of(self.stored_pictures[key], path, self.seat, self.paths, imported)
 
     def _file(self, key: str) -> str:
         """The start of the address of a picture's file."""
@@ -113,7 +121,7 @@ class Export:
         theirs = {
             slot.target for slot in references(imported) if name_in(slot.target, note.folder) not in renamed
         }
-        leads = leads_in(note, [slot for slot in references(body) if slot.target not in theirs], self._seat)
+        leads = leads_in(note, [slot for slot in references(body) if slot.target not in theirs], self.seat)
 
         def to_file(slot: Slot) -> Slot:
             lead = leads.get(slot)
@@ -130,10 +138,10 @@ class Export:
         return rewritten(body, to_file) if leads else body
 
 
-def exported(seat: Seat) -> Iterator[bytes]:
-    """The zip of the notes and pictures that this seat may see, a chunk at a time."""
+def exported(export: Export) -> Iterator[bytes]:
+    """The zip of an export's notes and pictures, a chunk at a time."""
     unsent = Unsent()
-    export = Export(seat)
+    seat = export.seat
     keys = list(export.paths)
     with ZipFile(unsent, "w") as zipped:
         for start in range(0, len(keys), _NOTES_AT_ONCE):
@@ -141,11 +149,12 @@ def exported(seat: Seat) -> Iterator[bytes]:
             for note in sorted(notes, key=lambda note: note.pk):
                 zipped.writestr(undated(export.paths[note.key]), export.file_of(note), ZIP_DEFLATED)
                 yield unsent.take()
-        for path, original in export.pictures.items():
+        imported = export.imported_pictures()
+        for path, original in imported.items():
             zipped.writestr(undated(path), bytes_of(original))
             yield unsent.take()
         yield from zip_pictures(zipped, unsent, seat, export.uploaded)
-        files = {path: original.picture for path, original in export.pictures.items()}
+        files = {path: original.picture for path, original in imported.items()}
         for path, key in (files | {f"pictures/{key}.webp": key for key in sorted(export.uploaded)}).items():
             if sidecar := export.sidecar(key, path):
                 zipped.writestr(undated(path + sidecars.ENDING), sidecar, ZIP_DEFLATED)

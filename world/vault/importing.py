@@ -188,12 +188,12 @@ class _Import:
     def _cover(self, step: Step, picture: str) -> None:
         """Cover a picture before any note shows it: as its sidecar says, or like the one that it replaces."""
         here = self._campaign.pictures
-        marks = (
-            here.filter(key=step.original and step.original.picture).values("cover_data", "pin_data").first()
-        )
+        replaced = here.filter(key=step.original and step.original.picture)
+        marks = replaced.values("cover_data", "lifted_data", "pin_data").first()
         with db.atomic():
             if self._vault.has_new_sidecar(step.file, step.original):
-                here.filter(key=picture).update(cover_data=sidecars.covers_in(step.file.sidecar_text))
+                covers = sidecars.covers_in(step.file.sidecar_text)
+                here.filter(key=picture).update(cover_data=covers, lifted_data=[])
             elif marks:
                 here.filter(key=picture).update(**marks)
 

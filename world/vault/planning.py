@@ -4,7 +4,6 @@ from dataclasses import dataclass
 from enum import StrEnum
 from functools import cached_property
 from posixpath import dirname
-from typing import IO
 
 from campaigns.log.reading import in_order
 from campaigns.models import Seat
@@ -90,12 +89,11 @@ def merged(base: str, *, vault: str, here: str) -> str | None:
 
 
 class Vault:
-    """An uploaded zip, and a step for each of its files. `name` is the zip's own."""
+    """An uploaded zip, and a step for each of its files."""
 
-    def __init__(self, seat: Seat, file: IO[bytes], name: str = "") -> None:
+    def __init__(self, seat: Seat, zipped: Zipped) -> None:
         self.seat = seat
-        with stage(0, 10):
-            self.zipped = Zipped(file, name)
+        self.zipped = zipped
         self.left_out = self.zipped.left_out
         self.matching = Matching(seat.campaign, self.zipped)
         self.notes: list[Step] = []

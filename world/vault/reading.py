@@ -11,7 +11,7 @@ from zipfile import ZipInfo
 
 from common import pictures, text, zips
 from common.errors import Refused
-from common.jobs.running import progress
+from common.jobs.running import progress, stage
 from common.markdown.slots import is_picture_file
 from world.checking import clean_text
 from world.services import MAX_NOTES
@@ -75,7 +75,7 @@ def naming(path: str) -> Iterator[None]:
 
 
 class Zipped:
-    """An uploaded zip, whose every note has been read and found fit to store."""
+    """An uploaded zip, whose every note has been read and found fit to store. `name` is the zip's own."""
 
     def __init__(self, file: IO[bytes], name: str = "") -> None:
         self.notes: list[File] = []
@@ -90,7 +90,8 @@ class Zipped:
         has_settings = any(f"{each.path}/".startswith(f"{self.top}.obsidian/") for each in members)
         # Whether that folder is the vault itself. In doubt it is kept, which loses nothing.
         self.top_is_vault = has_settings or composed(self.top) == composed(f"{splitext(name)[0]}/")
-        self._read_all()
+        with stage(0, 10):
+            self._read_all()
 
     @property
     def files(self) -> list[File]:

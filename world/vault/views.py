@@ -17,12 +17,13 @@ from common.limits import rates
 from common.limits.decorators import limit_posts
 from common.text import refusals_at
 from common.view_options import accepts_upload, long_running
-from world.vault.exporting import exported
+from world.vault.exporting import Export, exported
 from world.vault.importing import import_vault
 from world.vault.loose_ends import loose_ends
 from world.vault.paths import is_note
 from world.vault.planning import Fate, Step, Vault
-from world.vault.reading import MAX_BYTES
+from world.vault.reading import MAX_BYTES, Zipped
+from world.vault.sharing import Shared
 
 ZIP = "application/zip"
 _STOPPED = "The server stopped before this was finished. Import the vault again."
@@ -65,7 +66,7 @@ def import_world(request: HttpRequest, campaign: str) -> HttpResponse:
     def read() -> str:
         """Read the vault, import it if that was confirmed, and render the report."""
         try:
-            vault = Vault(seat, upload, upload.name or "")
+            vault = Vault(seat, Zipped(upload, upload.name or ""))
         except Refused as refusal:
             raise Refused(f"Nothing was imported. {refusal.message}", field="vault") from None
         if confirmed:
@@ -93,4 +94,16 @@ def export_world(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
 
 def zip_response(seat: Seat) -> StreamingHttpResponse:
     """Reply with the notes and pictures that this seat may see."""
-    return streamed(exported(seat), ZIP, attachment(f"{seat.campaign.name} world", ".zip"))
+    return streamed(exported(Export(seat)), ZIP, attachment(f"{seat.campaign.name} world", ".zip"))
+
+
+@require_safe
+@long_running
+def share_adventure(request: HttpRequest, campaign: str) -> StreamingHttpResponse:
+    return adventure_response(seat_in(request.user, campaign, Role.GM), request.GET.get("folder", ""))
+
+
+def adventure_response(seat: Seat, folder: str) -> StreamingHttpResponse:
+    """Reply with the GMs' notes in a folder, or with all of them, as an adventure."""
+    shared = Shared(seat, folder)
+    return streamed(exported(shared), ZIP, attachment(f"{shared.name} adventure", ".zip"))

@@ -38,4 +38,5 @@ export function startTimes() {
 export function chooseOwnZone(select) {
   const own = Intl.DateTimeFormat().resolvedOptions().timeZone;
   if (select.value === "UTC" && [...select.options].some(({ value }) => value === own)) select.value = own;
+  for (const hidden of document.querySelectorAll("[type=hidden][name=time_zone]")) hidden.value = own;
 }

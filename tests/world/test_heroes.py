@@ -1,0 +1,125 @@
+"""A note with `hero: true` is a ready-made character."""
+
+import pytest
+
+from characters.services.characters import set_retired
+from common.errors import Conflict, Missing
+from scenes.services.scenes import end_scene
+from tests.archives.zips import exported, imported
+from tests.cast import Member
+from tests.factories import SeatFactory
+from world import services
+from world.heroes.reading import heroes_in
+from world.heroes.services import take_hero
+
+FRONT = "---\nhero: true\ndescription: Her brother’s ship never came in.\n---\n"
+LARK = """Lark Fenn
+Poacher
+
+Stealth d10+d12, Bows 2d10, Etiquette 2d6, Health 6/6
+Difficulty 3
+
+Gear:
+- Sling (Bows 1d4)
+- Net (Stealth, Tangled)
+
+Notes: She owes the [[Keeper]] a boat. %%He drowned her brother.%%
+
+> [!secret]
+> She lit the lamp herself.
+"""
+
+
+def write_hero(table, body=LARK, title="Lark"):
+    return table.gm.do(services.add_note, title=title, body=FRONT + body, audience="gm").key
+
+
+def newcomer(table):
+    return Member(SeatFactory(campaign=table.campaign, role="player").user, table.key)
+
+
+def test_a_hero_is_offered_by_name_hook_and_what_they_are_best_at(table):
+    write_hero(table)
+    [hero] = heroes_in(table.campaign)
+    assert (hero.name, hero.hook) == ("Lark Fenn", "Her brother’s ship never came in.")
+    assert hero.known_for == ["Stealth", "Bows", "Sling"]
+    assert not hero.is_taken
+
+
+def test_whoever_takes_a_hero_gets_all_but_the_secrets(table):
+    key = write_hero(table)
+    player = newcomer(table)
+    assert "Lark Fenn" in player.get("table").text
+    assert player.post("take_hero", hero=key)["HX-Redirect"] == player.url("table")
+
+    lark = player.seat.characters.get()
+    assert [row.name for row in lark.rows.all() if row.aim] == ["Sling", "Net"]
+    assert lark.difficulty == 3
+    assert "lit the lamp" in lark.gm_note and "drowned" in lark.gm_note and "hero:" not in lark.gm_note
+    seen = "".join(player.get(name).text for name in ("table", "history", "party"))
+    assert "owes the" in seen and "lit the lamp" not in seen and "drowned" not in seen
+
+
+@pytest.mark.parametrize(
+    "body",
+    [
+        "Stealth 2d10, Health 6/6",
+        "# Lark\n\n**Stealth** 2d10\nHealth 6/6\n\n## Hook\n\nShe owes a boat.",
+        "## Abilities\n- Stealth: 2d10\n\n## Trackers\n- Health: 6/6",
+        "![[lark.png]]\n\nLark: Stealth 2d10, Health 6/6",
+    ],
+)
+def test_a_hero_can_be_written_as_people_write_notes(table, body):
+    write_hero(table, body)
+    [hero] = heroes_in(table.campaign)
+    assert (hero.name, [line.name for line in hero.sheet.lines]) == ("Lark", ["Stealth", "Health"])
+
+
+def test_a_hero_that_cannot_be_read_is_not_offered_and_its_gm_is_told_why(table):
+    key = write_hero(table, "Lark\nStealth d7+d9")
+    assert heroes_in(table.campaign) == []
+    assert "not d7" in table.gm.get("note", key).text
+    with pytest.raises(Conflict):
+        table.player.do(take_hero, key=key)
+
+
+def test_a_hero_goes_to_one_player_until_their_character_retires(table):
+    key = write_hero(table)
+    lark = table.player.do(take_hero, key=key)
+    assert table.player.do(take_hero, key=key) == lark
+    assert "Someone else has just taken Lark Fenn" in table.other.post("take_hero", hero=key).text
+    assert heroes_in(imported(table.gm, exported(table.gm)).seat.campaign)[0].is_taken
+
+    table.gm.do(set_retired, key=lark.key, retired=True)
+    assert table.other.do(take_hero, key=key) != lark
+
+
+def test_only_a_gms_standing_note_is_a_hero(table):
+    own = table.player.do(services.add_note, title="Me", body="Me").key
+    table.gm.do(services.change_note, key=own, body=FRONT + "Stealth 2d12")
+    removed = write_hero(table)
+    table.gm.do(services.remove_note, key=removed)
+    assert heroes_in(table.campaign) == []
+    for key in (own, removed, "\0"):
+        with pytest.raises(Missing):
+            table.player.do(take_hero, key=key)
+
+
+def test_no_budget_limits_a_hero(table):
+    table.allow(charge_advances=True, starting_steps=0)
+    lark = newcomer(table).do(take_hero, key=write_hero(table))
+    assert lark.rows.get(name="Stealth").value == "d10+d12"
+
+
+def test_a_latecomer_joins_the_live_scene_and_a_second_character_does_not(table):
+    table.gm.post("new_scene", title="The quay", start="on")
+    scene = table.campaign.scenes.get(key=table.campaign.scene)
+    late = newcomer(table)
+    late.do(take_hero, key=write_hero(table))
+    late.make("Hound: Notice 2d12")
+    assert "Lark Fenn" in (names := [each.character.name for each in scene.members.all()])
+    assert "Hound" not in names
+
+    table.gm.do(end_scene, scene=scene.key)
+    newcomer(table).make("Ivo: Notice 2d8")
+    assert scene.members.count() == len(names)

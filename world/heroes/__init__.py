@@ -1,0 +1,1 @@
+"""Ready-made characters, which a GM writes as notes and players take."""
