@@ -14,8 +14,7 @@ from rolls.cards.explain import Explained, explain
 from rolls.cards.faces import Face, faces_of
 from rolls.cards.markup import cut
 from rolls.cards.sentences import roller, subject, thrower
-from rolls.kinds import Rejudged, Result
-from scenes.services import order
+from rolls.kinds import ORDER_TASK, Rejudged, Result
 from story.kinds import is_post
 from story.posts import Post, read_posts
 from story.stars.counting import stars_in
@@ -99,7 +98,7 @@ def _what_for(campaign: Campaign, rolls: list[Entry], starred: list[int]) -> dic
     return {
         seq: task or words.get(inside[seq], "")
         for seq, task in tasks.items()
-        if task != order.TASK and inside[seq] not in starred
+        if task != ORDER_TASK and inside[seq] not in starred
     }
 
 

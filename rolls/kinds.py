@@ -29,6 +29,8 @@ from rules.plain import PlainRoll
 from rules.results import roll_of
 
 MAX_CALLED = 200
+# The task of a roll for order.
+ORDER_TASK = "turn order"
 
 Outcome = Literal["critical", "success", "failure", "fumble", "win", "tie", "lose"]
 CallSeq = Annotated[Seq, earlier("call")]

@@ -19,10 +19,9 @@ from history.tally import is_own
 from rolls.aiming.standing import impacts_in_words
 from rolls.cards import sentences
 from rolls.cards.explain import Explained, explain
-from rolls.kinds import Called, Rejudged, Result, Rolled, Throw
+from rolls.kinds import ORDER_TASK, Called, Rejudged, Result, Rolled, Throw
 from scenes.kinds import SceneEnded, SceneStarted
 from scenes.models import Scene
-from scenes.services import order
 from story.kinds import in_character
 from story.markdown import as_dialogue
 from story.posts import Post, html_of, read_posts
@@ -248,7 +247,7 @@ class _PassageWriter:
         if not isinstance(facts, Throw) or facts.impact:
             return True
         # These are only parts of a contest, an order or another table's line.
-        if (facts.call and (task == order.TASK or not facts.outcome)) or (
+        if (facts.call and (task == ORDER_TASK or not facts.outcome)) or (
             isinstance(facts, Rolled) and facts.inner
         ):
             return False

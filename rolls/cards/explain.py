@@ -1,11 +1,11 @@
 """A result in words, so that a new player learns the rules by playing."""
 
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 from campaigns.models import Campaign
 from characters.rated import changed_by
 from common.text import counted, listed
-from rolls.kinds import Coins, Contest, Result, Throw
+from rolls.kinds import ORDER_TASK, Coins, Contest, Result, Throw
 from rules.d2 import AttributeTest, Target
 from rules.errors import RulesError
 from rules.notation import Rating, parse_rating
@@ -59,29 +59,48 @@ class Wording(NamedTuple):
     critical_text: str = ""
     fumble_text: str = ""
 
+    @classmethod
+    def of(cls, campaign: Campaign) -> Self:
+        return cls(campaign.critical_text, campaign.fumble_text)
 
-def explain(facts: Result, campaign: Campaign | Wording | None = None) -> Explained:
+    def for_task(self, task: str) -> "Wording":
+        """The wording for a roll with this task. One for order is no action, and is never tried again."""
+        return Wording("Goes among the first.", "Goes among the last.") if task == ORDER_TASK else self
+
+
+def consequence(outcome: str, wording: Wording) -> str:
+    """What follows from a critical or a fumble. Nothing follows from any other outcome."""
+    return {
+        "critical": wording.critical_text or "Takes no action, or half the time.",
+        "fumble": wording.fumble_text or "Change something before trying again.",
+    }.get(outcome, "")
+
+
+def explain(facts: Result, wording: Wording | None = None) -> Explained:
     """Put a result into words, with any effects that changed the roll."""
     roll = facts.parsed
     if isinstance(roll, PlainRoll):
         dice = tuple(Die(sides, face, "plain") for sides, face in zip(roll.dice, facts.faces, strict=True))
         read = f"{roll}, a digit from each d6" if roll.digits else str(roll).removeprefix("sum ")
         return Explained(f"Total {facts.number}", f"Plain dice: {read}.", dice)
-    rating: Rating
     if isinstance(roll, AbilityRoll):
-        rating = roll.ability
-        explained = _ability(roll, facts.faces, facts.outcome or "", campaign)
+        explained = _ability(roll, facts.faces, facts.outcome or "", wording or Wording())
     else:
-        rating = roll.score
         explained = _attribute(roll, facts)
-    if not isinstance(facts, Throw):
-        return explained
-    if facts.item:
-        explained = explained._replace(why=f"{facts.rating}. {explained.why}")
+    rolled_by_item = [f"{facts.rating}."] if isinstance(facts, Throw) and facts.item else []
+    return explained._replace(why=" ".join([*rolled_by_item, explained.why, *adjustments(facts)]))
+
+
+def adjustments(facts: Result) -> list[str]:
+    """A sentence for each effect that changed a roll, and one for any other difference from the sheet."""
+    roll = facts.parsed
+    if isinstance(roll, PlainRoll) or not isinstance(facts, Throw):
+        return []
+    rating = roll.ability if isinstance(roll, AbilityRoll) else roll.score
     changes = [f"{effect}." for effect in facts.effects]
     if facts.sheet and not _effects_explain(rating, facts):
         changes.append(f"Rolled as {rating}; the sheet has {facts.sheet}.")
-    return explained._replace(why=" ".join([explained.why, *changes]))
+    return changes
 
 
 def _effects_explain(rating: Rating, facts: Throw) -> bool:
@@ -92,17 +111,18 @@ def _effects_explain(rating: Rating, facts: Throw) -> bool:
         return False
 
 
-def _ability(
-    roll: AbilityRoll, faces: list[int], outcome: str, campaign: Campaign | Wording | None
-) -> Explained:
+def _ability(roll: AbilityRoll, faces: list[int], outcome: str, wording: Wording) -> Explained:
     """Explain a 2dX roll: its outcome, the reason and how each die reads."""
     readings = [read_face(face, roll.difficulty) for face in faces]
-    why = {
-        "critical": (campaign and campaign.critical_text) or "Takes no action, or half the time.",
-        "success": "A 5 or more, and no fumble.",
-        "failure": "The fumble cancels the success." if "fumble" in readings else "Neither die reached 5.",
-        "fumble": (campaign and campaign.fumble_text) or "Change something before trying again.",
-    }[outcome]
+    why = (
+        consequence(outcome, wording)
+        or {
+            "success": "A 5 or more, and no fumble.",
+            "failure": "The fumble cancels the success."
+            if "fumble" in readings
+            else "Neither die reached 5.",
+        }[outcome]
+    )
     dice = tuple(
         Die(sides, face, "critical" if outcome == "critical" and face >= CRITICAL_FACE else reading)
         for sides, face, reading in zip(roll.ability.dice, faces, readings, strict=True)

@@ -67,7 +67,7 @@ class CardContext:
         characters = {entry.character for entry in faced if entry.character} | set(asked)
         seats = {entry.seat for entry in faced if not entry.character}
         faces = faces_of(entries[0].campaign_id, campaign, characters, seats)
-        wording = Wording(seat.campaign.critical_text, seat.campaign.fumble_text)
+        wording = Wording.of(seat.campaign)
         return cls(
             names,
             table_url,
@@ -185,7 +185,7 @@ def _roll(entry: Entry, context: CardContext, task: str, face: Face, in_call: bo
     """Draw a roll's card."""
     facts = entry.facts_as(Result)
     names = context.names
-    result = explain(facts, context.wording)
+    result = explain(facts, context.wording.for_task(task))
     about = [facts.rating or ""] if in_call else [sentences.subject(facts), task]
     card = macros("rolls/_entries.html").roll(
         entry,

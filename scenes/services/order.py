@@ -8,7 +8,7 @@ from campaigns.models import Entry, new_key
 from characters.models import ABILITY, ATTRIBUTE, RATINGS, Row
 from common import db, text
 from common.errors import Conflict, Refused
-from rolls.kinds import Throw
+from rolls.kinds import ORDER_TASK, Throw
 from rolls.models import Mark
 from rolls.services import calls
 from rolls.services.judgings import first_seq, judgings
@@ -21,7 +21,6 @@ from scenes.services import cast, turns
 from scenes.services.extras import stem_of
 from scenes.stage import Stage, grouped, live_stage
 
-TASK = "turn order"
 MAX_ROLLS = 30
 _OUTCOMES = ("fumble", "failure", "success", "critical")
 
@@ -208,7 +207,9 @@ def _roll(pen: Pen, rollers: Sequence[Member], kind: str, rating: str) -> dict[s
         )
     keys = [member.character.key for member in rollers]
     terms = Terms(pen.campaign.difficulty)
-    call = calls.call_for(pen, characters=keys, kind=kind, rating=rating, terms=terms, attempt=Attempt(TASK))
+    call = calls.call_for(
+        pen, characters=keys, kind=kind, rating=rating, terms=terms, attempt=Attempt(ORDER_TASK)
+    )
     calls.answer_all(pen, call=call.key)
     answers = dict(call.asks.values_list("character_id", "answer"))
     # Going last is all that this fumble costs: there is no task to try again.

@@ -29,6 +29,7 @@ import { startUndo } from "./page/undo.js";
 import { startWaiting } from "./page/waiting.js";
 import { startAnnouncing } from "./rolls/announcing.js";
 import { startApplying } from "./rolls/applying.js";
+import { startExplaining } from "./rolls/explaining.js";
 import { startResults } from "./rolls/results.js";
 import { startScales } from "./rolls/scales.js";
 import { startTerms } from "./rolls/terms.js";
@@ -75,6 +76,7 @@ function startFeatures() {
     startPictures,
     startZoom,
     startPicker,
+    startExplaining,
     startTrackers,
     startTrackerPad,
     startTables,

@@ -16,7 +16,7 @@ from campaigns.models import Campaign, Entry, Seat
 from campaigns.pictures.places import picture_for
 from rolls.aiming.standing import impacts_in_words
 from rolls.cards import sentences
-from rolls.cards.explain import Explained, explain
+from rolls.cards.explain import Explained, Wording, explain
 from rolls.kinds import Result, Rolled, Throw
 from rolls.services.mistakes import stands
 from scenes.going_again import criticals
@@ -107,7 +107,8 @@ def _rolls(seat: Seat, after: int) -> list[Roll]:
         who = sentences.roller(entry, people)
         what = sentences.subject(facts)
         line = ": ".join(filter(None, [task, entry.words.get("result"), impacts.get(entry.seq)]))
-        rolls.append(Roll(entry.seq, who, what, line, entry.outcome, explain(facts, seat.campaign)))
+        result = explain(facts, Wording.of(seat.campaign).for_task(task))
+        rolls.append(Roll(entry.seq, who, what, line, entry.outcome, result))
     return rolls
 
 

@@ -215,3 +215,17 @@ def test_a_voided_roll_comes_into_the_feed_as_void_when_it_is_revealed(visit, ta
     expect(page.locator("#feed")).not_to_contain_text("Voided")
     table.gm.post("reveal", roll.seq)
     expect(cards(page)).to_contain_text("Voided")
+
+
+def test_a_results_question_mark_is_a_fingers_width_and_explains_it_in_place(visit, table):
+    page = visit(table.player, table.player.url("table") + "#story", phone=True)
+    expect(page.locator("#link")).to_have_text("Live")
+    table.allow(real_dice=True)
+    table.gm.type("d8+d12 vs 2", faces="1 12")
+    why = page.locator("#feed").get_by_role("button", name="Explain this roll")
+    size = why.bounding_box()
+    assert min(size["width"], size["height"]) >= 44
+    why.click()
+    expect(page.locator("#picker")).to_contain_text("The d8 shows 1, a fumble.")
+    page.locator("#picker").get_by_label("Close").click()
+    expect(why).to_be_focused()

@@ -10,6 +10,7 @@ from tests.rooms import Route
 ROUTES = {
     "aim": Route("owner", {"with": "ability:Stealth", "audience": "table"}),
     "help_friend": Route("owner", {}),
+    "explain_result": Route("spectator"),
     # The furnished roll is not aimed.
     "change_impact": Route("gm", None, 409),
     "apply_impact": Route("gm", {}, 409),
