@@ -191,6 +191,34 @@ class Left(AboutSeat):
         return "left the campaign"
 
 
+class GuestLinkMade(AboutSeat):
+    """A GM made a link that signs in as a guest. The table is told, since the GM could follow it too."""
+
+    kind = "guest.link"
+    in_story = InStory.SMALL_LINE
+
+    def seats_named(self) -> Iterable[str]:
+        return [self.seat]
+
+    def sentence(self, names: Names) -> str:
+        return f"made a link for {name_of(self.seat, names)} to get back in"
+
+
+class GuestReturned(AboutSeat):
+    kind = "guest.return"
+    in_story = InStory.SMALL_LINE
+
+    def sentence(self, names: Names) -> str:
+        return "got back in by a GM’s link"
+
+
+class GuestChosePassword(AboutSeat):
+    kind = "guest.password"
+
+    def sentence(self, names: Names) -> str:
+        return "chose a password, and is no longer a guest"
+
+
 class AboutInvite(Facts):
     family = "Invites"
     while_archived = True

@@ -8,6 +8,7 @@ urlpatterns = [
     path("people/", people.page, name="people"),
     path("people/<key:seat>/role", people.role, name="change_role"),
     path("people/<key:seat>/remove", people.remove, name="remove_seat"),
+    path("people/<key:seat>/link", people.let_back_in, name="let_back_in"),
     path("leave", people.leave, name="leave"),
     path("invites", people.invite, name="invite"),
     path("invites/<key:invite>/revoke", people.revoke, name="revoke_invite"),

@@ -62,6 +62,11 @@ def offer_undo(response: HttpResponse, message: str, url: str) -> HttpResponse:
     return trigger_client_event(response, "twofold:undo", {"message": message, "url": url})
 
 
+def tell(response: HttpResponse, message: str) -> HttpResponse:
+    """Make a response show a notice of something else that the change brought about."""
+    return trigger_client_event(response, "twofold:notice", {"detail": message})
+
+
 def go(request: HttpRequest, url: str) -> HttpResponse:
     """A redirect that moves the whole page, also from an htmx request."""
     return HttpResponseClientRedirect(url) if getattr(request, "htmx", None) else HttpResponseRedirect(url)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from typing import NamedTuple
 
@@ -133,6 +133,13 @@ def is_change(now: str, value: str, was: str | None) -> bool:
 def name_key(name: str) -> str:
     """Return the key by which names are compared, ignoring case, spacing and style of apostrophe."""
     return unicodedata.normalize("NFKC", " ".join(_APOSTROPHES.sub("'", name).split())).casefold()
+
+
+def told_apart(name: str, others: Iterable[str]) -> str:
+    """Return the name, with a number after it if it would be mistaken for one of the others."""
+    taken = set(map(name_key, others))
+    numbered = (f"{name} {number}" for number in range(2, len(taken) + 2))
+    return next(each for each in (name, *numbered) if name_key(each) not in taken)
 
 
 def fold(text: str) -> str:

@@ -77,6 +77,7 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "twofold.middleware.SignInRequired",
+    "twofold.accounts.middleware.Guests",
     "twofold.accounts.limits.remember_browsers",
     "twofold.middleware.Refusals",
     "twofold.middleware.Headers",

@@ -1,8 +1,7 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-import campaigns.addresses
 import common.addresses
-from twofold.views import create, health, home, join, manifest
+from twofold.views import create, health, home, manifest, start
 
 in_campaign: list[URLPattern | URLResolver] = [
     # Addresses are tried in order, so the most frequent come first.
@@ -36,8 +35,8 @@ urlpatterns = [
     path("campaigns/adventure", create.from_adventure, name="start_adventure"),
     path("adventures/<slug:adventure>/cover", create.cover, name="adventure_cover"),
     path("campaigns/sample", home.sample, name="sample"),
-    path("start/", join.start, name="start"),
-    campaigns.addresses.invite(join.page),
+    path("start/", start.page, name="start"),
+    path("", include("twofold.joining.urls")),
     path("manifest.json", manifest.manifest, name="manifest"),
     path("healthz", health.check, name="healthz"),
     path("", include("table.screen.site_urls")),

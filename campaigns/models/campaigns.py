@@ -131,6 +131,11 @@ class Seat(models.Model):
         return self.role == "gm"
 
     @property
+    def is_guest(self) -> bool:
+        """Whether its person joined with only a name, and has yet to choose a password."""
+        return self.user is not None and self.user.is_guest
+
+    @property
     def seen_text(self) -> str:
         """What it has seen, as pages write it: "0-12 15-20"."""
         return " ".join(f"{first}-{last}" for first, last in [(0, self.seen), *self.also_seen])
@@ -187,6 +192,16 @@ class Invite(models.Model):
     seat = models.ForeignKey(Seat, models.CASCADE, null=True, related_name="+")
     # The GM says that this is the seat's own person, who gets the seat itself and all that is private to it.
     same_person = models.BooleanField(default=False)
+
+    @property
+    def lets_back_in(self) -> bool:
+        """Whether it names a seat that is held, and so seats nobody, but signs that seat's guest in."""
+        return self.seat is not None and self.seat.user_id is not None
+
+    @property
+    def is_shut(self) -> bool:
+        """Whether it waits for the campaign to be reopened. An archived one takes no new players."""
+        return self.campaign.archived and self.role != Role.GM and not self.same_person
 
 
 class GameSession(models.Model):

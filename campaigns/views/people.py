@@ -10,11 +10,13 @@ from markupsafe import Markup
 
 from campaigns.access import live_invites, seat_in
 from campaigns.http import perform, perform_last
+from campaigns.kinds import InviteRevoked
 from campaigns.live.replies import reply_with_parts
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from campaigns.services import invites, seats
-from common.http import done, edit_in, go_to, public_url
+from common import text
+from common.http import done, edit_in, go_to, public_url, tell
 
 
 def _qr_code(url: str) -> Markup:
@@ -31,11 +33,12 @@ def context(seat: Seat, origin: str) -> dict[str, Any]:
     links = []
     if seat.is_gm:
         for invite in live_invites().filter(campaign=seat.campaign).select_related("seat").order_by("-pk"):
+            invite.campaign = seat.campaign
             url = origin + reverse("join", args=[invite.code])
             links.append((invite, url, _qr_code(url)))
     return {
         "seat": seat,
-        "seats": list(seat.campaign.seats.order_by("pk")),
+        "seats": list(seat.campaign.seats.select_related("user").order_by("pk")),
         "links": links,
         "roles": [(role.value, role.label[0].upper() + role.label[1:]) for role in Role],
         "this_computer_only": settings.THIS_COMPUTER_ONLY,
@@ -65,6 +68,13 @@ def invite(request: HttpRequest, campaign: str) -> HttpResponse:
 
 
 @require_POST
+def let_back_in(request: HttpRequest, campaign: str, seat: str) -> HttpResponse:
+    """Make a link by which a guest gets back in."""
+    pen = perform(request, campaign, lambda pen: invites.create_guest_link(pen, seat=seat), Role.GM)
+    return reply_with_parts(request, pen)
+
+
+@require_POST
 def revoke(request: HttpRequest, campaign: str, invite: str) -> HttpResponse:
     """Revoke an invite."""
     pen = perform(request, campaign, lambda pen: invites.revoke_invite(pen, key=invite), Role.GM)
@@ -77,7 +87,11 @@ def role(request: HttpRequest, campaign: str, seat: str) -> HttpResponse:
     pen = perform(
         request, campaign, lambda pen: seats.change_role(pen, seat=seat, role=edit_in(request).value), Role.GM
     )
-    return reply_with_parts(request, pen)
+    response = reply_with_parts(request, pen)
+    if revoked := sum(entry.kind == InviteRevoked.kind for entry in pen.entries):
+        links = text.counted(revoked, "invite link")
+        return tell(response, f"That revoked {links}, which could have given them their old role back.")
+    return response
 
 
 @require_POST

@@ -31,14 +31,18 @@ class RunAlone(NamedTuple):
     campaign: Campaign
     others: list[Seat]
 
+    @property
+    def heirs(self) -> list[Seat]:
+        """Those who could be its next GM."""
+        return [seat for seat in self.others if not seat.is_guest]
+
 
 def campaigns_run_alone(user: User) -> list[RunAlone]:
     """List the campaigns whose only GM is this person."""
     run = Campaign.objects.filter(seats__user=user, seats__role=Role.GM).order_by("pk")
     run_alone = {campaign.pk: RunAlone(campaign, []) for campaign in run}
-    for seat in (
-        Seat.objects.filter(campaign__in=run_alone, user__isnull=False).exclude(user=user).order_by("pk")
-    ):
+    others = Seat.objects.filter(campaign__in=run_alone, user__isnull=False).exclude(user=user)
+    for seat in others.select_related("user").order_by("pk"):
         run_alone[seat.campaign_id].others.append(seat)
     return [alone for alone in run_alone.values() if not any(seat.is_gm for seat in alone.others)]
 
@@ -49,7 +53,7 @@ def _next_gm(alone: RunAlone, heirs: Mapping[str, str]) -> str:
     It is never chosen for them, because a GM sees every hidden roll, note and NPC.
     """
     heir = heirs.get(alone.campaign.key, "")
-    if heir not in (seat.key for seat in alone.others):
+    if heir not in (seat.key for seat in alone.heirs):
         raise Conflict(
             f"You are the only GM of “{alone.campaign.name}”. Choose its next GM, or delete it first.",
             field=f"heir-{alone.campaign.key}",

@@ -6,9 +6,9 @@ from twofold.accounts.passwords import hash_new
 from twofold.accounts.services import create_account
 
 
-def _name_field() -> forms.CharField:
+def _name_field(label: str = "Your name") -> forms.CharField:
     attributes = {"autocomplete": "username", "spellcheck": "false", "autofocus": True}
-    return forms.CharField(label="Your name", widget=forms.TextInput(attributes))
+    return forms.CharField(label=label, widget=forms.TextInput(attributes))
 
 
 class SignInForm(forms.Form):
@@ -40,3 +40,10 @@ class SignUpForm(NewPasswordForm):
     def save(self) -> User:
         """Create the account, and return its user."""
         return create_account(name=self.cleaned_data["username"], hashed=self.cleaned_data["password"])
+
+
+class KeepAccountForm(NewPasswordForm):
+    """What a guest chooses, to sign in with."""
+
+    username = _name_field("Name to sign in with")
+    field_order = ["username", "password"]

@@ -4,6 +4,7 @@ from typing import ClassVar
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
 from django.db import connection, models
+from django.db.models import Q
 from django.utils import timezone
 
 from common import db
@@ -22,7 +23,7 @@ def certain(traces: Iterable[str]) -> set[str]:
 
 class Users(BaseUserManager["User"]):
     def named(self, name: str) -> models.QuerySet["User"]:
-        """The users whose name matches this one, compared by `name_key`."""
+        """The users whose name matches this one, compared by `name_key`. It never finds a guest."""
         # No name holds a NUL, and PostgreSQL refuses to look for one.
         return self.none() if "\0" in name else self.filter(name_key=name_key(name))
 
@@ -33,8 +34,11 @@ class Users(BaseUserManager["User"]):
 class User(AbstractBaseUser):
     """An account. There are no superusers, since the host usually plays too."""
 
-    name = models.TextField(unique=True)
-    name_key = models.TextField(unique=True)
+    name = models.TextField()
+    # What the account signs in by. A guest has none, and so neither takes a name nor is kept from one.
+    name_key = models.TextField(unique=True, null=True)
+    # The key of the one campaign that a guest may use, which may since have gone. Empty for anyone else.
+    guest_of = models.CharField(max_length=12, default="")
     # What the account is known by in every backup, since names change and a restore lets ids be used again.
     # A new account has one at random. One from 1.0 or 2.0 has several, and any that is `certain` will do.
     traces = models.JSONField(default=new_traces)
@@ -44,7 +48,23 @@ class User(AbstractBaseUser):
     last_login = None
 
     objects: ClassVar[Users] = Users()
-    USERNAME_FIELD = "name"
+    USERNAME_FIELD = "name_key"
+
+    class Meta:
+        constraints = [
+            models.CheckConstraint(
+                condition=Q(guest_of="", name_key__isnull=False) | (~Q(guest_of="") & Q(name_key=None)),
+                name="guest_or_named",
+            )
+        ]
+
+    def get_username(self) -> str:
+        return self.name
+
+    @property
+    def is_guest(self) -> bool:
+        """Whether this person joined with only a name, and has yet to choose a password."""
+        return bool(self.guest_of)
 
     # Open streams read these two after every change. As querysets they would add a tenth to a roll's cost.
 

@@ -10,7 +10,7 @@ from django.db import IntegrityError
 from campaigns.kinds import SeatRenamed
 from campaigns.log.append import now
 from campaigns.log.pen import pen_for
-from campaigns.services.seats import wake_campaigns_of
+from campaigns.services.seats import name_at_table, wake_campaigns_of
 from common import db, text
 from common.errors import Refused
 from twofold.accounts.models import User
@@ -19,15 +19,21 @@ from twofold.backups.recording import record_password
 MAX_NAME = 40
 
 
+def clean_name(typed: str, *, field: str) -> str:
+    """Return a person's name fit to store, or refuse it."""
+    name = text.clean(typed, field=field, limit=MAX_NAME, required=True, label="The name")
+    if not any(unicodedata.category(letter)[0] in "LNPS" for letter in name):
+        raise Refused("The name needs a letter, digit or symbol that people can see.", field=field)
+    return name
+
+
 @contextmanager
-def _claiming(typed: str) -> Iterator[dict[str, str]]:
+def claiming(typed: str) -> Iterator[dict[str, str]]:
     """Yield the columns for a name, in a transaction that is refused if the name is taken.
 
     Their unique index settles a race for it.
     """
-    name = text.clean(typed, field="username", limit=MAX_NAME, required=True, label="The name")
-    if not any(unicodedata.category(letter)[0] in "LNPS" for letter in name):
-        raise Refused("The name needs a letter, digit or symbol that people can see.", field="username")
+    name = clean_name(typed, field="username")
     try:
         with db.atomic():
             yield {"name": name, "name_key": text.name_key(name)}
@@ -36,7 +42,7 @@ def _claiming(typed: str) -> Iterator[dict[str, str]]:
 
 
 def create_account(*, name: str, hashed: str) -> User:
-    with _claiming(name) as columns:
+    with claiming(name) as columns:
         return User.objects.create(**columns, password=hashed)
 
 
@@ -46,12 +52,15 @@ def rename(*, user: User, name: str) -> None:
     Seats they have left keep the old name, or renaming would be a way to write to those tables.
     """
     with db.atomic():
-        with _claiming(name) as columns:
-            User.objects.filter(pk=user.pk).update(**columns)
-        for seat in user.seats.exclude(name=columns["name"]).order_by("campaign_id"):
+        name = clean_name(name, field="username")
+        if not User.objects.filter(pk=user.pk, name_key=None).update(name=name):
+            with claiming(name) as columns:
+                User.objects.filter(pk=user.pk).update(**columns)
+        for seat in user.seats.exclude(name=name).order_by("campaign_id"):
             pen = pen_for(seat)
-            if pen.seat.user_id == user.pk:
-                db.update(pen.seat, name=columns["name"])
+            known_as = name_at_table(pen.campaign, name, user)
+            if pen.seat.user_id == user.pk and pen.seat.name != known_as:
+                db.update(pen.seat, name=known_as)
                 pen.append(SeatRenamed(seat=seat.key))
 
 

@@ -10,7 +10,8 @@ from twofold.serving.addresses import served_url
 AS_IT_WAS_HELP = "bring back old passwords, struck words, removed members and deleted accounts too"
 _SIGNED_OUT = (
     "Everyone is signed out, and their notifications are off. "
-    "API tokens, invites, screens and one-time links need making again."
+    "API tokens, invites, screens and one-time links need making again. "
+    "Each guest needs a link from their GM to get back in."
 )
 _AS_IT_WAS = "Passwords, members, accounts and struck words are as they were in the backup."
 

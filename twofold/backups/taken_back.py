@@ -5,6 +5,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
+from django.contrib.auth.hashers import is_password_usable
+
 from campaigns import kinds
 from campaigns.access import anyone_in, outranks
 from campaigns.log.amend import strike_in_bulk
@@ -13,7 +15,7 @@ from campaigns.log.format import TABLE
 from campaigns.log.pen import Pen, pen_for
 from campaigns.models import Campaign, Role, Seat
 from campaigns.services.seats import vacate
-from common import db
+from common import db, text
 from notify.discord.services import disconnect
 from story.kinds import is_post
 from story.striking import strike_words
@@ -162,11 +164,24 @@ def _carry_passwords(lines: list[Line], done: Repeated) -> None:
         theirs = [recorded[trace] for trace in user.traces if trace in recorded]
         if line := max(theirs, key=lambda each: each.at, default=None):
             done.known = True
+            if user.is_guest and not is_password_usable(line.hashed):
+                continue
             if line.at >= user.password_chosen and line.hashed != user.password:
                 with db.atomic():
                     db.update(user, password=line.hashed, password_chosen=line.at)
                     record_password(user)
+                    if user.is_guest:
+                        _name_former_guest(user)
                 done.passwords.append(user.name)
+
+
+def _name_former_guest(user: User) -> None:
+    """Make a full account of a guest who chose a password after the backup.
+
+    The record holds no names, so they sign in by their name at the table, numbered if it is taken.
+    """
+    name = text.told_apart(user.name, User.objects.filter(guest_of="").values_list("name", flat=True))
+    db.update(user, name=name, name_key=text.name_key(name), guest_of="")
 
 
 def _erase_seats(campaign: Campaign, lines: list[SeatErasure]) -> None:

@@ -13,6 +13,7 @@ import { startOddsPage } from "../rolls/odds.js";
 import { startShortcutsSwitch } from "../site/accounts.js";
 import { startArchiveForm } from "../site/archives.js";
 import { startHome } from "../site/home.js";
+import { startJoining, startSharing } from "../site/joining.js";
 import { startPairing } from "../table/screen.js";
 import { startVault } from "../world/vault.js";
 
@@ -28,6 +29,8 @@ startWith("#timeline", startTimeline);
 startWith("#recount", startLuck);
 startWith("#code[data-code]", startPairing);
 startWith("main.home", startHome);
+startWith("#joining:has([name=hero])", startJoining);
+startWith("#invites", startSharing);
 startWith("#shortcuts", startShortcutsSwitch);
 startWith("[name=archive]", startArchiveForm);
 startWith("[data-own-zone]", chooseOwnZone);

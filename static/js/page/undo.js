@@ -1,6 +1,6 @@
-// Offers to undo a change, where its reply says how.
+// Offers to undo a change, or tells what else it did, where its reply says so.
 import { htmx, makeButton } from "../common/dom.js";
-import { addNotice, closeButton, makeNotice, removeNotice } from "../common/notices.js";
+import { addNotice, closeButton, makeNotice, removeNotice, warn } from "../common/notices.js";
 import { told } from "./replies.js";
 
 const OFFERED_MS = 20000;
@@ -17,4 +17,5 @@ function offer({ message, url }) {
 
 export function startUndo() {
   told.listen((events) => events["twofold:undo"] && offer(events["twofold:undo"]));
+  told.listen((events) => events["twofold:notice"] && warn(events["twofold:notice"]));
 }

@@ -17,5 +17,8 @@ class Command(BaseCommand):
     def handle(self, *args: Any, name: str, **options: Any) -> None:
         user = User.objects.named(name).first()
         if user is None:
-            raise CommandError(f"Nobody here is called “{name}”. To make the account, use adduser.")
+            raise CommandError(
+                f"Nobody here is called “{name}”. To make the account, use adduser. "
+                "A guest has no password, and gets back in by a link from their GM."
+            )
         self.stdout.write(served_url(password_path(user)))
