@@ -1,1 +1,1 @@
-import{Y as c,e as o,f as t,g as e}from"./twofold.js";function n(){let{version:i}=t("covers").dataset;for(let r of e("[data-zoom] img, .shown img")){let s=new URL(r.src);s.searchParams.set("covers",i),r.src!==s.href&&(r.src=s)}}function a(){o.listen(n)}c("#covers",a);
+import{Z as c,e as o,f as t,g as e}from"./twofold.js";function n(){let{version:i}=t("covers").dataset;for(let r of e("[data-zoom] img, .shown img")){let s=new URL(r.src);s.searchParams.set("covers",i),r.src!==s.href&&(r.src=s)}}function a(){o.listen(n)}c("#covers",a);
