@@ -60,7 +60,7 @@ def test_sign_up_is_open_through_a_tunnel_only_if_the_host_says_so(table, settin
     assert stranger.post("/sign-up/", sent).status_code == 403
     assert stranger.post("/start/", {**sent, "character": "Tam"}).url.startswith("/sign-in/")
     assert all("Ask your GM" in stranger.get(path).text for path in ("/", "/sign-in/"))
-    stranger.post(f"/join/{table.gm.do(create_invite, role='player').code}/", sent)
+    stranger.post(f"/join/{table.gm.do(create_invite, role='gm').code}/", sent)
     assert get_user(stranger).name == "Nia"
     settings.OPEN_SIGNUP_BY_PROXY = True
     assert sign_up(Client(headers={header: "192.0.2.1"}), "Ulla").status_code == 302

@@ -17,6 +17,7 @@ from notify.discord.models import Webhook
 from notify.discord.services import connect
 from story.services import edit_post, post
 from story.striking import strike_words
+from tests.accounts.joining import join_as_guest
 from tests.cast import Member
 from tests.factories import PASSWORD, GMSeatFactory, UserFactory
 from tests.frozen.releases import each_earlier_release, thaw
@@ -390,3 +391,13 @@ def test_nothing_returns_in_any_order(table, back_up, command, monkeypatch, seed
             club.check(*held)
         else:
             club.act()
+
+
+def test_a_guest_who_chose_a_password_after_the_backup_is_no_guest_after_its_restore(table, back_up, command):
+    kept, _ = join_as_guest(table, "Xan"), join_as_guest(table, "Ulla")
+    backup = back_up()
+    kept.client.post("/account/keep/", {"username": "Xanthe", "password": "a tide of salt"})
+    assert "Later password kept: Xan 2" in command("restore", backup)
+    assert signs_in("Xan 2", "a tide of salt")
+    assert signs_in("Xan", PASSWORD)
+    assert [seat.name for seat in Seat.objects.all() if seat.is_guest] == ["Ulla"]

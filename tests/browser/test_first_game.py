@@ -15,8 +15,9 @@ def introduce(page, name):
 
 def join(visit, invite, name, character, **options):
     page = visit(None, invite, **options)
-    introduce(page, name)
-    page.get_by_label("Character’s name").fill(character)
+    page.get_by_label("Your name").fill(name)
+    page.keyboard.press("Enter")
+    page.locator("#new-character [name=name]").fill(character)
     page.keyboard.press("Enter")
     return page
 

@@ -100,3 +100,11 @@ def test_a_player_made_a_spectator_no_longer_controls_their_sheet(table):
     table.gm.post("change_role", table.player.seat, value="spectator")
     assert table.player.get("editor", table.wren).status_code == 403
     assert 'name="row"' not in table.player.get("table").text
+
+
+def test_lowering_a_role_says_which_links_it_revoked(table):
+    table.gm.do(create_invite, role="player")
+    watching = table.gm.do(create_invite, role="spectator")
+    reply = table.gm.post("change_role", table.player.seat, value="spectator")
+    assert "revoked 1 invite link" in reply["HX-Trigger"]
+    assert (table.last.kind, table.campaign.invites.get()) == ("invite.revoke", watching)

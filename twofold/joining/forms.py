@@ -13,7 +13,10 @@ class JoinForm(forms.Form):
 class NonceForm(forms.Form):
     """A form that signs a guest in. Whoever has its nonce can send it again, so that must be hard to guess."""
 
-    nonce = forms.CharField(min_length=16, max_length=64)
+    nonce = forms.CharField(
+        min_length=16,
+        error_messages=dict.fromkeys(("required", "min_length"), "This page was opened too long ago. Try again."),
+    )
 
 
 class GuestForm(JoinForm, NonceForm):

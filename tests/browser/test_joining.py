@@ -1,0 +1,32 @@
+from playwright.sync_api import expect
+
+from tests.accounts.joining import link, write_hero
+from tests.browser.actions import button, risen, row
+
+
+def test_a_guest_rolls_after_a_name_and_three_taps_and_a_rival_is_told_at_once(table, visit):
+    write_hero(table, "Lark")
+    write_hero(table, "Moss")
+    invite = link(table)
+    nia, ulla = (visit(None, invite, phone=True, has_touch=True) for _ in range(2))
+    ulla.get_by_role("radio", name="Lark").tap()
+    ulla.get_by_label("Your name").fill("Ulla")
+    moss = ulla.get_by_role("radio", name="Moss")
+    place = moss.bounding_box()
+
+    nia.get_by_role("radio", name="Lark").tap()
+    nia.get_by_label("Your name").fill("Nia")
+    expect(button(nia, "Play as Lark")).to_be_in_viewport()
+    button(nia, "Play as Lark").tap()
+    expect(row(nia, "Stealth")).to_be_in_viewport()
+    row(nia, "Stealth").tap()
+    expect(risen(nia)).to_contain_text("Stealth")
+
+    expect(ulla.get_by_role("alert").filter(has_text="has just taken Lark")).to_be_in_viewport()
+    expect(ulla.get_by_role("radio", name="Lark")).to_be_disabled()
+    expect(ulla.get_by_label("Your name")).to_have_value("Ulla")
+    assert moss.bounding_box() == place
+    moss.tap()
+    button(ulla, "Play as Moss").dblclick()
+    expect(ulla.locator("#sheet h1")).to_have_text("Moss")
+    assert table.campaign.seats.filter(user__guest_of=table.key).count() == 2
