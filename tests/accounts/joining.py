@@ -27,5 +27,7 @@ def join_as_guest(table, name="Nia", role="player", **fields):
 
 
 def write_hero(table, name="Lark", hook="Her brother’s ship never came in.", more=""):
-    body = f"---\nhero: true\ndescription: {hook}\n---\n{name}\n\nStealth d10+d12, Bows 2d10, Health 6/6\n{more}"
+    body = (
+        f"---\nhero: true\ndescription: {hook}\n---\n{name}\n\nStealth d10+d12, Bows 2d10, Health 6/6\n{more}"
+    )
     return table.gm.do(add_note, title=name, body=body, audience="gm").key

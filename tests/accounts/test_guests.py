@@ -43,7 +43,7 @@ def another_campaign(table):
 
 
 def test_every_address_outside_their_campaign_is_shut_unless_it_is_listed(table, nia):
-    assert OPEN_TO_GUESTS <= set(ROUTES)
+    assert set(ROUTES) >= OPEN_TO_GUESTS
     assert OPEN_TO_GUESTS.isdisjoint(
         {"start", "sign_up", "new_campaign", "sample", "import_campaign", "create_token", "change_password"}
     )
@@ -57,7 +57,8 @@ def test_every_address_outside_their_campaign_is_shut_unless_it_is_listed(table,
             url = world.url(name, campaign=other)
             sent = filled(**world.sent | (ROUTES[name].posts or {}) | {"name": "N", "character": "Tam"})
             got, posted = client.get(url), client.post(url, sent)
-            is_shut = got.get("Location", "").startswith("/account/keep/") and posted.status_code == 403
+            is_shut = posted.status_code == 403 and "A guest can use only" in posted.text
+            is_shut &= got.status_code == 403 or got.get("Location", "").startswith("/account/keep/")
             made = Campaign.objects.count() != 2 or Token.objects.filter(user=nia.user).exists()
             if made or is_shut == (name in OPEN_TO_GUESTS) or max(got.status_code, posted.status_code) >= 500:
                 wrong[name] = (got.status_code, posted.status_code)
@@ -68,7 +69,9 @@ def test_every_address_outside_their_campaign_is_shut_unless_it_is_listed(table,
 
 def test_in_their_campaign_a_guest_sees_what_any_player_does(table, nia):
     world = Furnished(table)
-    pages = [name for name, route in ROUTES.items() if route.posts is None and "campaign" in parameters()[name]]
+    pages = [
+        name for name, route in ROUTES.items() if route.posts is None and "campaign" in parameters()[name]
+    ]
     seen = [
         {name: member.client.get(world.url(name)).status_code for name in pages}
         for member in (nia, table.other)

@@ -15,6 +15,7 @@ from characters.effects import Effect
 from characters.files.importing import import_file
 from characters.services import characters, conditions, items, portraits, rows, starting
 from characters.sheets import clean_line
+from common import db
 from common.pictures import read_picture, read_sizes
 from common.text import Edit
 from notify.discord import services as discord
@@ -37,6 +38,7 @@ from tests.archives.zips import pack
 from tests.cast import Table
 from tests.history.verify import playing
 from tests.rooms.aiming import hit
+from twofold.accounts import guests
 from twofold.accounts.deleting import delete_account
 from twofold.accounts.services import rename
 from twofold.archives.importing import import_campaign
@@ -65,6 +67,7 @@ def play():
         tell_the_story,
         look_back,
         broadcast,
+        take_in_guests,
         meet_trouble,
     ):
         part(table)
@@ -208,6 +211,17 @@ def broadcast(table):
     gm.do(discord.connect, address=f"https://discord.com/api/webhooks/{'1' * 18}/{'a' * 68}")
     gm.do(discord.mirror_posts, mirrored=True)
     gm.do(discord.disconnect)
+
+
+def take_in_guests(table):
+    """Ulla stays a guest, and Nia does not."""
+    invite = table.gm.do(invites.create_invite, role="player")
+    for name in ("Ulla", "Nia"):
+        with db.atomic():
+            guest = guests.create_guest(invite=invite, name=name, nonce=name)
+            seat = invites.accept_invite(user=guest, code=invite.code)
+    guest = guests.let_back_in(code=table.gm.do(invites.create_guest_link, seat=seat.key).code, nonce="again")
+    guests.choose_password(guest=guest, name="Nia", hashed=table.gm.user.password, device="")
 
 
 def meet_trouble(table):

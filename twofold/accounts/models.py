@@ -36,7 +36,7 @@ class User(AbstractBaseUser):
 
     name = models.TextField()
     # What the account signs in by. A guest has none, and so neither takes a name nor is kept from one.
-    name_key = models.TextField(unique=True, null=True)
+    name_key = models.TextField(unique=True, null=True, blank=True)
     # The key of the one campaign that a guest may use, which may since have gone. Empty for anyone else.
     guest_of = models.CharField(max_length=12, default="")
     # What the account is known by in every backup, since names change and a restore lets ids be used again.

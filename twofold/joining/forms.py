@@ -3,6 +3,8 @@ from django import forms
 from twofold.accounts.forms import SignUpForm
 from twofold.accounts.services import MAX_NAME
 
+_STALE = "This page was opened too long ago. Try again."
+
 
 class JoinForm(forms.Form):
     """For someone who is signed in."""
@@ -11,11 +13,11 @@ class JoinForm(forms.Form):
 
 
 class NonceForm(forms.Form):
-    """A form that signs a guest in. Whoever has its nonce can send it again, so that must be hard to guess."""
+    """A form that signs a guest in. Whoever has its nonce can send it again, so that must be long."""
 
     nonce = forms.CharField(
         min_length=16,
-        error_messages=dict.fromkeys(("required", "min_length"), "This page was opened too long ago. Try again."),
+        error_messages=dict.fromkeys(("required", "min_length"), _STALE),
     )
 
 
@@ -24,7 +26,12 @@ class GuestForm(JoinForm, NonceForm):
         max_length=MAX_NAME,
         error_messages={"required": "Type a name for the table to know you by."},
         widget=forms.TextInput(
-            {"placeholder": "Your name", "autocomplete": "nickname", "spellcheck": "false", "enterkeyhint": "go"}
+            {
+                "placeholder": "Your name",
+                "autocomplete": "nickname",
+                "spellcheck": "false",
+                "enterkeyhint": "go",
+            }
         ),
     )
 

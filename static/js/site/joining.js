@@ -31,7 +31,8 @@ function showFree(free) {
       write(byId("id_name_error"), `Someone else has just taken ${radio.dataset.name}. Pick another hero.`);
     }
     const card = radio.closest("label");
-    card.style.minHeight = `${card.offsetHeight}px`; // A shorter line must not move the cards below.
+    // A shorter line must not move the cards below.
+    card.style.minHeight = `${card.getBoundingClientRect().height}px`;
     Object.assign(radio, { checked: false, disabled: isTaken });
     write(card.querySelector("small"), isTaken ? "Taken" : free[radio.value]);
   }
