@@ -95,7 +95,7 @@ def test_the_second_to_pick_a_hero_is_told_and_keeps_their_name(client, table):
 
 
 @pytest.mark.parametrize("same_form", [True, False])
-def test_joins_that_race_for_one_hero_make_one_guest(transactional_db, monkeypatch, same_form):
+def test_joins_that_race_for_one_hero_make_one_guest(real_db, monkeypatch, same_form):
     table = Table()
     hero, path = write_hero(table), link(table)
     names = iter("ABCD")

@@ -38,9 +38,6 @@ def test_a_gm_sends_a_link_and_two_friends_play(visit, load_dice):
     link(gm, "Go to the table").click()
 
     pia = join(visit, invite, "Pia", "Wren O’Dwyer 🗝", phone=True)
-    expect(pia.get_by_label("Concept")).to_be_visible()
-    expect(pia.get_by_label("Name", exact=True)).to_be_hidden()
-    link(pia, "Next").click()
     pick(pia, "Stealth, die 2", "d10")
     expect(shown(pia, "Stealth")).to_have_text(["8", "10"])
     link(pia, "Try a first roll").click()

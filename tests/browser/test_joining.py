@@ -30,3 +30,13 @@ def test_a_guest_rolls_after_a_name_and_three_taps_and_a_rival_is_told_at_once(t
     button(ulla, "Play as Moss").dblclick()
     expect(ulla.locator("#sheet h1")).to_have_text("Moss")
     assert table.campaign.seats.filter(user__guest_of=table.key).count() == 2
+
+
+def test_a_spectator_lands_on_what_there_is_to_watch(table, visit):
+    page = visit(None, link(table, "spectator"), phone=True)
+    page.get_by_label("Your name").fill("Nia")
+    button(page, "Join").click()
+    expect(page.locator("#story")).to_be_visible()
+    table.gm.post("new_scene", title="The quay")
+    page.reload()
+    expect(page.locator("#scene")).to_be_visible()

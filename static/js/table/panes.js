@@ -45,7 +45,8 @@ function leaveStoryAlone() {
 
 function showPane(hash = location.hash) {
   const tabs = all("[data-tab]");
-  const usual = byId("sheet").matches(".vacant") ? "#scene" : "#sheet";
+  const watched = byId("banner").hidden && !main.matches(".runs") ? "#story" : "#scene";
+  const usual = byId("sheet").matches(".vacant") ? watched : "#sheet";
   const [named, fallback] = [hash.replace("#rolls", "#story"), usual].map((each) =>
     tabs.find((tab) => tab.hash === each)
   );
