@@ -42,7 +42,7 @@ def change_role(pen: Pen, *, seat: str, role: str) -> None:
     if role == other.role:
         return
     _refuse_last_gm(other)
-    if role == Role.GM and other.is_guest:
+    if role == Role.GM.value and other.is_guest:
         raise Conflict(f"{other.name} is a guest, and must choose a password before becoming a GM.")
     pen.append(RoleChanged(seat=other.key, before=role_name(other.role), after=role))
     if outranks(other.role, role):
