@@ -5,6 +5,7 @@ import os
 import platform
 
 from bench import targets
+from bench.evening import first_evening
 from bench.felt import felt
 from bench.felt_crowd import crowd, staged
 from bench.looking_back import looking_back
@@ -14,7 +15,7 @@ from bench.site import served, yardstick
 from bench.stalls import stalls
 from bench.world import long_notes, world
 
-PARTS = ("targets", "others", "notes", "history", "felt", "map", "tables", "stalls", "million")
+PARTS = ("targets", "others", "evening", "notes", "history", "felt", "map", "tables", "stalls", "million")
 
 
 def main() -> None:
@@ -45,6 +46,10 @@ def main() -> None:
                 if "targets" in options.only:
                     report.table("With 1,000 notes and 5,000 links", *targets.COLUMNS)
                     world(report, site)
+        if "evening" in options.only:
+            with served(100) as site:
+                report.table("The first evening", "What", "Median", "Time")
+                first_evening(report, site)
         if "history" in options.only:
             with served(4_500, story=True) as small, served(45_000, story=True) as large:
                 report.table("Looking back over 150 sessions", *targets.COLUMNS)

@@ -59,6 +59,21 @@ class Client:
     def post(self, path: str, **form: Any) -> bytes:
         return bytes(self._post(path, form).read())
 
+    def redirect(self, path: str, **form: Any) -> str:
+        """Where a form sends the browser."""
+        (reply := self._post(path, form)).read()
+        return str(reply.getheader("HX-Redirect") or reply.getheader("Location"))
+
+    def follow_job(self, path: str) -> str:
+        """Where the browser ends up, once any job that the page at `path` shows is done."""
+        bar = re.search(r'hx-get="(/jobs/\w+/)"', self.text(path))
+        while bar:
+            reply = self.send("GET", bar[1], HX_Request="true", HX_Current_URL=path)
+            if not reply.read():
+                return str(reply.getheader("HX-Redirect", path))
+            time.sleep(0.1)
+        return path
+
     def posted(self, path: str, **form: Any) -> str:
         return self._after_preview(self._text(self._post(path, form)))
 
