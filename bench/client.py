@@ -98,6 +98,10 @@ class Client:
         if "did not finish" in page:
             raise RuntimeError(f"The job at {path} failed.")
 
+    def make_sample(self) -> None:
+        self.post("/campaigns/sample")
+        self.wait_for_job("/")
+
     def post_json(self, path: str, **fields: Any) -> Any:
         body = json.dumps(fields).encode()
         return json.loads(self.send("POST", path, body, Content_Type="application/json").read())

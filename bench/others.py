@@ -96,7 +96,7 @@ def everything_else(report: Report, site: Site) -> None:
         ),
         "API: new character": lambda: site.bot.post_json(f"{site.api}characters", name=secrets.token_hex(4)),
         "Roll for 50 NPCs at once": partial(busy.post, f"{large}ask", **call),
-        "Make the sample campaign": partial(busy.post, "/campaigns/sample"),
+        "Make the sample campaign": busy.make_sample,
     }
     for what, change in changes.items():
         report.plain(what, median(change, 10))

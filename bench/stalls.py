@@ -75,7 +75,7 @@ def _jobs(site: Site) -> dict[str, Callable[[], object]]:
             _at_once, 8, lambda: site.client(1).upload(f"{site.sheet}portrait", "portrait", png.getvalue())
         ),
         "The largest odds, from 16 clients": partial(_at_once, 16, odds),
-        "Making the sample campaign": partial(site.gm.post, "/campaigns/sample"),
+        "Making the sample campaign": site.gm.make_sample,
         "Downloading and importing the campaign": move,
         "Importing 1,000 characters of 100 rows": lambda: site.bot.send(
             "POST", f"{site.api}imports?name=party.csv", party

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from rolls.services.mistakes import rejudge_roll, reveal_roll, void_roll
 from story.striking import strike_words
 from tests.cast import Member
-from twofold.sample.campaign import play_sample
+from tests.samples import play_both_games
 
 
 def test_the_log_is_paged_newest_first(table, api, monkeypatch):
@@ -73,9 +73,9 @@ def test_an_entry_shows_what_was_done_to_it(table, api):
 
 
 def test_a_whole_evening_fits_the_schema_holds_no_salts_and_takes_few_queries(table, api):
-    gm = api(Member(table.gm.user, play_sample(user=table.gm.user).key))
+    gm = api(Member(table.gm.user, play_both_games(table.gm.user).key))
     with CaptureQueriesContext(connection) as made:
         log = gm.log(limit=1000)
     assert len({entry["kind"] for entry in log}) > 8
     assert "'salt'" not in repr(log)
-    assert len(made) <= 8  # Borrowed tasks take up to three, and stars one.
+    assert len(made) <= 9  # Borrowed tasks take up to three, stars one and applied results one.

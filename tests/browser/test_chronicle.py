@@ -12,9 +12,9 @@ def test_reading_the_sample_on_a_phone_and_on_paper(table, visit):
     page = visit(gm, gm.url("sessions"), phone=True, has_touch=True)
     page.locator("main").get_by_role("link", name="Story", exact=True).click()
     assert faults(page, []) == []
-    page.get_by_role("link", name="The Widow’s Apron").click()
-    expect(page.get_by_role("heading", name="The Widow’s Apron")).to_be_in_viewport()
-    expect(page.locator(".secret", has_text="He knows that voice")).to_contain_text("Whisper to the GMs")
+    page.get_by_role("link", name="The marsh").click()
+    expect(page.get_by_role("heading", name="The marsh")).to_be_in_viewport()
+    expect(page.locator(".secret", has_text="He cannot look Vhey")).to_contain_text("Whisper to the GMs")
     expect(page.locator(".inline-roll")).to_have_count(2)
 
     page.get_by_text("This book").click()
@@ -25,11 +25,11 @@ def test_reading_the_sample_on_a_phone_and_on_paper(table, visit):
     with page.expect_download() as saved:
         page.get_by_role("link", name="Download as Markdown").click()
     text = saved.value.path().read_text(encoding="utf-8")
-    assert "It’s ticking" in text
-    assert "He knows that voice" not in text
+    assert "half a pie" in text
+    assert "He cannot look Vhey" not in text
 
     page.emulate_media(media="print")
     expect(page.get_by_role("link", name="Back to the table")).to_be_hidden()
     expect(page.locator(".top")).to_be_hidden()
-    # The title, the contents, and a new sheet for each of three sessions.
-    assert 5 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 10
+    # The title, the contents, and a new sheet for each of two sessions.
+    assert 4 <= len(re.findall(rb"/Type /Page\b", page.pdf(format="A4"))) <= 10

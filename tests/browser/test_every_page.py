@@ -12,7 +12,7 @@ from rolls.terms import Terms
 from tests.browser.actions import row
 from tests.browser.proxy import Fate
 from tests.routes import ROUTES, Furnished
-from twofold.sample import adventure
+from tests.samples import PREP
 from world.services import add_note
 
 AXE = Axe().axe_script
@@ -107,7 +107,7 @@ def test_every_page_is_accessible_and_fits(visit, world, theme, width):
 @pytest.mark.parametrize(("theme", "width"), [("light", 1280), ("dark", 320)])
 def test_prep_is_accessible_and_fits(visit, world, theme, width):
     gm = world.table.gm
-    note = gm.do(add_note, title=LONG, body=adventure.TEXT.replace("CHART", world.values["picture"]))
+    note = gm.do(add_note, title=LONG, body=PREP.replace("CHART", world.values["picture"]))
     options = {"color_scheme": theme, "viewport": {"width": width, "height": 800}, "has_touch": width < 500}
     page = visit(gm, f"{gm.url('table')}?open=notes/{note.key}/#prep", reduced_motion="reduce", **options)
     assert faults(page, []) == []

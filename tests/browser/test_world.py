@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from common.secret_blocks import secrets_in
 from tests.browser.actions import button, link
-from twofold.sample.world import CHART
+from tests.samples import CHART
 from world import services
 
 TYPE_AT_ONCE = (

@@ -11,10 +11,10 @@ from story.services import post
 from story.striking import strike_words
 from tests.live.wire import Wire
 from tests.process import Served, manage, patched, run, with_static_files
+from tests.samples import play_both_games
 from twofold.accounts.deleting import delete_account
 from twofold.accounts.services import set_password
 from twofold.backups.upkeep import CONNECTIONS_A_WORKER
-from twofold.sample.campaign import play_sample
 from twofold.serving.app import QUICK_THREADS
 
 EVERY_BYTE = bytes(range(256))
@@ -23,7 +23,7 @@ AWKWARD = "\\N a tab\\t, a backslash \\ and Zoë’s 🎲"
 
 def test_a_site_moves_whole_and_only_into_an_empty_database(cluster, table, data):
     env = {"DATABASE_URL": cluster.url}
-    sample = play_sample(user=table.gm.user)
+    sample = play_both_games(table.gm.user)
     table.player.do(set_portrait, key=table.wren.key, webp=EVERY_BYTE)
     table.player.type("d8+d10 vs 2", task=AWKWARD)
     table.gm.get("table")

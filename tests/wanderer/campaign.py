@@ -1,4 +1,4 @@
-"""The campaign that is wandered in: the sample, with two players seated and secrets planted."""
+"""The campaign that is wandered in: the sample and d2, with two players seated and secrets planted."""
 
 from django.db.models import CharField
 from django.db.models.functions import Cast
@@ -9,8 +9,8 @@ from scenes.services import cast, extras, scenes
 from story.services import post
 from tests.cast import Member
 from tests.factories import UserFactory
+from tests.samples import play_both_games
 from twofold.accounts.models import User
-from twofold.sample.campaign import play_sample
 from world.services import add_note
 
 
@@ -19,7 +19,7 @@ class Game:
         # Each seed of a long run has new people, so the last seed's give up their names.
         User.objects.update(name=Cast("pk", CharField()), name_key=Cast("pk", CharField()))
         mara = UserFactory(name="Mara")
-        self.campaign = play_sample(user=mara)
+        self.campaign = play_both_games(mara)
         self.gm = Member(mara, self.campaign.key)
         empty = self.campaign.seats.filter(role=Role.PLAYER.value).order_by("pk")
         self.players = [self._seat(seat, name) for seat, name in zip(empty, ("Pia", "Otto"), strict=True)]

@@ -1,138 +1,102 @@
-"""The sample campaign, made by really playing three game sessions."""
-
-from collections.abc import Iterator
+"""The sample campaign: The False Light, played as far as its first fight, with its dice really thrown."""
 
 from campaigns.access import Person
-from campaigns.kinds import Joined
-from campaigns.log.pen import Pen
-from campaigns.models import Campaign, Role, Seat
-from campaigns.services import campaigns, sessions
-from characters.access import rows_of
-from characters.models import ABILITY, ATTRIBUTE, ITEM, TRACKER, Character
-from characters.services import advances, characters, rows, template
-from characters.sheets import clean_line, clean_sheet
-from characters.shorthand import read_lines
-from common import db
-from common.text import Edit
-from rolls.services import calls
-from rolls.services.rolling import Attempt
-from rolls.terms import Terms
-from rules.notation import parse_score
-from scenes.services.scenes import end_scene
-from twofold.sample import adventure, scenes, story, world
+from campaigns.models import Campaign
+from characters.models import ABILITY
+from characters.services import conditions, rows
+from scenes.services import cast, order, turns
+from table.prep.cues import Kind
+from twofold.adventures.shelf import adventure_named
+from twofold.adventures.starting import start_adventure
+from twofold.sample.table import Table
 
-CREW = (
-    (
-        "Wren Ashdown",
-        "Smuggler",
-        "Stealth d8+d10, Sailing d10+d12, Blades d8+d12, Lockpicking 2d10, Etiquette d6+d8, "
-        "Might 3+h, Wits 2+1, Health 7/9, Silver 34",
-    ),
-    (
-        "Odo Brack",
-        "Retired customs officer",
-        "Notice d10+d12, Etiquette 2d10, Blades 2d8, Stealth 2d6, Might 3 B, Wits 4 B, Health 8/8, "
-        "Brandy (Etiquette heals 1d4)",
-    ),
-    (
-        "Zoë Núñez",
-        "Marsh pilot",
-        "Sailing 2d12, Notice d8+d10, Stealth d8+d12, Bows d8+d10, Might 2+1, Wits 3+h, Health 6/6, "
-        "Sling (Bows 1d4), Net (Sailing, Tangled)",
-    ),
-)
-OTHERS = (
-    "The Heron: Sailing 2d10, Hull 6 C, Guns 2+h C, Timbers 12/12\n"
-    "Deckhand: Blades d8+d10, Might 3, Wits 2, Health 5/5\n"
-    "Revenue cutter: Sailing d8+d10, Hull 7 C, Guns 3 C"
-)
-EVENINGS = (
-    ("Low Tide", "The crew took on forty casks of something that ticks."),
-    (
-        "Lanterns in the Reeds",
-        "A false light nearly had the *Heron* on the mud. Odo knew the voice behind it.",
-    ),
-    ("The Customs House", ""),
-)
-
-
-def start_sample(*, user: Person) -> Seat:
-    """Create the sample campaign, still empty, and return its GM's seat."""
-    about = "Smugglers on a drowned coast. A sample: roll, edit and delete as you like."
-    return campaigns.create_campaign(user=user, name="The Salt Marches", description=about)
+ADVENTURE = "the-false-light"
+ABOUT = "Three ships are wrecked, and a fourth is due. A sample: roll, edit and delete as you like."
+PLACES = {
+    "Wren": (0.38, 0.6),
+    "Odo": (0.35, 0.73),
+    "Zoë": (0.15, 0.62),
+    "Marl": (0.48, 0.73),
+    "Wrecker 1": (0.5, 0.5),
+    "Wrecker 2": (0.61, 0.6),
+}
 
 
 def play_sample(*, user: Person) -> Campaign:
-    """Create the sample campaign and fill it."""
-    return fill_sample(start_sample(user=user))
+    """Make the sample campaign. Its GM plays Wren, and one hero is left for a friend to pick."""
+    table = Table(start_adventure(user, adventure_named(ADVENTURE).zipped(), description=ABOUT))
+    table.take_hero("Wren", for_gm=True)
+    table.take_hero("Odo")
+    table.take_hero("Zoë")
+    table.show("How to play")
+    table.press(Kind.CLOCK, "Midnight")
+    _the_eel_pot(table)
+    _the_marsh(table)
+    table.end_session("A goat walks in", "The keeper is not ill, and [[Gull Point]] has moved a mile east.")
+    _gull_point(table)
+    return table.campaign
 
 
-def fill_sample(seat: Seat) -> Campaign:
-    """Play the sample's game sessions, with a transaction for each step so that other tables keep rolling."""
-    steps = _steps(Pen(seat))
-    finished = False
-    while not finished:
-        with db.atomic():
-            seat.campaign.refresh_from_db(from_queryset=Campaign.objects.select_for_update(no_key=True))
-            finished = next(steps, True) is not None
-    return seat.campaign
+def _the_eel_pot(table: Table) -> None:
+    table.press(Kind.SCENE, "The Eel Pot")
+    table.use_as_banner()
+    table.press(Kind.QUOTE, "Nine at night")
+    table.say("Zoë", "She is drinking water, where everyone can see it. “That goat has walked two miles.”")
+    table.say("Wren", "She trades it half a pie for the paper.")
+    table.show("The paper on the goat")
+    table.press(Kind.QUOTE, "due at midnight")
+    table.press(Kind.QUOTE, "A grey coat")
+    for who in ("Wren", "Odo", "Zoë"):
+        table.roll(who, "Notice", "size up the captain")
+    if table.went_well():
+        table.reveal("His cuff", to="Zoë")
+    table.reveal("You trained Vhey", to="Odo")
+    table.say("Odo", "/w He cannot look Vhey in the eye, so he looks at the goat.")
+    table.say("Odo", "“A laundry list, Captain. She has eaten the shirts.” [[/r Talk # put the captain off]]")
+    table.narrate(
+        "Vhey laughs, and stays for another." if table.went_well() else "Vhey laughs, and leaves his drink."
+    )
+    table.roll("Wren", "Stealth", "pocket the oats", seen_by="gm")
 
 
-def _steps(gm: Pen) -> Iterator[None]:
-    """Play out the sample campaign, yielding between steps."""
-    crew = _gather_crew(gm)
-    keys = [character.key for _, character in crew]
-    yield
-    heron, deckhand, _ = characters.paste_npcs(gm, typed=OTHERS)
-    for shown in (heron, deckhand):
-        characters.set_hidden(gm, key=shown.key, hidden=False)
-    yield from world.build_world(gm)
-    for number, (title, summary) in enumerate(EVENINGS, 1):
-        yield
-        order = calls.call_for(
-            gm, characters=keys, kind=ATTRIBUTE, rating="Wits", terms=Terms(), attempt=Attempt()
-        )
-        calls.answer_all(gm, call=order.key)
-        sessions.edit_session(gm, number=number, edit=Edit("title", title))
-        yield
-        world.play_evening(gm, number)
-        yield from scenes.play(gm, crew, story.EVENINGS[number - 1], [deckhand])
-        if summary:
-            _wrap_up(gm, crew, number, summary)
-    yield from scenes.prepare_last_scenes(gm, crew)
-    adventure.add_adventure(gm)
-    yield
-    calls.call_for(gm, characters=keys[:2], kind=ABILITY, rating="Notice", terms=Terms(3), attempt=Attempt())
+def _the_marsh(table: Table) -> None:
+    table.press(Kind.SCENE, "The marsh")
+    table.press(Kind.QUOTE, "Two miles of mud")
+    table.show("Gull Point")
+    table.say("Odo", "“The wall is a very good wall. People walk on it and arrive.”")
+    table.say("Zoë", "She is already in the boat. [[/r Sailing # run the Gut in the dark]]")
+    if table.went_well():
+        table.narrate("Reeds whip by on both sides. She never touches the mud, and never once looks.")
+    else:
+        table.narrate("The boat stops, and Odo does not. You wade the rest.")
+        table.lose_time()
+    table.roll_on("Out on the marsh")
+    table.press(Kind.QUOTE, "The light goes out")
+    table.reveal("the bearing you swore to", to="Zoë")
+    table.say("Zoë", "“There,” she says, quite softly. “You both saw that. Say that you saw it.”")
+    table.say("Odo", "/ooc What a place to stop. Same time next week?")
 
 
-def _gather_crew(gm: Pen) -> list[tuple[Pen, Character]]:
-    """Make the players' characters.
-
-    The first character is the GM's own; the others sit in empty seats that friends can take.
-    """
-    template.use_starter(gm, name="Fantasy")
-    crew: list[tuple[Pen, Character]] = []
-    for name, concept, typed in CREW:
-        pen = gm
-        if crew:
-            pen = Pen(gm.campaign.seats.create(name=f"{name.split()[0]}’s player", role=Role.PLAYER.value))
-            pen.append(Joined(seat=pen.seat.key, role="player", old_seat=False))
-        read = read_lines(typed, bare_number=TRACKER)
-        lines = [line._replace(heading="Gear") if line.kind == ITEM else line for line in read]
-        lines.append(clean_line(ITEM, "Oilskin coat", "Keeps the powder dry.", "Gear"))
-        crew.append(
-            (pen, characters.add_characters(pen, sheets=[clean_sheet(name, concept, lines=lines)])[0])
-        )
-    return crew
-
-
-def _wrap_up(gm: Pen, crew: list[tuple[Pen, Character]], number: int, summary: str) -> None:
-    """End a game session, with an advance for everyone, one raised rating and a summary."""
-    advances.award(gm, characters=[character.key for _, character in crew], count=1)
-    pen, character = crew[number]
-    might = next(row for row in rows_of(character) if row.name == "Might")
-    raised = Edit("value", str(parse_score(might.value).step(1)))
-    rows.edit_row(pen, character=character.key, key=might.key, edit=raised)
-    sessions.edit_session(gm, number=number, edit=Edit("summary", summary))
-    end_scene(gm, scene=gm.campaign.scene)
-    sessions.end_session(gm)
+def _gull_point(table: Table) -> None:
+    """Start the fight, and leave it on Wren's turn with a roll waiting."""
+    table.press(Kind.SCENE, "Gull Point")
+    scene = table.campaign.scene
+    with table.step() as gm:
+        for spare in ("Wrecker 3", "Wrecker 4"):
+            cast.remove_member(gm, scene=scene, character=table.character(spare).key)
+    table.put_on_map(PLACES)
+    table.press(Kind.QUOTE, "Tar, wet rope")
+    table.say("Odo", "He walks straight up the slip. “In the name of the Revenue,” he says. “Retired.”")
+    table.say("Marl", "“And who’ll mend the wall, then? You?” She swings the boathook.")
+    table.lose_time()
+    with table.step() as gm:
+        odo = table.character("Odo")
+        rows.change_tracker(gm, character=odo.key, key=odo.rows.get(name="Health").key, change="-3")
+        conditions.apply_offered(gm, character=odo.key, name="Shaken")
+        order.roll_order(gm, scene=scene, kind=ABILITY, rating="Notice")
+    table.attack("Zoë", "Sling", "Wrecker 2")
+    table.attack("Wrecker 1", "Eel spear", "Wren")
+    with table.step() as gm:
+        turns.give_turn(gm, scene=scene, character=table.character("Wren").key)
+    table.narrate("The kicking behind the far door has stopped, to listen. Wren, it’s you.")
+    table.ask(("Wren", "Odo"), "Notice", "spot who has the key")

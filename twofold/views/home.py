@@ -4,18 +4,18 @@ from django.shortcuts import render
 from django.urls import reverse
 from django.views.decorators.http import require_POST, require_safe
 
-from campaigns.access import Person
-from campaigns.http import once
 from campaigns.models import Seat
 from characters.models import Character
 from common.http import go
+from common.jobs.running import Done
+from common.jobs.running import start as start_job
 from common.limits import rates
 from common.limits.decorators import limit_posts
 from common.view_options import long_running
 from notify.waiting.items import Item, waiting_for
 from notify.waiting.unread import MOST_COUNTED, unread_by
 from rolls.terms import Terms
-from twofold.sample.campaign import fill_sample, start_sample
+from twofold.sample.campaign import play_sample
 
 
 @login_not_required
@@ -54,14 +54,10 @@ def page(request: HttpRequest) -> HttpResponse:
 @long_running
 def sample(request: HttpRequest) -> HttpResponse:
     """Make a sample campaign for this person, and go to its table."""
-    started: list[Seat] = []
 
-    def start() -> tuple[Person, str]:
-        """Start the sample campaign, and return the user and the path of its table."""
-        started.append(start_sample(user=request.user))
-        return request.user, reverse("table", args=[started[0].campaign.key])
+    def work() -> Done:
+        return Done(url=reverse("table", args=[play_sample(user=request.user).key]))
 
-    receipt = once(request, start)
-    if started and started[0].campaign.key in receipt.answer:  # Not a second send of the same tap.
-        fill_sample(started[0])
-    return go(request, receipt.answer)
+    nonce = request.POST.get("nonce", "")
+    job = start_job(request, "Playing the sample", work, nonce=nonce, page=reverse("home"))
+    return go(request, job.next_url)
