@@ -62,7 +62,7 @@ def test_a_gm_preps_a_mystery_tells_a_clue_shows_a_map_and_rolls_a_rumour(table,
     gm.goto(harbour)
     button(gm, "Show everyone").click()
     for page, links in ((pia, 2), (otto, 1)):
-        expect(page.locator("#shown img")).to_have_js_property("naturalWidth", 1280)
+        expect(page.locator("#shown img")).to_have_js_property("naturalWidth", 1200)
         expect(page.locator("#shown a.link")).to_have_count(links)
         assert "sergeant" not in page.content()
     button(otto, "Close").click()

@@ -35,7 +35,8 @@ def found(walk, check):
 def test_a_button_that_keeps_its_old_action(start_walk, is_mended):
     walk = start_walk(prepare=None if is_mended else sabotage.with_remembered_addresses())
     # As when a redraw makes it a button that only opens something.
-    walk.gm.page.get_by_text("End scene").evaluate("(button) => button.removeAttribute('hx-post')")
+    end = walk.gm.page.get_by_role("button", name="End scene")
+    end.evaluate("(button) => button.removeAttribute('hx-post')")
     press(walk, walk.gm, "End scene")
     assert ("a post to /c/*/scenes/*/end that no control promised" in found(walk, FRESH)) != is_mended
 
@@ -75,7 +76,7 @@ def test_a_page_that_would_now_be_refused_but_not_one_that_was(start_walk):
 
 
 def test_text_that_is_cut_off(start_walk):
-    walk = start_walk(prepare=with_style("#feed > li { height: 12px; min-height: 0; overflow: hidden }"))
+    walk = start_walk(prepare=with_style("#feed p { height: 4px; min-height: 0; overflow: hidden }"))
     assert any(kind.endswith("in #feed cuts off its text") for kind in found(walk, IN_SIGHT))
 
 

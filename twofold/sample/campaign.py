@@ -13,7 +13,7 @@ from twofold.sample.table import Table
 ADVENTURE = "the-false-light"
 ABOUT = "Three ships are wrecked, and a fourth is due. A sample: roll, edit and delete as you like."
 PLACES = {
-    "Wren": (0.38, 0.6),
+    "Wren": (0.35, 0.56),
     "Odo": (0.35, 0.73),
     "Zoë": (0.15, 0.62),
     "Marl": (0.48, 0.73),

@@ -47,7 +47,8 @@
       type: control.type ?? "",
       name: control.dataset.field ?? control.name ?? "",
       label: labelOf(control),
-      href: control.href ?? "",
+      // A pin in a picture is a link of SVG's, whose own `href` is no string.
+      href: control.matches("a") ? new URL(control.getAttribute("href"), location).href : "",
       area: control.parentElement.closest("[data-region], [popover], dialog, #feed, #notices, nav")?.id ?? "",
       action,
       sendsAtOnce: control.matches("button[hx-post]"),
