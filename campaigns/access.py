@@ -25,7 +25,7 @@ def seat_in(user: Person, campaign: str, role: Role = Role.SPECTATOR, *, lock: b
     """Load a person's seat with its campaign, refusing a stranger or anyone below `role`."""
     seat = statements.seat_of(user.pk, campaign, lock=lock)
     if seat is None:
-        raise Missing("There is no such campaign, or you have no seat in it.")
+        raise Missing("There is no such campaign, or you are not in it.")
     require(seat, role)
     return seat
 

@@ -101,7 +101,7 @@ class BackupRestored(AboutCampaign):
     while_archived = True
 
     def sentence(self, names: Names) -> str:
-        return "restored a backup. Anything logged after it was taken is gone"
+        return "restored a backup. Anything done after it was taken is gone"
 
 
 class ClockWentBack(Facts):
@@ -143,7 +143,7 @@ class Joined(AboutSeat):
     def sentence(self, names: Names) -> str:
         if self.characters_of:
             return f"took over {name_of(self.characters_of, names)}’s characters as a {Role(self.role).label}"
-        return f"{'took an old seat' if self.old_seat else 'joined'} as a {Role(self.role).label}"
+        return f"{'came back' if self.old_seat else 'joined'} as a {Role(self.role).label}"
 
 
 class RoleChanged(AboutSeat):
@@ -181,7 +181,7 @@ class SeatStruck(AboutSeat):
     kind = "seat.strike"
 
     def sentence(self, names: Names) -> str:
-        return "struck all their words"
+        return "deleted all their words"
 
 
 class Left(AboutSeat):
@@ -355,26 +355,26 @@ class Revealed(Amendment):
 
 class Struck(Amendment):
     kind = "strike"
-    family = "Strikes"
+    family = "Deleted words"
     target_column = "struck"
     while_archived = True
     # One of many that a single action made, which open pages are not sent one by one.
     bulk: bool = False
 
     def sentence(self, names: Names) -> str:
-        return f"struck the words of #{self.target}"
+        return f"deleted the words of #{self.target}"
 
 
 class Erased(Facts):
     """Struck words were also erased outside the log. It is for those who could read them there."""
 
     kind = "erase"
-    family = "Erasures"
+    family = "Words deleted from pages"
     while_archived = True
     parts: list[Name]
 
     def sentence(self, names: Names) -> str:
-        return "erased struck words from the page where they still stood"
+        return "deleted the same words from the page where they still stood"
 
     def changes(self) -> Iterable[str]:
         return self.parts

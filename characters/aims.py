@@ -65,7 +65,7 @@ def clean_aim(
     rating: str, dice: str = "", tracker: str = "", heals: bool = False, condition: str = ""
 ) -> Aim:
     """Checks and tidies an aim's values, and returns it."""
-    rating = text.clean(rating, field="rating", required=True, label="The rating")
+    rating = text.clean(rating, field="rating", required=True, label="What it rolls")
     dice = text.clean(dice, field="dice")
     tracker = text.clean(tracker, field="tracker")
     condition = text.clean(condition, field="condition")

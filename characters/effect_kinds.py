@@ -72,7 +72,7 @@ class ConditionsEnded(Facts):
 
     def sentence(self, names: Names) -> str:
         lifted = listed([f"{each.condition} from {each.character_name}" for each in self.ended])
-        return f"lifted {lifted}, as the scene ended"
+        return f"removed {lifted}, as the scene ended"
 
     def changes(self) -> Iterable[str]:
         return ["calls", *dict.fromkeys(f"sheet:{each.character}" for each in self.ended)]
@@ -80,7 +80,7 @@ class ConditionsEnded(Facts):
 
 class ConditionForgotten(Facts):
     kind = "template.forget"
-    family = "The template"
+    family = "The starting list"
     condition: LoggedRow
 
     def sentence(self, names: Names) -> str:

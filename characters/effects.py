@@ -90,10 +90,13 @@ def clean_effect(
     pips = text.whole_number(str(pips or 0), field="pips", low=-MOST_PIPS, high=MOST_PIPS)
     names: dict[str, str] = {}
     for typed in on:
-        name = text.clean(typed, field="on", required=True, label="A rating’s name")
+        name = text.clean(typed, field="on", required=True, label="What it is on")
         names.setdefault(text.name_key(name), name)
         if len(names) > MOST_NAMED:
-            raise Refused(f"An effect names at most {MOST_NAMED} ratings. Name none for all.", field="on")
+            raise Refused(
+                f"An effect takes at most {MOST_NAMED} names. Give none for all.",
+                field="on",
+            )
     return Effect(steps, pips, tuple(names.values()), active) if steps or pips else None
 
 

@@ -284,7 +284,7 @@ class RowRemoved(AboutRow):
 
     def sentence(self, names: Names) -> str:
         if self.row_kind == CONDITION:
-            return f"lifted {self.row_name} from {self.character_name}"
+            return f"removed {self.row_name} from {self.character_name}"
         return f"removed {self.character_name}’s {self.before}{self.price}"
 
 
@@ -341,12 +341,12 @@ class SheetErased(AboutCharacter):
     while_archived = True
 
     def sentence(self, names: Names) -> str:
-        return f"erased the words and portrait on {self.character_name}’s sheet"
+        return f"deleted the words and portrait on {self.character_name}’s sheet"
 
 
 class TemplateEdited(Facts):
     kind = "template.edit"
-    family = "The template"
+    family = "The starting list"
     words = {"text": PAGE}
     field: Literal["abilities", "attributes", "trackers"]
 

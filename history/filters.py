@@ -40,10 +40,10 @@ _CARD_WORDS = {
     "ties": Q(outcome="tie"),
     "loses": Q(outcome="lose"),
     "voided": Q(voided__isnull=False) & ~Q(kind=Order.kind),
-    "superseded": Q(voided__isnull=False, kind=Order.kind),
+    "replaced": Q(voided__isnull=False, kind=Order.kind),
     "re-judged": Q(rejudged__isnull=False),
     "revealed": Q(revealed__isnull=False),
-    "words struck": Q(struck__isnull=False),
+    "words deleted": Q(struck__isnull=False),
 }
 _FOR_THE_OTHER_SIDE = {"win": "lose", "lose": "win"}
 ROLLS = "rolls"
@@ -51,12 +51,12 @@ _THE_REST = "settings"
 # Each one's label, and its families: the parts of its kinds' names before the dot.
 _GROUPS = {
     ROLLS: ("Rolls", ("roll", "rejudge", "contest")),
-    "turns": ("Calls and turns", ("call", "order", "turn")),
+    "turns": ("Asking and turns", ("call", "order", "turn")),
     "posts": ("Posts and stars", ("post", "say", "star")),
     "sheets": ("Characters and sheets", ("character", "sheet", "result", "template")),
     "scenes": ("Scenes and clocks", ("scene", "clock")),
     "notes": ("Notes and pictures", ("note", "picture")),
-    "corrections": ("Voids, reveals and strikes", ("void", "reveal", "strike", "erase")),
+    "corrections": ("Voided, revealed and deleted", ("void", "reveal", "strike", "erase")),
     _THE_REST: ("People, sessions and settings", ()),
 }
 

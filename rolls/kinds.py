@@ -305,7 +305,7 @@ class Called(MayNameCharacter):
 
     kind = "call"
     words = {"task": LINE}
-    family = "Calls"
+    family = "Rolls asked for"
     play = Play.ROLL
     in_story = InStory.CARD
     call: Key
@@ -325,7 +325,7 @@ class Called(MayNameCharacter):
         if self.contest:
             sides = " against ".join(f"{side.character_name}’s {side.rating}" for side in self.asked)
             return f"started a contest: {sides}{terms}"
-        return f"called for {self.rating}{terms} from {listed([ask.character_name for ask in self.asked])}"
+        return f"asked for {self.rating}{terms} from {listed([ask.character_name for ask in self.asked])}"
 
     def changes(self) -> Iterable[str]:
         return ["calls", f"asked:{self.call}"]
@@ -337,10 +337,10 @@ class CallCancelled(Facts):
     asked_in: CallSeq
 
     def sentence(self, names: Names) -> str:
-        return f"cancelled call #{self.asked_in}"
+        return f"stopped asking for the roll in #{self.asked_in}"
 
     def brief(self, task: str) -> str:
-        return "The call was cancelled"
+        return "The GM stopped asking"
 
     def changes(self) -> Iterable[str]:
         return ["calls", f"call:{self.asked_in}"]
@@ -353,7 +353,7 @@ class AnsweredBlind(Facts):
     asked_in: CallSeq
 
     def sentence(self, names: Names) -> str:
-        return f"rolled blind, in answer to call #{self.asked_in}"
+        return f"rolled blind, in answer to #{self.asked_in}"
 
     def brief(self, task: str) -> str:
         return "The blind roll was made"

@@ -129,5 +129,5 @@ def pending_calls(seat: Seat) -> list[Pending]:
 def _title(call: Call, asks: list[Ask]) -> str:
     """A call's heading: the rating called for, or the sides of a contest."""
     if not call.contest:
-        return f"The GM calls for {asks[0].rating}"
+        return f"The GM asks for {asks[0].rating}"
     return "Contest: " + " against ".join(f"{ask.character.name}’s {ask.rating}" for ask in asks)

@@ -69,7 +69,7 @@ def post_to_edit(seat: Seat, seq: int) -> Post:
     """Return a post as it now stands, and refuse unless this seat may edit it."""
     entry = entry_for(seat, seq)
     if not is_post(entry.facts) or entry.struck or seat.campaign.archived:
-        raise Conflict("That is not a post, or it has been struck or archived.")
+        raise Conflict("That is not a post, or it has been deleted or archived.")
     if not may_edit(seat, entry):
         raise Forbidden("Only its author can edit a post.")
     return read_posts([entry])[seq]

@@ -127,10 +127,10 @@ def test_the_home_page_tells_of_an_end_until_its_owner_dismisses_it(table):
     table.gm.post("verify")
     dismiss = re.search(r'hx-post="(/jobs/.*?)"', table.gm.client.get("/").text)[1]
     table.player.client.post(dismiss)
-    assert "Verifying" in table.gm.client.get("/").text
-    assert "Verifying" not in table.player.client.get("/").text
+    assert "Checking the history" in table.gm.client.get("/").text
+    assert "Checking the history" not in table.player.client.get("/").text
     table.gm.client.post(dismiss)
-    assert "Verifying" not in table.gm.client.get("/").text
+    assert "Checking the history" not in table.gm.client.get("/").text
 
 
 def test_uploads_are_refused_while_the_server_is_busy(held, monkeypatch):

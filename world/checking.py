@@ -95,7 +95,7 @@ def clean_readers(seat: Seat, note: Note, audience: Audience) -> dict[str, str]:
     if not seat.is_gm and keys - set(note.told.split()):
         raise Forbidden("Only a GM can choose single readers. Keep it your own, or share it with the table.")
     if keys and not keys <= set(seat.campaign.seats.values_list("key", flat=True)):
-        raise Refused("One of the readers has no seat in this campaign.", field="readers")
+        raise Refused("One of the readers is not in this campaign.", field="readers")
     if len(keys) > MAX_TOLD:
         raise Refused(f"Choose at most {MAX_TOLD} readers, or everyone.", field="readers")
     return {"audience": GMS, "told": " ".join(sorted(keys))}

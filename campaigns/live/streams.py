@@ -16,7 +16,7 @@ def cursor_in(request: HttpRequest, seat: Seat) -> int:
     after = request.headers.get("Last-Event-ID") or request.GET.get("after", str(seat.campaign.seq))
     cursor = text.whole_number(after, field="after", low=0, high=MAX_SEQ)
     if cursor > seat.campaign.seq:
-        raise Conflict(f"The log has no entry {cursor}. The site may have been restored from a backup.")
+        raise Conflict(f"The history has no entry {cursor}. The site may have been restored from a backup.")
     return cursor
 
 

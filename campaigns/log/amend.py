@@ -32,9 +32,9 @@ def may_strike(seat: Seat, entry: Entry) -> bool:
 def check_strike(seat: Seat, entry: Entry) -> None:
     """Refuse unless the seat may strike the entry and the entry has words."""
     if not may_strike(seat, entry):
-        raise Forbidden("Only a GM can strike these words.")
+        raise Forbidden("Only a GM can delete these words.")
     if not entry.words:
-        raise Conflict("This entry has no words to strike.")
+        raise Conflict("This entry has no words to delete.")
 
 
 def strike(pen: Pen, *, entry: Entry) -> None:

@@ -82,7 +82,7 @@ def as_csv(sheets: list[Sheet]) -> Iterator[bytes]:
     found = dict.fromkeys(header_of(line) for sheet in sheets for line in sheet.lines)
     columns = sorted(found, key=lambda header: KINDS.index(header.kind))
     if len(columns) > MAX_COLUMNS - 8:
-        raise Refused("The party has more differently named rows than a spreadsheet has columns.")
+        raise Refused("These characters have more differently named rows than a spreadsheet has columns.")
     places = {header: place for place, header in enumerate(columns)}
     optional = {
         "Character tags": [sheet.tags for sheet in sheets],

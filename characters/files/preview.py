@@ -159,7 +159,7 @@ class Preview:
 
     def is_rating(self, key: str, typed: str, otherwise: str) -> bool:
         """Asks whether these words are a rating. Until that is answered, they are taken for one."""
-        options = {"rating": "A rating", "text": otherwise}
+        options = {"rating": "An ability, attribute or tracker", "text": otherwise}
         return self.ask(key, f"What is {quoted(typed)}?", options, "rating", doubt=Doubt.OPEN) == "rating"
 
     def entries(self, typed: str, heading: str) -> Iterator[Line]:

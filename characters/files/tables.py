@@ -31,7 +31,7 @@ from common.text import listed, name_key
 _TOTAL_OR_NOT = {SKIP: "A total: leave it out", "character": "A character"}
 _TOTAL = re.compile(rf"(?:(?:grand )?totals?|sum|average):?(?:\t(?:[-\d.,]+|{UNCALCULATED}))*", re.IGNORECASE)
 _ERROR = re.compile(r"#(?:REF!|NAME\?|VALUE!|DIV/0!|N/A|NUM!|NULL!|ERROR!|SPILL!)")
-_PAIRED = {"pair": "Yes: a rating’s name, and its value", "apart": "No: each column is its own"}
+_PAIRED = {"pair": "Yes: a name, and its value", "apart": "No: each column is its own"}
 _RULE = re.compile(r":?-{3,}:?")  # Under the header of a Markdown table.
 
 

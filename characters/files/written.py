@@ -15,7 +15,7 @@ CHOICES: dict[str, str] = {
     Role.START: "A new character",
     Role.CONCEPT: "The concept",
     Role.HEADING: "A heading or section",
-    Role.RATING: "Ratings",
+    Role.RATING: "Abilities, attributes or trackers",
     Role.ITEM: "An item in a list",
     Role.NOTES: "Part of the notes",
     Role.SECRET: "Private, for the GM",

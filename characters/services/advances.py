@@ -82,7 +82,7 @@ def check_effect(seat: Seat, before: Line | None, after: Line | None) -> None:
         name = next(line.name for line in (before, after) if line)
         raise Forbidden(
             f"This campaign charges advances, so ask a GM about {name}. "
-            "Only a GM grants or widens a helpful effect, or lifts a harmful one."
+            "Only a GM grants or widens a helpful effect, or removes a harmful one."
         )
 
 
@@ -112,7 +112,7 @@ def _price_in_play(pen: Pen, left: int, before: Line | None, after: Line | None)
         return 0, left
     if pays(pen.seat):
         if before and after and before.name != after.name:
-            raise Forbidden("This campaign charges advances, so only a GM renames a rating once play begins.")
+            raise Forbidden("This campaign charges advances, so only a GM renames it once play begins.")
         if after and scale_of(after) not in ("", scale_of(before) if before else HUMAN):
             raise _scale_refused()
     gain = _gain(before, after)
@@ -135,7 +135,7 @@ def _price_unrolled(
         if not (scale_of(was) == scale_of(after) if was else budget.is_on_scale(after)):
             raise _scale_refused()
         if len(changed) > 1 and any(row.effect and row.effect.on for row in character.effect_rows):
-            raise Forbidden("This sheet has effects on named ratings, so only a GM renames one.")
+            raise Forbidden("An effect on this sheet names what it is on, so only a GM renames this.")
     gain = _gain(before, after) if is_same_rating else _gain(before, None) + _gain(None, after)
     return min(max(gain, had - has), max(-has, 0)), max(has, 0)
 

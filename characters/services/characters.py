@@ -118,7 +118,7 @@ def new_characters(
 
 def check_room(pen: Pen, count: int, *, extra: bool = False) -> None:
     """Refuses if `count` more characters, or extras, would pass the campaign's limit."""
-    most, what = (MAX_EXTRAS, "extras. Add NPCs from the roster") if extra else (MAX_CHARACTERS, "characters")
+    most, what = (MAX_EXTRAS, "NPCs typed into scenes") if extra else (MAX_CHARACTERS, "characters")
     if pen.campaign.characters.filter(extra=extra).count() + count > most:
         raise Refused(f"A campaign holds at most {most:,} {what}.")
 

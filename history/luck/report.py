@@ -103,7 +103,7 @@ class Report:
         """The sentences that compare the successes with the odds."""
         success = self.success
         if not success.tries:
-            return "No roll here had a difficulty, a target or an opponent, so there is no luck to measure."
+            return "No roll here had a difficulty, a target or a rival, so there is no luck to measure."
         judged = "" if success.tries == self.rolls else " with an outcome"
         happened = (
             f"{success.hits:,} of {counted(success.tries, 'roll')}{judged} succeeded, "

@@ -41,7 +41,7 @@ def page(request: HttpRequest, campaign: str) -> HttpResponse:
     if form.is_valid():
         with refusals_on(form):
             kept = read_fingerprint(pasted) if (pasted := form.cleaned_data["fingerprint"]) else None
-            job = start(request, "Verifying the log", partial(_verify, seat, kept))
+            job = start(request, "Checking the history", partial(_verify, seat, kept))
             return go(request, f"{job.page}?{urlencode({'fingerprint': kept})}" if kept else job.page)
     context = {"seat": seat, "fingerprint": fingerprint(seat.campaign.seq, seat.campaign.head), "form": form}
     return render(request, "history/verifying/page.html", context, status=422 if form.errors else 200)

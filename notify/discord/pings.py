@@ -10,7 +10,7 @@ from notify.waiting.items import waiting_for
 
 # For one entry, so that they fit in a message beside it.
 MOST = 40
-_REASONS = {"turn": "It is your turn", "call": "The GM calls for a roll", "mention": "You were mentioned"}
+_REASONS = {"turn": "It is your turn", "call": "The GM asks for a roll", "mention": "You were mentioned"}
 
 
 class Ping(NamedTuple):

@@ -10,7 +10,7 @@ from campaigns.models import Campaign, new_key
 
 # What a device can ask to be told of, the most pressing first.
 WANTS = {
-    "call": "A call for my roll",
+    "call": "The GM asks me to roll",
     "turn": "My turn",
     "whisper": "A whisper to me",
     "mention": "A mention of me",

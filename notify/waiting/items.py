@@ -56,7 +56,7 @@ def _calls(seats: Sequence[Seat]) -> Iterator[Item]:
     for ask in unanswered(seats):
         seat = by_pk[ask.character.seat_id]
         character = ask.character
-        sentence = f"The GM calls for {ask.rating} from {character.name}"
+        sentence = f"The GM asks for {ask.rating} from {character.name}"
         yield Item(seat, "call", ask.seq, sentence, _url_for(seat, character, ""), character)
 
 

@@ -78,7 +78,7 @@ def open_call(pen: Pen, plan: Plan) -> Call:
     """Save a call and its asks, and log one entry for each audience among them."""
     call, asks, terms, task = plan
     if pen.campaign.calls.filter(open=True).count() >= MAX_OPEN:
-        raise Refused(f"{MAX_OPEN} calls are already waiting. Cancel some first.")
+        raise Refused(f"{MAX_OPEN} rolls that you asked for are still waiting. Stop asking for some first.")
     call.save()
     call_opened.send(Call, pen=pen, call=call)
     by_audience = defaultdict(list)
@@ -201,11 +201,11 @@ def answer_call(pen: Pen, *, call: str, character: str, faces: str = "") -> Entr
     asks = Ask.objects.visible_to(pen.seat).select_related("call", "character")
     ask = asks.filter(call__key=call, character=roller).first()
     if ask is None:
-        raise Missing("There is no such call.")
+        raise Missing("Nobody asked for that roll.")
     if ask.answer is not None:
-        raise Conflict(f"{roller.name} has already answered this call.")
+        raise Conflict(f"{roller.name} has already made this roll.")
     if not ask.call.open:
-        raise Conflict("This call is over: it was cancelled, or went on without them.")
+        raise Conflict("This roll is no longer asked for: the GM stopped asking, or went on without them.")
     if faces.strip() and ask.seen_by == BLIND and not pen.seat.is_gm:
         raise Refused("This roll is blind, so the server has to make it.", field="faces")
     return _answer(pen, ask.call, [ask], faces)[0]
@@ -321,7 +321,7 @@ def cancel_call(pen: Pen, *, call: str) -> None:
     pen.require(Role.GM)
     found = get_or_missing(pen.campaign.calls, key=call)
     if not found.open:
-        raise Conflict("This call is already over.")
+        raise Conflict("This roll is no longer asked for.")
     told = _cancel(pen, found)
     if not found.contest:
         _settle(pen, found, openly=TABLE in told)

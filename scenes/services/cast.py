@@ -178,7 +178,7 @@ def clear_beaten(pen: Pen, *, scene: str) -> None:
     if not beaten:
         raise Conflict("No NPC is down or has run out.")
     _remove(pen, stage, beaten)
-    pen.answer = beaten[0].character.name if len(beaten) == 1 else f"{len(beaten)} beaten NPCs"
+    pen.answer = beaten[0].character.name if len(beaten) == 1 else f"{len(beaten)} NPCs who were down"
 
 
 def restore(pen: Pen, *, scene: str, seq: int) -> None:

@@ -143,7 +143,7 @@ def from_line(seat: Seat, line: str, shown: str | None = None, together: bool = 
 def check_size(wanted: Sequence[Extras]) -> None:
     """Refuse no copies of an extra, or too many extras or sheet rows at once."""
     if not all(each.copies for each in wanted) or sum(each.copies for each in wanted) > MAX_COPIES:
-        raise Refused(f"Add from 1 to {MAX_COPIES} extras at a time.")
+        raise Refused(f"Add from 1 to {MAX_COPIES} NPCs at a time.")
     if sum(each.copies * len(each.sheet.lines) for each in wanted) > MAX_ROWS_AT_ONCE:
         raise Refused(f"Those sheets come to more than {MAX_ROWS_AT_ONCE} rows. Add fewer at a time.")
 

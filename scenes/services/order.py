@@ -202,9 +202,7 @@ def roll_order(pen: Pen, *, scene: str, kind: str, rating: str) -> None:
 def _roll(pen: Pen, rollers: Sequence[Member], kind: str, rating: str) -> dict[str, int | None]:
     """Calls and answers a roll for each roller, and returns the seq of each group's roll."""
     if len(rollers) > MAX_ROLLS:
-        raise Refused(
-            f"At most {MAX_ROLLS} can roll for order. Have some extras act together.", field="rating"
-        )
+        raise Refused(f"At most {MAX_ROLLS} can roll for order. Have some NPCs act together.", field="rating")
     keys = [member.character.key for member in rollers]
     terms = Terms(pen.campaign.difficulty)
     call = calls.call_for(

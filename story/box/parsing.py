@@ -77,7 +77,7 @@ def _from_sheet(seat: Seat, speaker: Character | None, typed: str) -> Reading:
         )
     # A number that was silently taken for the task would look as if it had counted.
     if re.search(r"(^| )vs\.?$|^\d|[-+] ?\d", words if found else name, re.IGNORECASE):
-        raise Refused("Write a rating and what it is up against, such as Stealth vs 3 or Might >= 5.")
+        raise Refused("Write what to roll and what it is up against, such as Stealth vs 3 or Might >= 5.")
     terms = Terms.at(seat.campaign, {})
     after = ""
     if against:

@@ -22,6 +22,6 @@ def set_star(pen: Pen, *, seq: int, starred: bool = True) -> None:
     entry = as_it_stands(pen.seat, seq)
     named = starred_as(entry)
     if starred and not named:
-        raise Conflict("Only a post or a roll can be starred, and not once it is struck or voided.")
+        raise Conflict("Only a post or a roll can be starred, and not once it is deleted or voided.")
     if named and starred != (pen.seat.key in starrers_of([entry]).get(entry.seq, ())):
         pen.append(Starred(entry=named) if starred else Unstarred(entry=named), audience=entry.audience)

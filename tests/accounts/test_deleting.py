@@ -194,9 +194,9 @@ def test_the_history_has_one_line_for_all_the_strikes_and_calls_an_erasure_one(t
     said = [entry.kind for entry in table.campaign.entries.filter(seq__gt=before).order_by("seq")]
     assert [kind for kind in said if kind != "strike"] == ["seat.leave", "sheet.erase", "seat.strike"]
     history = table.other.get("history").text
-    assert "struck all their words" in history
-    assert "erased the words and portrait" in history
-    assert "struck the words of" not in table.other.get("table").text
+    assert "deleted all their words" in history
+    assert "deleted the words and portrait" in history
+    assert "deleted the words of" not in table.other.get("table").text
 
 
 def test_no_transaction_of_a_deletion_grows_with_what_was_written(table, monkeypatch):

@@ -20,7 +20,7 @@ def test_a_call_is_listed_until_each_character_has_answered_once(table, api, ref
     entry = player.read(player.roll(mine, nonce="a" * 16))
     assert entry["roll"] == "d8+d10 vs 3"
     assert player.read(player.roll(mine, nonce="a" * 16)) == entry
-    assert "already answered" in refused(player.roll(mine), 409)
+    assert "already made" in refused(player.roll(mine), 409)
     assert refused(player.roll(theirs), 403)
     assert api(table.other).roll(theirs).json()["roll"] == "d8+d8 vs 3"
     assert player.get("~/calls").json() == {"calls": []}

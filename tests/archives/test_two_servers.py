@@ -32,7 +32,7 @@ def test_a_campaign_moves_to_another_data_folder_and_verifies(table, seqs, tmp_p
         key = re.search(r'href="/c/(\w+)/', ended)[1]
         assert "Wren Ashdown" in mara.get(reverse("party", args=[key])).text
         found = outcome(mara, reverse("verify", args=[key]), data={"fingerprint": kept})
-        assert "The log is sound" in found
+        assert "The history is sound" in found
         assert "imported from a file" in found
         (log := tmp_path / "log.jsonl").write_bytes(mara.get(reverse("log_jsonl", args=[key])).content)
 

@@ -127,7 +127,7 @@ def test_struck_words_stay_struck(table, command, tmp_path):
     assert b"egretted" not in files.database().read_bytes()
     assert table.campaign.entries.get(seq=kept.seq).words == {"text": "Meant"}
     verify_log(table.campaign)
-    assert "struck the words of" in Member(table.player.user, table.key).get("history").text
+    assert "deleted the words of" in Member(table.player.user, table.key).get("history").text
     command("restore", tmp_path / "b", "--as-it-was")
     assert table.campaign.notes.get(title="Mill").text == "Regretted"
 

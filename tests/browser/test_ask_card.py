@@ -40,7 +40,7 @@ def test_the_odds_follow_at_once_and_a_button_fills_the_card_in(visit, table):
     assert made == []
     button(card, "Ask both").click()
     expect(card).to_be_hidden()
-    assert table.last.facts.sentence({}) == "called for haggle (difficulty 4) from Wren and Odo"
+    assert table.last.facts.sentence({}) == "asked for haggle (difficulty 4) from Wren and Odo"
     assert table.last.words["task"] == "the toll"
     assert table.campaign.difficulty == 2
 
@@ -48,7 +48,7 @@ def test_the_odds_follow_at_once_and_a_button_fills_the_card_in(visit, table):
     expect(odds).to_have_text(["–", "89%"])
     button(card, "Ask Odo").click()
     expect(card).to_be_hidden()
-    assert table.last.facts.sentence({}) == "called for Guns (target 8 C) from Odo"
+    assert table.last.facts.sentence({}) == "asked for Guns (target 8 C) from Odo"
     assert table.last.words.get("task", "") == ""
 
 
@@ -67,7 +67,7 @@ def test_an_npc_is_revealed_and_spoken_as_in_two_taps_until_the_next_scene(visit
     Play(table, "Vhey")
     gm = at_table(visit, table.gm)
     button(gm, "Vhey").click()
-    button(gm, "Reveal and speak as them").click()
+    button(gm, "Show and speak as them").click()
     expect(box(gm)).to_be_focused()
     write(gm, "Rough night.")
     expect(newest(gm)).to_contain_text("Rough night.")
@@ -78,7 +78,7 @@ def test_an_npc_is_revealed_and_spoken_as_in_two_taps_until_the_next_scene(visit
     expect(speaker).to_have_text("As the GM")
     gm.get_by_label("Write as").select_option(label="As Keeper (hidden)")
     box(gm).fill("Who is there?")
-    button(gm, "Reveal their name and face").click()
+    button(gm, "Show their name and face").click()
     sent(gm)
     expect(speaker).to_have_text("As Keeper")
     table.gm.post("new_scene", title="The Stair")
@@ -99,5 +99,5 @@ def test_the_last_call_can_be_brought_back(visit, table):
     button(card, "As last time").click()
     button(card, "Ask Odo").click()
     sent(gm)
-    assert table.last.facts.sentence({}) == "called for Haggle (difficulty 4) from Odo"
+    assert table.last.facts.sentence({}) == "asked for Haggle (difficulty 4) from Odo"
     assert table.last.words["task"] == "the toll"

@@ -17,11 +17,11 @@ def test_reading_the_sample_on_a_phone_and_on_paper(table, visit):
     expect(page.locator(".secret", has_text="He cannot look Vhey")).to_contain_text("Whisper to the GMs")
     expect(page.locator(".inline-roll")).to_have_count(2)
 
-    page.get_by_text("This book").click()
+    page.get_by_text("Read or keep").click()
     page.get_by_role("link", name="The players’ edition").click()
     expect(page.locator(".title-page")).to_contain_text("The players’ edition")
     expect(page.locator(".secret")).to_have_count(0)
-    page.get_by_text("This book").click()
+    page.get_by_text("Read or keep").click()
     with page.expect_download() as saved:
         page.get_by_role("link", name="Download as Markdown").click()
     text = saved.value.path().read_text(encoding="utf-8")

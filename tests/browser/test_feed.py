@@ -204,7 +204,7 @@ def test_struck_words_leave_the_strip_and_the_screen_readers_log(visit, table):
     expect(page.locator("#strip")).to_contain_text("something rude")
     expect(page.locator("#announcer")).to_contain_text("something rude")
     table.gm.post("strike", table.last.seq)
-    expect(page.locator("#feed")).to_contain_text("Words struck")
+    expect(page.locator("#feed")).to_contain_text("Words deleted")
     assert "something rude" not in page.content()
 
 

@@ -102,7 +102,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     expect(risen(pia)).to_contain_text("Critical success")
     button(gm, "Roll for Odo").click()
     expect(gm.locator(".call")).to_contain_text("Roll for The Heron")
-    button(gm, "Cancel the call").click()
+    button(gm, "Stop asking").click()
     expect(sam.locator(".call")).to_have_count(0)
 
     # A contest across scales, then an order.
@@ -144,7 +144,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     open_newest(gm)
     button(gm, "Reveal to everyone").click()
     expect(cards(otto).last).to_contain_text("read the lantern")
-    button(gm, "Strike the words").click()
+    button(gm, "Delete the words").click()
     expect(cards(otto).last).not_to_contain_text("read the lantern")
     gm.get_by_label("The difficulty that was meant").fill("4")
     button(gm, "Re-judge the same faces").click()
@@ -158,7 +158,7 @@ def test_a_gm_runs_a_whole_game_session(visit, table, load_dice):
     # For this roll only, with real dice; then plain dice and a line of text.
     otto.locator("#roller-audience").select_option("Everyone")
     otto.locator("#extras > button").click()
-    otto.get_by_label("Larger die").select_option("+1")
+    otto.get_by_label("Larger die").select_option("1 size up")
     expect(row(otto, "Notice")).to_contain_text("63%")
     otto.locator("#extras [name=faces]").fill("2 12")
     tap(otto, "Notice")

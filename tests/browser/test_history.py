@@ -63,7 +63,7 @@ def test_scrolling_back_while_entries_arrive(table, visit):
     table.gm.do(reveal_roll, seq=secret.seq)
     expect(entries.first).to_contain_text("revealed")
     expect(page.locator(f'[data-seq="{secret.seq}"]')).to_contain_text("eavesdrop")
-    expect(page.locator(f'[data-seq="{secret.seq + 2}"]')).to_contain_text("Words struck")
+    expect(page.locator(f'[data-seq="{secret.seq + 2}"]')).to_contain_text("Words deleted")
     assert abs(reading.bounding_box()["y"] - place) < 2
 
     page.get_by_role("button", name="New entries").click()

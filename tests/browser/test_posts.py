@@ -24,7 +24,7 @@ def test_an_open_feed_follows_a_post_through_an_edit_a_void_and_a_strike(visit, 
     table.gm.post("void", seq + 1, reason="Too dark")
     expect(shown.locator(".inline-roll")).to_contain_text("Voided")
     table.gm.post("strike", seq)
-    expect(shown).to_contain_text("Words struck")
+    expect(shown).to_contain_text("Words deleted")
     expect(author.locator("#earlier")).to_have_count(0)
     expect(shown.locator(".inline-roll")).to_be_visible()
     expect(reader.locator("#feed > .card")).to_have_count(0)

@@ -268,7 +268,7 @@ def test_picking_a_suggestion_empties_the_box_for_adding(visit, table):
     Play(table)
     table.npc("Brother Eel: Might 2")
     gm = visit(table.gm, table.gm.url("table"))
-    line = gm.get_by_label("Find a character, or type some opponents")
+    line = gm.get_by_label("Find a character, or type some NPCs")
     button(gm, "Add").click()
     line.fill("Broth")
     gm.locator("#cast-choices").get_by_role("button", name="Brother Eel").click()

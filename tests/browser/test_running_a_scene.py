@@ -178,7 +178,7 @@ def fight(gm, phones, screen, rules):
         button(gm, "−9").click()
     sent(gm)
     with in_taps(gm, 1):
-        button(gm, "Clear the beaten").click()
+        button(gm, "Take out NPCs who are down").click()
     for page in (gm, pia):
         expect(page.locator(".member")).to_have_count(3)
 

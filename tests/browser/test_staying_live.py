@@ -72,7 +72,7 @@ def test_a_refresh_that_hangs_times_out_and_catches_up(visit, table):
     with page.expect_request("**/?*large=1*"):
         page.route("**/?*large=1*", lambda route: None, times=1)
         page.locator("#extras > button").click()
-        page.get_by_label("Larger die").select_option("+1")
+        page.get_by_label("Larger die").select_option("1 size up")
     page.clock.run_for(24_000)
     expect(row(page, "Stealth").locator(".chance")).not_to_have_text(before, timeout=25_000)
     table.gm.post("adjust_tracker", table.wren, table.wren.rows.get(name="Health"), by=-2)

@@ -17,12 +17,18 @@ def test_a_player_keeps_a_fingerprint_and_verifies_against_it(visit):
     result = page.locator(".verified")
 
     pasted.fill(kept[:-4])
-    button(page, "Verify the log").click()
+    button(page, "Check it").click()
     expect(page.locator(".error")).to_contain_text("has 16 characters")
 
     pasted.fill(f"“{kept}”.")
-    button(page, "Verify the log").click()
-    for said in ("The log is sound", f"still contains {kept}", "1 sealed", "1 struck", "1 entered by hand"):
+    button(page, "Check it").click()
+    for said in (
+        "The history is sound",
+        f"still contains {kept}",
+        "1 sealed",
+        "1 struck",
+        "1 entered by hand",
+    ):
         expect(result).to_contain_text(said)
     expect(page.locator(".error")).to_be_hidden()
     copy = page.locator("#fingerprint button")

@@ -121,7 +121,7 @@ def test_a_week_by_post(visit, table, load_dice, monkeypatch):
 
     with online(otto, 5, 4) as page:
         expect(page).to_have_title("(Your roll · 2) Your campaigns · Twofold")
-        follow(page, "The GM calls for Notice from Odo")
+        follow(page, "The GM asks for Notice from Odo")
         opens_at(page, "Vhey lifts the lantern")
         load_dice(6, 3)
         button(page, "Roll Notice").click()

@@ -59,7 +59,7 @@ def assert_opens_whole(release, server, folder):
         assert page(f"characters/{wren}/portrait.webp").content.startswith(b"RIFF")
         assert page("log.jsonl").content.startswith(thaw(release / "log.jsonl.xz", folder).read_bytes())
         kept = {"fingerprint": fingerprint(release)}
-        assert "The log is sound" in outcome(mara, f"/c/{campaign}/verify/", data=kept)
+        assert "The history is sound" in outcome(mara, f"/c/{campaign}/verify/", data=kept)
         if (archive := release / "campaign.zip") in ARCHIVES:
             downloaded = mara.get(reverse("export_campaign", args=[campaign])).content
             assert_same_records(unpack(archive.read_bytes()), unpack(downloaded))

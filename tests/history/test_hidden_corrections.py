@@ -17,7 +17,7 @@ from story.striking import strike_words
 from tests.notify.discord.conftest import Channel
 from twofold.api.tokens import create_token
 
-TOLD = ("voided roll #", "struck the words of #")
+TOLD = ("voided roll #", "deleted the words of #")
 
 
 def void_as_2_0_did(table):

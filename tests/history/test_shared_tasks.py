@@ -112,7 +112,7 @@ def test_revealing_an_answer_reveals_its_task_and_no_more_of_the_call(table, see
     assert places_with_the_task(table.spectator, entry) == EVERYWHERE
     assert found(table.spectator, q="ogre") == [entry.seq]
     assert table.spectator.get("entry", entry.parent).status_code == 404
-    assert "called for" not in table.spectator.get("entry", entry.seq).text
+    assert "asked for" not in table.spectator.get("entry", entry.seq).text
     assert TASK in on_discord(table, 0)
     again = table.gm.do(rejudge_roll, seq=entry.seq, meant="4")
     assert places_with_the_task(table.spectator, again) == EVERYWHERE

@@ -27,7 +27,7 @@ def waiting(member):
 def test_each_player_answers_once_on_the_gms_terms(table):
     asked = call(table, table.wren, table.odo, difficulty=3, large=0, small=1)
     assert "d8+d10 (not on the sheet) · 43% to succeed" in table.player.get("table").text
-    assert "The GM calls for Notice" in table.player.client.get("/").text
+    assert "The GM asks for Notice" in table.player.client.get("/").text
     table.player.post("answer_call", asked, table.wren, difficulty=1, audience="gm")
     assert (table.last.raw_facts["roll"], table.last.audience) == ("d8+d10 vs 3", "table")
     assert table.player.post("answer_call", asked, table.wren).status_code == 409
@@ -309,7 +309,7 @@ def test_a_calls_terms_are_logged_as_data_and_read_as_words(table):
     assert table.last.raw_facts["chosen"] == {"target": "6 C", "pips": -2}
     assert pending_calls(table.player.seat)[0].terms == ["target 6 C", "-2 pips"]
     logged_by_1_0 = table.last.raw_facts | {"chosen": {}, "terms": ["difficulty 3"]}
-    assert Called.model_validate(logged_by_1_0).sentence({}) == "called for Might (difficulty 3) from Wren"
+    assert Called.model_validate(logged_by_1_0).sentence({}) == "asked for Might (difficulty 3) from Wren"
 
 
 def test_withdrawn_orders_verify_and_move(table):
@@ -340,7 +340,7 @@ def test_a_gm_can_end_a_call_that_version_1_left_waiting_for_the_retired(table):
     table.campaign.characters.filter(pk=kit.pk).update(retired=True)
     assert (waiting(table.gm), waiting(table.other)) == (["Kit"], [])
     page = table.gm.get("table").text
-    assert "Cancel the call" in page
+    assert "Stop asking" in page
     assert "Roll for Kit" not in page
     table.gm.post("cancel_call", made)
     assert (table.last.kind, waiting(table.gm)) == ("order", [])

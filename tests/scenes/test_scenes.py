@@ -166,7 +166,7 @@ def test_extras_are_kept_and_have_a_limit_apart_from_the_roster(table, monkeypat
     monkeypatch.setattr(characters, "MAX_EXTRAS", 3)
     monkeypatch.setattr(characters, "MAX_CHARACTERS", 4)
     play = Play(table, "Rat x3: Health 1/1")
-    assert "at most 3 extras" in play.add("Bat", status=422).text
+    assert "at most 3 NPCs typed" in play.add("Bat", status=422).text
     table.npc()
     table.gm.do(hand_over, key=play.character("Rat 1").key, seat=table.player.seat.key)
     play("end_scene")

@@ -48,7 +48,7 @@ def test_a_call_is_one_item_that_fills_in(table, load_dice):
     seq = answer(table.player, table.wren)
     shown = reads(call_in(table.spectator))
     assert len(feed(table.spectator)) == count
-    assert "called for Notice · the tracks · difficulty 3" in shown
+    assert "asked for Notice · the tracks · difficulty 3" in shown
     assert "#" not in shown
     assert re.search("Wren.*Failure.*Odo.*Waiting", shown)
 
@@ -60,7 +60,7 @@ def test_a_call_is_one_item_that_fills_in(table, load_dice):
     table.gm.post("cancel_call", table.odo.asks.get().call)
     shown = call_in(table.other)
     assert "Voided" in shown
-    assert "Words struck" in shown
+    assert "Words deleted" in shown
     assert "the tracks" not in shown
     assert "Waiting" not in shown
 
@@ -207,7 +207,7 @@ def test_a_kept_item_follows_all_that_it_is_drawn_from(table, load_dice):
     assert "?v=abc" in card()
     table.allow(critical_text="Gain a boon.")
     assert "Gain a boon." in card()
-    for amendment, badge in (("reveal", "Revealed"), ("void", "Voided"), ("strike", "Words struck")):
+    for amendment, badge in (("reveal", "Revealed"), ("void", "Voided"), ("strike", "Words deleted")):
         table.gm.post(amendment, roll.seq, reason="A slip")
         assert badge in card()
     assert "Slip past" not in card()

@@ -178,7 +178,7 @@ def test_a_strike_reaches_every_version(table, version, audience):
     assert table.player.post("strike", seq + version).status_code == 204
     assert "rude" not in str(list(table.campaign.entries.values()))
     assert not table.campaign.links.exists()
-    assert ("struck the words" in table.other.get("history").text) == (audience == "table")
+    assert ("deleted the words" in table.other.get("history").text) == (audience == "table")
     assert table.player.post("save_post", seq, text="Again").status_code == 409
 
 

@@ -144,7 +144,7 @@ def test_a_merge_that_would_open_what_one_side_hides_is_a_clash(base, one, other
 def test_a_clash_shows_the_lines_that_differ(table, mill):
     table.gm.do(change_note, key=mill.key, body="One\n\n<b>Here\n\nThree")
     preview = send(table.gm, VAULT | {mill.path: "One\n\nThere\n\nThree"}).text
-    assert re.search("Keep mine.*&lt;b&gt;Here.*Take the vault’s.*There", preview, re.DOTALL)
+    assert re.search("Keep mine.*&lt;b&gt;Here.*Take the zip’s.*There", preview, re.DOTALL)
     assert "Three" not in preview
 
 

@@ -25,9 +25,9 @@ class ImportForm(forms.Form):
         error_messages={"required": "Choose the zip file that the other server gave you."},
     )
     seat = forms.ChoiceField(
-        label="Your seat",
-        choices=[("old", "My old seat"), ("new", "A new GM’s seat")],
-        help_text="Choose a new seat if another GM downloaded the file, so that theirs is kept for them.",
+        label="Who you are in it",
+        choices=[("old", "The GM who downloaded it"), ("new", "A new GM")],
+        help_text="Be a new GM if another downloaded the file, so that they can come back as themselves.",
         required=False,
     )
 

@@ -44,7 +44,7 @@ class Imported(Reply):
     summary="Import a vault",
     openapi_extra={"requestBody": {"content": _BYTES, "required": True}},
 )
-@accepts_upload("A vault", MAX_BYTES, POOL)
+@accepts_upload("A zip of notes", MAX_BYTES, POOL)
 @limit_posts(rates.UPLOADS)
 def import_vault(
     request: Request, campaign: Key, clashes: Literal["mine", "vault"] | None = None, remove: bool = False

@@ -22,7 +22,7 @@ from world.vault.paths import composed, is_note, is_safe
 MAX_BYTES = 400_000_000
 MAX_TEXT_BYTES = 20_000_000
 MAX_FILES = 10_000
-_ADVICE = "Zip the vault’s folder again."
+_ADVICE = "Zip the folder again."
 _UTF8_NAME = 0x800
 
 
@@ -132,7 +132,7 @@ class Zipped:
     @staticmethod
     def _why_left_out(file: File, seen: set[str]) -> str:
         if not is_safe(file.path):
-            return "Its path is too long, or is not one that a vault can have."
+            return "Its path is too long, or is not one that a note can have."
         if composed(file.path) in seen:
             return "The zip holds another file of the same name."
         if is_note(file.path):

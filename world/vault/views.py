@@ -26,7 +26,7 @@ from world.vault.reading import MAX_BYTES, Zipped
 from world.vault.sharing import Shared
 
 ZIP = "application/zip"
-_STOPPED = "The server stopped before this was finished. Import the vault again."
+_STOPPED = "The server stopped before this was finished. Import the notes again."
 
 
 def _report(vault: Vault, steps: list[Step], **more: Any) -> str:
@@ -42,7 +42,7 @@ def _report(vault: Vault, steps: list[Step], **more: Any) -> str:
     return render_to_string("world/vault/_preview.html", shown | {"loose_ends": [], "removed": 0} | more)
 
 
-@accepts_upload("A vault", MAX_BYTES, POOL)
+@accepts_upload("A zip of notes", MAX_BYTES, POOL)
 @limit_posts(rates.UPLOADS)
 @require_http_methods(["GET", "HEAD", "POST"])
 def import_world(request: HttpRequest, campaign: str) -> HttpResponse:

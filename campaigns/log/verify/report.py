@@ -60,7 +60,7 @@ class Report:
         return [
             (self.checked, "checked", "Every part matches, and every outcome follows from its faces."),
             (self.sealed, "sealed", "Hidden from this reader. Only their place in the chain is checked."),
-            (self.struck, "struck", "Their words were erased, on the record. The rest is checked."),
+            (self.struck, "struck", "Their words were deleted, on the record. The rest is checked."),
             (self.by_hand, "entered by hand", "The outcome is checked. The faces are taken on trust."),
         ]
 

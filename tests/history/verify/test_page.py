@@ -212,7 +212,7 @@ def test_a_session_that_ends_during_a_run_does_not_fail_it(table):
 
 
 def test_the_result_says_that_names_on_seats_are_not_proved(table):
-    assert "names on seats are not in the log" in verified(table.player)["html"]
+    assert "names are not in the entries" in verified(table.player)["html"]
 
 
 def test_the_counts_add_up_to_the_log(table, seqs):

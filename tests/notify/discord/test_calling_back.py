@@ -49,7 +49,7 @@ def test_a_burst_of_calls_pings_that_id_once_and_no_other(table, connected):
     call(table)
     call(table)
     _, ping, _ = connected.deliver(table)
-    assert ping == f"<@{PIA}> The GM calls for a roll. <https://table.test/c/{table.key}/#story>"
+    assert ping == f"<@{PIA}> The GM asks for a roll. <https://table.test/c/{table.key}/#story>"
     assert allowed(connected) == {"parse": [], "users": [PIA]}
 
 

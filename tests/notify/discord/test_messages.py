@@ -30,7 +30,7 @@ def test_posting_starts_from_the_saving_and_says_each_roll_once(table, channel, 
 def test_calls_orders_and_contests_are_posted(table, connected):
     call(table, table.wren, table.odo)
     first, *rolls, order = connected.deliver(table)
-    assert first == "Mara called for Might from Wren and Odo: “Heave”"
+    assert first == "Mara asked for Might from Wren and Odo: “Heave”"
     assert len(rolls) == 2
     assert order.startswith("Order by Might")
     sides = (Side(table.wren.key, "Might"), Side(table.odo.key, "Might"))

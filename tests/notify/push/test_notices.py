@@ -80,7 +80,7 @@ def test_a_burst_becomes_one(table, sky, phone):
     sky.settle(table)
     [notice] = phone.shown
     called, whispered, mentioned = notice["body"].split("\n")
-    assert (called, mentioned) == ("The GM calls for Stealth from Wren", "Otto mentioned you: @Pia, run")
+    assert (called, mentioned) == ("The GM asks for Stealth from Wren", "Otto mentioned you: @Pia, run")
     assert whispered.startswith("Mara whispered to you (and 2 more): 🎲")
     assert whispered.endswith("…")
 

@@ -153,7 +153,7 @@ def test_a_turn_waits_for_its_player_and_an_npcs_for_the_gms(table):
 def test_a_call_waits_even_once_read_but_not_in_an_archived_campaign(table):
     call_on(table, table.wren, "gm")
     table.player.post("seen", seen=f"0-{table.campaign.seq}")
-    assert (waits(table.player), waits(table.other)) == (["The GM calls for Notice from Wren"], [])
+    assert (waits(table.player), waits(table.other)) == (["The GM asks for Notice from Wren"], [])
     assert f'href="{table.player.url("sheet", table.wren)}"' in table.player.client.get("/").text
     table.allow(archived=True)
     assert waits(table.player) == []
