@@ -92,10 +92,12 @@ async function goBack() {
 
 // The place that a link leads to, if the pane can show it. Only a link in a text leads to a character there.
 function placeOf(link) {
-  const part = new URLSearchParams(link.search).get("at") ?? "";
-  if (link.origin !== location.origin) return null;
-  if (!link.pathname.startsWith(page.table)) return null;
-  const open = link.pathname.slice(page.table.length);
+  // A pin in a picture is a link of SVG's, which has only its attribute.
+  const url = new URL(link.getAttribute("href"), location);
+  const part = url.searchParams.get("at") ?? "";
+  if (url.origin !== location.origin) return null;
+  if (!url.pathname.startsWith(page.table)) return null;
+  const open = url.pathname.slice(page.table.length);
   const [, room] = open.match(/^(notes|scenes|characters)\/[0-9a-f]{12}\/$/) ?? [];
   return room && (room !== "characters" || link.matches(".link")) ? { open, part } : null;
 }
