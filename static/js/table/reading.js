@@ -92,9 +92,9 @@ async function goBack() {
 
 // The place that a link leads to, if the pane can show it. Only a link in a text leads to a character there.
 function placeOf(link) {
-  // A pin in a picture is a link of SVG's, which has only its attribute.
-  const url = new URL(link.getAttribute("href"), location);
-  const part = url.searchParams.get("at") ?? "";
+  // A pin in a picture is a link of SVG, whose address is not split into parts.
+  const url = link instanceof SVGElement ? new URL(link.getAttribute("href"), location) : link;
+  const part = new URLSearchParams(url.search).get("at") ?? "";
   if (url.origin !== location.origin) return null;
   if (!url.pathname.startsWith(page.table)) return null;
   const open = url.pathname.slice(page.table.length);
