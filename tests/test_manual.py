@@ -64,7 +64,7 @@ def test_broken_links_are_found(tmp_path):
 @pytest.mark.parametrize("guide", ["players.md", "gms.md"])
 def test_a_guide_uses_the_words_on_the_screen(guide):
     sources = [*(ROOT / "templates").rglob("*.html")]
-    for room in ("rolls", "world", "scenes", "story", "history", "notify", "table"):
+    for room in ("rolls", "world", "scenes", "story", "history", "notify", "table", "twofold"):
         sources += (ROOT / room).rglob("*.py")
     shown = " ".join(" ".join(source.read_text(encoding="utf-8").split()) for source in sources)
     bold = re.findall(r"\*\*(.+?)\*\*", (ROOT / "docs" / guide).read_text(encoding="utf-8"), re.S)

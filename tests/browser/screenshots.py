@@ -22,16 +22,21 @@ def keep(page, name):
 
 def test_draw(visit, monkeypatch, load_dice):
     # Imported here because running this file as a script comes before Django is set up.
+    from campaigns.services.invites import create_invite
     from rolls.terms import Terms
     from tests.cast import Member
     from tests.factories import UserFactory
+    from twofold.adventures.shelf import adventure_named
+    from twofold.adventures.starting import start_adventure
     from twofold.sample.campaign import play_sample
 
     random.seed(3)
     monkeypatch.setattr("rolls.dice.secrets", SimpleNamespace(randbelow=random.randrange))
     user = UserFactory(name="Mara")
     campaign = play_sample(user=user)
+    campaign.refresh_from_db()
     gm = Member(user, campaign.key)
+    gm.post("edit_setting", field="name", value="The False Light")
     (wren, _, zoe) = campaign.characters.order_by("pk")[:3]
     zoe.seat.user = UserFactory()
     zoe.seat.save()
@@ -53,6 +58,11 @@ def test_draw(visit, monkeypatch, load_dice):
     phone.locator("#sheet button.row[name=row]", has_text="Sailing").click()
     phone.locator("#result li").wait_for()
     keep(phone, "phone")
+    fresh = start_adventure(user, adventure_named("the-false-light").zipped())
+    invite = Member(user, fresh.campaign.key).do(create_invite, role="player")
+    guest = visit(None, f"/join/{invite.code}/", **look | {"color_scheme": "light"})
+    guest.get_by_role("radio", name="Odo").check()
+    keep(guest, "invite")
     keep(visit(gm, gm.url("editor", wren), locale="en-GB"), "editor")
 
 

@@ -11,6 +11,7 @@ from twofold.adventures.starting import start_adventure
 from twofold.sample.table import Table
 
 ADVENTURE = "the-false-light"
+NAME = "The False Light (sample)"
 ABOUT = "Three ships are wrecked, and a fourth is due. A sample: roll, edit and delete as you like."
 PLACES = {
     "Wren": (0.35, 0.56),
@@ -24,7 +25,7 @@ PLACES = {
 
 def play_sample(*, user: Person) -> Campaign:
     """Make the sample campaign. Its GM plays Wren, and one hero is left for a friend to pick."""
-    table = Table(start_adventure(user, adventure_named(ADVENTURE).zipped(), description=ABOUT))
+    table = Table(start_adventure(user, adventure_named(ADVENTURE).zipped(), name=NAME, description=ABOUT))
     table.take_hero("Wren", for_gm=True)
     table.take_hero("Odo")
     table.take_hero("Zoë")
