@@ -48,7 +48,7 @@ def test_a_gm_rolls_for_someone_absent_as_they_would_have(table):
 def test_a_cancelled_call_cannot_be_answered(table):
     asked = call(table, table.wren)
     table.gm.post("cancel_call", asked)
-    assert "cancelled" in table.player.post("answer_call", asked, table.wren).json()["detail"]
+    assert "stopped asking" in table.player.post("answer_call", asked, table.wren).json()["detail"]
 
 
 def test_a_hidden_call_tells_each_player_only_their_own_part(table):
