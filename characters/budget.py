@@ -43,6 +43,10 @@ class Budget:
         """The rating that a row of this name starts at, which costs nothing."""
         return self.listed.get(name_key(name)) or _rating(self.kind, STARTING[self.kind])
 
+    def lists(self, name: str) -> bool:
+        """Whether the starting list has a rating of this name."""
+        return name_key(name) in self.listed
+
     def is_on_scale(self, line: Line) -> bool:
         """Whether a rating is on the scale that it starts on. No number of pips buys another."""
         start = self.start(line.name)
@@ -50,7 +54,7 @@ class Budget:
 
     def rewards_weakness(self, line: Line) -> bool:
         """Whether going below the start gives anything back. Anyone could invent weaknesses without end."""
-        return name_key(line.name) in self.listed and self.is_on_scale(line)
+        return self.lists(line.name) and self.is_on_scale(line)
 
     def spent_on(self, sheet: Iterable[Line]) -> int:
         """The steps or pips by which these rows stand above their starts."""

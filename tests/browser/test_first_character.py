@@ -74,6 +74,24 @@ def test_something_else_keeps_to_the_budget(page):
     assert Character.objects.get(name="Lark").rows.get(name="Knitting").value == "d6+d8"
 
 
+def test_a_mistyped_row_is_renamed_or_removed_in_the_builder(page, table):
+    table.gm.post("use_starter", starter="Starships")
+    page.get_by_label("Name").fill("Lark")
+    button(page, "Next").click()
+    expect(page.locator('[data-name="Hull"] small')).to_have_text("As it starts")
+    expect(button(page, "Remove Hull")).to_have_count(0)
+    page.get_by_text("+ Something else").first.click()
+    page.get_by_label("New ability").fill("Swmi d8+d10")
+    button(page, "Add ability").click()
+    page.get_by_label("Name of Swmi").fill("Swim")
+    page.keyboard.press("Enter")
+    expect(page.locator('[data-name="Swim"]')).to_contain_text("1 step up")
+    assert faults(page, []) == []
+    button(page, "Remove Swim").click()
+    expect(page.locator("#steps-left")).to_have_text("4 steps left")
+    assert not Character.objects.get(name="Lark").rows.filter(name__startswith="Sw").exists()
+
+
 def test_a_portrait_can_be_chosen_with_the_name(page):
     Image.new("RGB", (60, 40), "teal").save(png := BytesIO(), "PNG")
     page.get_by_label("Name").fill("Lark")

@@ -178,3 +178,16 @@ def test_a_roll_rises_from_the_stream_and_its_late_reply_does_not_raise_it_again
     sent(phone)
     expect(phone.locator("#result")).to_be_empty()
     expect(phone.locator("#announcer p")).to_have_count(1)
+
+
+def test_a_tracker_below_zero_takes_a_change_that_reads_like_its_value(visit, table):
+    table.wren.rows.filter(name="Health").update(value="-50")
+    page = visit(table.player, table.player.url("table"))
+    health = page.locator("#sheet").get_by_label("Health", exact=True)
+    for typed, key, value in (("-50", "Enter", "-100"), ("-100", "Tab", "-200"), ("-2001", "Enter", "-2201")):
+        health.focus()
+        health.press_sequentially(typed)
+        health.press(key)
+        expect(health).to_have_value(value)
+        sent(page)
+        assert table.wren.rows.get(name="Health").value == value

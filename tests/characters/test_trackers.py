@@ -1,5 +1,6 @@
 import pytest
 
+from characters.models import Row
 from common.errors import Refused
 from common.text import whole_number
 
@@ -63,3 +64,13 @@ def test_a_number_is_read_as_people_write_it(typed):
 def test_a_doubtful_number_is_refused(typed):
     with pytest.raises(Refused):
         whole_number(typed, field="value", low=0, high=9999)
+
+
+def test_a_tracker_with_no_value_starts_at_zero(table):
+    assert (
+        table.player.post("add_row", table.wren, kind="tracker", name="Silver", value="").status_code == 204
+    )
+    table.gm.post("edit_template", field="trackers", value="Favours, Health 5/5")
+    table.player.post("new_character", name="Lark")
+    rows = Row.objects.filter(name__in=["Silver", "Favours"])
+    assert [row.value for row in rows] == ["0", "0"]

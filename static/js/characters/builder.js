@@ -10,7 +10,7 @@ const counted = (count, unit) => `${count} ${unit}${count === 1 ? "" : "s"}`;
 function describeSpending(row, spent, unit) {
   if (spent > 0) return `${counted(spent, unit)} up`;
   if (spent < 0) return `A weakness: ${counted(-spent, unit)} back`;
-  return rung(ratingOf(row)).steps < row.dataset.start ? "A weakness: nothing back" : "Ordinary";
+  return rung(ratingOf(row)).steps < row.dataset.start ? "A weakness: nothing back" : "As it starts";
 }
 
 function showBudget(section) {

@@ -1,7 +1,7 @@
 // Trackers follow the finger: each tap or typed change shows at once what the server is expected to make of it.
 import { drawn, on } from "../common/dom.js";
 import { clearError } from "../page/field-errors.js";
-import { showGuess } from "../page/fields.js";
+import { saveField, showGuess } from "../page/fields.js";
 import { outbox, queueChanged, queueing } from "../page/queue.js";
 import { fieldWithKey } from "../page/values.js";
 
@@ -36,10 +36,18 @@ function fillBars() {
   }
 }
 
+// Typing "-50" over -50 would leave the field as it was, and so unsent. Another minus sign tells them apart.
+function markRetyped(field, { inputType }) {
+  const isSame = field.value === field.defaultValue && field.value.startsWith("-");
+  if (isSame && inputType?.startsWith("insert")) field.setRangeText("−", 0, 1);
+}
+
 export function startTrackers() {
   queueing.listen(expectChange);
   queueChanged.listen(fillBars);
   drawn.listen(fillBars);
+  on("input", ".tracker input", markRetyped);
+  on("keydown", ".tracker input", (field, { key }) => key === "Enter" && saveField(field));
   // Selected, so that typing "-5" replaces the number.
   on("focusin", ".tracker input", (field) => field.select());
 }

@@ -116,3 +116,9 @@ def test_the_printed_sheet_has_odds_at_each_difficulty(table):
 def test_a_printed_conditions_effect_and_its_end_are_two_phrases(table):
     table.gm.post("add_condition", table.wren, name="Shaken")
     assert re.search(r"\)</i>\s+<i>until the scene ends", table.gm.get("print_character", table.wren).text)
+
+
+def test_the_printed_odds_name_the_effects_that_they_leave_out(table):
+    assert "leave out" not in table.gm.get("print_character", table.wren).text
+    table.gm.post("add_condition", table.wren, name="Wounded")
+    assert "leave out the effects of Wounded." in table.gm.get("print_character", table.wren).text
