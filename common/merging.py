@@ -16,6 +16,10 @@ class Change(NamedTuple):
     end: int
     lines: tuple[str, ...]
 
+    @property
+    def only_adds_words(self) -> bool:
+        return self.start == self.end and any(map(str.strip, self.lines))
+
 
 def _distinct(lines: list[str]) -> list[tuple[str, str, int]]:
     """Turn lines into unique tokens. Each is numbered, and a blank one goes by the line before it."""
@@ -99,13 +103,16 @@ def moved(place: int, made: list[Change]) -> int:
     return place + shift
 
 
-def merge(base: str, *, theirs: str, mine: str) -> tuple[str, bool]:
+def merge(base: str, *, theirs: str, mine: str, two_writers: bool = False) -> tuple[str, bool]:
     """Apply both edits to `base`, and return the text and whether they clash.
 
-    Where they clash, the text has their lines and then mine.
+    Where they clash, the text has their lines and then mine. A change that both made is made once, but lines
+    that `two_writers` each added are kept twice.
     """
     old = base.split("\n") if base else []
-    made = dict.fromkeys([*changes(old, theirs.split("\n")), *changes(old, mine.split("\n"))])
+    made = changes(old, theirs.split("\n"))
+    shared = {change for change in made if not (two_writers and change.only_adds_words)}
+    made += [change for change in changes(old, mine.split("\n")) if change not in shared]
     merged: list[str] = []
     reached = 0
     clash = False

@@ -32,17 +32,20 @@ class Edit(NamedTuple):
     value: str
     was: str | None = None
 
-    def merged_with(self, now: str) -> "Edit":
-        """This edit of a long text, keeping the lines that someone else has changed since `was`."""
+    def merged_with(self, now: str, *, two_writers: bool = False) -> "Edit":
+        """This edit of a long text, keeping the lines that someone else has changed since `was`.
+
+        Unless there are known to be `two_writers`, lines that both added may be one save arriving again.
+        """
         if self.was is None:
             return self
         was = as_stored(self.was)
         mine = as_stored(self.value)
         if was == mine:
             return Edit(self.field, now)
-        if now in (was, mine):
+        if now == was or (now == mine and not two_writers):
             return Edit(self.field, mine)
-        both, clash = merging.merge(was, theirs=now, mine=mine)
+        both, clash = merging.merge(was, theirs=now, mine=mine, two_writers=two_writers)
         # As when one removes a secret's first line, and the other adds to that secret.
         opened = {*without_secrets(now).split("\n"), *without_secrets(mine).split("\n")}
         if clash or not opened.issuperset(without_secrets(both).split("\n")):

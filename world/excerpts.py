@@ -15,6 +15,7 @@ from common.remembering import remembered
 from common.secret_blocks import secrets_in, without_secrets
 from common.text import fold
 from world.models import Excerpt, Note
+from world.renames import Renames
 from world.wording import bare_words
 
 # In one read, since a reader holds up every writer.
@@ -29,13 +30,18 @@ def _wording(passage: str) -> dict[str, str]:
     return {"key": digest_of(words), "search": " ".join(dict.fromkeys(fold(words).split())), "words": words}
 
 
+def _passages(text: str) -> dict[bool, Sequence[str]]:
+    """A text's passages, by whether they are secret. No secret shapes how the open ones are cut."""
+    return {False: passages(without_secrets(text)), True: passages("\n\n".join(secrets_in(text)))}
+
+
 @remembered
 def excerpt_fields(text: str) -> list[dict[str, Any]]:
-    """The fields of a text's excerpts. The open ones are cut from the open text, so no secret shapes them."""
+    """The fields of a text's excerpts."""
     return [
         {"secret": secret, "place": place, **_wording(passage)}
-        for secret, words in ((False, without_secrets(text)), (True, "\n\n".join(secrets_in(text))))
-        for place, passage in enumerate(passages(words))
+        for secret, written in _passages(text).items()
+        for place, passage in enumerate(written)
     ]
 
 
@@ -101,7 +107,15 @@ class Quote(NamedTuple):
     is_long: bool
 
 
-def quotes_from(seat: Seat, keys: Sequence[str], words: Sequence[str]) -> dict[str, Quote]:
+def _quoted(excerpt: Excerpt, key: str, renames: Renames) -> str:
+    """An excerpt's words. They are stored as written, so one that may name a renamed thing is read again."""
+    if not renames.touch("note", key):
+        return excerpt.words
+    written = _passages(excerpt.note.text)[excerpt.secret][excerpt.place : excerpt.place + 1]
+    return bare_words(renames.followed_in("".join(written), "note", key))
+
+
+def quotes_from(seat: Seat, keys: Sequence[str], words: Sequence[str], renames: Renames) -> dict[str, Quote]:
     """By each note's key, its first passage that holds one of these folded words, or else its very first."""
     excerpts = _readable(seat).order_by("secret", "place").values("pk")
     holding = excerpts.filter(reduce(or_, (Q(search__contains=word) for word in words)))
@@ -114,6 +128,7 @@ def quotes_from(seat: Seat, keys: Sequence[str], words: Sequence[str]) -> dict[s
             Subquery(excerpts[:1]),
         )
         rows = [(key, length, found or first) for key, length, found, first in batch.values_list(*fields)]
-        texts = dict(Excerpt.objects.filter(pk__in=[pk for *_, pk in rows if pk]).values_list("pk", "words"))
-        quotes |= {key: Quote(texts.get(pk, ""), length > ONE_PAGE) for key, length, pk in rows}
+        chosen = Excerpt.objects.defer("search").in_bulk([pk for *_, pk in rows if pk])
+        for key, length, pk in rows:
+            quotes[key] = Quote(_quoted(chosen[pk], key, renames) if pk in chosen else "", length > ONE_PAGE)
     return quotes

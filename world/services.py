@@ -206,7 +206,8 @@ def change_note(
 def _admitted(seat: Seat, note: Note, body: str, was: str | None = None, at: str = "") -> str:
     """The note's whole text, once this seat's view of it, or of the section `at` a place, is `body`."""
     seen = note.text_for(seat)
-    body = checking.admit(seat, note, splicing.edited(seen, body, was, at), before=seen)
+    two_writers = was is not None and versions.last_editor(seat, note) != seat.key
+    body = checking.admit(seat, note, splicing.edited(seen, body, was, at, two_writers), before=seen)
     if body == seen:
         return note.text
     return body if seat.is_gm else keeping_secrets(note.text, body)

@@ -16,13 +16,14 @@ _GONE = "Someone else removed or rewrote this section meanwhile. Save again to a
 
 
 @remembered
-def edited(now: str, mine: str, was: str | None, at: str) -> str:
+def edited(now: str, mine: str, was: str | None, at: str, two_writers: bool) -> str:
     """A reader's whole text, once the section that they saw `at` a place, or all of it, has become `mine`."""
     if not at:
-        return Edit("text", mine, was).merged_with(now).value
+        return Edit("text", mine, was).merged_with(now, two_writers=two_writers).value
     mine = as_stored(mine)
     was = section_at(now, at).source if was is None else as_stored(was)
-    if mine == was:
+    is_saved_again = mine and not two_writers and mine == section_at(now, at).source
+    if mine == was or is_saved_again:
         return now
     if not was:
         return f"{now}\n\n{mine}"
@@ -31,7 +32,7 @@ def edited(now: str, mine: str, was: str | None, at: str) -> str:
             raise Clash(_GONE, field="text", now="", both=mine)
         return now
     start, end = span
-    merged = Edit("text", mine, was).merged_with(now[start:end]).value
+    merged = Edit("text", mine, was).merged_with(now[start:end], two_writers=two_writers).value
     if not merged:
         end = len(now) - len(now[end:].lstrip("\n"))
     whole = now[:start] + merged + now[end:]

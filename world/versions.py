@@ -54,6 +54,11 @@ def keep(seat: Seat, note: Note, *, title: str, text: str, instead: str, secret:
         _drop_unused(note)
 
 
+def last_editor(seat: Seat, note: Note) -> str | None:
+    """The key of the seat that made the newest edit that this seat may know of."""
+    return Version.objects.visible_to(seat, note).values_list("seat", flat=True).first()
+
+
 def _drop_unused(note: Note) -> None:
     used = {key for keys in note.versions.values_list("passages", flat=True) for key in keys}
     if unused := set(note.passages.values_list("key", flat=True)) - used:

@@ -1,5 +1,6 @@
 """What a few words find for one reader. Only what they may read is matched, quoted or ranked."""
 
+import re
 from collections.abc import Iterable, Iterator
 from typing import Literal, NamedTuple
 from urllib.parse import quote_plus
@@ -22,7 +23,9 @@ from scenes.models import Scene
 from story.kinds import Posted, PostEdited, Version
 from story.posts import is_edit
 from world import excerpts
+from world.index import ENTRY
 from world.links import Thing
+from world.renames import Renames
 from world.wording import bare_words
 
 MOST = 20
@@ -51,20 +54,22 @@ class _Match(NamedTuple):
 def find(seat: Seat, typed: str) -> list[Result]:
     """Find whatever holds every word: first by its title, then by its text, then in the history."""
     Filters.sent({"q": typed})  # Refuses what the search of the history would.
-    words = fold(typed).split()
+    words = re.sub('["“”„]', " ", fold(typed)).split()  # Only the history's own search knows phrases.
     if not words:
         return []
     notes = (_Match("note", *found) for found in excerpts.notes_with(seat, words, "key", "title"))
     matches = [*_characters(seat, words), *notes, *_scenes(seat, words)]
     best = sorted(matches, key=lambda match: _rank(fold(match.title), words))[:MOST]
-    quotes = excerpts.quotes_from(seat, [each.key for each in best if each.kind == "note"], words)
+    renames = Renames(seat, [each.key for each in best])
+    quotes = excerpts.quotes_from(seat, [each.key for each in best if each.kind == "note"], words, renames)
     results = []
     for kind, key, title, text in best:
         url = Thing(kind, key, title).url(seat.campaign.key)
         quote = quotes.get(key) if kind == "note" else None
         if quote and quote.is_long and (word := next(filter(fold(quote.words).__contains__, words), "")):
             url += f"?find={quote_plus(word)}#found"
-        results.append(Result(kind, title, url, _snippet(quote.words if quote else bare_words(text), words)))
+        said = quote.words if quote else bare_words(renames.followed_in(text, kind, key))
+        results.append(Result(kind, title, url, _snippet(said, words)))
     return [*results, *_entries(seat, words)]
 
 
@@ -123,10 +128,13 @@ def _entries(seat: Seat, words: list[str]) -> Iterator[Result]:
     edits = edits.filter(is_edit(), parent=Coalesce(OuterRef("parent"), OuterRef("seq")))
     entries = entries.exclude(Q(kind__in=[Said.kind, Posted.kind, PostEdited.kind]) & Exists(edits))
     found = newest(Wanted(entries, first, seat.campaign.seq), MOST_ENTRIES)
+    seqs = {each.seq: each.facts.post if isinstance(each.facts, PostEdited) else each.seq for each in found}
+    renames = Renames(seat, [str(seq) for seq in seqs.values()])
     for entry, _, sentence in describe(found, known) if found else ():
         said = " ".join(text for text in entry.words.values() if text not in sentence)
-        seq = entry.facts.post if isinstance(entry.facts, PostEdited) else entry.seq
-        said = bare_words(said) if isinstance(entry.facts, Version) else said
+        seq = seqs[entry.seq]
+        if isinstance(entry.facts, Version):
+            said = bare_words(renames.followed_in(said, ENTRY, str(seq)))
         yield Result(
             "entry", sentence, reverse("entry", args=[seat.campaign.key, seq]), _snippet(said, words)
         )

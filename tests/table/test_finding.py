@@ -1,9 +1,12 @@
 from characters.models import Character
 from scenes.models import Scene
+from story.services import post
 from table.find import finding
 from table.find.finding import find
 from tests.rooms.exploring import note
+from tests.scenes.playing import Play
 from twofold.api.tokens import create_token
+from world.services import change_note
 
 
 def titles(member, typed):
@@ -66,6 +69,20 @@ def test_a_search_takes_few_queries_and_refuses_a_long_one(table, django_assert_
     for number in range(30):
         note(table.gm, f"Cove {number}", "Sand")
     seat = table.gm.seat
-    with django_assert_max_num_queries(10):
+    with django_assert_max_num_queries(11):
         assert len(find(seat, "sand")) == finding.MOST
     assert table.gm.get("find", q="x" * 300).status_code == 422
+
+
+def test_a_quote_has_the_name_that_a_link_now_shows(table):
+    mill, cellar = note(table.gm, "Mill", "", "table"), note(table.gm, "Cellar")
+    text = "Oats at the [[Mill]], a mill by the [[Cellar]], or [[Mill|there]]."
+    note(table.gm, "Ledger", text, "table")
+    Play(table)("edit_scene", field="words", value=text)
+    table.gm.do(post, text=text)
+    table.gm.do(change_note, key=mill.key, title="Ruin")
+    table.gm.do(change_note, key=cellar.key, title="Lair")
+    for member, below in ((table.player, "Cellar"), (table.gm, "Lair")):
+        quoted = [result.snippet for result in find(member.seat, '"oats at"')]
+        assert quoted.count(f"Oats at the Ruin, a mill by the {below}, or there.") == 3
+    assert "Lair" not in str(find(table.player.seat, "oats"))

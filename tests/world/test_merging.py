@@ -4,6 +4,7 @@ import pytest
 
 from campaigns.services.sessions import start_session
 from scenes.services.scenes import prepare_scene
+from world.services import add_note, change_note
 
 
 @pytest.fixture(params=["notes", "gm_note", "summary", "description", "words", "abilities"])
@@ -57,3 +58,19 @@ def test_two_people_can_both_start_an_empty_text(table):
     table.gm.post("edit_character", table.wren, field="notes", value="Owes money", was="")
     table.player.post("edit_character", table.wren, field="notes", value="Rich", was="")
     assert table.campaign.characters.get(name="Wren").notes == "Owes money\nRich"
+
+
+@pytest.mark.parametrize("at", ["", "loot"])
+def test_two_players_who_add_the_same_line_get_both_but_one_who_saves_twice_gets_one(table, at):
+    was = "## Loot\n\nTeh chest"
+    journal = table.player.do(add_note, title="Journal", body=was, audience="table")
+
+    def save(member, body, was):
+        return member.do(change_note, key=journal.key, body=body, was={"text": was}, at=at).text
+
+    paid = f"{was}\n10 silver"
+    assert [save(table.player, paid, was) for _ in range(2)] == [paid, paid]
+    both = save(table.other, paid, was)
+    assert both == f"{paid}\n10 silver"
+    mended = both.replace("Teh", "The")
+    assert [save(each, mended, both) for each in (table.player, table.other)] == [mended, mended]
