@@ -10,8 +10,8 @@ from rules.twodx import DIFFICULTIES, EASIEST, HARDEST
 from table.prep.lines import Known
 
 _SIGN = r"(?P<sign>\b[vV][sS]\.?|>=|≥)"
-# A lone A or I may start the next sentence, so it is a scale only where nothing follows it.
-_NUMBER = r"(?P<number>\d{1,3}(?:\+[h1])?(?: [B-HJ-Z]\b| [AI](?=[.,;:)\]]|$))?)(?![\w/+]|[.,]\d)"
+# A lone I may start the next sentence, so it is a scale only where nothing follows it.
+_NUMBER = r"(?P<number>\d{1,3}(?:\+[h1])?(?: [A-HJ-Z]\b| I(?=[.,;:)\]]| ?$))?)(?![\w/+]|[.,]\d)"
 TERMS = re.compile(rf"{_SIGN} ?{_NUMBER}")
 _COMMAND = re.compile(r"\[\[/r(?:oll)? (?P<roll>[^\[\]#|]{1,120})(?:[#|](?P<task>[^\[\]]{0,500}))?\]\]")
 _ANY = re.compile(f"{_COMMAND.pattern}|{TERMS.pattern}")
@@ -63,6 +63,8 @@ def _in_a_sentence(terms: re.Match[str], reached: int, known: Known) -> Ask | No
     starts = [word.start() for word in _WORD.finditer(before, max(reached, len(before) - _LONGEST_NAME))]
     for start in starts:
         if rating := _rating(before[start:], known, terms["sign"] in (">=", "≥")):
+            if rating[0] == ABILITY and terms["number"].endswith(" A"):  # It has no scale, so that is a word.
+                terms = TERMS.match(terms.string, terms.start(), terms.end() - len(" A")) or terms
             return _with_terms(Ask(start, terms.end(), rating[1], rating[0]), terms)
     last = before[starts[-1] :] if starts else ""
     if not (last.istitle() and _WORD.fullmatch(last)):

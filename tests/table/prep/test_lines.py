@@ -81,7 +81,13 @@ def test_a_line_that_comes_close_stays_as_text_and_the_editor_says_why(table, pr
     [
         ("Then notice vs 3 spots the traitor.", {"rating": "Notice", "kind": "ability", "difficulty": "3"}),
         ("Check: **Notice** vs. 3.", {"rating": "Notice", "kind": "ability", "difficulty": "3"}),
-        ("Might >= 5 A door gives.", {"rating": "Might", "kind": "attribute", "target": "5"}),
+        ("Might >= 5. A door gives.", {"rating": "Might", "kind": "attribute", "target": "5"}),
+        ("Might >= 5 A lifts the crumb.", {"rating": "Might", "kind": "attribute", "target": "5 A"}),
+        ("Notice vs 3 A door opens.", {"rating": "Notice", "kind": "ability", "difficulty": "3"}),
+        (
+            "[[/r Might vs 4 A # wrestle]]",
+            {"rating": "Might", "kind": "attribute", "against": "4 A", "task": "wrestle"},
+        ),
         ("Guns ≥ 8 C sinks it", {"rating": "Guns", "kind": "attribute", "target": "8 C"}),
         ("Might vs 4+h", {"rating": "Might", "kind": "attribute", "against": "4+h"}),
         (
