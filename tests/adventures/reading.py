@@ -1,15 +1,14 @@
 """The heroes and fights of a shipped adventure, from its files."""
 
 import re
-from pathlib import Path
 from typing import NamedTuple
 
-import twofold
 from characters import shorthand
-from characters.files.reading import understand
 from common.markdown.outline import headings
 from common.secret_blocks import without_secrets
 from scenes.services.extras import read_line
+from twofold.adventures.shelf import shelf
+from world.heroes.sheets import sheet_in
 
 NUMBERS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _HERO = re.compile(r"^hero: true$", re.MULTILINE)
@@ -38,8 +37,7 @@ class Fight(NamedTuple):
 
 def folders():
     """The folder of each shipped adventure."""
-    shelf = Path(twofold.__file__).parent / "adventures"
-    return [folder for folder in sorted(shelf.iterdir()) if any(folder.glob("**/*.md"))]
+    return [adventure.folder for adventure in shelf().values()]
 
 
 def notes_in(folder):
@@ -49,13 +47,12 @@ def notes_in(folder):
 
 def heroes_in(folder):
     """The heroes' sheets."""
+    has_attributes = shelf()[folder.name].rules != "2dx"
     sheets = []
     for path, text in notes_in(folder).items():
         if _HERO.search(text):
             written = re.sub(r"!\[\[.*?\]\]", "", without_secrets(text)).strip()
-            preview = understand(f"{path.stem}\n{written}".encode())
-            assert not preview.problems, preview.problems
-            sheets.append(preview.sheets[0])
+            sheets.append(sheet_in(written, title=path.stem, has_attributes=has_attributes))
     return sheets
 
 
