@@ -16,6 +16,7 @@ from common.db import get_or_missing
 from common.errors import Conflict, Refused
 from common.secret_blocks import without_secrets
 from common.text import Edit
+from rolls.services.calls import cancel_call
 from rules.notation import parse_target
 from rules.scores import HUMAN
 from rules.twodx import EASIEST, HARDEST
@@ -140,7 +141,9 @@ def end_scene(pen: Pen, *, scene: str) -> None:
 
 
 def _end(pen: Pen, stage: Stage) -> None:
-    """End the live scene: retire its extras, log the ending and reset the difficulty and target."""
+    """End the live scene: cancel open calls, retire its extras, log the ending and reset the terms."""
+    for call in list(pen.campaign.calls.filter(open=True).order_by("pk")):
+        cancel_call(pen, call=call.key)
     end_with_scene(pen, npcs=[member.character for member in stage.members])
     cast.retire_extras(pen, stage.cast, retired=True)
     stage.scene.stretches.filter(last=None).update(

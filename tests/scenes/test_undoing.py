@@ -79,3 +79,17 @@ def test_a_second_undo_and_a_late_one_are_refused(table, play, monkeypatch):
     later = timezone.now() + timedelta(hours=2)
     monkeypatch.setattr("scenes.services.undoing.timezone.now", lambda: later)
     assert "too long ago" in undo(table, ending, nonce="w" * 16).text
+
+
+@pytest.mark.parametrize("by_starting_another", [False, True])
+def test_an_unanswered_call_ends_with_its_scene_and_undo_asks_again(table, play, by_starting_another):
+    asked = [table.wren.key, table.odo.key, play.character("Lookout").key]
+    table.gm.post("ask", character=asked, rating="Might", audience="table")
+    call = table.campaign.calls.get()
+    table.other.post("answer_call", call, table.odo)
+    ending = table.gm.post("new_scene", title="Later") if by_starting_another else play("end_scene")
+    assert pending_calls(table.gm.seat) == []
+    assert table.player.post("answer_call", call, table.wren).status_code == 409
+    assert "Lookout" not in table.player.get("history").text
+    undo(table, ending)
+    assert table.player.post("answer_call", call, table.wren).status_code < 300
