@@ -16,6 +16,7 @@ from bs4.element import PageElement, Tag
 from common.errors import Refused
 from common.markdown.drawn import has_class, is_secret, is_written, open_words
 from common.markdown.outline import Heading
+from common.text import name_key
 from scenes.services.extras import Extras
 from table.prep.lines import Known, NewClock, check_for_dash, read_clock, read_opponents
 
@@ -43,6 +44,9 @@ class Cue:
     under: str
     # A hash of what it says, which differs between two that say the same under one heading.
     line: str
+    # What its marks are kept under: the same, but of the name alone for opponents and a clock, so that
+    # changing their numbers does not make them new.
+    mark: str
     # For a picture, its key.
     words: str
     nodes: Sequence[PageElement]
@@ -74,13 +78,25 @@ class Finder:
     near_misses: list[tuple[str, str]] = field(default_factory=list)
     _earlier: Counter[object] = field(default_factory=Counter)
 
-    def add(self, kind: Kind, words: str, nodes: Sequence[PageElement] = (), *, secret: bool = False) -> Cue:
-        """Note a cue, under the last heading."""
-        self._earlier[self.under, kind, words, secret] += 1
-        said = (kind.value, words, secret, self._earlier[self.under, kind, words, secret])
-        line = sha256(repr(said).encode()).hexdigest()[:16]
-        self.cues.append(Cue(kind, self.under, line, words, nodes, secret))
+    def add(
+        self,
+        kind: Kind,
+        words: str,
+        nodes: Sequence[PageElement] = (),
+        *,
+        secret: bool = False,
+        name: str = "",
+    ) -> Cue:
+        """Note a cue, under the last heading. `name` is that of the opponents or the clock that it makes."""
+        line = self._hash(kind.value, words, secret)
+        mark = self._hash(kind.value, name_key(name)) if name else line
+        self.cues.append(Cue(kind, self.under, line, mark, words, nodes, secret))
         return self.cues[-1]
+
+    def _hash(self, *said: object) -> str:
+        """Hash what is said, with how often it has been said under this heading."""
+        self._earlier[self.under, said] += 1
+        return sha256(repr((*said, self._earlier[self.under, said])).encode()).hexdigest()[:16]
 
     def read(self, parent: Tag, *, secret: bool = False, quoted: bool = False) -> None:
         """Find the cues inside an element."""
@@ -121,9 +137,10 @@ class Finder:
             secret = True
         try:
             if clock := read_clock(words):
-                self.add(Kind.CLOCK, words, nodes, secret=secret).clock = clock
+                self.add(Kind.CLOCK, words, nodes, secret=secret, name=clock.name).clock = clock
             elif opponents := read_opponents(words, self.known, hidden=secret):
-                self.add(Kind.OPPONENTS, words, nodes, secret=secret).opponents = opponents
+                name = opponents.sheet.name
+                self.add(Kind.OPPONENTS, words, nodes, secret=secret, name=name).opponents = opponents
             else:
                 check_for_dash(words, self.known)
         except Refused as refusal:

@@ -46,7 +46,7 @@ class Marks:
 
     def _made_by(self, cue: Cue) -> list[Any]:
         """What a cue has made, newest first. A mark follows its line when the heading above is reworded."""
-        rows = self._rows.get(cue.line, ())
+        rows = self._rows.get(cue.mark, ())
         ours = (row for row in rows if self.script.heir_of(row.under, cue) == cue.under)
         return [made for row in ours for made in row.made]
 
@@ -104,4 +104,4 @@ class Marks:
     def add(self, cue: Cue, made: Iterable[str | int]) -> None:
         """Record what a cue has just made."""
         source = self.script.source.key
-        self._campaign.used_lines.create(source=source, under=cue.under, line=cue.line, made=list(made))
+        self._campaign.used_lines.create(source=source, under=cue.under, line=cue.mark, made=list(made))

@@ -18,7 +18,7 @@ class Used(models.Model):
     campaign = models.ForeignKey(Campaign, models.CASCADE, related_name="used_lines", db_index=False)
     # The key of the note or scene that holds the line.
     source = models.CharField(max_length=12)
-    # The anchor of the heading above it, and a hash of what it says.
+    # The anchor of the heading above it, and its cue's `mark`.
     under = models.TextField(default="")
     line = models.CharField(max_length=16)
     # A scene's key, a clock's, a post's seq, or the keys of opponents.

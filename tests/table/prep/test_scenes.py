@@ -201,3 +201,14 @@ def test_the_manuals_example_has_each_of_its_controls(prep):
     asks = ["Ask Might ≥ 5", "Ask Stealth vs 2"]
     assert labels == ["Start this scene", "Read aloud", *asks, "Bring in", "Start", "Bring in"]
     assert pane.select(".thread")
+
+
+def test_opponents_and_a_clock_whose_numbers_are_edited_are_not_offered_again(prep):
+    note = prep("## Quay\n\nWrecker x2: Blades 2d8, Health 5/5\n\nWrecker x3: Blades 2d6\n\nClock: Tide, 4")
+    note.press("Bring in")
+    note.press("Start: ")
+    note.edit("x2: Blades 2d8, Health 5/5", "x1: Blades 2d10, Health 6/6")
+    note.edit("Tide, 4", "Tide, 6")
+    assert note.says().count("In the scene") == 1
+    assert len(note.controls("Bring in")) == 1
+    assert not note.controls("Start: ")
