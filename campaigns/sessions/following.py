@@ -2,6 +2,7 @@
 
 from django.db.models import Max
 
+from campaigns.kinds import SessionJoined
 from campaigns.log.kinds import Facts
 from campaigns.models import Campaign
 from campaigns.sessions.pace import Pace, Span, seconds
@@ -9,9 +10,10 @@ from common import db
 
 
 def next_number(campaign: Campaign) -> int:
-    """The number for a new session. Numbers are addresses, so none ever moves up or down."""
+    """The number for a new session. Numbers are addresses, so none moves, and a joined one stays taken."""
     highest: int = campaign.game_sessions.aggregate(highest=Max("number", default=0))["highest"]
-    return highest + 1
+    joins = campaign.entries.filter(kind=SessionJoined.kind).order_by()
+    return max([highest, *(entry.facts_as(SessionJoined).session for entry in joins)]) + 1
 
 
 def follow(campaign: Campaign, seq: int, at: str, facts: Facts | None) -> bool:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from campaigns.kinds import AboutSession, SessionJoined
+from campaigns.kinds import AboutSession, SessionJoined, SessionWritten
 from campaigns.log.amend import erase_copies
 from campaigns.log.pen import Pen
 from campaigns.models import Campaign, Entry
@@ -27,6 +27,19 @@ def joined_into(campaign: Campaign, number: int) -> int:
         leads_to = {gone: join.into if into == join.session else into for gone, into in leads_to.items()}
         leads_to[join.session] = join.into
     return leads_to.get(number, number)
+
+
+def standing_summaries(campaign: Campaign, first: int) -> dict[int, int]:
+    """By seq from `first` on, each summary that no later one replaced, and the session that now holds it."""
+    later = campaign.entries.filter(kind__in=[SessionWritten.kind, SessionJoined.kind], seq__gte=first)
+    held: dict[int, list[int]] = {}
+    for entry in later.defer("words_text", "search").order_by("seq"):
+        match entry.facts:
+            case SessionWritten(field="summary", session=number):
+                held[number] = [entry.seq]
+            case SessionJoined(session=number, into=into):
+                held[into] = held.get(into, []) + held.pop(number, [])
+    return {seq: number for number, seqs in held.items() for seq in seqs}
 
 
 def follow_strike(pen: Pen, entry: Entry, words: Mapping[str, str], **_: object) -> None:

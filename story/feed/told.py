@@ -6,6 +6,7 @@ from markupsafe import Markup
 
 from campaigns.kinds import SessionWritten
 from campaigns.models import Entry, Seat
+from campaigns.sessions.joins import standing_summaries
 from common.macros import macros
 from world.handouts import HANDING_OUT, handouts_in
 from world.prose import prose
@@ -20,12 +21,15 @@ def told_in(entries: Sequence[Entry], seat: Seat) -> dict[int, Markup]:
 
 
 def _summaries(entries: Sequence[Entry], seat: Seat) -> dict[int, Markup]:
-    numbers = {each: each.facts.session for each in entries if isinstance(each.facts, SessionWritten)}
-    sessions = list(seat.campaign.game_sessions.filter(number__in=set(numbers.values()))) if numbers else []
-    told = {entry.seq: Markup() for entry in numbers}
-    for session in sessions:
-        for entry, number in numbers.items():
-            if number == session.number and entry.words.get("summary") == session.summary:
-                html = prose(session.summary, seat, session, offers=False)
-                told[entry.seq] = Markup('<div class="story prose">%s</div>') % html
+    told = {entry.seq: Markup() for entry in entries if isinstance(entry.facts, SessionWritten)}
+    if not told:
+        return told
+    numbers = standing_summaries(seat.campaign, min(told))
+    holders = seat.campaign.game_sessions.filter(number__in={numbers[seq] for seq in told if seq in numbers})
+    sessions = {session.number: session for session in holders}
+    for entry in entries:
+        session = sessions.get(numbers.get(entry.seq, 0))
+        if session and (summary := entry.words.get("summary")) and summary in session.summary:
+            html = prose(summary, seat, session, offers=False)
+            told[entry.seq] = Markup('<div class="story prose">%s</div>') % html
     return told

@@ -210,9 +210,9 @@ def test_the_open_session_goes_on_after_it_is_split_or_joined(table, log_clock, 
     assert spans(table.campaign) == [(1, first, None)]
     table.gm.post("split_session", 1, at="2100-01-02T20:50")
     evening(days=1)
-    assert spans(table.campaign) == [(1, first, rolls[2]), (2, rolls[3], None)]
-    assert session_now(table.campaign) == (2 if by_hand else 0)
-    assert session_now(moved(table)) == (2 if by_hand else 0)
+    assert spans(table.campaign) == [(1, first, rolls[2]), (3, rolls[3], None)]
+    assert session_now(table.campaign) == (3 if by_hand else 0)
+    assert session_now(moved(table)) == (3 if by_hand else 0)
     assert_verifies(table)
 
 

@@ -67,3 +67,17 @@ def test_the_summary_that_stands_is_drawn_as_markdown(table):
     assert "We <em>sailed</em>." in story
     assert "rowed" not in story
     assert "wrote the title" not in story
+
+
+def test_joined_sessions_keep_both_summaries_until_one_is_written_for_the_whole(table):
+    for number, summary in ((1, "We rowed."), (2, "We sank.")):
+        table.gm.do(start_session)
+        table.gm.do(edit_session, number=number, edit=Edit("summary", summary))
+        table.gm.post("end_session", session=number)
+    assert table.gm.post("join_session", 2, into=1).status_code < 300
+    story = "".join(feed(table.other))
+    assert "<p>We rowed.</p>" in story
+    assert "<p>We sank.</p>" in story
+    assert table.gm.do(start_session).number == 3
+    table.gm.do(edit_session, number=1, edit=Edit("summary", "We rowed. We sank. We swam."))
+    assert "".join(feed(table.other)).count("<p>We ") == 1
