@@ -39,11 +39,18 @@ class Line(NamedTuple):
     effect: Effect | None = None
     ends_with_scene: bool = False
     aim: Aim | None = None
+    # Whether it is a tracker that began empty, and so says nothing of being hurt.
+    counts_up: bool = False
 
     @property
     def seems_to_count_up(self) -> bool:
         """Whether it is a tracker that begins empty, such as Stress 0/6."""
         return self.kind == TRACKER and int(self.value) <= 0
+
+    @property
+    def is_misleading(self) -> bool:
+        """Whether it counts the other way than it seems to, as Stress 3/6 and Health 0/9 do."""
+        return bool(self.maximum) and self.counts_up != self.seems_to_count_up
 
 
 @dataclass(frozen=True)
@@ -64,12 +71,6 @@ class Sheet:
     # For rolls that are aimed at it.
     difficulty: int | None = None
     target: str = ""
-    # The names of the trackers that count the other way than they seem to, such as Stress 3/6 and Health 0/9.
-    misleading: frozenset[str] = frozenset()
-
-    def counts_up(self, line: Line) -> bool:
-        """Whether this line is a tracker that began empty."""
-        return line.kind == TRACKER and line.seems_to_count_up != (line.name in self.misleading)
 
 
 def _clean_tags(typed: str) -> str:
@@ -122,6 +123,7 @@ def clean_line(
     effect: Effect | None = None,
     ends_with_scene: bool = False,
     aim: Aim | None = None,
+    counts_up: bool | None = None,
     *,
     scale: str = HUMAN,
 ) -> Line:
@@ -151,7 +153,8 @@ def clean_line(
     maximum = _number(maximum, "maximum") if maximum.strip() else ""
     if maximum and int(value) > int(maximum):
         raise Refused(f"{name} cannot be {value} when its maximum is {maximum}.", field="value")
-    return Line(kind, name, value, heading, maximum)
+    line = Line(kind, name, value, heading, maximum)
+    return line._replace(counts_up=line.seems_to_count_up if counts_up is None else counts_up)
 
 
 def check_lines(lines: Iterable[Line]) -> tuple[Line, ...]:
@@ -221,7 +224,6 @@ def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait:
         return Sheet(character.name, lines=tuple(conditions), npc=True, portrait=portrait)
     for_gm = reader is not None and reader.is_gm
     rows = list(character.rows.all())
-    bars = [row for row in rows if row.kind == TRACKER and row.maximum]
     return Sheet(
         name=character.name,
         concept=character.concept,
@@ -236,5 +238,4 @@ def sheet_of(character: Character, reader: Seat | None = None, *, with_portrait:
         tags=character.tags,
         difficulty=character.difficulty,
         target=character.target,
-        misleading=frozenset(row.name for row in bars if row.counts_up != line_of(row).seems_to_count_up),
     )

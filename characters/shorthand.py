@@ -26,7 +26,7 @@ _AFTER_COLON = re.compile(rf"[:：=] ?{_VALUE}", re.IGNORECASE)
 _AFTER_SPACE = re.compile(rf"(?: |\.\.)(?!d \d){_VALUE}", re.IGNORECASE)
 _WHOLE = r"-?(?:\d{1,3}(?:[, ]\d{3})+|\d+)"
 _NUMBER = re.compile(_WHOLE)
-_WITH_MAXIMUM = re.compile(rf"({_WHOLE}) ?(?:/|of|out of) ?({_WHOLE})", re.IGNORECASE)
+_WITH_MAXIMUM = re.compile(rf"({_WHOLE}) ?(?:/|of|out of) ?({_WHOLE})(?: counts (up|down))?", re.IGNORECASE)
 _WITH_LETTER = re.compile(rf"({_WHOLE}) ?([a-z])", re.IGNORECASE)
 _MEASURED = re.compile(
     r"\b(?:gold|silver|copper|coins?|money|cash|purse|wealth|credits|price|cost|speed|move|movement|range"
@@ -75,10 +75,12 @@ def line_from(name: str, value: str, kind: str | None = None, *, bare_number: st
             f"Write {amount} for an amount. Add such a score on the sheet itself.",
             field="value",
         )
+    counts_up = None
     if both := _WITH_MAXIMUM.fullmatch(value):
         value = f"{both[1]}/{both[2]}"
+        counts_up = both[3].lower() == "up" if both[3] else None
     with text.refusals_at("value"):
-        return clean_line(kind or kind_of(value, bare_number), name, value)
+        return clean_line(kind or kind_of(value, bare_number), name, value, counts_up=counts_up)
 
 
 def _name_and_value(part: str) -> tuple[str, str]:

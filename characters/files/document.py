@@ -97,7 +97,9 @@ class Tracker(_Part):
     def line(self) -> Line:
         """This tracker as a checked sheet line."""
         maximum = "" if self.maximum is None else str(self.maximum)
-        return clean_line(TRACKER, self.name, str(self.value), self.heading, maximum)
+        return clean_line(
+            TRACKER, self.name, str(self.value), self.heading, maximum, counts_up=self.counts_up
+        )
 
 
 class Effect(_Part):
@@ -205,13 +207,13 @@ class CharacterFile(_Part):
     portrait: Portrait | None = None
 
 
-def _row(line: Line, sheet: Sheet) -> dict[str, Any]:
+def _row(line: Line) -> dict[str, Any]:
     """A sheet line as a row of the JSON character file, leaving out what is empty."""
     values: dict[str, Any] = {{ABILITY: "dice", ATTRIBUTE: "score"}.get(line.kind, "text"): line.value}
     if line.kind == TRACKER:
         values = {"value": int(line.value), "maximum": line.maximum and int(line.maximum)}
-        if line.name in sheet.misleading:
-            values["counts_up"] = sheet.counts_up(line)
+        if line.is_misleading:
+            values["counts_up"] = line.counts_up
     row = {"name": line.name, **values, "heading": line.heading}
     if line.kind == ITEM and (line.quantity != 1 or line.effect):
         row["quantity"] = line.quantity
@@ -230,7 +232,7 @@ def as_document(sheet: Sheet) -> dict[str, Any]:
         image=base64.b64encode(sheet.portrait.whole).decode(), crop=sheet.portrait.crop
     )
     lists: dict[str, Any] = {
-        key: [_row(line, sheet) for line in sheet.lines if line.kind == kind] for key, kind in _LISTS.items()
+        key: [_row(line) for line in sheet.lines if line.kind == kind] for key, kind in _LISTS.items()
     }
     same = ("name", "concept", "notes", "advances", "npc", "hidden", "face_only", "difficulty", "target")
     tags = sheet.tags.split(", ") if sheet.tags else []
@@ -304,10 +306,7 @@ def from_document(data: object) -> Sheet:
         portrait = file.portrait.picture() if file.portrait else None
     with _at("the character file"):
         fields = file.model_dump(exclude={"format", "portrait", "tags", *_LISTS})
-        sheet = clean_sheet(lines=lines, portrait=portrait, tags=",".join(file.tags), **fields)
-    said = ((tracker.line(), tracker.counts_up) for tracker in file.trackers if tracker.counts_up is not None)
-    misleading = frozenset(line.name for line, counts_up in said if counts_up != line.seems_to_count_up)
-    return replace(sheet, misleading=misleading)
+        return clean_sheet(lines=lines, portrait=portrait, tags=",".join(file.tags), **fields)
 
 
 def _no_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

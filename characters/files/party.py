@@ -50,7 +50,8 @@ def _value(line: Line) -> str:
     if line.kind in (ITEM, CONDITION):
         return write_item(line)
     # Not 7/9, which a spreadsheet takes for a date.
-    return f"{line.value} of {line.maximum}" if line.maximum else line.value
+    value = f"{line.value} of {line.maximum}" if line.maximum else line.value
+    return f"{value} counts {'up' if line.counts_up else 'down'}" if line.is_misleading else value
 
 
 def _order(sheet: Sheet, places: dict[Header, int]) -> str:

@@ -45,7 +45,6 @@ def new_row(character: Character, line: Line, position: int) -> Row:
         character_id=character.pk,
         position=position,
         name_key=text.name_key(line.name),
-        counts_up=line.seems_to_count_up,
         **line._asdict(),
     )
 
@@ -53,9 +52,7 @@ def new_row(character: Character, line: Line, position: int) -> Row:
 def new_rows(character: Character, sheet: Sheet) -> Iterator[Row]:
     """Make the unsaved rows of a whole sheet."""
     for place, line in enumerate(sheet.lines):
-        row = new_row(character, line, place)
-        row.counts_up = sheet.counts_up(line)
-        yield row
+        yield new_row(character, line, place)
 
 
 def logged(line: Line) -> LoggedRow:
@@ -65,7 +62,8 @@ def logged(line: Line) -> LoggedRow:
         "effect": LoggedEffect.of(line.effect),
         "aim": LoggedAim.of(line.aim),
     }
-    return LoggedRow.model_validate(line._asdict() | given)
+    facts = line._asdict() | given
+    return LoggedRow.model_validate({field: facts[field] for field in LoggedRow.model_fields})
 
 
 def add_characters(

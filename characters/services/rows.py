@@ -302,7 +302,7 @@ def restore_row(pen: Pen, owner: Character, removal: Removal) -> None:
     is_new = advances.pays(pen.seat) and not kept.get("charged")
     is_new |= "beside" in kept and kept["beside"] != _values(owner, line.kind)
     row = new_row(owner, line, kept["place"])
-    row.counts_up = kept.get("counts_up", row.counts_up)
+    row.counts_up = kept.get("counts_up", line.seems_to_count_up)
     insert(owner, row, kept["key"])
     is_refunded = line.kind in RATINGS and not advances.has_rolled(owner, after=removal.seq)
     refunded = removal.spent if is_refunded else 0

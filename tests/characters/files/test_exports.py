@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 from characters.effects import Effect
 from characters.files.document import as_document, from_document
 from characters.files.headers import read_item, write_item
-from characters.files.party import as_csv
+from characters.files.importing import preview_for
+from characters.files.party import as_csv, party_of
 from characters.files.reading import understand
 from characters.models import Character
 from characters.services.characters import add_characters
@@ -122,3 +123,17 @@ def test_the_printed_odds_name_the_effects_that_they_leave_out(table):
     assert "leave out" not in table.gm.get("print_character", table.wren).text
     table.gm.post("add_condition", table.wren, name="Wounded")
     assert "leave out the effects of Wounded." in table.gm.get("print_character", table.wren).text
+
+
+def test_which_way_a_tracker_counts_survives_a_spreadsheet_and_can_be_written_as_text(table):
+    lark = table.player.make("Lark: Stress 0/6, Health 9/9, Air 6/6")
+    for name, by in (("Stress", 3), ("Health", -9)):
+        table.player.post("adjust_tracker", lark, lark.rows.get(name=name), by=by)
+    written = b"Lark\nStress 3/6 counts up\nHealth 0/9 counts down, Air 6/6"
+    for data, name in ((b"".join(as_csv(party_of(table.gm.seat))), "party.csv"), (written, "")):
+        sheet = preview_for(table.gm.seat, data, name, {}).sheets[-1]
+        assert {line.name: line.counts_up for line in sheet.lines} == {
+            "Stress": True,
+            "Health": False,
+            "Air": False,
+        }
