@@ -1,1 +1,1 @@
-import{Z as c,e as o,f as t,g as e}from"./twofold.js";function n(){let{version:i}=t("covers").dataset;for(let r of e("[data-zoom] img, .shown img")){let s=new URL(r.src);s.searchParams.set("covers",i),r.src!==s.href&&(r.src=s)}}function a(){o.listen(n)}c("#covers",a);
+import{Z as n,e as o,f as t,g as e}from"./twofold.js";function i(){let{version:c}=t("covers").dataset;for(let r of e("[data-zoom] img, .shown img, #banner > img")){let s=new URL(r.src);s.searchParams.set("covers",c),r.src!==s.href&&(r.src=s)}}function a(){o.listen(i)}n("#covers",a);

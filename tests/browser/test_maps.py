@@ -186,6 +186,17 @@ def test_a_chase_along_zones_by_keys(table, visit):
     assert piece(player, "Wren").bounding_box()["x"] + 22 > zone["x"]
 
 
+def test_a_banner_follows_its_covers(table, visit):
+    play = Mapped(table)
+    play("edit_scene", field="picture", value=play.picture)
+    player = visit(table.player, table.player.url("table"))
+    is_shown = ROOM_IS_SHOWN.replace('getElementById("map-picture")', 'querySelector("#banner > img")')
+    player.wait_for_function("() => document.querySelector('#banner > img').naturalWidth")
+    assert not player.evaluate(is_shown)
+    play.on_picture("uncover", **ROOM)
+    player.wait_for_function(is_shown)
+
+
 def test_a_picture_in_an_open_note_follows_its_covers(table, visit):
     play = Mapped(table)
     chart = note(table.gm, "Chart", f"![](picture:{play.picture})", "table")

@@ -128,3 +128,13 @@ def test_the_first_trackers_name_is_shown_whole(visit, table, phone):
     name = gm.locator("#sheet header .gauge > :first-child")
     expect(name).to_have_text("Timbers")
     assert name.evaluate("(name) => name.scrollWidth - name.clientWidth") == 0
+
+
+def test_a_phones_offline_light_stays_within_the_banner(visit, table):
+    Play(table)
+    gm = visit(table.gm, table.gm.url("table"), phone=True)
+    expect(gm.locator("#link")).to_have_text("Live")
+    gm.context.set_offline(True)
+    light = gm.locator("#link", has_text="Offline")
+    expect(light).to_be_visible()
+    assert not any(overlap(light, gm.locator(part)) for part in ("#scene", "#banner .tools"))

@@ -1,9 +1,9 @@
-// Once covers have changed, the pictures in notes, posts and handouts are fetched again, as they come into sight.
+// Once covers have changed, the banner and the pictures in notes, posts and handouts are fetched again.
 import { all, byId, drawn } from "../common/dom.js";
 
 function renewPictures() {
   const { version } = byId("covers").dataset;
-  for (const picture of all("[data-zoom] img, .shown img")) {
+  for (const picture of all("[data-zoom] img, .shown img, #banner > img")) {
     const address = new URL(picture.src);
     address.searchParams.set("covers", version);
     if (picture.src !== address.href) picture.src = address;
