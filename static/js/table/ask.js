@@ -88,7 +88,7 @@ function fill({ rating, kind, difficulty, target, against, task, who }) {
   if (difficulty) fields.difficulty.value = difficulty;
   fields.against.value = against ?? target ?? byId("terms").dataset.target;
   if (against) fields.versus.value = "against";
-  fields.task.value = task ?? "";
+  if (rating || task) fields.task.value = task ?? "";
   for (const face of faces()) {
     face.control.checked = who ? who.split(" ").includes(face.control.value) : face.matches(".usual");
   }
