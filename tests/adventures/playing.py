@@ -56,7 +56,7 @@ class Fighter:
         self.sheet = sheet
         self.is_hero = is_hero
         trackers = (line for line in sheet.lines if line.kind == TRACKER and line.maximum)
-        self.vital = next(line for line in trackers if not sheet.counts_up(line))
+        self.vital = next(line for line in trackers if not line.counts_up)
         self.left = int(self.vital.value)
         self.moves = []
 
