@@ -26,6 +26,7 @@ BUNDLES = {
         "css/table/banner.css",
         "css/table/cast.css",
         "css/story/feed.css",
+        "css/rolls/cards.css",
         "css/story/story.css",
         "css/story/box.css",
         "css/characters/effects.css",
