@@ -1,3 +1,3 @@
 """Which Twofold this is."""
 
-VERSION = "1.0.0"
+VERSION = "3.0.0"

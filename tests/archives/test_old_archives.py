@@ -25,7 +25,7 @@ def test_an_archive_opens_whole(table, path):
     assert_same_records(before, after)
     about = json.loads(before["campaign.json"])
     kept = about.pop("fingerprint")
-    formats = {RELEASE.name: 1, "2.0": 2, "unreleased": 3}
+    formats = {RELEASE.name: 1, "2.0": 2, "3.0": 3}
     assert about.pop("format") == f"twofold.campaign/{formats[path.parent.name]}"
     now_about = json.loads(after["campaign.json"])
     assert set(now_about["files"]) >= set(about.pop("files", []))

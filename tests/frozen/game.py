@@ -35,7 +35,7 @@ from table.prep.script import Script
 from table.prep.services import use_line
 from table.screen import services as screens
 from tests.archives.zips import pack
-from tests.cast import Table
+from tests.cast import Member, Table
 from tests.history.verify import playing
 from tests.rooms.aiming import hit
 from twofold.accounts import guests
@@ -45,6 +45,7 @@ from twofold.archives.importing import import_campaign
 from twofold.archives.writing import archive
 from twofold.backups.restoring import mark_restored
 from world import services as notes
+from world.heroes.services import take_hero
 from world.reveals.keys import keyed_secrets
 from world.tables.oracle import ask_oracle
 from world.threads.ticking import threads_in, tick_thread
@@ -167,6 +168,8 @@ def run_the_prep(table):
     scene = table.campaign.scene
     gm.do(maps.set_map, scene=scene, picture=plan, shown=True)
     gm.do(maps.move, scene=scene, character=table.wren.key, x=0.7, y=0.5)
+    for service in (covering.add_cover, covering.remove_cover):
+        gm.do(service, picture=plan, cover=Cover(0.5, 0, 0.2, 0.2))
 
 
 def take_aim(table):
@@ -220,6 +223,8 @@ def take_in_guests(table):
         with db.atomic():
             guest = guests.create_guest(invite=invite, name=name, nonce=name)
             seat = invites.accept_invite(user=guest, code=invite.code)
+    hero = table.gm.do(notes.add_note, title="Lark", body="---\nhero: true\n---\nBows 2d10", audience="gm")
+    Member(guest, table.key).do(take_hero, key=hero.key)
     guest = guests.let_back_in(code=table.gm.do(invites.create_guest_link, seat=seat.key).code, nonce="again")
     guests.choose_password(guest=guest, name="Nia", hashed=table.gm.user.password, device="")
 

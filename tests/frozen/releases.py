@@ -14,8 +14,8 @@ from tests.history.verify.playing import parse
 RELEASES = sorted(path.parent for path in Path(__file__).parent.glob("*/fingerprint.txt"))
 ARCHIVES = sorted(Path(__file__).parent.glob("*/campaign.zip"))
 each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda path: path.name)
-# The unreleased set is as new as the code, so there is nothing to upgrade in it.
-EARLIER = [path for path in RELEASES if path.name != "unreleased"]
+# The newest set may be as new as the code, with nothing to upgrade in it.
+EARLIER = RELEASES[:-1]
 each_earlier_release = pytest.mark.parametrize("release", EARLIER, ids=lambda path: path.name)
 
 
