@@ -3,11 +3,17 @@
 from campaigns.log.columns import finding_aids
 from campaigns.log.kinds import KINDS
 from tests.frozen.releases import EARLIER, thaw
+from tests.process import manage
 from twofold.backups import files
 
 
-def test_the_newest_release_stored_what_the_declarations_give(tmp_path):
-    with files.opened(thaw(EARLIER[-1] / "site.sqlite3.xz", tmp_path)) as file:
+def test_the_newest_release_upgrades_to_what_the_declarations_give(tmp_path):
+    data = tmp_path / "data"
+    for command in (("restore", thaw(EARLIER[-1] / "site.sqlite3.xz", tmp_path)), ("migrate",)):
+        done = manage(data, *command)
+        assert done.returncode == 0, done.stderr
+    [database] = data.glob("*.sqlite3")
+    with files.opened(database) as file:
         rows = file.execute(
             "SELECT kind, facts_text, shown, others, task_from FROM campaigns_entry"
         ).fetchall()

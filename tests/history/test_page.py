@@ -146,10 +146,10 @@ def test_a_whispers_strike_is_listed_only_for_its_readers(table):
     table.gm.post("strike", table.last.seq)
     strike = table.last.seq
     for member, told in ((table.gm, True), (table.player, True), (table.other, False)):
-        for query in ({}, {"q": "struck"}, {"kind": "strike"}):
+        for query in ({}, {"q": "deleted"}, {"kind": "strike"}):
             assert (strike in seqs(member.get("history", **query))) == told
-        assert (b"struck the words" in b"".join(member.get("log_csv"))) == told
-        assert ("the words of" in member.get("find", q="struck").text) == told
+        assert (b"deleted the words" in b"".join(member.get("log_csv"))) == told
+        assert ("the words of" in member.get("find", q="deleted").text) == told
 
 
 def test_a_scene_has_a_heading_and_a_filter_that_spans_its_stretches(table):
