@@ -152,7 +152,9 @@ def _starts(token: Token, draft: Draft, has_sheet: bool, any_ratings: bool) -> b
         if token.depth <= first.depth:
             return has_sheet or None
         return False if draft.has_ratings or draft.part or draft.heading else None
-    if token.bullet not in ("", first.bullet) and not (token.after_gap and token.to_rating):
+    # Markdown has a gap between a heading and its list, which sets nothing apart.
+    is_apart = token.after_gap and not (draft.awaits_a_line and draft.opener.depth)
+    if token.bullet not in ("", first.bullet) and not (is_apart and token.to_rating):
         return False
     if token.shape or (token.is_like_a_name and not token.colon and has_values(token.text)):
         return None if token.after_gap and not (token.colon or draft.awaits_a_line) else False

@@ -87,11 +87,18 @@ def test_the_second_to_pick_a_hero_is_told_and_keeps_their_name(client, table):
     path = link(table)
     assert set(client.get(f"{path}free").json()) == {lark, bram}
     join_as_guest(table, "Ulla", hero=lark)
-    assert set(client.get(f"{path}free").json()) == {bram}
+    assert client.get(f"{path}free").json() == {lark: None, bram: "Stealth · Bows"}
     page = client.post(path, {**GUEST, "hero": lark}).text
     assert "has just taken Lark" in page
     assert 'value="Nia"' in page
     assert (User.objects.count(), table.campaign.seats.count()) == (6, 5)
+
+
+def test_a_latecomer_sees_the_free_heroes_first(client, table):
+    bram, lark = write_hero(table, "Bram"), write_hero(table)
+    join_as_guest(table, "Ulla", hero=bram)
+    page = client.get(link(table)).text
+    assert page.index(f"hero-{lark}") < page.index(f"hero-{bram}")
 
 
 @pytest.mark.parametrize("same_form", [True, False])

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from tests.accounts.joining import link, write_hero
 from tests.browser.actions import button, risen, row
+from world.services import remove_note
 
 
 def test_a_guest_rolls_after_a_name_and_three_taps_and_a_rival_is_told_at_once(table, visit):
@@ -30,6 +31,15 @@ def test_a_guest_rolls_after_a_name_and_three_taps_and_a_rival_is_told_at_once(t
     button(ulla, "Play as Moss").dblclick()
     expect(ulla.locator("#sheet h1")).to_have_text("Moss")
     assert table.campaign.seats.filter(user__guest_of=table.key).count() == 2
+
+
+def test_a_hero_that_the_gm_removes_is_not_said_to_be_taken(table, visit):
+    lark = write_hero(table, "Lark")
+    page = visit(None, link(table), phone=True)
+    page.get_by_role("radio", name="Lark").click()
+    table.gm.do(remove_note, key=lark)
+    expect(page.get_by_role("alert").filter(has_text="The GM no longer offers Lark")).to_be_visible()
+    expect(page.get_by_role("radio", name="No longer offered")).to_be_disabled()
 
 
 def test_a_spectator_lands_on_what_there_is_to_watch(table, visit):

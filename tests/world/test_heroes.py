@@ -67,12 +67,51 @@ def test_whoever_takes_a_hero_gets_all_but_the_secrets(table):
         "# Lark\n\n**Stealth** 2d10\nHealth 6/6\n\n## Hook\n\nShe owes a boat.",
         "## Abilities\n- Stealth: 2d10\n\n## Trackers\n- Health: 6/6",
         "![[lark.png]]\n\nLark: Stealth 2d10, Health 6/6",
+        "| Ability | Dice |\n|---|:-:|\n| **Stealth** | 2d10 |\n| Health | 6/6 |",
+        "# Lark\n\n| Stealth | Health |\n|---|---|\n| 2d10 | 6/6 |",
+        "A poacher.\n\nStealth | d10 + d10\n--|--\nHealth | 6/6",
+        "| Name | Stealth | Health |\n|-|-|-|\n| Lark | 2d10 | 6/6 |",
+        "*A poacher*\n\nStealth 2d10, Health 6/6",
     ],
 )
 def test_a_hero_can_be_written_as_people_write_notes(table, body):
     write_hero(table, body)
     [hero] = heroes_in(table.campaign)
     assert (hero.name, [line.name for line in hero.sheet.lines]) == ("Lark", ["Stealth", "Health"])
+
+
+def test_a_heros_tables_lose_no_remark_and_list_their_gear(table):
+    rows = "| Ability | Dice | Why |\n|-|-|-|\n| Lore | 2d8 | from books |\n| Bows | 2d10 | |"
+    gear = "| Item | Detail |\n|-|-|\n| Rope | 50 feet |\n| Sling (Bows 1d4) | |"
+    write_hero(table, f"# Lark\n_A poacher_\n\n## Abilities\n\n{rows}\n\n## Gear\n\n{gear}")
+    sheet = heroes_in(table.campaign)[0].sheet
+    assert [line.name for line in sheet.lines] == ["Lore", "Bows", "Rope", "Sling"]
+    assert (sheet.concept, sheet.notes) == ("A poacher", "Lore: from books")
+
+
+@pytest.mark.parametrize("top", ["# Lark\n\n", ""])
+def test_a_gap_under_each_heading_makes_no_second_character(table, top):
+    parts = [
+        "## Looks\n\nTall and grey.",
+        "## Backstory\n\nShe ran.",
+        "## Abilities\n\n- Bows: 2d8",
+        "## Gear\n\n- Rope\n- Sling (Bows 1d4)",
+        "## Bonds\n\n- Odo: my brother",
+        "## Personality\n\nShy.",
+        "## Trackers\n\n- Health 4/4",
+    ]
+    write_hero(table, top + "\n\n".join(parts))
+    [hero] = heroes_in(table.campaign)
+    assert hero.name == "Lark"
+    assert {line.name for line in hero.sheet.lines} >= {"Bows", "Rope", "Sling", "Health"}
+
+
+def test_a_hook_is_plain_words_that_do_not_say_where_its_links_lead(table):
+    table.gm.do(services.add_note, title="The Drowned King", body="A villain.", audience="gm")
+    hook = "*Raised* by [[The Drowned King|a stranger]] at [[Spoilers/The mill#The murder]]"
+    body = f'---\nhero: true\ndescription: "{hook}"\n---\nStealth 2d10'
+    table.gm.do(services.add_note, title="Eel", body=body, audience="gm")
+    assert heroes_in(table.campaign)[0].hook == "Raised by a stranger at The mill"
 
 
 def test_a_hero_that_cannot_be_read_is_not_offered_and_its_gm_is_told_why(table):

@@ -60,6 +60,8 @@ def _join(request: HttpRequest, invite: Invite, present_seat: Seat | None) -> Ht
             return follow_receipt(request, once(request, lambda: _sit(request, invite, form)))
     campaign = invite.campaign
     chooses = choices.offers_heroes(invite) and not choices.left_a_character(request.user, campaign)
+    # A small phone shows two cards, which for a latecomer should be ones that they can pick.
+    heroes = sorted(heroes_in(campaign), key=lambda hero: hero.is_taken) if chooses else []
     context: dict[str, Any] = {
         "invite": invite,
         "host": campaign.seats.filter(role=Role.GM).exclude(user=None).order_by("pk").first(),
@@ -67,7 +69,7 @@ def _join(request: HttpRequest, invite: Invite, present_seat: Seat | None) -> Ht
         "present_seat": present_seat,
         "nonce": new_code(),
         "chooses": chooses,
-        "heroes": heroes_in(campaign) if chooses else [],
+        "heroes": heroes,
         "mine": choices.bringable(request.user, campaign) if chooses else {},
         "chosen": request.POST.get("hero") or request.GET.get("hero", ""),
     }
@@ -117,9 +119,9 @@ def _offering_heroes(code: str) -> Campaign:
 @require_safe
 @limit_wrong_codes
 def free(request: HttpRequest, code: str) -> HttpResponse:
-    """Tell an open invite page which heroes are free, and what to say under each."""
+    """Tell an open invite page what to say under each hero that is offered, or null if it is taken."""
     heroes = heroes_in(_offering_heroes(code))
-    return JsonResponse({hero.key: " · ".join(hero.known_for) for hero in heroes if not hero.is_taken})
+    return JsonResponse({hero.key: None if hero.is_taken else " · ".join(hero.known_for) for hero in heroes})
 
 
 @login_not_required

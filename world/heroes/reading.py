@@ -1,5 +1,6 @@
 """A campaign's heroes, as anyone who is invited may know them."""
 
+from dataclasses import replace
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ from campaigns.pictures.reading import webp_of
 from characters.models import Character
 from characters.sheets import Sheet
 from common.errors import Missing, Refused
+from common.markdown import bare, markdown
 from common.markdown.references import rewritten
 from common.pictures import Picture, read_picture
 from common.secret_blocks import without_secrets
@@ -60,6 +62,11 @@ def _picture_in(note: Note, opened: str) -> str:
     return note.cover or (first[1] if first else "")
 
 
+def _words_of(line: str) -> str:
+    """A line of Markdown as plain words, which is how a card and a sheet show it."""
+    return " ".join(bare(markdown(line, as_note=True)).split())
+
+
 def _hero(note: Note, campaign: Campaign, character: Character | None) -> Hero:
     opened = masked(without_secrets(note.text), anyone_in(campaign), note)
     written = rewritten(opened, lambda slot: "" if slot.kind == "picture" else slot).strip()
@@ -67,7 +74,9 @@ def _hero(note: Note, campaign: Campaign, character: Character | None) -> Hero:
         sheet = sheet_in(written, title=note.title, has_attributes=campaign.has_attributes)
     except Refused as refusal:
         return Hero(note.key, None, refusal.message, "", "", character)
-    hook = read_property(note.text, "description")[:_LONGEST_HOOK] or sheet.concept
+    sheet = replace(sheet, concept=_words_of(sheet.concept))
+    described = masked(read_property(note.text, "description"), anyone_in(campaign), note)
+    hook = _words_of(described)[:_LONGEST_HOOK] or sheet.concept
     return Hero(note.key, sheet, "", hook, _picture_in(note, opened), character)
 
 

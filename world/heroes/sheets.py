@@ -13,9 +13,17 @@ from common import text
 from common.errors import Refused
 from rules.notation import parse_ability, parse_score
 from rules.scores import on_lowest_scale
+from world.heroes.layout import as_sheet_text
 
 # Far more than a sheet holds, and little enough to read while an invite is drawn.
 LONGEST = 2 * text.PAGE
+_MOST_READINGS = 5
+
+
+def _instead_of_a_start(preview: Preview, key: str) -> str:
+    """The likeliest other reading of a line that was taken for a second character's name."""
+    options = preview.questions[key].options if key in preview.questions else ()
+    return next((each for each in options if each not in (Role.START, Role.SKIP)), Role.NOTES.value)
 
 
 def _answers(preview: Preview) -> dict[str, str]:
@@ -27,12 +35,19 @@ def _answers(preview: Preview) -> dict[str, str]:
         if answer in question.options
     }
     starts = [line.key for line in preview.read_lines if line.role == Role.START]
-    return dict.fromkeys(starts[1:], Role.NOTES.value) | meant
+    return {key: _instead_of_a_start(preview, key) for key in starts[1:]} | meant
 
 
 def _preview(written: str, has_attributes: bool) -> Preview:
-    guessed = understand(written.encode(), has_attributes=has_attributes)
-    return understand(written.encode(), answers=_answers(guessed), has_attributes=has_attributes)
+    """Read a text until it raises no new question, since an answer changes how later lines are read."""
+    answers: dict[str, str] = {}
+    for _ in range(_MOST_READINGS):
+        preview = understand(written.encode(), answers=answers, has_attributes=has_attributes)
+        more = _answers(preview) | answers
+        if more == answers:
+            break
+        answers = more
+    return preview
 
 
 @lru_cache(maxsize=128)  # Every open invite asks every few seconds.
@@ -40,6 +55,7 @@ def _read(title: str, written: str, has_attributes: bool) -> Sheet | str:
     """The sheet in a text, or else what is wrong with it."""
     if len(written) > LONGEST:
         return f"It is over {LONGEST:,} characters long."
+    written = as_sheet_text(written, title)
     preview = _preview(written, has_attributes)
     if preview.problems and not (titled := _preview(f"Name: {title}\n{written}", has_attributes)).problems:
         preview = titled

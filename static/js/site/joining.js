@@ -22,19 +22,19 @@ function startChoosing(form) {
   return showChoice;
 }
 
-// `free` holds what to say under each free hero, by key.
+// `free` holds what to say under each hero, by key: null if it is taken, and nothing if the GM withdrew it.
 function showFree(free) {
   for (const radio of all("#heroes [name=hero]")) {
-    const isTaken = !(radio.value in free);
-    if (isTaken === radio.disabled) continue;
-    if (radio.checked) {
-      write(byId("id_name_error"), `Someone else has just taken ${radio.dataset.name}. Pick another hero.`);
-    }
+    const [line, { name }] = [free[radio.value], radio.dataset];
+    const isFree = typeof line === "string";
+    if (isFree !== radio.disabled) continue;
+    const why = line === null ? `Someone else has just taken ${name}.` : `The GM no longer offers ${name}.`;
+    if (radio.checked) write(byId("id_name_error"), `${why} Pick another hero.`);
     const card = radio.closest("label");
     // A shorter line must not move the cards below.
     card.style.minHeight = `${card.getBoundingClientRect().height}px`;
-    Object.assign(radio, { checked: false, disabled: isTaken });
-    write(card.querySelector("small"), isTaken ? "Taken" : free[radio.value]);
+    Object.assign(radio, { checked: false, disabled: !isFree });
+    write(card.querySelector("small"), line ?? (line === null ? "Taken" : "No longer offered"));
   }
 }
 
