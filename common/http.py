@@ -57,9 +57,13 @@ def done() -> HttpResponse:
     return HttpResponse(status=204)
 
 
-def offer_undo(response: HttpResponse, message: str, url: str) -> HttpResponse:
-    """Make a response show the message beside an Undo button, which posts to `url`."""
-    return trigger_client_event(response, "twofold:undo", {"message": message, "url": url})
+def offer_undo(response: HttpResponse, message: str, url: str, *, replaces: bool = False) -> HttpResponse:
+    """Make a response show the message beside an Undo button, which posts to `url`.
+
+    If it `replaces`, an earlier offer in the same words is taken away.
+    """
+    offer = {"message": message, "url": url, "replaces": replaces}
+    return trigger_client_event(response, "twofold:undo", offer)
 
 
 def tell(response: HttpResponse, message: str) -> HttpResponse:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from django.db.models import Case, TextField, Value, When
 
+from campaigns.log.reading import numbered
 from campaigns.models import Entry, Seat
 from campaigns.pictures.places import ADDRESS
 from common.secret_blocks import without_secrets
@@ -20,6 +21,17 @@ class Handout(NamedTuple):
     title: str
     # The key of its cover, or else of its first picture outside a secret, if it has either.
     picture: str
+
+
+def shared_to_be_shown(entries: Iterable[Entry], seat: Seat) -> set[int]:
+    """The seqs of entries that shared a note which the log's next entry shows to the same audience."""
+    shared = {e.seq: (e.facts.note, e.audience) for e in entries if isinstance(e.facts, NoteShared)}
+    following = numbered(seat.campaign_id, [seq + 1 for seq in shared]) if shared else []
+    return {
+        entry.seq - 1
+        for entry in following
+        if isinstance(entry.facts, NoteShown) and shared[entry.seq - 1] == (entry.facts.note, entry.audience)
+    }
 
 
 def handouts_in(entries: Iterable[Entry], seat: Seat) -> dict[int, Handout]:

@@ -67,7 +67,7 @@ def offering_undo(request: HttpRequest, campaign: str, act: Callable[[Pen], obje
         if request.POST.get("then") == "table"
         else reply_with_parts(request, pen)
     )
-    return offer_undo(response, "The last scene has ended.", undo) if undo else response
+    return offer_undo(response, "The last scene has ended.", undo, replaces=True) if undo else response
 
 
 @require_POST

@@ -18,6 +18,7 @@ from story.feed.told import told_in
 from story.kinds import in_character, is_post
 from story.posts import Post, html_of, may_edit, read_posts
 from story.stars.counting import stars_for
+from world.handouts import shared_to_be_shown
 
 FEED_LENGTH = 20
 
@@ -31,6 +32,8 @@ class FeedContext:
     html: Mapping[int, Markup] = field(default_factory=dict)
     reader: Seat | None = None
     told: Mapping[int, Markup] = field(default_factory=dict)
+    # The seqs of entries that have no item, because the next one says the same.
+    repeated: set[int] = field(default_factory=set)
 
     @classmethod
     def of(cls, entries: Sequence[Entry], names: Names, seat: Seat, asked: Iterable[str] = ()) -> Self:
@@ -45,7 +48,8 @@ class FeedContext:
         """Reads it with what only the table's story shows: handouts, summaries and whose sheet changed."""
         context = cls.of(entries, names, seat, asked)
         for_cards = replace(context.cards, concerns=players_concerned(entries))
-        return replace(context, cards=for_cards, told=told_in(entries, seat))
+        repeated = shared_to_be_shown(entries, seat)
+        return replace(context, cards=for_cards, told=told_in(entries, seat), repeated=repeated)
 
 
 def items(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Markup]:
@@ -67,6 +71,8 @@ def every_item(entries: Iterable[Entry], names: Names, seat: Seat) -> list[Marku
 
 def item(entry: Entry, context: FeedContext) -> Markup:
     """Draws any entry as one item of the feed."""
+    if entry.seq in context.repeated:
+        return Markup()
     if is_post(entry.facts):
         return _post(context.posts.get(entry.seq) or Post(entry), context)
     if entry.seq in context.told and entry.facts.is_story:

@@ -54,6 +54,12 @@ class Cue:
     opponents: Extras | None = None
     clock: NewClock | None = None
 
+    @property
+    def is_banner(self) -> bool:
+        """Whether this is a picture whose caption says that it is the scene's banner."""
+        image = self.nodes[0].img if self.kind is Kind.PICTURE and isinstance(self.nodes[0], Tag) else None
+        return bool(image and str(image.get("alt")).strip().lower() in ("banner", "the banner"))
+
 
 def without_number(heading: str) -> str:
     """A heading as a scene's title. Its number would tell players how much they had missed."""

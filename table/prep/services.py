@@ -78,7 +78,7 @@ class _Section:
     def _fill(self, scene: Scene, *, starting: bool) -> None:
         """Give a scene that has yet to start the section's first open picture, opponents and clocks."""
         taken = taken_by(self.heading, self.script.headings, self.cues)
-        pictures = [cue.words for cue in taken if cue.kind is Kind.PICTURE and not cue.secret]
+        pictures = [cue for cue in taken if cue.kind is Kind.PICTURE and not cue.secret]
         self._give_pictures(scene, pictures, starting=starting)
         for cue in taken:
             if cue.kind is Kind.OPPONENTS:
@@ -86,21 +86,24 @@ class _Section:
             elif cue.kind is Kind.CLOCK:
                 self.start_clock(cue, scene.key)
 
-    def _give_pictures(self, scene: Scene, pictures: list[str], *, starting: bool) -> None:
+    def _give_pictures(self, scene: Scene, cues: list[Cue], *, starting: bool) -> None:
         """Give a scene the first picture with covers or pins as its map, and the first other as its banner.
 
         If it is `starting` with no map, a picture that is new to the table may be one, so it waits for a GM.
+        A caption that names the banner settles both.
         """
         pen = self.pen
+        named = next((cue.words for cue in cues if cue.is_banner), "")
+        pictures = [cue.words for cue in cues if cue.words != named]
         chosen = Map.objects.filter(scene=scene).values_list("picture", flat=True).first()
         if chosen is None:
             ready = maps_among(pictures, pen.seat)
             if chosen := next((key for key in pictures if key in ready), None):
                 maps.set_map(pen, scene=scene.key, picture=chosen)
-        first = next((key for key in pictures if key != chosen), "")
+        first = named or next((key for key in pictures if key != chosen), "")
         if scene.picture or not (first and picture_for(pen.seat, first)):
             return
-        if starting and chosen is None and not picture_for(anyone_in(pen.campaign), first):
+        if starting and not (named or chosen is not None or picture_for(anyone_in(pen.campaign), first)):
             maps.set_map(pen, scene=scene.key, picture=first, shown=False)
         else:
             scenes.edit_scene(pen, scene=scene.key, edit=Edit("picture", first))

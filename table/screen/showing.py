@@ -20,7 +20,7 @@ from rolls.cards.explain import Explained, Wording, explain
 from rolls.kinds import Result, Rolled, Throw
 from rolls.services.mistakes import stands
 from scenes.going_again import criticals
-from scenes.kinds import SceneEnded, SceneStarted
+from scenes.kinds import SceneEnded, SceneStarted, TurnPassed
 from scenes.models import Member
 from scenes.stage import Stage, live_stage
 from table.prep.kinds import PictureShown
@@ -112,6 +112,14 @@ def _rolls(seat: Seat, after: int) -> list[Roll]:
     return rolls
 
 
+def _still_showing(seat: Seat, replacement: Entry | None) -> Entry | None:
+    """The entry that put up a note or a picture, unless a turn has passed since: a fight needs the screen."""
+    if not (replacement and isinstance(replacement.facts, NoteShown | PictureShown)):
+        return None
+    turns = Entry.objects.visible_to(seat).filter(kind=TurnPassed.kind, seq__gt=replacement.seq)
+    return None if turns.exists() else replacement
+
+
 def _shown(seat: Seat, replacement: Entry | None) -> Shown | None:
     """Return the note that is being shown, if any.
 
@@ -150,12 +158,13 @@ def context(campaign: Campaign) -> dict[str, Any]:
     seat = anyone_in(campaign)
     stage = live_stage(campaign)
     replacement = _last_replacement(seat)
+    showing = _still_showing(seat, replacement)
     return {
         "seat": seat,
         "stage": stage,
         "order": _order(stage) if stage else [],
         "again": [entry.facts_as(Throw).character_name for entry in criticals(seat, stage)] if stage else [],
         "rolls": _rolls(seat, replacement.seq if replacement else 0),
-        "note": _shown(seat, replacement),
-        "shown_picture": _picture(seat, replacement),
+        "note": _shown(seat, showing),
+        "shown_picture": _picture(seat, showing),
     }

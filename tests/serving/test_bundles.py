@@ -2,6 +2,9 @@ import gc
 import re
 from pathlib import Path
 
+from django.conf import settings
+from rcssmin import cssmin
+
 from twofold.serving.assets import BundleFinder
 
 
@@ -18,3 +21,13 @@ def test_no_rule_of_the_table_ends_in_a_tag_after_has():
         re.findall(r"(?m)^.*:has\(.*\)[^()\n]* (?:button|a|li|p|span|div|input)(?:::\w+)?(?:,| \{)$", styles)
         == []
     )
+
+
+def test_minifying_keeps_the_space_before_a_pseudo_class():
+    """The minifier drops it inside `@container`, which makes the rule select something else."""
+    sheets = list(Path(settings.STATICFILES_DIRS[0]).glob("css/**/*.css"))
+    assert sheets
+    for sheet in sheets:
+        styles = re.sub(r"(?s)/\*.*?\*/", "", sheet.read_text(encoding="utf-8"))
+        spaced = re.compile(r"[\w\])*-] :[:\w-]+")
+        assert spaced.findall(cssmin(styles)) == spaced.findall(styles), sheet

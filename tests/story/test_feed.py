@@ -19,6 +19,8 @@ from story.feed import pages, threads
 from story.feed.markup import FEED_LENGTH
 from tests.cast import say
 from tests.rolls.test_asking import ask, contest
+from tests.table.test_table import news_for
+from world.services import add_note
 
 
 def feed(member):
@@ -242,3 +244,12 @@ def test_a_roll_on_a_table_leads_with_its_line(table):
     assert "The tide is late" in reads(inner)
     assert "<strong>The tide is late</strong>" in outer
     assert "Total 2 on 1d4." in outer
+
+
+def test_showing_everyone_a_note_is_one_card(table):
+    note = table.gm.do(add_note, title="The reef", body="", audience="gm")
+    before = table.last.seq
+    table.gm.post("show_note", note.key, everyone="1")
+    for drawn in (table.player.get("table").text, news_for(table.player, before)):
+        assert "showed a note" in drawn
+        assert "shared a note" not in drawn

@@ -40,7 +40,6 @@ def play_sample(*, user: Person) -> Campaign:
 
 def _the_eel_pot(table: Table) -> None:
     table.press(Kind.SCENE, "The Eel Pot")
-    table.use_as_banner()
     table.press(Kind.QUOTE, "Nine at night")
     table.say("Zoë", "She is drinking water, where everyone can see it. “That goat has walked two miles.”")
     table.say("Wren", "She trades it half a pie for the paper.")

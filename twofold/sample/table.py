@@ -77,12 +77,6 @@ class Table:
             use_line(gm, place=place, line=cue.line)
             remember(gm.seat, place)
 
-    def use_as_banner(self) -> None:
-        """Make a banner of the picture that the live scene is holding back."""
-        with self.step() as gm:
-            scene = self.campaign.scenes.get(key=self.campaign.scene)
-            maps.show_map(gm, scene=scene.key, picture=scene.map.picture, as_banner=True)
-
     def show(self, title: str) -> None:
         """Show everyone a note."""
         with self.step() as gm:

@@ -41,6 +41,13 @@ def test_a_picture_that_is_new_to_the_table_waits_and_can_become_the_banner(tabl
     assert Map.objects.get().picture == ""
 
 
+def test_a_picture_that_its_caption_calls_the_banner_does_not_wait(table, prep, picture):
+    plan, view = picture(), picture()
+    prep(f"## The keep\n\n![](picture:{plan})\n\n![The banner](picture:{view})").press("Start this scene")
+    assert table.campaign.scenes.get().picture == view
+    assert [table.player.get("picture", key).status_code for key in (plan, view)] == [404, 200]
+
+
 def test_a_picture_that_the_table_has_seen_is_the_banner_at_once(table, prep, picture):
     key = picture()
     note(table.gm, "A view", f"![](picture:{key})", "table")

@@ -140,6 +140,17 @@ def test_a_note_is_shown_with_its_picture_but_not_its_secrets_until_it_is_taken_
     assert "Low tide" not in tv.get("/screen/").text
 
 
+def test_a_shown_note_comes_down_when_a_turn_passes(table, tv):
+    table.gm.post("new_scene", title="The belfry")
+    note = table.gm.do(notes.add_note, title="The reef", body="Low tide.", audience="table")
+    table.gm.do(notes.show_note, key=note.key)
+    assert "Low tide" in tv.get("/screen/").text
+    before = table.last.seq
+    table.gm.post("next_turn", table.campaign.scene)
+    assert "parts" in tv.get(f"/screen/news?after={before}").text
+    assert "Low tide" not in tv.get("/screen/").text
+
+
 def test_a_note_for_some_players_or_taken_back_is_not_on_it(table, tv):
     note = table.gm.do(notes.add_note, title="The coat", body="", audience=[table.player.seat.key])
     before = table.last.seq
