@@ -9,6 +9,8 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from io import TextIOWrapper
 
+from common.release import VERSION
+
 HELP = """\
 Twofold: character sheets, dice and a checkable history for the 2dX and d2 rule sets.
 
@@ -51,6 +53,9 @@ def main() -> None:
     arguments += sys.argv[words:]
     if arguments in ([], ["-h"], ["--help"]):
         sys.stdout.write(HELP)
+        return
+    if arguments in (["--version"], ["version"]):  # Django would give its own.
+        print(VERSION)
         return
     if arguments[0] == "verify":
         from campaigns.log import verify_file  # Here, so that other commands start sooner.

@@ -2,24 +2,23 @@
 
 from campaigns.log.columns import finding_aids
 from campaigns.log.kinds import KINDS
-from tests.frozen.releases import EARLIER, thaw
+from tests.frozen.releases import each_release, thaw
 from tests.process import manage
 from twofold.backups import files
 
 
-def test_the_newest_release_upgrades_to_what_the_declarations_give(tmp_path):
-    data = tmp_path / "data"
-    for command in (("restore", thaw(EARLIER[-1] / "site.sqlite3.xz", tmp_path)), ("migrate",)):
-        done = manage(data, *command)
-        assert done.returncode == 0, done.stderr
-    [database] = data.glob("*.sqlite3")
-    with files.opened(database) as file:
+@each_release
+def test_an_upgraded_site_holds_what_the_declarations_give(release, tmp_path):
+    manage(tmp_path, "restore", thaw(release / "site.sqlite3.xz", tmp_path)).check_returncode()
+    manage(tmp_path, "migrate").check_returncode()
+    with files.opened(tmp_path / "twofold.sqlite3") as file:
         rows = file.execute(
             "SELECT kind, facts_text, shown, others, task_from FROM campaigns_entry"
         ).fetchall()
     assert rows
-    for kind, facts_text, *stored in rows:
+    for kind, facts_text, shown, others, parent in rows:
         facts = KINDS[kind].model_validate_json(facts_text)
-        # The site was frozen shortly before that release began to put mentions in `others`.
-        if not getattr(facts, "mentions", None):
-            assert list(finding_aids(facts)) == stored
+        aids = finding_aids(facts)
+        assert (shown, parent) == (aids.shown, aids.parent)
+        # A whisper adds its audience. The 2.0 site was frozen shortly before mentions were added.
+        assert others.startswith(aids.others) or (release.name == "2.0" and facts.mentions)

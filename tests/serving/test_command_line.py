@@ -4,6 +4,7 @@ import sys
 import pytest
 from django.core.exceptions import ImproperlyConfigured
 
+from common.release import VERSION
 from tests.process import free_port, manage
 from twofold.serving import environment
 
@@ -90,6 +91,7 @@ def test_other_addresses_are_refused(monkeypatch, url):
 
 def test_help_and_verify_make_no_data_folder(tmp_path):
     (log := tmp_path / "log.jsonl").write_text("not a log\n")
+    assert manage(tmp_path / "data", "--version").stdout == f"{VERSION}\n"
     assert "reset-password NAME" in manage(tmp_path / "data", "--help").stdout
     unsound = manage(tmp_path / "data", "verify", log, env={"DATABASE_URL": "never read"})
     assert unsound.returncode == 1

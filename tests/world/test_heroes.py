@@ -114,6 +114,13 @@ def test_a_hook_is_plain_words_that_do_not_say_where_its_links_lead(table):
     assert heroes_in(table.campaign)[0].hook == "Raised by a stranger at The mill"
 
 
+def test_a_callout_that_is_titled_for_the_gm_stays_off_the_sheet(table):
+    callouts = "> [!tip] Play her\n> Slowly.\n\n> [!warning]- GM only\n> She is the spy.\n>\n> Since May."
+    lark = table.player.do(take_hero, key=write_hero(table, f"Stealth 2d10\n\n{callouts}"))
+    assert "Slowly" in lark.notes and "[!" not in lark.notes
+    assert all(words in lark.gm_note and words not in lark.notes for words in ("the spy", "Since May"))
+
+
 def test_a_hero_that_cannot_be_read_is_not_offered_and_its_gm_is_told_why(table):
     key = write_hero(table, "Lark\nStealth d7+d9")
     assert heroes_in(table.campaign) == []

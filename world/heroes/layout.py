@@ -3,11 +3,14 @@
 import re
 from collections.abc import Iterator
 
+from characters.files.private import is_private
+
 _TABLE = re.compile(
     r"^(?P<head>(?=.*\|).+)\n(?=.*\|)(?=.*-)[-|: \t]+$(?P<body>(?:\n(?=.*\|).+)*)", re.MULTILINE
 )
 _BAR = re.compile(r"(?<!\\)\|")
 _VALUE = re.compile(r"[-+]?d?\d[-+/\d dh]{0,20}[a-z]?", re.IGNORECASE)
+_CALLOUT = re.compile(r"^> ?\[!(?P<label>[\w-]+\][-+]? *(?P<title>.*))", re.MULTILINE)
 # A line in italics at the top, or under the heading there.
 _TAGLINE = re.compile(r"\A(?P<heading>#.*\n\s*)?(?P<sign>[*_])(?P<words>[^*_\s][^*_\n]*)(?P=sign) *$", re.M)
 
@@ -49,6 +52,11 @@ def _as_list(table: re.Match[str]) -> str:
     return "\n".join(f"- {': '.join(filter(None, pair))}" for pair in pairs if any(pair))
 
 
+def _as_quote(callout: re.Match[str]) -> str:
+    """The first line of a callout, which a sheet does not have. One such as “GM only” becomes a secret."""
+    return f"> {'[!secret] ' if is_private(callout['label']) else ''}{callout['title']}"
+
+
 def _opens_with_a_section(written: str, title: str) -> bool:
     """Whether the first line is one of several headings alike, such as `## Looks`, and so is no name."""
     first = re.match(r"(#+ )(.*)", written)
@@ -59,4 +67,5 @@ def as_sheet_text(written: str, title: str) -> str:
     """Rewrite what Markdown says by its layout as the lines that a character's text has."""
     if _opens_with_a_section(written, title):
         written = f"Name: {title}\n{written}"
+    written = _CALLOUT.sub(_as_quote, written)
     return _TAGLINE.sub(r"\g<heading>Concept: \g<words>", _TABLE.sub(_as_list, written))

@@ -35,7 +35,9 @@ def _answers(preview: Preview) -> dict[str, str]:
         if answer in question.options
     }
     starts = [line.key for line in preview.read_lines if line.role == Role.START]
-    return {key: _instead_of_a_start(preview, key) for key in starts[1:]} | meant
+    items = (line for line in preview.read_lines if line.role == Role.ITEM)
+    quotes = {line.key: Role.NOTES.value for line in items if line.text.startswith(">")}
+    return {key: _instead_of_a_start(preview, key) for key in starts[1:]} | quotes | meant
 
 
 def _preview(written: str, has_attributes: bool) -> Preview:
