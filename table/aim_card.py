@@ -1,12 +1,14 @@
 """The card that opens on a face: whom its reader can act with, what they can do, and the odds."""
 
-from collections.abc import Iterator
-from functools import lru_cache
+from collections.abc import Callable, Iterator
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 from characters.access import may_play, rows_of
-from characters.models import ABILITY
+from characters.aims import Aim
+from characters.models import ABILITY, TRACKER, Row
 from characters.rated import Rated
+from common import text
 from common.errors import Refused
 from rolls.previews import preview
 from rolls.rows import SheetRows
@@ -32,6 +34,9 @@ class Action(NamedTuple):
     rating: Rating
     # Its chance at each difficulty, or at each target.
     odds: tuple[tuple[str, str], ...]
+    # The tracker that an item names, and the keys of those in the scene who lack it.
+    tracker: str = ""
+    useless_on: str = ""
 
 
 class Actor(NamedTuple):
@@ -69,14 +74,27 @@ def _figure(rating: Rating, terms: Terms) -> str:
         return "?"
 
 
-def _actions(table: Table, rows: SheetRows, targets: tuple[str, ...]) -> tuple[list[Action], list[Action]]:
+def _lacking(table: Table, tracker: str) -> str:
+    """The keys of those in the scene who have no tracker of this name."""
+    characters = [member.character for member in table.cast]
+    named = Row.objects.filter(character__in=characters, kind=TRACKER, name_key=text.name_key(tracker))
+    having = set(named.values_list("character_id", flat=True))
+    return " ".join(character.key for character in characters if character.pk not in having)
+
+
+def _actions(
+    table: Table, rows: SheetRows, targets: tuple[str, ...], lacking: Callable[[str], str]
+) -> tuple[list[Action], list[Action]]:
     """What a character is offered at once, and what else they can aim."""
 
-    def action(label: str, detail: str, sent: str, rated: Rated) -> Action:
-        return Action(label, detail, sent, rated.rating, _odds(rated.value, rated.kind, targets))
+    def action(label: str, detail: str, sent: str, rated: Rated, aim: Aim | None = None) -> Action:
+        offered = Action(label, detail, sent, rated.rating, _odds(rated.value, rated.kind, targets))
+        if aim and aim.tracker:
+            return offered._replace(tracker=aim.tracker, useless_on=lacking(aim.tracker))
+        return offered
 
     items = [
-        action(aimed.item.name, aimed.detail, f"item:{aimed.item.name}", aimed.rated)
+        action(aimed.item.name, aimed.detail, f"item:{aimed.item.name}", aimed.rated, aimed.item.aim)
         for aimed in rows.aimed(table.campaign)
     ]
     ratings = [action(rated.name, "", f"{rated.kind}:{rated.name}", rated) for rated in rows.foremost]
@@ -104,10 +122,11 @@ def actors(table: Table) -> list[Actor]:
     if not table.stage:
         return []
     targets = tuple(sorted({member.character.target or table.campaign.target for member in table.cast}))
+    lacking = cache(partial(_lacking, table))
     found: dict[object, Actor] = {}
     for member, rows in _acting(table):
         character = member.character
-        first, rest = _actions(table, rows, targets)
+        first, rest = _actions(table, rows, targets, lacking)
         alike = (
             character.pk if character.seat_id else (stem_of(character.name), character.hidden, *first, *rest)
         )

@@ -14,7 +14,7 @@ from common import text
 from common.markdown import markdown
 from rolls import rows, terms
 from rolls.audiences import SEEN_BY
-from rolls.cards.explain import OUTCOME_NAMES
+from rolls.cards.explain import OUTCOME_NAMES, unbroken
 from rolls.cards.markup import linked
 from rules import odds, scores, twodx
 from twofold.accounts.signup import may_sign_up
@@ -65,7 +65,12 @@ def environment(**options: Any) -> Environment:
         OUTCOME_NAMES=OUTCOME_NAMES,
     )
     env.filters.update(
-        linked=linked, markdown=markdown, percent=odds.percent, counted=text.counted, listed=text.listed
+        linked=linked,
+        markdown=markdown,
+        percent=odds.percent,
+        counted=text.counted,
+        listed=text.listed,
+        unbroken=unbroken,
     )
     for room in modules_named("jinja"):
         env.globals.update(room.GLOBALS)

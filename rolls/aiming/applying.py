@@ -88,9 +88,11 @@ def _apply(pen: Pen, roll: Entry, impact: Impact, tracker: str, change: int, con
         conditions.inflict(pen, foe, condition)
     else:
         row = impacts.tracker_for(foe, tracker)
-        # Only the roll's own tracker may have been renamed since.
-        if row is None or (tracker != impact.tracker and row.name_key != text.name_key(tracker)):
-            raise Conflict(f"{foe.name} has no tracker for that to change. Add one, or choose another.")
+        if row is None and tracker == impact.tracker and not _names_its_tracker(pen, roll):
+            row = impacts.tracker_for(foe, "")  # It has been renamed since.
+        if row is None:
+            lacked = tracker or "tracker"
+            raise Conflict(f"{foe.name} has no {lacked} for that to change. Add one, or choose another.")
         tracker = row.name
         _move(pen, foe, row, change)
     applied = ImpactApplied(
@@ -105,20 +107,23 @@ def _apply(pen: Pen, roll: Entry, impact: Impact, tracker: str, change: int, con
     pen.append(applied, audience=roll.audience)
 
 
+def _names_its_tracker(pen: Pen, roll: Entry) -> bool:
+    aim = aim_of(pen, roll)
+    return bool(aim and aim.tracker)
+
+
 def _move(pen: Pen, foe: Character, tracker: Row, change: int) -> None:
     """Moves a tracker. It stops at 0, so that healing counts from there."""
     rows.move_tracker(pen, foe, tracker, max(change, -max(int(tracker.value), 0)))
 
 
-def apply_if_at_once(pen: Pen, roll: Entry, aim: Aim | None) -> None:
+def apply_if_at_once(pen: Pen, roll: Entry) -> None:
     """Applies a new impact if the campaign does that at once. Whatever needs judging waits for a GM.
 
     So does a hidden roll, which the change to a sheet would give away.
     """
     impact = impact_in(roll)
-    if not (pen.campaign.apply_at_once and aim and impact and roll.audience == TABLE):
-        return
-    if text.name_key(aim.tracker) in ("", text.name_key(impact.tracker)):
+    if pen.campaign.apply_at_once and impact and roll.audience == TABLE:
         with suppress(Refused):
             _apply(pen, roll, impact, *_as_thrown(impact))
 
@@ -149,7 +154,7 @@ def follow_rejudging(pen: Pen, before: Entry, after: Entry) -> None:
     if not impact_in(after):
         take_back(pen, before)
     elif not impact_in(before):
-        apply_if_at_once(pen, after, aim_of(pen, after))
+        apply_if_at_once(pen, after)
 
 
 def take_back(pen: Pen, roll: Entry) -> None:

@@ -40,11 +40,11 @@ def real_faces(aim: Aim | None, typed: str) -> list[int] | None:
 
 
 def tracker_for(character: Character, name: str) -> Row | None:
-    """The tracker of this name, or else the one that says whether the character is hurt."""
+    """The tracker of this name. With no name, it is the one that says whether the character is hurt."""
     trackers = list(character.rows.filter(kind=TRACKER))
-    named = (row for row in trackers if name and row.name_key == text.name_key(name))
-    with_maximum = (row for row in trackers if row.maximum)
-    return next(named, None) or harm.vital(trackers) or next(with_maximum, None)
+    if name:
+        return next((row for row in trackers if row.name_key == text.name_key(name)), None)
+    return harm.vital(trackers) or next((row for row in trackers if row.maximum), None)
 
 
 def impact_of(aim: Aim | None, toward: Character | None, faces: list[int] | None = None) -> Impact | None:

@@ -58,7 +58,7 @@ def roll_aimed(
     if aiming.item and not aiming.item.quantity:
         raise Conflict(f"{roller.name} has no {aiming.item.name} left.")
     entry = rolling.roll_rating(pen, roller, row, terms, attempt, aiming=aiming)
-    applying.apply_if_at_once(pen, entry, aiming.aim)
+    applying.apply_if_at_once(pen, entry)
     return entry
 
 

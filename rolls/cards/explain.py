@@ -1,5 +1,6 @@
 """A result in words, so that a new player learns the rules by playing."""
 
+import re
 from typing import NamedTuple, Self
 
 from campaigns.models import Campaign
@@ -13,6 +14,7 @@ from rules.plain import PlainRoll
 from rules.scores import HUMAN, Score
 from rules.twodx import CRITICAL_FACE, AbilityRoll, read_face
 
+_BEFORE_SCALE = re.compile(r"(?<=[0-9]) (?=[A-Z]\b)")
 OUTCOME_NAMES = {
     "critical": "Critical success",
     "success": "Success",
@@ -37,6 +39,8 @@ class Explained(NamedTuple):
     why: str
     dice: tuple[Die, ...] = ()
     coins: tuple[list[int], ...] = ()  # One list a side.
+    # The target, if it is on another scale than the total. Without it, “Failure with 59 A” is a puzzle.
+    far_target: str = ""
 
     @property
     def faces(self) -> str:
@@ -51,6 +55,11 @@ class Explained(NamedTuple):
     def giving(self, result: str, roll: str) -> "Explained":
         """Return a copy headed by a random table's result, which matters more than the dice."""
         return self._replace(headline=result, why=f"{self.headline} on {roll.removeprefix('sum ')}.")
+
+
+def unbroken(words: str) -> str:
+    """Keep each number on one line with its scale letter."""
+    return _BEFORE_SCALE.sub("\N{NO-BREAK SPACE}", words)
 
 
 class Wording(NamedTuple):
@@ -170,4 +179,5 @@ def _attribute(test: AttributeTest, facts: Result) -> Explained:
             headline = f"{facts.sides[winner].character_name} wins, {totals[winner]} to {totals[loser]}"
     if len(scales) > 1:
         why += " Each scale letter counts tenfold."
-    return Explained(headline, why, coins=tuple(side.faces for side in sides))
+    far_target = on(against.number, against.scale) if isinstance(against, Target) and len(scales) > 1 else ""
+    return Explained(headline, why, coins=tuple(side.faces for side in sides), far_target=far_target)

@@ -2,7 +2,7 @@
 
 import pytest
 
-from characters.services.characters import set_retired
+from characters.services.characters import create_character, set_retired
 from common.errors import Conflict, Missing
 from scenes.services.scenes import end_scene
 from tests.archives.zips import exported, imported
@@ -169,3 +169,12 @@ def test_a_latecomer_joins_the_live_scene_and_a_second_character_does_not(table)
     table.gm.do(end_scene, scene=scene.key)
     newcomer(table).make("Ivo: Notice 2d8")
     assert scene.members.count() == len(names)
+
+
+def test_a_players_own_character_can_be_hit_like_the_heroes(table):
+    assert newcomer(table).do(create_character, name="Early").target == ""
+    for name, target in (("Mouse", "4 A"), ("Bees", "10 B"), ("Tess", "6")):
+        write_hero(table, f"Might 3\nTarget {target}", name)
+    made = newcomer(table).do(create_character, name="Dot")
+    made.refresh_from_db()
+    assert made.target == "6 B"

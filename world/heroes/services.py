@@ -1,4 +1,4 @@
-"""Taking a hero."""
+"""Taking a hero, or joining the heroes with a character of one's own."""
 
 from dataclasses import replace
 
@@ -6,11 +6,12 @@ from campaigns.log.pen import Pen
 from campaigns.models import Role
 from characters.models import Character
 from characters.services.characters import add_ready_made
-from common import text
+from common import db, text
 from common.errors import Conflict
 from common.secret_blocks import secrets_in
 from common.secret_spellings import find_front_matter
-from world.heroes.reading import hero_of, note_of, portrait_from
+from rules.scores import HUMAN
+from world.heroes.reading import hero_of, heroes_in, note_of, portrait_from
 from world.models import Note
 
 
@@ -41,3 +42,12 @@ def take_hero(pen: Pen, *, key: str) -> Character:
     character = add_ready_made(pen, sheet=sheet)
     Note.objects.filter(pk=note.pk).update(played_as=character.key)
     return character
+
+
+def lend_target(sender: object, *, pen: Pen, character: Character, **_: object) -> None:
+    """Gives a player's new character the heroes' lowest target on human scale, so that it can be hit."""
+    if character.target or not pen.campaign.has_attributes:
+        return
+    targets = (hero.sheet.target for hero in heroes_in(pen.campaign) if hero.sheet)
+    if human := [target for target in targets if target.endswith(f" {HUMAN}")]:
+        db.update(character, target=min(human, key=lambda target: int(target.split()[0])))

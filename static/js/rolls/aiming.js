@@ -31,7 +31,8 @@ function showFoe() {
   for (const each of all("[data-aimed-at]", card)) each.hidden = each !== header;
   for (const difficulty of all("small b", header)) write(difficulty, terms.difficulty);
   for (const chance of all("[data-chances]", card)) {
-    write(chance, JSON.parse(chance.dataset.chances)[terms[chance.dataset.by]]);
+    const { chances, by, uselessOn = "", lacks } = chance.dataset;
+    write(chance, keysIn(uselessOn).includes(foe) ? `No ${lacks}` : JSON.parse(chances)[terms[by]]);
   }
   for (const help of all(".help", card)) {
     help.hidden = !("friend" in header.dataset) || help.closest(".actor").dataset.actor === foe;

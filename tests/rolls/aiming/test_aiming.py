@@ -108,7 +108,7 @@ def test_an_item_whose_rating_or_tracker_has_gone_still_rolls(fight):
     )
     table.allow(apply_at_once=True)
     roll = fight.attack("Vhey", *HIT, 3)
-    assert (roll.facts.roll, roll.facts.impact.what) == ("d8+d8 vs 3", "3 off Grit")
+    assert (roll.facts.roll, roll.facts.impact.what) == ("d8+d8 vs 3", "3 off Health")
     assert fight.health("Vhey", "Grit") == 41
 
 

@@ -1,9 +1,15 @@
+import re
+
 from django.template.loader import render_to_string
 
 from characters.files.document import file_of, from_document
 from characters.harm import find_counting_up
 from characters.models import Row
-from characters.services.characters import add_characters, duplicate_character
+from characters.services import rows
+from characters.services.characters import add_characters, duplicate_character, set_foe_term
+from characters.shorthand import read_sheet
+from common.text import Edit
+from rolls.cards.explain import explain
 from table.screen import showing
 from tests.history.verify.playing import download
 from tests.rolls.aiming.conftest import CRITICAL, HIT
@@ -167,3 +173,31 @@ def test_a_screen_says_who_goes_again(fight):
     assert "Wren goes again" in screen()
     fight("next_turn")
     assert "goes again" not in screen()
+
+
+def test_an_item_that_names_a_tracker_takes_from_no_other(fight):
+    table = fight.table
+    [taunt] = read_sheet("Wren: Stealth 2d8, Taunt (Stealth 1d4 off Stress)").lines[1:]
+    table.player.do(rows.add_row, character=table.wren.key, line=taunt)
+    [useless_on] = re.findall(
+        r'data-useless-on="([^"]*)"\s+data-lacks="Stress"', table.player.get("table").text
+    )
+    assert fight.character("Wrecker 1").key in useless_on
+    assert fight.character("Vhey").key not in useless_on
+    assert fight.character("Lookout").key not in useless_on
+
+    fight.gm.post("edit_setting", field="apply_at_once", value="on")
+    roll = fight.attack("Wrecker 1", *HIT, 3, item="Taunt")
+    assert roll.facts.impact.what == "3 off Stress"
+    assert "Wrecker 1 has no Stress" in fight.apply(roll, status=409).text
+    assert fight.health("Wrecker 1") == 5
+    fight.apply(roll, amount="3", way="takes", tracker="Health")
+    assert fight.health("Wrecker 1") == 2
+
+
+def test_a_total_on_another_scale_is_shown_with_its_target_and_keeps_its_letter(fight):
+    table = fight.table
+    table.gm.do(set_foe_term, key=fight.character("Vhey").key, edit=Edit("target", "2 C"))
+    roll = fight.attack("Vhey", item="Fist", coins=[1] * 8)
+    assert explain(roll.facts).far_target == "2 C"
+    assert "the target of 2\N{NO-BREAK SPACE}C." in table.player.get("table").text
