@@ -92,7 +92,7 @@ def test_a_contest_shows_both_sides_the_conversion_and_the_margin(table, load_di
     load_dice(coins=[0b111, 0b11])
     table.player.post("answer_call", asked, table.wren)
     table.other.post("answer_call", asked, table.odo)
-    page = table.spectator.get("entry", table.last.seq).text
+    page = table.spectator.get("entry", table.last.seq).text.replace("\N{NO-BREAK SPACE}", " ")
     for shown in ("Odo wins, 62 to 7", "6 C flipped as 60 B", "by 55"):
         assert shown in page
 
