@@ -21,9 +21,9 @@ def test_the_demos_link_signs_straight_in_and_a_roll_reaches_a_second_tab(browse
         page = context.new_page()
         page.goto(re.search(r"http\S+/link/\S+", server.output)[0])
         expect(page).to_have_title(re.compile("The False Light"))
-        expect(page.locator("#ground .piece:visible")).to_have_count(8)
+        expect(page.locator("#ground .piece:visible")).to_have_count(6)
         page.get_by_role("radio", name="List").check()
-        expect(page.locator(".member")).to_have_count(8)
+        expect(page.locator(".member")).to_have_count(6)
         for member in page.locator(".member").all():
             expect(member).to_be_in_viewport(ratio=1)
         second = context.new_page()
