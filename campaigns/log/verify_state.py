@@ -73,11 +73,11 @@ class LoggedState:
         for (subject, field), logged in self._logged.items():
             if subject not in stored or stored[subject].get(field) != logged.value:
                 raise Unsound(
-                    logged.seq, f"does not match {subject}: its “{field}” was changed outside the log"
+                    logged.seq, f"does not match {subject}: its “{field}” was changed with no entry"
                 )
         for subject, values in stored.items():
             if values.get("marked") and (subject, "first") not in self._logged:
-                raise Unsound(after, f"ends a log in which {subject} never began")
+                raise Unsound(after, f"ends a history in which {subject} never began")
 
 
 def _stated(facts: Facts, entry: Entry) -> tuple[str, dict[str, object]]:

@@ -52,7 +52,7 @@ class StoredLog:
                     raise Unsound(newest, "is not the entry that the campaign records as its newest")
             yield report.seq
         if report.seq < newest:
-            raise Unsound(report.seq + 1, f"is missing: the campaign’s log should run to #{newest}")
+            raise Unsound(report.seq + 1, f"is missing: the campaign’s history should run to #{newest}")
         # A subquery, so that an entry appended meanwhile cannot look like a stray.
         recorded = Subquery(Campaign.objects.filter(pk=campaign.pk).values("seq"))
         for strays in (campaign.entries.filter(seq__gt=recorded), campaign.entries.filter(seq__lt=1)):
@@ -107,12 +107,12 @@ class StoredLog:
         due["at"], due["seat"] = time_of(self.verifier.report.at, facts), self.verifier.seat
         if row[9:] != (expected := _filters(due)):
             name = next(name for name, a, b in zip(_FILTERS, row[9:], expected, strict=True) if a != b)
-            raise Unsound(seq, f"is filed wrongly: its “{name}” column does not match what was logged")
+            raise Unsound(seq, f"is filed wrongly: its “{name}” column does not match its facts")
         if audience != (TABLE if revealed else due["audience"]):
-            raise Unsound(seq, "is shown to another audience than the one that was logged")
+            raise Unsound(seq, "is shown to another audience than the one that it names")
         if not (voided is rejudged is revealed is struck is None):
             if struck and words_text is not None:
-                raise Unsound(seq, "is marked as struck, but still has its words")
+                raise Unsound(seq, "is marked as deleted, but still has its words")
             amended = {"voided": voided, "rejudged": rejudged, "revealed": revealed, "struck": struck}
             self._claims |= {(column, seq): by for column, by in amended.items() if by is not None}
         if column := column_set_by(facts["kind"]):

@@ -76,7 +76,7 @@ def test_restoring_an_earlier_backup_first_does_not_make_the_site_forget(table, 
 
     assert "shows no later" in command("restore", first)
     told = command("restore", second)
-    assert "Entries struck: 1\n  Later password kept: Nia\n" in told
+    assert "Entries with deleted words: 1\n  Later password kept: Nia\n" in told
     assert b"egretted" not in on_disk()
     assert signs_in("Nia", "her new password")
 
@@ -241,7 +241,7 @@ def test_a_site_restored_by_other_means_gets_the_record_when_it_is_marked(table,
     table.player.do(strike_words, seq=said.seq)
     connection.close()
     files.database().write_bytes(backup.read_bytes())
-    assert "Entries struck: 1" in command("mark_restored")
+    assert "Entries with deleted words: 1" in command("mark_restored")
     assert "shows no later" in command("mark_restored")
 
 

@@ -7,13 +7,13 @@ from twofold.backups.restoring import Restored
 from twofold.backups.taken_back import Repeated
 from twofold.serving.addresses import served_url
 
-AS_IT_WAS_HELP = "bring back old passwords, struck words, removed members and deleted accounts too"
+AS_IT_WAS_HELP = "bring back old passwords, removed people, and deleted words and accounts too"
 _SIGNED_OUT = (
     "Everyone is signed out, and their notifications are off. "
     "API tokens, invites, screens and one-time links need making again. "
     "Each guest needs a link from their GM to get back in."
 )
-_AS_IT_WAS = "Passwords, members, accounts and struck words are as they were in the backup."
+_AS_IT_WAS = "Passwords, people, accounts and deleted words are as they were in the backup."
 
 
 def report_lines(restored: Restored) -> str:
@@ -32,7 +32,7 @@ def _sentences(restored: Restored) -> Iterator[str]:
         yield "These were taken back after the backup, and stay so:"
         yield from (f"  {each}" for each in done)
     elif restored.repeated.known:
-        yield "The record shows no later strike, change of password, removal or deleted account."
+        yield "The record shows no later change of password, removal, or deleted words or account."
     else:
         yield f"There is no record of this site in {taken_back_file.path()}. {_AS_IT_WAS}"
     for name, path in restored.gm_links:
@@ -44,7 +44,7 @@ def _sentences(restored: Restored) -> Iterator[str]:
 def _done(repeated: Repeated) -> Iterator[str]:
     """Yield a line for each sort of change that was made again after the restore."""
     if repeated.struck:
-        yield f"Entries struck: {repeated.struck:,}"
+        yield f"Entries with deleted words: {repeated.struck:,}"
     for what, names in (
         ("Later password kept", repeated.passwords),
         ("Removed", repeated.removed),

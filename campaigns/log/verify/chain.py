@@ -122,7 +122,7 @@ class Verifier:
         if not self.report.seq:
             raise Unsound(1, "is missing: the log is empty")
         if self._wordless:
-            raise Unsound(min(self._wordless), "has lost its words, and no entry says that they were struck")
+            raise Unsound(min(self._wordless), "has lost its words, and no entry says that they were deleted")
         return self.report
 
     @property

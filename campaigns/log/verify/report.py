@@ -10,7 +10,7 @@ from common.text import counted
 # Entries that say the log was out of this server's hands.
 BREAKS = {
     "campaign.import": "imported from a file, so the entries before it were made elsewhere",
-    "campaign.restore": "restored from a backup, so anything logged after that backup is gone",
+    "campaign.restore": "restored from a backup, so anything recorded after that backup is gone",
 }
 _BREAKS_LISTED = 100
 

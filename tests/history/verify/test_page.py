@@ -91,7 +91,7 @@ def test_each_tampering_names_its_entry(table, seqs, entry):
         (change("roll", audience="gm"), roll, "was open to the whole table"),
         (change("said", words_text=None, search=""), said, "has lost its words"),
         (change("said", words_text=None, search="", struck=last), said, "has lost its words"),
-        (change("said", struck=last), said, "is marked as struck, but"),
+        (change("said", struck=last), said, "is marked as deleted, but"),
         (change("roll", outcome="win"), roll, "is filed wrongly: its “outcome”"),
         (change("roll", kind="say"), roll, "is filed wrongly: its “kind”"),
         (change("roll", character=""), roll, "is filed wrongly: its “character”"),
