@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from characters.access import may_play, rows_of
 from characters.aims import Aim
-from characters.models import ABILITY, TRACKER, Row
+from characters.models import ABILITY, ITEM, TRACKER, Row
 from characters.rated import Rated
 from common import text
 from common.errors import Refused
@@ -45,6 +45,14 @@ class Actor(NamedTuple):
     members: list[Member]
     first: list[Action]
     rest: list[Action]
+
+    @property
+    def could_arm(self) -> list[str]:
+        """The ratings that a first weapon could roll, best first. Someone with an aimed item has none."""
+        offered = [action.sent.partition(":") for action in self.first + self.rest]
+        if any(kind == ITEM for kind, _, _ in offered):
+            return []
+        return [name for _, _, name in offered if name]
 
     @property
     def choices(self) -> list[tuple[str, str]]:

@@ -1,5 +1,6 @@
 """The page where a sheet is edited, and its rows."""
 
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 from django.http import HttpRequest, HttpResponse, QueryDict
@@ -13,7 +14,7 @@ from campaigns.live.replies import reply_with_parts
 from campaigns.log.pen import Pen
 from campaigns.models import Role, Seat
 from characters.access import own_character, rows_of
-from characters.aims import read_aimed
+from characters.aims import Aim, read_aimed
 from characters.budget import UNITS, budgets_of
 from characters.kinds import RowRemoved
 from characters.models import ABILITY, ATTRIBUTE, ITEM, RATINGS, Character, Row
@@ -22,6 +23,7 @@ from characters.sheets import MAX_TRACKER, Line, clean_line, line_of
 from characters.shorthand import NOTATION, read_lines
 from characters.steps import ORDINARY, ladder
 from common import text
+from common.errors import Refused
 from common.http import edit_in, offer_undo
 
 
@@ -78,16 +80,32 @@ def page(request: HttpRequest, campaign: str, character: str) -> HttpResponse:
     return render(request, "characters/editor.html", context)
 
 
+def _with_aim(line: Line, owner: Character) -> Line:
+    """Reads an item's aim from brackets in its name, or from a text such as `Blades 1d6`."""
+    ratings = owner.rows.filter(kind__in=RATINGS).values_list("name", flat=True)
+
+    def read(typed: str) -> tuple[str, Aim] | None:
+        aimed = read_aimed(typed, ratings)
+        is_theirs = aimed and text.name_key(aimed[1].rating) in map(text.name_key, ratings)
+        return aimed if is_theirs else None
+
+    with text.refusals_at("name"):
+        if aimed := read(line.name):
+            return line._replace(name=aimed[0], aim=aimed[1])
+    # Any other words stay text, so that `Stealth is easier at night` gives no condition.
+    with suppress(Refused):
+        aimed = read(f"{line.name} ({line.value})") if len(line.value) <= text.LINE else None
+        if aimed and aimed[1].dice and not aimed[1].tracker:
+            return line._replace(value="", aim=aimed[1])
+    return line
+
+
 def lines_sent(request: HttpRequest, owner: Character | None = None) -> list[Line]:
     """The rows that an Add form asks for. An item of the `owner`'s may be typed with its aim."""
     kind, name, value, heading = (request.POST.get(each, "") for each in ("kind", "name", "value", "heading"))
     line = clean_line(kind, name, value, heading)
-    if owner and kind == ITEM and line.name.endswith(")"):
-        ratings = owner.rows.filter(kind__in=RATINGS).values_list("name", flat=True)
-        with text.refusals_at("name"):
-            aimed = read_aimed(line.name, ratings)
-        if aimed and text.name_key(aimed[1].rating) in map(text.name_key, ratings):
-            return [line._replace(name=aimed[0], aim=aimed[1])]
+    if owner and kind == ITEM:
+        return [_with_aim(line, owner)]
     with_value = NOTATION.search(name) if kind == ABILITY else kind != ITEM and any(map(str.isdigit, name))
     if with_value and not value.strip():  # Typed as one: Swim d8+d10.
         with text.refusals_at("name"):

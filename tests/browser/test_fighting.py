@@ -61,3 +61,28 @@ def test_a_fight_by_touch(table, visit, load_dice, name):
     sabre.tap()
     expect(risen(player)).to_contain_text("Sabre at Vhey")
     expect(player.locator("#up h2")).to_have_text("You’re up")
+
+
+@pytest.mark.parametrize("name", FIGHTS)
+def test_an_unarmed_hero_takes_a_weapon_without_leaving_the_fight(table, visit, load_dice, name):
+    rules, rating, _, _, hit = FIGHTS[name]
+    table.allow(rules=rules)
+    play = Play(table, "Wrecker: Health 5/5")
+    play("edit_scene", field="target", value="5")
+    player = visit(table.player, table.player.url("table") + "#scene", phone=True, has_touch=True)
+
+    button(player, "Aim at Wrecker").tap()
+    player.get_by_text("Take a weapon").tap()
+    player.get_by_label("What it rolls").select_option(f"{rating} 1d6")
+    player.get_by_label("Weapon").fill("Knife")
+    player.get_by_label("Weapon").blur()
+    wrecker = play.character("Wrecker")
+    table.gm.post("adjust_tracker", wrecker, wrecker.rows.get(name="Health"), by=-1)
+    expect(player.locator("#aim")).to_contain_text("Hurt")
+    button(player, "Take it").tap()
+
+    expect(player.get_by_text("Take a weapon")).to_have_count(0)
+    assert str(table.wren.rows.get(name="Knife").aim) == f"{rating} 1d6"
+    load_dice(*hit, 3)
+    player.locator("#aim button", has_text="Knife").tap()
+    expect(risen(player)).to_contain_text("3 off Health")

@@ -163,3 +163,20 @@ def test_the_form_sets_an_aim_and_catches_a_clash(table):
     assert net.aim == Aim("Sailing", condition="Tangled")
     with pytest.raises(Conflict):
         table.gm.do(items.set_aim, character=wren.key, key=net.key, aim=None, was="")
+
+
+@pytest.mark.parametrize(
+    ("does", "aim"),
+    [
+        ("Stealth 1d6+1", Aim("Stealth", "1d6+1")),
+        ("Sailing heals 1d4", Aim("Sailing", "1d4", heals=True)),
+        ("Stealth is easier at night", None),
+        ("Stealth 1d6 when it rains", None),
+        ("Deals 1d6", None),
+        ("Deals 500d6", None),
+    ],
+)
+def test_a_new_item_whose_whole_text_is_a_rating_and_dice_is_aimed(table, does, aim):
+    table.player.post("add_row", table.wren, kind="item", name="Knife", value=does)
+    knife = table.wren.rows.get(name="Knife")
+    assert (knife.aim, knife.value) == (aim, "" if aim else does)
