@@ -67,6 +67,7 @@ def why(request: HttpRequest, campaign: str, seq: int) -> HttpResponse:
         raise Missing("There is no such roll.")
     roller = sentences.roller(entry, names(seat.campaign_id))
     context = {
+        "seat": seat,
         "entry": entry,
         "title": "The contest" if isinstance(facts, Contest) else f"{roller}’s roll",
         "result": explain(facts),

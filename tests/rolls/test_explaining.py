@@ -90,3 +90,9 @@ def test_a_roll_for_order_only_says_who_goes_when(table, load_dice):
         assert "Goes among the last." in page
         assert "Change something" not in page
         assert "Takes no action" not in page
+
+
+def test_the_explanation_leads_a_gm_to_where_a_roll_is_voided(table):
+    roll = table.player.type("2d8 vs 2")
+    assert table.gm.url("entry", roll.seq) in table.gm.get("explain_result", roll.seq).text
+    assert "Void it" not in explained(table.player, roll)
