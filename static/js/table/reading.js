@@ -15,6 +15,7 @@ const trail = [];
 let asked;
 let asking;
 let isPlaced = false;
+let sought = {};
 
 // Sent when the pane has gone to another place.
 export const arrived = signal();
@@ -25,8 +26,9 @@ export const place = () => ({ open: field("open").value, part: field("part").val
 
 const here = () => ({ ...place(), top: byId("prep-text")?.scrollTop });
 
-// To a height, an id, or else the part that was asked for.
-function scrollTo({ top, id } = {}) {
+// To a height, an id, or else the part that was asked for. Styles that come late call it again, with nothing.
+function scrollTo(wanted = sought) {
+  const { top, id } = (sought = wanted);
   const text = byId("prep-text");
   if (!text) return;
   const anchor = all("[id]", text).find((each) => each.id === (id ?? text.dataset.chosen));
