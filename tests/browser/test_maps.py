@@ -3,10 +3,11 @@
 import pytest
 from playwright.sync_api import expect
 
+from campaigns.pictures.services import add_picture
 from scenes.maps.models import Map
 from tests.browser.actions import button, risen, sent, until
 from tests.rooms.exploring import note
-from tests.scenes.maps.mapping import IN_THE_ROOM, ROOM, Mapped
+from tests.scenes.maps.mapping import IN_THE_ROOM, ROOM, Mapped, planted
 from tests.scenes.playing import Play
 
 # The rules, the rating, and the draws of a hit.
@@ -206,3 +207,20 @@ def test_a_picture_in_an_open_note_follows_its_covers(table, visit):
     assert not player.evaluate(is_shown)
     play.on_picture("uncover", **ROOM)
     player.wait_for_function(is_shown)
+
+
+def test_list_is_kept_until_there_is_another_map(table, visit):
+    play = Mapped(table)
+    player = visit(table.player, table.player.url("table") + "#scene", phone=True)
+    listed = player.get_by_role("radio", name="List")
+    listed.check()
+    picture = player.locator("#map-picture")
+    covered = picture.get_attribute("src")
+    play.on_picture("cover", x=0, y=0, width=0.1, height=0.1)
+    expect(picture).not_to_have_attribute("src", covered)
+    expect(listed).to_be_checked()
+
+    play("set_map", picture=add_picture(table.gm.seat, planted((300, 300))).key)
+    play("show_map", picture=Map.objects.get().picture)
+    expect(picture).to_be_visible()
+    expect(listed).not_to_be_checked()

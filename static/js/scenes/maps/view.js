@@ -119,8 +119,12 @@ function toggleZoom() {
   panBy(view.width / 2 - box.left - place.x * box.width, view.height / 2 - box.top - place.y * box.height);
 }
 
+const mapName = () => byId("map-picture")?.src.split("?")[0] ?? byId("zones")?.textContent ?? "none";
+
+// List is chosen in place of one map, so that nobody misses the next.
 function showSwitches() {
-  for (const radio of all(`.cast-as [value=${sessionStorage[LIST_KEY] ?? "map"}]`)) radio.checked = true;
+  const shown = sessionStorage[LIST_KEY] === mapName() ? "list" : "map";
+  for (const radio of all(`.cast-as [value=${shown}]`)) radio.checked = true;
 }
 
 export function startView() {
@@ -144,7 +148,7 @@ export function startView() {
   on("error", "#map-sharp", (sharp) => sharp.removeAttribute("src"), true);
   on("click", "#map-zoom", toggleZoom);
   on("change", ".cast-as input", ({ value }) => {
-    sessionStorage[LIST_KEY] = value;
+    sessionStorage[LIST_KEY] = value === "list" ? mapName() : "";
     showSwitches();
   });
   cameOnline.listen(() => {
