@@ -86,6 +86,8 @@ def on_human_scale(value: str) -> str:
     """A phrase that gives a score converted to human scale, with "About" if that loses some."""
     score = parse_score(value)
     human = score.on(HUMAN)
+    if not human.rank:
+        return "Under 1 on human scale"
     figure = f"{human.rank:,}{PIPS[human.pips]}" if human.rank < 10**9 else f"{human.rank:.1e}"
     return f"{'About ' if score.loses_on(HUMAN) else ''}{figure} on human scale"
 

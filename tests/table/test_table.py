@@ -13,7 +13,7 @@ from django.test.utils import CaptureQueriesContext
 from campaigns.live import parts
 from campaigns.live.listeners import Listener, read
 from campaigns.live.parts import PARTS, Drawings, Once, Page, Reader
-from rolls.rows import odds_by_dice, rating_cell
+from rolls.rows import odds_by_dice, on_human_scale, rating_cell
 from rolls.terms import Terms
 
 
@@ -196,3 +196,8 @@ def test_a_new_difficulty_redraws_its_controls_alone_and_a_new_target_the_sheet(
     assert "The GM set 4" in drawn["roller-difficulty"]
     table.gm.post("edit_scene", scene, field="target", value="6")
     assert "sheet" in redrawn_for(table.player, before)
+
+
+@pytest.mark.parametrize(("score", "said"), [("4+h A", "Under 1"), ("40 A", "4"), ("5 C", "50")])
+def test_a_score_is_given_on_human_scale_without_a_rank_of_0(score, said):
+    assert on_human_scale(score) == f"{said} on human scale"
