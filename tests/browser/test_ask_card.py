@@ -101,3 +101,14 @@ def test_the_last_call_can_be_brought_back(visit, table):
     sent(gm)
     assert table.last.facts.sentence({}) == "asked for Haggle (difficulty 4) from Odo"
     assert table.last.words["task"] == "the toll"
+
+
+def test_one_tap_leaves_only_one_of_three_to_be_asked(visit, table):
+    table.player.post("new_character", name="Pell")
+    gm = at_table(visit, table.gm, phone=True, has_touch=True, reduced_motion="reduce")
+    card = ask_card(gm, "Stealth")
+    expect(button(card, "Ask all three")).to_be_in_viewport(ratio=1)
+    button(card, "Only Odo").tap()
+    button(card, "Ask Odo").tap()
+    expect(card).to_be_hidden()
+    assert table.last.facts.sentence({}) == "asked for Stealth (difficulty 2) from Odo"

@@ -106,6 +106,11 @@ function open({ dataset }) {
   (dataset.rating ? byId("ask-send") : fields.listed).focus();
 }
 
+function tickOnly({ dataset }) {
+  for (const { control } of faces()) control.checked = control.value === dataset.only;
+  show();
+}
+
 // "As last time" is one more button that fills the card in.
 function offerAgain(sent) {
   const [kind, ...name] = sent.get("listed").split(":");
@@ -132,6 +137,7 @@ function finish({ change, control, ok }) {
 
 export function startAskCard() {
   on("click", "[data-ask]", open);
+  on("click", "#ask-card [data-only]", tickOnly);
   on("input", "#ask-card", (_, { target }) => {
     show(target.checked ? target.closest(".face") : null);
     if (target === fields.listed && !target.value) fields.rating.focus();
