@@ -145,6 +145,14 @@ def test_each_secret_has_faces_and_who_knows_lists_it(table, note):
     assert "He cannot swim. <small>Secret in Mayor" in table.gm.get("who_knows").text
 
 
+def test_who_knows_shows_that_a_long_secret_goes_on(table):
+    note = table.gm.do(
+        services.add_note, title="Mayor", body=f"||{'He cannot swim. ' * 9}||", audience="table"
+    )
+    tap(table, note, table.player)
+    assert "… <small>Secret in Mayor" in table.gm.get("who_knows").text
+
+
 def test_the_api_reveals_by_key(table, note):
     gm = Scribe(table.gm)
     first, second, _ = gm.note(note)["secrets"]

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from django.utils.text import Truncator
 from markupsafe import Markup
 
 from campaigns.models import Seat
@@ -70,8 +71,13 @@ def revealed_in(seat: Seat) -> list[Revealed]:
     newest = Reveal.objects.filter(note__campaign_id=seat.campaign_id).order_by("-seq")[:MOST_LISTED]
     told = told_in(seat.campaign_id, set(newest.values_list("note", flat=True)))
     return [
-        Revealed(note, each.key, bare_words(each.words[: 4 * _GIST])[:_GIST], list(told[note.pk][each.key]))
+        Revealed(note, each.key, _gist(each.words), list(told[note.pk][each.key]))
         for note in Note.objects.visible_to(seat).filter(pk__in=told).order_by("pk")
         for each in keyed_secrets(note.text)
         if each.key in told[note.pk]
     ]
+
+
+def _gist(words: str) -> str:
+    """How a secret starts, with an ellipsis if there is more."""
+    return Truncator(bare_words(words[: 4 * _GIST])).chars(_GIST)
