@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from scenes.clocks.services import add_clock
 from tests.browser.actions import add_a_clock, button, choose_clock, sent
+from world.services import add_note
 
 
 def test_a_gm_runs_a_clock_without_leaving_the_table(table, visit):
@@ -84,3 +85,20 @@ def test_a_screen_asks_only_for_what_it_has_and_offers_no_help(table, visit):
     reason = tv.locator("#thrown .told p").last
     assert reason.evaluate("reason => getComputedStyle(reason, '::before').content") == "none"
     assert refused == []
+
+
+def test_a_roll_stands_clear_of_a_shown_note_and_gives_its_room_back(table, visit):
+    tv = visit(None, "/screen/")
+    tv.set_viewport_size({"width": 1366, "height": 768})
+    table.gm.post("pair_screen", code=tv.locator("#code").get_attribute("data-code"))
+    note = table.gm.do(add_note, title="The paper", body="Come at once.\n\n" * 30, audience="table")
+    table.gm.post("show_note", note)
+    whole = tv.locator(".shown").bounding_box()["height"]
+
+    table.player.roll(table.wren, "Stealth")
+    roll, shown = tv.locator("#thrown > li").bounding_box(), tv.locator(".shown").bounding_box()
+    assert shown["y"] + shown["height"] <= roll["y"]
+    assert shown["height"] > whole / 2
+
+    tv.locator("#thrown").evaluate("list => list.getAnimations({subtree: true}).forEach(a => a.finish())")
+    assert tv.locator(".shown").bounding_box()["height"] > whole * 0.95
