@@ -18,6 +18,7 @@ from table.screen import services, showing
 from table.screen.models import Screen
 from table.screen.views import COOKIE
 from tests.archives.zips import exported, unpack
+from tests.scenes.playing import Play
 from world import services as notes
 
 
@@ -182,6 +183,15 @@ def test_it_shows_the_live_scene_and_an_order_with_no_sign_of_hidden_turns(table
     assert "parts" not in next_turn()
     assert all(words in page for words in ("The False Light", "Round 1", "×2", ">Wrecker<"))
     assert not any(words in page for words in ("ambush", "Lookout", "Blades"))
+
+
+def test_a_group_goes_by_its_own_name_unless_just_one_of_it_stands(table, tv):
+    play = Play(table)
+    play.add("Wrecker x2: Blades 2d8", together=1)
+    play("mark_down", "Wrecker 1", down="1")
+    assert ">Wrecker 2<" in tv.get("/screen/").text
+    play("mark_down", "Wrecker 2", down="1")
+    assert all(words in tv.get("/screen/").text for words in ("×2", ">Wrecker<"))
 
 
 def test_drawing_it_takes_few_queries_however_large_the_cast(table, tv, django_assert_max_num_queries):
