@@ -24,13 +24,15 @@ def start(gm, title):
 
 def test_the_flood_goes_on_rising_in_the_belfry(gm):
     start(gm, "The drowned chapel")
-    switch = gm.locator("#prep p", has_text="If anyone goes up").locator("strong").inner_text()
+    switch, remove = gm.locator("#prep p", has_text="If anyone goes up").locator("strong").all_inner_texts()
     button(gm, "Fill a segment of The flood").click()
     button(gm, "The flood 1 of 4").click()
     gm.get_by_role("checkbox", name=switch).check()
     gm.keyboard.press("Escape")
     start(gm, "The belfry")
-    expect(button(gm, "The flood 1 of 4")).to_be_visible()
+    button(gm, "The flood 1 of 4").click()
+    button(gm, remove).click()
+    expect(button(gm, "The flood 1 of 4")).to_have_count(0)
 
 
 def test_the_last_rolls_are_asked_at_the_scenes_difficulty(gm):
