@@ -86,3 +86,17 @@ def test_an_unarmed_hero_takes_a_weapon_without_leaving_the_fight(table, visit, 
     load_dice(*hit, 3)
     player.locator("#aim button", has_text="Knife").tap()
     expect(risen(player)).to_contain_text("3 off Health")
+
+
+def test_the_aim_card_stays_open_when_the_reply_brings_the_weapon(table, visit):
+    Play(table, "Wrecker: Health 5/5")
+    player = visit(table.player, phone=True, has_touch=True)
+    # The stream could bring the weapon first, and the reply would then find no form to close.
+    player.route("**/live?*", lambda route: None)
+    player.goto(table.player.url("table") + "#scene")
+
+    button(player, "Aim at Wrecker").tap()
+    player.get_by_text("Take a weapon").tap()
+    player.get_by_label("Weapon").fill("Knife")
+    button(player, "Take it").tap()
+    expect(player.locator("#aim button", has_text="Knife")).to_be_visible()

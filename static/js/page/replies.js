@@ -87,7 +87,7 @@ function takeSuccess(change, reply, control) {
   const events = parseJson(reply.headers.get("HX-Trigger")) ?? {};
   const address = reply.headers.get("HX-Redirect");
   settled.send({ change, control, ok: true });
-  if (control?.matches("form")) closePopupOf(control);
+  if (control?.matches("form:not([data-stays])")) closePopupOf(control);
   if (address && control) {
     sessionStorage.events = JSON.stringify(events);
     leaveBy(control);
