@@ -89,6 +89,14 @@ def test_an_npc_is_revealed_and_spoken_as_in_two_taps_until_the_next_scene(visit
     assert (table.last.facts.character_name, table.last.audience) == ("Keeper", "table")
 
 
+def test_a_hidden_speaker_is_shown_before_anything_is_written(table, visit):
+    table.npc("Keeper")
+    gm = visit(table.gm, table.gm.url("table"))
+    gm.get_by_label("Write as").select_option(label="As Keeper (hidden)")
+    button(gm, "Show their name and face").click()
+    expect(gm.get_by_label("Write as").locator(":checked")).to_have_text("As Keeper")
+
+
 def test_the_last_call_can_be_brought_back(visit, table):
     Play(table)
     gm = at_table(visit, table.gm)

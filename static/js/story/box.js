@@ -97,7 +97,9 @@ export function startBox(boxes) {
   on("keydown", "#box-text", sendOnEnter);
   // A phone's keyboard stays up from one post to the next.
   on("mousedown", "#box [type=submit]", (_, event) => event.preventDefault());
-  on("htmx:confirm", "#box", (form, event) => form.elements.text.value.trim() || event.preventDefault());
+  on("htmx:confirm", "#box", (form, event) => {
+    if (event.target === form && !form.elements.text.value.trim()) event.preventDefault();
+  });
   queueing.listen((change, control) => control === box() && addReading(change));
   settled.listen(showRefusedField);
   restored.listen((field) => field.form === box() && update());
