@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import box, button, link, row
 from tests.scenes.playing import Play
+from world.services import add_note
 
 COVERED = """(elements) => elements.filter((element) => {
     const { x, y, width, height } = element.getBoundingClientRect();
@@ -81,6 +82,17 @@ def test_suggestions_leave_send_in_reach(visit, table, phone):
     box(page).press_sequentially("Over to you, @Od")
     expect(page.locator("#suggestions")).to_be_visible()
     assert not overlap(page.locator("#suggestions"), button(page, "Send"))
+
+
+def test_suggestions_leave_a_notes_own_button_in_reach(visit, table):
+    for number in range(8):
+        table.gm.do(add_note, title=f"Cove {number}", body="", audience="table")
+    page = visit(table.player, table.player.url("new_note"), viewport={"width": 360, "height": 740})
+    page.get_by_label("Text", exact=True).press_sequentially("[[")
+    expect(page.get_by_role("option", name="Cove 0")).to_be_visible()
+    assert not overlap(page.locator("#suggestions"), button(page, "Add the note"))
+    page.keyboard.press("ArrowUp")
+    expect(page.locator("#suggestions [aria-selected=true]")).to_be_in_viewport(ratio=0.9)
 
 
 def test_the_smallest_phone_shows_who_is_speaking(visit, table):

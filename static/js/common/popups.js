@@ -5,15 +5,15 @@ const MARGIN = 8;
 const GAP = 4;
 
 // Puts an open pop-up under a box of the window, or over it if it fits better there, and always in sight.
-export function place(popup, box, { alignRight = false, preferAbove = false } = {}) {
+// It stops short of `clearOf`, a control further down that must stay in reach.
+export function place(popup, box, { alignRight = false, clearOf } = {}) {
   const { style } = popup;
   const floor = visualViewport.offsetTop + visualViewport.height;
-  const roomBelow = floor - box.bottom - GAP - MARGIN;
+  const control = clearOf?.getBoundingClientRect();
+  const limit = control?.bottom > box.top ? Math.min(floor, control.top) : floor;
+  const roomBelow = limit - box.bottom - GAP - MARGIN;
   const roomAbove = box.top - visualViewport.offsetTop - GAP - MARGIN;
-  const height = popup.scrollHeight;
-  const isAbove = preferAbove
-    ? roomAbove >= Math.min(height, roomBelow)
-    : roomBelow < Math.min(height, roomAbove);
+  const isAbove = roomBelow < Math.min(popup.scrollHeight, roomAbove);
   Object.assign(style, { position: "fixed", inset: "auto", margin: 0 });
   style.maxHeight = `${Math.min(floor - 2 * MARGIN, isAbove ? roomAbove : roomBelow)}px`;
   const { offsetWidth, offsetHeight } = popup;

@@ -55,6 +55,7 @@ function close() {
 function mark(option) {
   for (const each of list.children) each.ariaSelected = each === option;
   field.setAttribute("aria-activedescendant", option.id);
+  option.scrollIntoView({ block: "nearest" });
 }
 
 // A field does not say where its caret is, so an unseen copy of its text is measured.
@@ -81,8 +82,7 @@ function open(found) {
   );
   (field.closest("dialog") ?? byId("main")).append(list);
   list.showPopover();
-  // The box has Send just under its text.
-  place(list, caretLine(), { preferAbove: Boolean(field.closest("#box")) });
+  place(list, caretLine(), { clearOf: field.form?.querySelector(".primary") });
   field.setAttribute("aria-controls", list.id);
   mark(list.firstChild);
 }
