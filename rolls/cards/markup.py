@@ -26,6 +26,8 @@ from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
 
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120
+# A longer run of letters is cut through, since some languages have no spaces.
+_LAST_WORD = re.compile(r" \S{0,20}$")
 # A kept item holds its whole entry in memory, which may be a long note.
 _LARGEST_KEPT = 4000
 _row_of = attrgetter(*(column.attname for column in Entry._meta.fields))
@@ -177,8 +179,8 @@ def _item(
 
 
 def cut(text: str, most: int) -> str:
-    """Shorten text to `most` characters, ending with an ellipsis if it was longer."""
-    return text if len(text) <= most else f"{text[: most - 1]}…"
+    """Shorten text to `most` characters at the end of a word, with an ellipsis if it was longer."""
+    return text if len(text) <= most else _LAST_WORD.sub("", text[:most])[: most - 1] + "…"
 
 
 def _roll(entry: Entry, context: CardContext, task: str, face: Face, in_call: bool, impact: Markup) -> Markup:

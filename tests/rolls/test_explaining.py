@@ -3,6 +3,7 @@
 import pytest
 from django.utils.html import strip_tags
 
+from rolls.cards.markup import cut
 from story.services import post
 from tests.scenes.playing import Play
 
@@ -96,3 +97,15 @@ def test_the_explanation_leads_a_gm_to_where_a_roll_is_voided(table):
     roll = table.player.type("2d8 vs 2")
     assert table.gm.url("entry", roll.seq) in table.gm.get("explain_result", roll.seq).text
     assert "Void it" not in explained(table.player, roll)
+
+
+@pytest.mark.parametrize(
+    ("text", "short"),
+    [
+        ("Ring the bell", "Ring the bell"),
+        ("Ring the evening bell", "Ring the…"),
+        ("鐘" * 14, "鐘" * 12 + "…"),
+    ],
+)
+def test_a_quote_is_cut_at_the_end_of_a_word(text, short):
+    assert cut(text, 13) == short
