@@ -1,6 +1,7 @@
 """Which lines are read as opponents, clocks and rolls."""
 
 import pytest
+from bs4 import BeautifulSoup
 
 from table.prep.hints import hints_for
 
@@ -19,6 +20,15 @@ def test_lines_that_describe_opponents_are_cards(table, prep):
     assert len(note.controls("Bring in")) == len(lines)
     assert note.says().count("Hidden") == 1
     assert not note.controls("Read aloud")
+
+
+def test_an_opponent_keeps_their_colour_when_brought_in(table, prep):
+    table.gm.post("new_scene", title="Gull Point")
+    note = prep("Marl Dunnock: Brawn 2d10")
+    face = note.pane().select_one(".avatar.npc")
+    note.press("Bring in")
+    cast = BeautifulSoup(table.gm.get("table").text, "html.parser").select_one("#cast")
+    assert cast.select_one(".avatar.npc")["class"] == face["class"]
 
 
 def test_a_count_may_stand_in_brackets(prep):
