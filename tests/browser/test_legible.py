@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.browser.actions import button, link, row
 from tests.browser.test_nothing_covered import overlap
+from tests.routes import Furnished
 from world.services import add_note
 
 LINES = """(element) => {
@@ -83,3 +84,10 @@ def test_a_menu_has_a_light_edge_in_the_dark(visit, table):
     across = {"x": menu["x"] - 4, "y": menu["y"] + 30, "width": 8, "height": 1}
     darkest, lightest = Image.open(BytesIO(page.screenshot(clip=across))).convert("L").getextrema()
     assert lightest - darkest > 40
+
+
+def test_a_players_turn_is_told_whole_beside_a_map(visit, table):
+    Furnished(table)
+    page = visit(table.player, table.player.url("table"), viewport={"width": 1280, "height": 800})
+    told = page.locator("#banner").get_by_role("heading", name="You’re up")
+    assert told.evaluate("heading => heading.scrollWidth <= heading.clientWidth")
