@@ -28,8 +28,9 @@ _FRONT_MATTER = re.compile(
 _SIGN = re.compile(r"\\|`|~~~|:::|%%|<|\|\|")
 _SKIPPED = re.compile(f"{ESCAPED_OR_CODE}|`+")
 _COMMENT = re.compile(r"%%(?P<percent>.*?)(?:%%|\Z)|<!--(?P<html>.*?)(?:-->|\Z)", re.DOTALL)
-_BARS = re.compile(r"\|\|(?![\s|])(?P<words>(?:[^|\n]|\|(?!\|))++)(?<!\s)\|\|")
-_TABLE_ROW = re.compile(r"[ \t>]*\|(?!\|\S)")
+# Bars with a space before them and a word straight after start a secret, and end none.
+_BARS = re.compile(r"\|\|(?!\|)[ \t]*+(?P<words>(?:[^|\n]|\|(?!\|))++)(?!(?<=\s)\|\|[^\s.,;:!?)])\|\|")
+_TABLE_ROW = re.compile(r"[ \t>]*\|(?!\|)")
 _TAG = re.compile(r"<(?P<name>[a-z][\w-]*+)(?P<attributes>[^<>]*+)>", re.IGNORECASE)
 _HIDING = re.compile(
     rf"""\sclass\s*=\s*(?:["'](?:[^"']*[\s_-])?)?{_NAME}|\shidden(?:\s*=|\s*$|\s+[\w-]+=)|display\s*:\s*none""",
@@ -219,9 +220,9 @@ def _at_sign(text: str, place: int, line_start: int) -> Secret | int:
         return skipped.end()
     if comment := _COMMENT.match(text, place):
         return Secret(Spelling.COMMENT, place, comment.end(), slice(*comment.span(comment.lastgroup or 0)))
-    # In a table, two bars with no space before them are an empty cell.
+    # In a table, two bars are an empty cell unless they have a space before them and none after.
     if (bars := _BARS.match(text, place)) and (
-        text[place - 1] == " " or not _TABLE_ROW.match(text, line_start)
+        (text[place - 1] == " " and text[place + 2] != " ") or not _TABLE_ROW.match(text, line_start)
     ):
         return Secret(Spelling.BARS, place, bars.end(), slice(*bars.span("words")))
     if (tag := _TAG.match(text, place)) and (

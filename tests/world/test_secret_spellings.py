@@ -29,6 +29,9 @@ CASES = [
     ("a\n\n%% hush %%\n\nb", "a\n\nb"),
     ("a ||hush|| %%hush%%", "a"),
     ("||hush|| a", "a"),
+    ("a ||hush. || b", "a b"),
+    ("|| hush || a", "a"),
+    ("a || b ||*hush*||", "a || b"),
     ("| a | b |\n|-|-|\n| a ||hush|| | b %% hush | hush %% |", "| a | b |\n|-|-|\n| a | b |"),
     (
         'a\n\n<section class="secret" id="secret-1">\nhush\n\n<section>hush</section>hush\n</section>\n\nb',
@@ -62,7 +65,8 @@ OPEN = [
     "`%% a %%`\n\n```\n<!-- b -->\n\n||c||\n```",
     r"100\%\% sure",
     "|a||b||c|\n|-|-|-|-|-|",
-    "a || b || c",
+    "| a || b || c |\n|-|-|-|-|-|",
+    "a || b",
     "---\nA rule, and then another.\n---",
     "> [!dmg] 2d6\n\n<div class='read-aloud' title='a hidden door'>a</div>",
 ]
