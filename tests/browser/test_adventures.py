@@ -62,6 +62,7 @@ def test_no_pin_of_the_village_lies_on_the_name_of_another(hill):
     village = hill.locator("#prep-text .pinned").first
     expect(village.locator("svg.pins")).to_have_css("position", "absolute")
     village.scroll_into_view_if_needed()
+    village.locator("img").evaluate("picture => picture.decode()")
     pins = village.locator("text")
     expect(pins).to_have_count(3)
     boxes = pins.evaluate_all("(pins) => pins.map((pin) => pin.getBoundingClientRect().toJSON())")
