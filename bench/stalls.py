@@ -78,7 +78,7 @@ def _jobs(site: Site) -> dict[str, Callable[[], object]]:
         "Making the sample campaign": site.gm.make_sample,
         "Downloading and importing the campaign": move,
         "Importing 1,000 characters of 100 rows": lambda: site.bot.send(
-            "POST", f"{site.api}imports?name=party.csv", party
+            "POST", f"{site.api}imports?name=party.csv&layout=rows", party
         ).read(),
         **{what: partial(import_vault, site, zipped) for what, zipped in vaults().items()},
         "Deleting an account and striking its words": leave,
