@@ -111,7 +111,7 @@ def crowd(report: Report, tables: list[Table], database: str) -> None:
         while wait(playing, timeout=0.05).not_done:
             for key, _ in heard.select(0):
                 news = key.data.recv(1 << 20)
-                if not news or b"data-gone" in news:
+                if not news or b"<p data-gone>" in news:
                     raise RuntimeError("A real page would have had to ask again.")
     for stream in streams:
         stream.close()
