@@ -80,7 +80,7 @@ def box(reader: Reader, character: str = "") -> str:
     return str(macros("table/_boxes.html").box(Table(reader, character)))
 
 
-@part("ask_card", "scene", "cast", "roster", "seats", "sheet", "clocks", optional_keys=1)
+@part("ask_card", "scene", "cast", "roster", "seats", "sheet", optional_keys=1)
 def ask_card(reader: Reader, character: str = "") -> str:
     """Draw what a GM's Ask card holds. It also offers the character whose sheet is open."""
     require(reader.seat, Role.GM)

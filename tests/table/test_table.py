@@ -135,6 +135,14 @@ def redrawn_for(member, after):
     return {each["id"]: each.decode() for each in drawn}
 
 
+def test_a_clock_redraws_the_ask_cards_list_of_clocks_and_not_its_faces(table, scene):
+    before = table.last.seq
+    table.gm.post("add_clock", name="The flood", segments="4")
+    drawn = redrawn_for(table.gm, before)
+    assert "The flood" in drawn["clock-choice"]
+    assert "ask-fields" not in drawn
+
+
 def test_a_fumble_and_its_retry_redraw_one_row_and_not_the_sheet(table, scene, load_dice):
     wren = table.wren.key
     before = table.last.seq
