@@ -1,11 +1,12 @@
 // Check 1: compares the live page with a fresh load of its address. The fresh page is parsed, and not run.
 (() => {
   // What belongs to this one page: refusals, what the box makes of its text, what is fetched on opening,
-  // which way round a row shows its two dice, and what the builder, Apply and the Ask and Aim cards work out.
+  // which way round a row shows its two dice, the picture that a form has yet to send, and what the builder,
+  // Apply and the Ask and Aim cards work out.
   const PERSONAL =
     "field-error, [data-keep], [role=listbox], #pad, .pick.die, [data-start] small, template, script, " +
     "#ask-card :is(input, #ask-versus, #ask-against-label, summary, .chance, .send), #reveal-speaker, " +
-    "#aim :is([name=toward], .chance, small b), .applying [data-change]";
+    "#aim :is([name=toward], .chance, small b), .applying [data-change], [data-key][name] + img";
   const { tidy } = wanderer;
   const SAVING = ":is(input, select, textarea)[hx-post]";
   const agreed = new WeakMap(); // For a live element, the markup of both pages when they last said the same.
