@@ -22,6 +22,7 @@ BUNDLES = {
         "css/scenes/clocks.css",
         "css/table/play.css",
         "css/table/panes.css",
+        "css/characters/trackers.css",
         "css/table/sheet.css",
         "css/table/banner.css",
         "css/table/cast.css",
@@ -41,5 +42,7 @@ BUNDLES = {
         "css/world/reveals.css",
         "css/table/prep.css",
     ),
+    "map.css": ("css/scenes/map.css", "css/scenes/map-panes.css"),
+    "screen.css": ("css/table/screen-rolls.css", "css/table/screen.css"),
     "pages.css": ("css/common/pages.css", "css/scenes/scenes.css"),
 }
