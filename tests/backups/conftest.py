@@ -1,4 +1,5 @@
 import io
+import itertools
 
 import pytest
 from django.core.management import call_command
@@ -30,3 +31,14 @@ def command():
 def backup(table, command, tmp_path):
     command("backup", path := tmp_path / "evening #1 ?.bak")
     return path
+
+
+@pytest.fixture
+def back_up(command, tmp_path):
+    numbers = itertools.count()
+
+    def take():
+        command("backup", path := tmp_path / f"backup-{next(numbers)}")
+        return path
+
+    return take
