@@ -18,8 +18,9 @@ from campaigns.models import Entry, Seat
 from common.downloads import attachment, streamed
 from common.spreadsheet import text_cell
 from history.filters import Filters
+from rolls.call_kinds import Called
 from rolls.cards.sentences import sentence, subject
-from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
+from rolls.kinds import Contest, Order, Result, Rolled, Throw
 from rules.notation import parse_roll
 from rules.plain import PlainRoll
 from rules.twodx import AbilityRoll

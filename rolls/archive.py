@@ -14,7 +14,8 @@ from characters.models import ATTRIBUTE, RATINGS
 from common import db, text
 from common.errors import Refused
 from rolls.audiences import SEEN_BY
-from rolls.kinds import MAX_CALLED, Called, Rejudged, Rolled
+from rolls.call_kinds import Called
+from rolls.kinds import MAX_CALLED, Rejudged, Rolled
 from rolls.models import Ask, Call, Mark
 from rolls.services.calls import MAX_OPEN
 from rolls.terms import Terms

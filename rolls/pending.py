@@ -13,7 +13,7 @@ from characters.models import ABILITY, Row, load_effects
 from characters.rated import as_rolled
 from common.errors import Refused
 from rolls.audiences import BLIND, SEEN_BY
-from rolls.kinds import Called
+from rolls.call_kinds import Called
 from rolls.models import Ask, Call
 from rolls.previews import preview
 from rolls.services.calls import row_for

@@ -8,7 +8,7 @@ from campaigns.models import Campaign
 from characters.models import ABILITY
 from common import text
 from common.errors import Refused
-from rolls.kinds import CalledTerms
+from rolls.call_kinds import CalledTerms
 from rules.d2 import AttributeTest, Target
 from rules.effects import with_pips
 from rules.notation import Rating, parse_scale, parse_score, parse_target

@@ -7,7 +7,8 @@ from campaigns.log.pen import Pen
 from campaigns.log.reading import numbered
 from campaigns.log.visibility import entry_for
 from campaigns.models import Entry
-from rolls.kinds import MAX_CALLED, Called
+from rolls.call_kinds import Called
+from rolls.kinds import MAX_CALLED
 from story.kinds import Posted, PostEdited, is_post
 from story.posts import edits_of, read_posts
 

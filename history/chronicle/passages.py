@@ -17,9 +17,10 @@ from history.chronicle.book import Book
 from history.chronicle.runs import Run, runs
 from history.tally import is_own
 from rolls.aiming.standing import impacts_in_words
+from rolls.call_kinds import Called
 from rolls.cards import sentences
 from rolls.cards.explain import Explained, explain
-from rolls.kinds import ORDER_TASK, Called, Rejudged, Result, Rolled, Throw
+from rolls.kinds import ORDER_TASK, Rejudged, Result, Rolled, Throw
 from scenes.kinds import SceneEnded, SceneStarted
 from scenes.models import Scene
 from story.kinds import in_character

@@ -11,7 +11,8 @@ from campaigns.log.lookups import has_fact
 from campaigns.models import Entry
 from common import db
 from history.chronicle.book import Book
-from rolls.kinds import Called, Contest, Rolled, Said
+from rolls.call_kinds import Called
+from rolls.kinds import Contest, Rolled, Said
 from scenes.kinds import SceneEnded, SceneStarted
 from story.kinds import Posted
 from world.handouts import HANDING_OUT

@@ -16,8 +16,9 @@ from common.chat import MAX_LENGTH, length, plain, shortened
 from notify.discord.models import CopiedPost, Webhook
 from notify.discord.pings import pings_in
 from rolls.aim_kinds import ImpactApplied
+from rolls.call_kinds import CallCancelled, Called
 from rolls.cards.sentences import Described, describe
-from rolls.kinds import CallCancelled, Called, Order, OrderWithdrawn, Result
+from rolls.kinds import Order, OrderWithdrawn, Result
 from story.kinds import in_character
 from story.posts import Post, read_posts
 

@@ -12,7 +12,8 @@ from campaigns.seen import unseen_by
 from common.chat import shortened
 from notify.push.models import Device
 from notify.waiting.items import GIVING_TURNS, waiting_for
-from rolls.kinds import Called, Said
+from rolls.call_kinds import Called
+from rolls.kinds import Said
 from story.kinds import Posted, PostEdited
 from story.posts import read_posts
 

@@ -11,8 +11,9 @@ from rolls.aim_kinds import ImpactApplied
 from rolls.aiming.facts import Impact
 from rolls.aiming.standing import applications
 from rolls.audiences import Choice, choice_of
+from rolls.call_kinds import Called
 from rolls.cards.sentences import Described, describe
-from rolls.kinds import Called, Coins, Order, Outcome, Result, Throw
+from rolls.kinds import Coins, Order, Outcome, Result, Throw
 from rules.results import FIELDS
 
 

@@ -18,11 +18,12 @@ from campaigns.models import Entry, Seat
 from common.macros import macros
 from rolls.aim_kinds import ImpactApplied
 from rolls.aiming.standing import applications, impact_in
+from rolls.call_kinds import Called
 from rolls.cards import sentences
 from rolls.cards.explain import Wording, explain
 from rolls.cards.faces import Face, faces_of
 from rolls.cards.stars import Stars, starred_as
-from rolls.kinds import Called, Contest, Order, Result, Rolled, Throw
+from rolls.kinds import Contest, Order, Result, Rolled, Throw
 
 ENTRY_NUMBER = re.compile(r"(?<= )#([0-9]{1,9})\b")
 _QUOTED = 120

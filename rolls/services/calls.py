@@ -15,7 +15,8 @@ from common import db, text
 from common.db import get_or_missing
 from common.errors import Conflict, Missing, Refused
 from rolls.audiences import BLIND, EVERYONE
-from rolls.kinds import MAX_CALLED, AnsweredBlind, Asked, CallCancelled, Called
+from rolls.call_kinds import AnsweredBlind, Asked, CallCancelled, Called
+from rolls.kinds import MAX_CALLED
 from rolls.models import Ask, Call
 from rolls.services import marks, standings
 from rolls.services.rolling import Answering, Attempt, count_toward_limit, row_named, throw_rating

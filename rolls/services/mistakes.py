@@ -12,7 +12,8 @@ from characters.models import Character
 from common import db, text
 from common.errors import Conflict, Refused
 from rolls.aiming import applying
-from rolls.kinds import Called, Order, Rejudged, Result, Said, Throw
+from rolls.call_kinds import Called
+from rolls.kinds import Order, Rejudged, Result, Said, Throw
 from rolls.services import calls, marks, standings
 from rolls.services.judgings import first_seq
 from rolls.signals import roll_amended

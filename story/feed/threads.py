@@ -12,9 +12,10 @@ from campaigns.log.lookups import fact_is
 from campaigns.log.reading import numbered
 from campaigns.models import Entry, Seat
 from common.macros import macros
+from rolls.call_kinds import Asked, Called
 from rolls.cards import sentences
 from rolls.cards.markup import CardContext, item
-from rolls.kinds import MAX_CALLED, Asked, Called, Contest, Order, Throw
+from rolls.kinds import MAX_CALLED, Contest, Order, Throw
 from rolls.models import Ask
 
 MOST_ROWS = 30

@@ -3,7 +3,7 @@
 import pytest
 
 from characters.services.characters import set_shown
-from rolls.kinds import Called
+from rolls.call_kinds import Called
 from rolls.models import Ask
 from scenes.clocks.services import add_clock
 

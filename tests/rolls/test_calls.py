@@ -1,7 +1,7 @@
 import pytest
 
 from campaigns.models import Entry
-from rolls.kinds import Called
+from rolls.call_kinds import Called
 from rolls.pending import pending_calls
 from tests.archives.zips import exported, imported
 from tests.history.verify.playing import verified
