@@ -68,7 +68,16 @@ class Engine(ExitStack):
 
     def type(self, selector, text):
         self.command("ElementSendKeys", id=self.find(selector), text=text)
-        self.until(f"document.querySelector({selector!r}).value.endsWith({text!r})")
+        try:
+            self.until(f"document.querySelector({selector!r}).value.endsWith({text!r})")
+        except AssertionError as error:
+            error.add_note(f"The field holds {self.value(selector)!r}.")
+            raise
+
+    def fill(self, selector, text):
+        """Put text in a field without keystrokes, where the typing is not what is tested."""
+        self.find(selector)
+        self.run(f"document.querySelector({selector!r}).value = {text!r}")
 
     def value(self, selector):
         return self.run(f"document.querySelector({selector!r}).value")
