@@ -14,6 +14,7 @@ import httpx
 from tests.process import free_port
 
 ELEMENT = "element-6066-11e4-a52e-4f735466cecf"  # WebDriver's name for a reference to one.
+NEXT_FRAME = "new Promise((done) => requestAnimationFrame(() => setTimeout(done, 0, true)))"
 
 
 class DriverError(Exception):
@@ -61,6 +62,8 @@ class Engine(ExitStack):
             raise
 
     def find(self, selector):
+        """An element, once the page is drawn. Until then a menu is not yet where a person will see it."""
+        self.until(NEXT_FRAME)
         return eventually(lambda: self.command("FindElement", using="css selector", value=selector))[ELEMENT]
 
     def click(self, selector):
