@@ -77,11 +77,6 @@ class Engine(ExitStack):
             error.add_note(f"The field holds {self.value(selector)!r}.")
             raise
 
-    def fill(self, selector, text):
-        """Put text in a field without keystrokes, where the typing is not what is tested."""
-        self.find(selector)
-        self.run(f"document.querySelector({selector!r}).value = {text!r}")
-
     def value(self, selector):
         return self.run(f"document.querySelector({selector!r}).value")
 

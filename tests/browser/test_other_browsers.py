@@ -19,8 +19,8 @@ def gm(request, proxy, table, tmp_path):
     with request.param() as engine:
         engine.open(proxy, tmp_path)
         engine.go(proxy.origin + reverse("sign_in"))
-        engine.fill("[name=username]", "Mara")
-        engine.fill("[name=password]", PASSWORD)
+        engine.type("[name=username]", "Mara")
+        engine.type("[name=password]", PASSWORD)
         engine.click("main form [type=submit]")
         engine.until("document.body.dataset.account")
         yield engine
